@@ -1,0 +1,43 @@
+"""What an extractor reads and what it reports. Nothing here knows about the database."""
+
+from dataclasses import dataclass
+
+NAMED = "NAMED"
+"""The type of a self-introduction. It names the speaker's node and never becomes an edge."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: str
+    text: str
+    speaker: str = ""
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A node type and a bare name, spelled as in the text."""
+
+    type: str
+    name: str
+
+
+SPEAKER = Entity("Person", "")
+"""Whoever said the turn."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One statement, made by the sentence `turns[turn].text[start:end]`.
+
+    With `holds` false the fact has ended or is denied. Only then can `target` be None, which stands for the
+    current target of a type that has one at a time ("I quit my job").
+    """
+
+    turn: int
+    source: Entity
+    type: str
+    target: Entity | None
+    holds: bool = True
+    confidence: float = 0.8
+    start: int = 0
+    end: int = 0
