@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
 import environ
@@ -40,6 +40,15 @@ def load_env() -> environ.Env:
     return environ.Env()
 
 
+def read_number(variable: str, default: int) -> int:
+    text = load_env().str(variable, "").strip()
+    if not text:
+        return default
+    if not text.isdecimal() or len(text) > 9:
+        raise ImproperlyConfigured(f"{variable} must be a whole number, such as {default}, not {text!r}.")
+    return int(text)
+
+
 def data_dir() -> Path:
     chosen = load_env().str("SHIRUBE_DATA_DIR", "")
     return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("shirube")
@@ -52,6 +61,16 @@ def create_data_dir() -> Path:
     except OSError as error:
         raise _unusable_data_dir(error) from error
     return directory
+
+
+def open_data_file(name: str) -> BinaryIO:
+    """Open a lock or a log in the data directory for appending, creating it if need be."""
+    path = create_data_dir() / name
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        return path.open("ab")
+    except OSError as error:
+        raise _unusable_data_dir(error) from error
 
 
 def _unusable_data_dir(error: OSError) -> ImproperlyConfigured:

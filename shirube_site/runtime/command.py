@@ -1,4 +1,4 @@
-"""The base of every command that needs the database."""
+"""The base classes of Shirube's commands."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,8 +25,8 @@ def open_database(*, prepare: bool = False) -> Iterator[None]:
         yield
 
 
-class DatabaseCommand(BaseCommand):
-    """Subclasses implement `run`. Nothing here writes to standard output, which may be JSON for another program."""
+class ShirubeCommand(BaseCommand):
+    """Skips Django's system checks, which import the whole site, and leaves Django's own options out of the help."""
 
     requires_system_checks = []
     suppressed_base_arguments = {
@@ -38,6 +38,10 @@ class DatabaseCommand(BaseCommand):
         "--no-color",
         "--force-color",
     }
+
+
+class DatabaseCommand(ShirubeCommand):
+    """Subclasses implement `run`. Nothing here writes to standard output, which may be JSON for another program."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         with open_database():

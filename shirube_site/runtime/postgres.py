@@ -8,6 +8,7 @@ nothing to clean up.
 """
 
 import fcntl
+import re
 import shutil
 import signal
 import subprocess
@@ -58,6 +59,7 @@ class EmbeddedPostgres:
     def __init__(self) -> None:
         self.directory = environment.embedded_database_dir()
         self.log_path = self.directory.with_name("server.log")
+        self.log_start = 0
         self.process: subprocess.Popen | None = None
 
     def start(self) -> None:
@@ -87,12 +89,13 @@ class EmbeddedPostgres:
         """Start the server, without waiting for it, if no process of an earlier one is left."""
         if self.process is not None and self.process.poll() is not None:
             self.process = None
-        with _open_lock("server.lock") as lock:
+        with environment.open_data_file("postgres/server.lock") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 return False
             with self.log_path.open("ab") as log:
+                self.log_start = log.tell()
                 if not self.directory.exists():
                     self._initialise(log, lock)
                 hand_over(self.directory)
@@ -126,8 +129,8 @@ class EmbeddedPostgres:
         draft.rename(self.directory)
 
     def _failure(self, what: str) -> StartupError:
-        lines = self.log_path.read_text(errors="replace").splitlines()[-5:] if self.log_path.exists() else []
-        causes = [line for line in lines if any(level in line for level in ("FATAL:", "PANIC:", "initdb: "))]
+        logged = self.log_path.read_bytes()[self.log_start :].decode(errors="replace")
+        causes = re.findall(r"(?:FATAL|PANIC|error): +(?!the database system is)(.+)", logged)
         cause = f" ({first_line(causes[0])})" if causes else ""
         return StartupError(
             f"The embedded database {what}{cause}. See {self.log_path}, or set DATABASE_URL to use another PostgreSQL."
@@ -137,7 +140,7 @@ class EmbeddedPostgres:
 @contextmanager
 def hold_server_open() -> Iterator[IO[bytes]]:
     """Keep a command that started the server from stopping it until this block ends."""
-    with _open_lock("clients.lock") as lock:
+    with environment.open_data_file("postgres/clients.lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
         try:
             yield lock
@@ -161,10 +164,3 @@ def embedded_postgres() -> Iterator[None]:
             if server.process is not None and not interrupted:
                 fcntl.flock(clients, fcntl.LOCK_EX)
             server.stop()
-
-
-def _open_lock(name: str) -> IO[bytes]:
-    environment.create_data_dir()
-    home = environment.embedded_database_dir().parent
-    home.mkdir(mode=0o700, exist_ok=True)
-    return (home / name).open("ab")
