@@ -1,0 +1,32 @@
+"""Removes identifiers from text and JSON, in English and Portuguese at once.
+
+Text is folded so that odd characters hide nothing (`folding`), Presidio runs our recognizers over it (`analyzer`,
+`recognizers`), and each value is replaced in the text as it was typed (`scrub`).
+
+- It fails closed: the result is fully scrubbed, or `ScrubError` is raised. No pattern has a timeout to be skipped on.
+- Time is linear in the text: every pattern is bounded or possessive, and context is read from a fixed window.
+- Scrubbing a result again changes nothing.
+- It opens no socket and needs no Django.
+
+To add a type, name it in `policy`, write a module in `recognizers`, and give it context words in `vocabulary`.
+"""
+
+from .identifiers import normalise_identifier
+from .policy import DEFAULT_POLICY, ENTITY_TYPES, PLACEHOLDER, ScrubPolicy
+from .results import Finding, Scrubbed, ScrubbedJson, ScrubError
+from .scrub import scrub_json, scrub_text, warm_up
+
+__all__ = [
+    "DEFAULT_POLICY",
+    "ENTITY_TYPES",
+    "PLACEHOLDER",
+    "Finding",
+    "ScrubError",
+    "ScrubPolicy",
+    "Scrubbed",
+    "ScrubbedJson",
+    "normalise_identifier",
+    "scrub_json",
+    "scrub_text",
+    "warm_up",
+]

@@ -1,0 +1,39 @@
+"""The CPF, Brazil's taxpayer number: eleven digits, of which the last two check the rest."""
+
+import re
+from collections.abc import Iterator
+
+from validate_docbr import CPF
+
+from ..context import Evidence, weigh_context
+from ..policy import BR_CPF
+from .spans import NUMBER_END, NUMBER_START, Span, keep_digits
+
+_GAP = r"(?: ?[./-] ?| )?"
+CPF_SHAPE = re.compile(rf"{NUMBER_START}\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{3}}{_GAP}\d\d{NUMBER_END}")
+_MASKED = re.compile(r"\d{3}\.\d{3}\.\d{3}-\d\d")
+# A digit too few or too many, as when a spreadsheet drops the leading zero.
+_MISTYPED = re.compile(rf"{NUMBER_START}\d(?:[.-]?\d){{8,11}}{NUMBER_END}")
+
+_VALIDATOR = CPF()
+
+
+def is_valid_cpf(value: str) -> bool:
+    return bool(_VALIDATOR.validate(keep_digits(value)))
+
+
+def find_cpfs(text: str) -> Iterator[Span]:
+    for match in CPF_SHAPE.finditer(text):
+        evidence = weigh_context(text, *match.span(), BR_CPF)
+        is_valid = is_valid_cpf(match[0])
+        if _MASKED.fullmatch(match[0]):
+            needed = Evidence.AGAINST if is_valid else Evidence.DOUBTFUL
+        else:
+            needed = Evidence.NONE if is_valid else Evidence.LABELLED
+        if evidence >= needed:
+            # The check digits outweigh a phone number's shape, which has none.
+            yield Span(*match.span(), round(evidence.score + 0.05 * is_valid, 2))
+    if "cpf" in text.lower():
+        for match in _MISTYPED.finditer(text):
+            if weigh_context(text, *match.span(), BR_CPF) == Evidence.LABELLED:
+                yield Span(*match.span(), 0.6)

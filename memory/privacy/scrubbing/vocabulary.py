@@ -1,0 +1,107 @@
+"""The words that say what a nearby value is, in English and then Portuguese. Lower case, without accents."""
+
+from dataclasses import dataclass
+
+from .policy import BR_CPF, CREDIT_CARD, EMAIL_ADDRESS, PHONE_NUMBER
+
+
+def split_words(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
+
+
+@dataclass(frozen=True)
+class Cues:
+    # Name the value: "phone: X". Two words in a row are written with an underscore.
+    labels: frozenset[str]
+    # Make it likely, without naming it: "call me on X".
+    hints: frozenset[str] = frozenset()
+    # Name it only as a form or a signature does: "Office: X", "X (home)".
+    captions: frozenset[str] = frozenset()
+
+
+# The pseudo-type of numbers that identify a thing and not a person.
+REFERENCE = "REFERENCE"
+
+CUES = {
+    EMAIL_ADDRESS: Cues(
+        labels=split_words("email emails mail mailto"),
+        hints=split_words("contact reach write cc", "contato escreva escreve"),
+    ),
+    PHONE_NUMBER: Cues(
+        labels=split_words(
+            "phone phones telephone tel ph mobile mob cell cellphone landline fax whatsapp hotline helpline msisdn",
+            "phonenumber my_number his_number her_number their_number our_number your_number new_number",
+            "contact_number home_number work_number office_number callback_number direct_line",
+            "telefone telefones fone celular cel telemovel fixo zap zapzap whats wpp meu_numero seu_numero",
+            "novo_numero numero_novo numero_dele numero_dela",
+        ),
+        hints=split_words(
+            "call calls called calling ring rang dial dialed dialled text texts texted texting sms message messages",
+            "reach reached reachable contact contacted answer answering voicemail callback telegram signal viber",
+            "facetime get_me try_me hit_me catch_me",
+            "liga ligar ligue ligou ligando ligacao ligacoes chama chamar chame contato contacto contatar atende",
+            "mensagem mensagens recado falar ddd",
+        ),
+        captions=split_words("home work office desk direct contact", "casa trabalho comercial residencial contato"),
+    ),
+    CREDIT_CARD: Cues(
+        labels=split_words(
+            "card cards creditcard cardnumber cc ccn pan visa mastercard amex maestro diners jcb unionpay",
+            "american_express cartao cartoes elo hipercard",
+        ),
+        hints=split_words(
+            "credit debit charge charged pay paid payment billed discover", "credito debito cobrar cobranca pagar"
+        ),
+    ),
+    BR_CPF: Cues(
+        labels=split_words("cpf cpfs tax_id taxpayer_id"),
+        hints=split_words("documento doc pix contribuinte titular"),
+    ),
+    REFERENCE: Cues(
+        labels=split_words(
+            "order orders invoice ticket tracking reference ref id ids uuid sku part serial isbn ean upc gtin imei",
+            "barcode version build commit hash port pid timestamp ts epoch unix transaction txn receipt booking",
+            "confirmation case issue job run seed offset size count total value amount balance price code error",
+            "model item product batch shipment po policy zip postcode patent account",
+            "pedido pedidos protocolo fatura nota nf nfe boleto rastreio rastreamento codigo versao porta serie",
+            "chamado processo transacao lote valor saldo preco produto matricula contrato reserva erro conta cep",
+        ),
+    ),
+}
+
+# May lead from a verb to its value: "call Ada on X".
+PREPOSITIONS = split_words("at on to from via", "no pelo para pra pro em")
+
+# May stand between a label and its value: "my phone number is now X".
+LINKING_WORDS = PREPOSITIONS | split_words(
+    "number numbers num nr n address is was are s it its the a my his her their our your me us him them new old now",
+    "or and of for back as changed here this that again still just",
+    "numero numeros nro e eh era o os meu minha seu sua dele dela de do da novo nova ou agora aqui esse este sao",
+    "mudou gente credito debito",
+)
+
+# Follow a quantity.
+UNITS = split_words(
+    "ms ns seconds secs minutes hours days times bytes kb mb gb rows records lines items users people tokens requests",
+    "results views steps points km miles kg usd eur gbp brl dollars euros pounds",
+    "segundos minutos horas dias vezes linhas registros itens usuarios pessoas pontos reais",
+)
+
+DIGIT_WORDS = {
+    word: str(digit)
+    for digit, line in enumerate(
+        (
+            "zero oh",
+            "one um",
+            "two dois",
+            "three três tres",
+            "four quatro",
+            "five cinco",
+            "six seis meia",
+            "seven sete",
+            "eight oito",
+            "nine nove",
+        )
+    )
+    for word in line.split()
+}
