@@ -25,7 +25,7 @@ REFERENCE = "REFERENCE"
 CUES = {
     EMAIL_ADDRESS: Cues(
         labels=split_words("email emails mail mailto"),
-        hints=split_words("contact reach write cc", "contato escreva escreve"),
+        hints=split_words("contact reach write ping cc", "contato escreva escreve"),
     ),
     PHONE_NUMBER: Cues(
         labels=split_words(
@@ -59,12 +59,16 @@ CUES = {
     ),
     REFERENCE: Cues(
         labels=split_words(
-            "order orders invoice ticket tracking reference ref id ids uuid sku part serial isbn ean upc gtin imei",
-            "barcode version build commit hash port pid timestamp ts epoch unix transaction txn receipt booking",
-            "confirmation case issue job run seed offset size count total value amount balance price code error",
-            "model item product batch shipment po policy zip postcode patent account",
-            "pedido pedidos protocolo fatura nota nf nfe boleto rastreio rastreamento codigo versao porta serie",
-            "chamado processo transacao lote valor saldo preco produto matricula contrato reserva erro conta cep",
+            "order orders invoice ticket tracking reference ref uuid sku part serial isbn ean upc gtin imei barcode",
+            "version build commit hash port pid timestamp ts epoch unix transaction txn receipt booking confirmation",
+            "seed offset size count total amount balance price model item product batch shipment po policy zip patent",
+            "pedido pedidos protocolo fatura nota_fiscal nf nfe boleto rastreio rastreamento versao porta serie",
+            "chamado processo transacao lote saldo preco produto matricula contrato reserva cep",
+        ),
+        # Too vague to overrule a check digit or a layout that only phone numbers have.
+        hints=split_words(
+            "id ids account value code error case issue job run the_call api_call function_call",
+            "conta valor codigo erro nota",
         ),
     ),
 }
@@ -79,6 +83,9 @@ LINKING_WORDS = PREPOSITIONS | split_words(
     "numero numeros nro e eh era o os meu minha seu sua dele dela de do da novo nova ou agora aqui esse este sao",
     "mudou gente credito debito",
 )
+
+# The word after these is whose value it is, and may be any name: "o CPF da Bia é X".
+OWNER_WORDS = split_words("for of", "do da")
 
 # Follow a quantity.
 UNITS = split_words(

@@ -21,7 +21,7 @@ _LAYOUTS = [
     )
 ]
 _FIRST_DIGITS = re.compile(rf"{NUMBER_START}(?=\d{{4}}(?:{_GAP}?\d){{8}})\d+")
-_ANY_LAYOUT = re.compile(rf"{NUMBER_START}(?<!\d )\d(?:{_GAP}?\d){{11,18}}{NUMBER_END}(?![/:]\d)")
+_ANY_LAYOUT = re.compile(rf"{NUMBER_START}(?<!\d )\d(?:(?: ?[.-] ?| )?\d){{11,18}}{NUMBER_END}(?![/:]\d)")
 _DATE = re.compile(r"\d{4}([-/.])\d\d\1\d\d\b|\d\d([-/.])\d\d\2\d{4}\b")
 _FOUR_GROUPS = re.compile(rf"(?:\d{{4}}{_GAP}){{3}}\d{{4}}")
 _ISSUED = re.compile(
@@ -60,9 +60,8 @@ def _read_checked_card(text: str, start: int) -> Span | None:
         match = layout.match(text, start)
         if match and _ISSUED.fullmatch(digits := keep_digits(match[0])) and passes_luhn(digits):
             evidence = weigh_context(text, *match.span(), CREDIT_CARD)
-            if evidence >= (Evidence.NONE if match[0].isdigit() and len(digits) != 16 else Evidence.DOUBTFUL):
-                is_in_path = match[0].isdigit() and evidence == Evidence.DOUBTFUL and text[start - 1] in "/_-#"
-                return None if is_in_path else Span(*match.span(), round(evidence.score + 0.05, 2))
+            if evidence >= (Evidence.DOUBTFUL if match[0].isdigit() else Evidence.EMBEDDED):
+                return Span(*match.span(), round(evidence.score + 0.05, 2))
     return None
 
 

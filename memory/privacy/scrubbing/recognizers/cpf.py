@@ -27,9 +27,9 @@ def find_cpfs(text: str) -> Iterator[Span]:
         evidence = weigh_context(text, *match.span(), BR_CPF)
         is_valid = is_valid_cpf(match[0])
         if _MASKED.fullmatch(match[0]):
-            needed = Evidence.AGAINST if is_valid else Evidence.DOUBTFUL
+            needed = Evidence.AGAINST if is_valid else Evidence.EMBEDDED
         else:
-            needed = Evidence.NONE if is_valid else Evidence.LABELLED
+            needed = Evidence.DOUBTFUL if is_valid else Evidence.LABELLED
         if evidence >= needed:
             # The check digits outweigh a phone number's shape, which has none.
             yield Span(*match.span(), round(evidence.score + 0.05 * is_valid, 2))

@@ -37,15 +37,17 @@ def _spell(words: str) -> str:
 
 # Scripts that separate their words. In the others, the sentence would run into the address.
 _LETTER = r"0-9A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u052f\u1e00-\u1eff"
-_LABEL = rf"(?:[{_LETTER}][{_LETTER}_-]{{0,62}}+|[^\W_]{{1,63}}+)"
+_LABEL = rf"(?>[{_LETTER}][{_LETTER}_-]{{0,62}}|[^\W_]{{1,63}})"
 _ENDING = r"(?:xn--[a-z0-9-]{2,59}+|[a-zа-я]{2,24}+)"
-_DOT = rf"(?:\.|{_spell(_SIGNS['.'])}|\[\.\]|\(\.\)| \. )"
+_SPELLED_DOT = _spell(_SIGNS["."] + r"|\.")
+_DOT = rf"(?:\.|{_SPELLED_DOT})"
 
 _AT = re.compile(rf"{_spell(_SIGNS['@'] + '|@')}| ?@ ?", re.IGNORECASE)
 _PLAIN_DOMAIN = re.compile(rf"(?:{_LABEL}\.){{1,8}}(?P<ending>{_ENDING})|\[[\d.]{{7,15}}\]", re.IGNORECASE)
 _SPELLED_DOMAIN = re.compile(
     rf"(?:{_LABEL}(?:{_DOT}|{_spell(_SIGNS['-'])})){{0,5}}{_LABEL}{_DOT}(?P<ending>{_ENDING})", re.IGNORECASE
 )
+_SPELLING_AHEAD = re.compile(rf"[\w.-]{{1,128}}+(?:{_SPELLED_DOT}|{_spell(_SIGNS['-'])})", re.IGNORECASE)
 _PROVIDER = re.compile(rf"(?:{_PROVIDERS})\b(?:,com\b)?", re.IGNORECASE)
 _VERSION = re.compile(r"v?\d+\.(?:\d|x\b)")
 _LOCAL_BACKWARDS = re.compile(rf"[{_LETTER}_.+%'*-]+|\"[^\"\n@]{{1,64}}\"|\w{{1,64}}")
@@ -88,7 +90,7 @@ def _find_domain_end(text: str, at: re.Match[str]) -> int | None:
     if _VERSION.match(text, at.end()):
         return None
     plain = _PLAIN_DOMAIN.match(text, at.end())
-    if not (plain and at[0] == "@"):
+    if not (plain and at[0] == "@") and _SPELLING_AHEAD.match(text, at.end()):
         spelled = _SPELLED_DOMAIN.match(text, at.end())
         if spelled and (len(spelled["ending"]) == 2 or spelled["ending"].lower() in _SPOKEN_ENDINGS):
             return spelled.end()

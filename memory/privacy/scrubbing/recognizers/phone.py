@@ -24,10 +24,10 @@ _GROUP_GAP = rf"(?:\){_GAP}?|{_GAP}?\(|{_GAP})"
 _GROUP = re.compile(r"\d+")
 _LINK = re.compile(r"\b(?:wa\.me/(?:c/)?|t\.me/(?=\+)|(?:tel|sms|callto):(?://)?)(\+?\d{7,15})(?![ .-]?\d)", re.I)
 _INTERNATIONAL = re.compile(
-    rf"{NUMBER_START}(?:\(?\+ ?\(?|00 ?)(?=[1-9])(?P<number>\d{{1,15}}+(?:(?:{_GROUP_GAP}|/)\d{{1,12}}+){{0,12}})"
+    rf"(?:\(?\+ ?\(?|{NUMBER_START}00 ?)(?=[1-9])(?P<number>\d{{1,15}}+(?:(?:{_GROUP_GAP}|/)\d{{1,12}}+){{0,12}})"
 )
 _NATIONAL = re.compile(
-    rf"""(?=[\d(]){NUMBER_START}(?:
+    rf"""(?=[\d(])(?:(?=\()|{NUMBER_START})(?:
         (?P<distinct>
             (?:(?:00)?1{_GAP}?)?\(\d{{3}}\){_GAP}?\d{{3}}{_GAP}?\d{{4}}                    # (415) 555-0132
           | (?:(?:00)?1[ .-])?[2-9]\d\d(?:[ /-]\d{{3}}-|\.\d{{3}}\.|\ -\ \d{{3}}\ -\ )\d{{4}}  # 415-555-0132
@@ -46,7 +46,9 @@ _NATIONAL = re.compile(
     ){NUMBER_END}""",
     re.VERBOSE,
 )
-_ANY_LAYOUT = re.compile(rf"{NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\)))?\d++(?:{_GROUP_GAP}\d++(?![:/]\d))*+")
+_ANY_LAYOUT = re.compile(
+    rf"{NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\)))?\d++(?:{_GROUP_GAP}\d++(?![:/]\d)|[.-]\d++)*+"
+)
 _OTHER_NUMBER = re.compile(
     r"""(?:19|20)\d\d([-.])[01]?\d\1[0-3]?\d\b.* | [0-3]?\d([-.])[0-3]?\d\2(?:19|20)\d\d\b.*  # dates
     | (?:19|20)\d\d(?:\ ?[ -]\ ?(?:19|20)\d\d)+                                               # years
@@ -100,7 +102,10 @@ def _find_links(text: str) -> Iterator[Span]:
 
 
 def _find_international(text: str) -> Iterator[Span]:
+    end = None
     for match in _INTERNATIONAL.finditer(text):
+        if text[match.start() - 1 : match.start()].isdigit() and match.start() != end:
+            continue  # A sum or a version's build, unless the digit ends the number before.
         end = _find_international_end(text, *match.span("number"))
         if end is None:
             continue
@@ -147,7 +152,7 @@ def _find_national(text: str) -> Iterator[Span]:
     for match in matches:
         start, end = match.span()
         if match["distinct"]:
-            needed = Evidence.DOUBTFUL
+            needed = Evidence.EMBEDDED
         else:
             follows_number = text[max(0, start - 2) : start].rstrip(" ").isdigit() and start - 1 not in edges
             precedes_number = text[end : end + 2].lstrip(" ").isdigit() and end + 1 not in edges
