@@ -1,0 +1,163 @@
+"""One subject's passages as arrays. It holds numbers and ids, never text, and knows nothing of the database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+import numpy as np
+
+from memory.recall.pieces import NOBODY, TERM_TYPE
+
+SECONDS_A_DAY = 86_400
+UNIX_EPOCH_ORDINAL = 719_163
+NO_THREAD = -1
+BYTES_A_DICT_ENTRY = 130
+
+ROW = np.dtype(
+    [
+        ("source", "V16"),
+        ("start", "i4"),
+        ("end", "i4"),
+        ("thread", "i4"),
+        # In days, on the scale of date.toordinal().
+        ("said", "f8"),
+        ("sequence", "i8"),
+        ("speaker", "u4"),
+        ("traits", "u2"),
+        ("first_day", "i4"),
+        ("last_day", "i4"),
+        ("length", "f4"),
+        # How many rows away the neighbours in the thread are; zero where there is none.
+        ("before", "i4"),
+        ("after", "i4"),
+        ("embedded", "?"),
+    ],
+    align=True,
+)
+
+
+class Entry(NamedTuple):
+    """A passage as the index takes it. A memory has no thread."""
+
+    id: UUID
+    source_id: UUID
+    thread: UUID | None
+    said_at: datetime
+    sequence: int
+    start: int
+    end: int
+    terms: bytes
+    speaker: int
+    traits: int
+    first_day: int
+    last_day: int
+    vector: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class Matches:
+    """What an index knows about one query. It is a copy, so the index is free to grow while this is ranked."""
+
+    rows: np.ndarray
+    cosines: np.ndarray
+    # For each term, the rows that hold it, once for every time that they do.
+    postings: list[np.ndarray]
+
+    def join(self, other: "Matches") -> "Matches":
+        rows = np.concatenate([self.rows, other.rows])
+        threads = rows["thread"][len(self.rows) :]
+        threads[threads != NO_THREAD] += self.rows["thread"].max() + 1
+        postings = [
+            np.concatenate([own, theirs + len(self.rows)])
+            for own, theirs in zip(self.postings, other.postings, strict=True)
+        ]
+        return Matches(rows, np.concatenate([self.cosines, other.cosines]), postings)
+
+
+def _make_room(array: np.ndarray, size: int) -> np.ndarray:
+    """With some to spare, so that adding one row seldom copies the rest."""
+    if size <= len(array):
+        return array
+    grown = np.zeros((size + size // 4, *array.shape[1:]), dtype=array.dtype)
+    grown[: len(array)] = array
+    return grown
+
+
+class Index:
+    """Rows are only ever added or given their vector. Not thread-safe, except that `speakers` may be read freely."""
+
+    def __init__(self) -> None:
+        self.speakers: frozenset[int] = frozenset()
+        self._positions: dict[int, int] = {}
+        self._threads: dict[UUID, int] = {}
+        self._rows = np.zeros(0, ROW)
+        self._vectors = np.zeros((0, 0), np.float32)
+        # Every keyword of every row, end to end. Scanning a million takes less than a millisecond.
+        self._terms = np.zeros(0, TERM_TYPE)
+        self._term_rows = np.zeros(0, np.int32)
+        self._term_count = 0
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @property
+    def nbytes(self) -> int:
+        arrays = (self._rows, self._vectors, self._terms, self._term_rows)
+        return sum(array.nbytes for array in arrays) + BYTES_A_DICT_ENTRY * (len(self) + len(self._threads))
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        """An entry that is already here only brings its vector."""
+        if fresh := [entry for entry in entries if entry.id.int not in self._positions]:
+            self._append(fresh)
+        if vectors := {self._positions[entry.id.int]: entry.vector for entry in entries if entry.vector is not None}:
+            block = np.stack(list(vectors.values()))
+            if not len(self._vectors):
+                self._vectors = np.zeros((0, block.shape[1]), np.float32)
+            self._vectors = _make_room(self._vectors, len(self))
+            self._vectors[list(vectors)] = block
+            self._rows["embedded"][list(vectors)] = True
+
+    def match(self, terms: Sequence[int], vector: np.ndarray | None) -> Matches:
+        rows = self._rows[: len(self)].view(np.uint8).copy().view(ROW)
+        cosines = np.zeros(len(rows), np.float32)
+        if vector is None:
+            rows["embedded"] = False
+        elif len(vectors := self._vectors[: len(rows)]):
+            cosines[: len(vectors)] = vectors @ vector
+        stored = self._terms[: self._term_count]
+        return Matches(rows, cosines, [self._term_rows[np.flatnonzero(stored == term)] for term in terms])
+
+    def _append(self, entries: list[Entry]) -> None:
+        rows = np.array([self._make_row(entry) for entry in entries], dtype=ROW)
+        start, end = len(self), len(self) + len(entries)
+        self._rows = _make_room(self._rows, end)
+        self._rows[start:end] = rows
+        self._positions.update((entry.id.int, position) for position, entry in enumerate(entries, start))
+        self.speakers |= {entry.speaker for entry in entries} - {NOBODY}
+
+        terms = np.frombuffer(b"".join(entry.terms for entry in entries), TERM_TYPE)
+        added = slice(self._term_count, self._term_count + len(terms))
+        self._terms = _make_room(self._terms, added.stop)
+        self._term_rows = _make_room(self._term_rows, added.stop)
+        self._terms[added] = terms
+        self._term_rows[added] = np.repeat(np.arange(start, end), rows["length"].astype(int))
+        self._term_count = added.stop
+        self._link_neighbours(np.setdiff1d(rows["thread"], [NO_THREAD]))
+
+    def _make_row(self, entry: Entry) -> tuple[object, ...]:
+        thread = NO_THREAD if entry.thread is None else self._threads.setdefault(entry.thread, len(self._threads))
+        said = entry.said_at.timestamp() / SECONDS_A_DAY + UNIX_EPOCH_ORDINAL
+        length = len(entry.terms) // TERM_TYPE.itemsize
+        where = (entry.source_id.bytes, entry.start, entry.end, thread, said, entry.sequence)
+        return (*where, entry.speaker, entry.traits, entry.first_day, entry.last_day, length, 0, 0, False)
+
+    def _link_neighbours(self, threads: np.ndarray) -> None:
+        """By when things were said, since an import can put a turn between two that are already here."""
+        rows = self._rows[: len(self)]
+        members = np.flatnonzero(np.isin(rows["thread"], threads))
+        ordered = members[np.lexsort([rows[key][members] for key in ("start", "sequence", "said", "thread")])]
+        gaps = np.diff(ordered) * (np.diff(rows["thread"][ordered]) == 0)
+        rows["after"][ordered[:-1]] = gaps
+        rows["before"][ordered[1:]] = -gaps

@@ -1,0 +1,33 @@
+from django.db import models
+from pgvector.django import HalfVectorField
+
+from memory.content import Memory, Message, Subject
+from memory.tenancy.tables import Link, TenantModel
+
+
+class Passage(TenantModel):
+    """One searchable piece of a message or memory: all that ranking needs, in a narrow row without the text."""
+
+    subject = Link(Subject)
+    message = Link(Message, null=True)
+    memory = Link(Memory, null=True)
+    # The subject's revision when this row was last written.
+    revision = models.BigIntegerField()
+    # Copied from the source, so that an index loads without a join. `thread` is the id of a message's session.
+    thread = models.UUIDField(null=True)
+    said_at = models.DateTimeField()
+    sequence = models.BigIntegerField()
+    # The fields of memory.recall.pieces.Piece.
+    start = models.IntegerField()
+    end = models.IntegerField()
+    terms = models.BinaryField()
+    speaker = models.BigIntegerField()
+    traits = models.SmallIntegerField()
+    first_day = models.IntegerField()
+    last_day = models.IntegerField()
+    # Both are empty until the embed worker has been here.
+    model = models.TextField(default="")
+    vector = HalfVectorField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "subject", "revision"], name="passage_by_revision")]

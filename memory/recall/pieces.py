@@ -1,0 +1,110 @@
+"""Cuts a text into searchable pieces, and describes each without keeping its words."""
+
+import re
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from enum import IntFlag
+
+import numpy as np
+
+from memory.recall.analysis import fold, keywords, split_words
+from memory.recall.dates import find_periods
+from memory.recall.words import FIRST_PERSON, SECOND_PERSON, STOP_WORDS, TIME_WORDS
+
+# About 150 tokens: the models were trained on short texts, and blur longer ones.
+PIECE_CHARACTERS = 600
+TERM_TYPE = np.dtype("<u4")
+NOBODY = 0
+
+_BREAKS = [re.compile(r"[.!?]\s+|[\n。！？]\s*"), re.compile(r"\s+")]
+_WORD = re.compile(r"(\w+)(?:['’]s\b)?")
+# Not at the start of a sentence, and not a greeting's "Thanks, Ada!".
+_PROPER_NAME = re.compile(r"(?<![.!?] )\b[a-zà-ÿ]+ [\"“']?[A-ZÀ-Þ]\w")
+
+
+class Trait(IntFlag):
+    ASKS = 1
+    ENDS_ASKING = 2
+    TELLS_TIME = 4
+    FIRST_PERSON = 8
+    SECOND_PERSON = 16
+    NAMES_SOMETHING = 32
+
+
+@dataclass(frozen=True)
+class Piece:
+    start: int
+    end: int
+    # The hashes of its keywords, packed as TERM_TYPE.
+    terms: bytes
+    speaker: int
+    traits: int
+    # The days it speaks of, as ordinals; zero if it names none.
+    first_day: int
+    last_day: int
+
+
+def hash_term(term: str) -> int:
+    return zlib.crc32(term.encode())
+
+
+def hash_speaker(name: str) -> int:
+    """People are asked about by their first name."""
+    word = _WORD.search(fold(name))
+    return hash_term(word[1]) if word and word[1] not in STOP_WORDS else NOBODY
+
+
+def find_speakers(text: str, speakers: Collection[int]) -> list[int]:
+    """Those whom the text names, in the order that it names them."""
+    mentioned: Iterable[int] = (hash_term(word) for word in _WORD.findall(fold(text))) if speakers else ()
+    return list(dict.fromkeys(speaker for speaker in mentioned if speaker in speakers))
+
+
+def cut_speakers(text: str, speakers: Collection[int]) -> str:
+    """A name outweighs the rest of a short text in its vector, and in a conversation it is mostly a greeting."""
+    if not speakers:
+        return text
+    rest = _WORD.sub(lambda word: "" if hash_term(fold(word[1])) in speakers else word[0], text)
+    return rest if _WORD.search(rest) else text
+
+
+def split_text(text: str) -> Iterator[tuple[int, int]]:
+    """Spans that cover the text, ending at a sentence's end where there is one, or else between words."""
+    start = 0
+    while len(text) - start > PIECE_CHARACTERS:
+        low, high = start + PIECE_CHARACTERS // 2, start + PIECE_CHARACTERS
+        breaks = ([match.end() for match in pattern.finditer(text, low, high)] for pattern in _BREAKS)
+        end = next((ends[-1] for ends in breaks if ends), high)
+        yield start, end
+        start = end
+    yield start, len(text)
+
+
+def describe_pieces(text: str, *, said_on: date, name: str = "") -> Iterator[Piece]:
+    for start, end in split_text(text):
+        part = text[start:end]
+        period = next(find_periods(part, said_on), None)
+        yield Piece(
+            start=start,
+            end=end,
+            terms=np.array([hash_term(term) for term in keywords(part)], dtype=TERM_TYPE).tobytes(),
+            speaker=hash_speaker(name),
+            traits=_find_traits(part, dated=period is not None),
+            first_day=period.first.toordinal() if period else 0,
+            last_day=period.last.toordinal() if period else 0,
+        )
+
+
+def _find_traits(text: str, *, dated: bool) -> int:
+    words = set(split_words(text))
+    holds = {
+        Trait.ASKS: "?" in text,
+        Trait.ENDS_ASKING: text.rstrip().endswith("?"),
+        Trait.TELLS_TIME: dated or not words.isdisjoint(TIME_WORDS),
+        Trait.FIRST_PERSON: not words.isdisjoint(FIRST_PERSON),
+        Trait.SECOND_PERSON: not words.isdisjoint(SECOND_PERSON),
+        Trait.NAMES_SOMETHING: _PROPER_NAME.search(text) is not None,
+    }
+    return sum(trait.value for trait, held in holds.items() if held)
