@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from shirube_site.runtime.command import ShirubeCommand
+from shirube_site.runtime.service import start_service
+from shirube_site.runtime.supervisor import supervise
+from shirube_site.runtime.web import WILDCARD_HINT, add_address_arguments, listen, load_web_service
+
+
+class Command(ShirubeCommand):
+    help = "Run only the web server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        listener = listen(host, port)
+
+        def announce() -> None:
+            self.stdout.write(f"Listening at {listener.url}")
+            if listener.is_wildcard:
+                self.stdout.write(WILDCARD_HINT)
+
+        with start_service() as database:
+            supervise(load_web_service(listener), database=database, announce=announce)

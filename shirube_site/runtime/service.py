@@ -1,0 +1,40 @@
+"""What `serve`, `web` and `worker` have in common: start up, then supervise until stopped."""
+
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+
+from memory.jobs.cluster import run_cluster
+from shirube_site.environment import uses_embedded_database
+from shirube_site.runtime.database import check_database, prepare_database
+from shirube_site.runtime.downloads import fetch_models
+from shirube_site.runtime.postgres import EmbeddedPostgres, hold_server_open
+from shirube_site.runtime.processes import end_descendants_with_parents
+from shirube_site.runtime.supervisor import STOP_SIGNALS
+
+
+@contextmanager
+def start_service(*, prepare: bool = False) -> Iterator[EmbeddedPostgres | None]:
+    """Have the database and the models ready. Ctrl-C or SIGTERM ends the block quietly."""
+    end_descendants_with_parents()
+    for signum in STOP_SIGNALS:
+        signal.signal(signum, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        database = None
+        # Held only while starting. If a command owns the server and stops it later, the supervisor takes over.
+        with ExitStack() as starting:
+            if uses_embedded_database():
+                database = EmbeddedPostgres()
+                running.callback(database.stop)
+                starting.enter_context(hold_server_open())
+                database.start()
+            if prepare or database is not None:
+                prepare_database()
+            check_database()
+            fetch_models()
+        yield database
+
+
+def worker_services(names: Iterable[str]) -> dict[str, Callable[[], None]]:
+    return {f"{name} worker": partial(run_cluster, name) for name in names}

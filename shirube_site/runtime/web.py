@@ -1,0 +1,86 @@
+"""The web server: its address, its socket and its process."""
+
+import argparse
+import errno
+import ipaddress
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import uvicorn
+from django.conf import settings
+from django.urls import get_resolver
+from django.utils.module_loading import import_string
+
+from shirube_site.runtime.errors import StartupError
+from shirube_site.runtime.supervisor import GRACE_SECONDS
+
+WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
+
+
+@dataclass(frozen=True)
+class Listener:
+    """The supervisor holds the socket, so that requests wait, rather than fail, while the web server restarts."""
+
+    socket: socket.socket
+    host: str
+
+    @property
+    def is_wildcard(self) -> bool:
+        return ipaddress.ip_address(self.socket.getsockname()[0]).is_unspecified
+
+    @property
+    def url_host(self) -> str:
+        """The name by which this machine reaches the server."""
+        if self.is_wildcard:
+            return "[::1]" if self.socket.family == socket.AF_INET6 else "127.0.0.1"
+        return f"[{self.host}]" if ":" in self.host else self.host
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.url_host}:{self.socket.getsockname()[1]}"
+
+
+def add_address_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
+
+
+def listen(host: str, port: int) -> Listener:
+    if not 0 <= port <= 65535:
+        raise StartupError(f"{port} is not a port. Give --port a number up to 65535.")
+    try:
+        # IPv4 first: `localhost` often has both kinds of address, on machines where only that one works.
+        family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        return Listener(socket.create_server(address, family=family, backlog=2048), host)
+    except (OSError, UnicodeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            advice = f"Port {port} is already in use. Stop the program that has it, or choose another with --port."
+        elif code == errno.EACCES:
+            advice = f"This user may not listen on port {port}. Choose one above 1023 with --port."
+        else:
+            advice = f"Cannot listen on {host!r}. Give --host an address of this machine, such as 127.0.0.1."
+        raise StartupError(advice) from error
+
+
+def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
+    """Import the application now, so that the children share it and a mistake in it stops the start."""
+    if listener.url_host not in settings.ALLOWED_HOSTS:
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.url_host]
+    application = import_string("shirube_site.asgi.application")
+    get_resolver().check()
+
+    def run() -> None:
+        config = uvicorn.Config(
+            application,
+            lifespan="on",
+            ws="none",
+            access_log=False,  # It would record query strings, which hold user ids.
+            log_config=None,
+            server_header=False,
+            timeout_graceful_shutdown=GRACE_SECONDS - 1,
+        )
+        uvicorn.Server(config).run(sockets=[listener.socket])
+
+    return {"web server": run}

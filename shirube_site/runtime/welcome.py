@@ -1,0 +1,117 @@
+"""What `serve` says once it is ready, and the accounts that its first start creates."""
+
+import json
+import secrets
+import shlex
+import shutil
+import signal
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+
+from memory.models import Tenant
+from memory.tenancy.actors import system_actor
+from memory.tenancy.keys import create_key
+from memory.tenancy.members import add_member
+from memory.tenancy.tenants import create_tenant
+from shirube_site.environment import data_dir
+from shirube_site.runtime.database import PREPARE_LOCK
+from shirube_site.runtime.demo import load_demo
+from shirube_site.runtime.errors import first_line
+from shirube_site.runtime.supervisor import STOP_SIGNALS
+from shirube_site.runtime.web import WILDCARD_HINT, Listener
+
+ADMINISTRATOR = "admin"
+FIRST_TENANT = "default"
+PATIENCE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Credentials:
+    password: str
+    api_key: str
+
+
+def welcome(listener: Listener, *, demo: bool) -> None:
+    """Credentials are made last and printed at once, so that no failed start can use up their only showing."""
+    wait_until_ready(listener.url)
+    demo_key = None
+    try:
+        if demo:
+            demo_key = load_demo()
+    finally:  # The server is up even if the demo failed, and its owner needs a way in.
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        print(_write_banner(listener, create_first_accounts(), demo_key), flush=True)
+
+
+def wait_until_ready(url: str) -> None:
+    complain_at = time.monotonic() + PATIENCE_SECONDS
+    answer = "no answer"
+    with httpx.Client(trust_env=False) as client:
+        while True:
+            with suppress(httpx.TransportError):
+                response = client.get(f"{url}/readyz")
+                if response.status_code == httpx.codes.OK:
+                    return
+                answer = f"{response.status_code} {first_line(response.text)[:300]}"
+            if time.monotonic() > complain_at:
+                print(f"shirube: Still waiting for {url}/readyz ({answer}).", file=sys.stderr, flush=True)
+                complain_at += PATIENCE_SECONDS
+            time.sleep(0.1)
+
+
+@transaction.atomic
+def create_first_accounts() -> Credentials | None:
+    """An administrator, a tenant that they own and a key for it, unless the installation has been set up before."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [PREPARE_LOCK])
+    if User.objects.filter(is_superuser=True).exists() or User.objects.filter(username=ADMINISTRATOR).exists():
+        return None
+    password = secrets.token_urlsafe(18)
+    user = User.objects.create_superuser(ADMINISTRATOR, password=password)
+    actor = system_actor(Tenant.objects.filter(name=FIRST_TENANT).first() or create_tenant(name=FIRST_TENANT))
+    add_member(actor=actor, user=user, role="owner")
+    _, api_key = create_key(actor=actor, name="first key")
+    return Credentials(password, api_key)
+
+
+def _write_banner(listener: Listener, credentials: Credentials | None, demo_key: str | None) -> str:
+    rows = {"Console": f"{listener.url}/admin/", "API docs": f"{listener.url}/api/docs", "Data": str(data_dir())}
+    if credentials:
+        rows |= {"Username": ADMINISTRATOR, "Password": credentials.password, "API key": credentials.api_key}
+    else:
+        rows |= {
+            "New key": f"{_program()} key create TENANT",
+            "New password": f"{_program()} changepassword {ADMINISTRATOR}",
+        }
+    if demo_key:
+        rows["Demo key"] = demo_key
+    parts = ["Shirube is ready.", "\n".join(f"  {label + ':':<14}{value}" for label, value in rows.items())]
+    if credentials or demo_key:
+        parts.append(f"Save the {'password and keys' if credentials else 'key'} now: this is the only showing. Try:")
+    if demo_key:
+        question = {"user_id": "ada", "query": "What is Ada working on?"}
+        parts.append(_write_curl(f"{listener.url}/api/v1/context", demo_key, question))
+    elif credentials:
+        memory = {"user_id": "ada", "content": "I prefer sci-fi."}
+        parts.append(_write_curl(f"{listener.url}/api/v1/memories", credentials.api_key, memory))
+    if listener.is_wildcard:
+        parts.append(WILDCARD_HINT)
+    return "\n" + "\n\n".join([*parts, "Press Ctrl-C to stop."])
+
+
+def _write_curl(url: str, api_key: str, body: dict[str, str]) -> str:
+    headers = ["-H", f"Authorization: Bearer {api_key}", "-H", "Content-Type: application/json"]
+    return "  " + shlex.join(["curl", url, *headers, "-d", json.dumps(body)])
+
+
+def _program() -> str:
+    """After `make run`, `shirube` is in a virtual environment that is not on the PATH."""
+    script = Path(sys.executable).with_name("shirube")
+    return "shirube" if shutil.which("shirube") or not script.exists() else shlex.quote(str(script))
