@@ -24,7 +24,7 @@ _NEXT_WORD = re.compile(r" ?(%|€|[A-Za-zÀ-ÿ]{1,12}\b)")
 _TOKEN_BEFORE = re.compile(r"(?<=[A-Za-z])|(?<=[A-Z]{2}-)")
 _TOKEN_AFTER = re.compile(r"[A-Za-z]")
 _CODE_BEFORE = re.compile(r"(?:[A-Za-z][-_/]|#)\Z")
-_CODE_AFTER = re.compile(r"_[^\W_]|-[A-Za-z\d]|\.[a-z]{2,4}\b")
+_CODE_AFTER = re.compile(r"_[A-Za-z]|-[A-Za-z\d]|\.[a-z]{2,4}\b")
 
 _LABELS = {word: kind for kind, cues in CUES.items() for word in cues.labels}
 _VAGUE_REFERENCES = CUES[REFERENCE].hints
@@ -99,6 +99,8 @@ def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:
             is_doubted = True  # Read on: it may be "order id X".
         elif not is_doubted and (word in CUES[entity_type].hints or pair in CUES[entity_type].hints):
             return Evidence.ADDRESSED if is_adjacent or is_addressed else Evidence.NEARBY
+        elif is_adjacent and not is_doubted and pair in CUES[entity_type].loose_labels:
+            return Evidence.NEARBY
         elif word not in LINKING_WORDS and previous not in OWNER_WORDS:
             is_adjacent = False
     return Evidence.DOUBTFUL if is_doubted else Evidence.NONE

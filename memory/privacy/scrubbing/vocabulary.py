@@ -15,6 +15,8 @@ class Cues:
     labels: frozenset[str]
     # Make it likely, without naming it: "call me on X".
     hints: frozenset[str] = frozenset()
+    # Could name any number, so they count only beside one that has the right layout: "the number is X".
+    loose_labels: frozenset[str] = frozenset()
     # Name it only as a form or a signature does: "Office: X", "X (home)".
     captions: frozenset[str] = frozenset()
 
@@ -37,11 +39,12 @@ CUES = {
         ),
         hints=split_words(
             "call calls called calling ring rang dial dialed dialled text texts texted texting sms message messages",
-            "reach reached reachable contact contacted answer answering voicemail callback telegram signal viber",
-            "facetime get_me try_me hit_me catch_me",
+            "reach reached reachable contact contacted answering voicemail callback telegram viber",
+            "facetime get_me try_me hit_me catch_me hold_of",
             "liga ligar ligue ligou ligando ligacao ligacoes chama chamar chame contato contacto contatar atende",
             "mensagem mensagens recado falar ddd",
         ),
+        loose_labels=split_words("_number the_number s_number this_number", "_numero o_numero esse_numero"),
         captions=split_words("home work office desk direct contact", "casa trabalho comercial residencial contato"),
     ),
     CREDIT_CARD: Cues(

@@ -22,24 +22,26 @@ _PROVIDERS = "gmail|hotmail|outlook|yahoo|icloud|protonmail|proton|aol|gmx|fastm
 _SPOKEN_ENDINGS = split_words("com org net edu gov mil int info biz dev app xyz tech online email cloud site example")
 # Endings that are not top-level domains: logo@2x.png, getty@tty1.service.
 _FILE_ENDINGS = split_words(
-    "png jpg jpeg gif svg webp avif ico pdf js mjs ts tsx jsx css json html txt yaml yml tgz gz service socket timer"
+    "png jpg jpeg gif svg webp avif ico pdf js mjs ts tsx jsx css json html txt yaml yml tar tgz gz",
+    "service socket timer",
 )
 # The "at" after these is a preposition: "I work at example dot com".
 _NOT_MAILBOXES = LINKING_WORDS | split_words(
     "work works worked working look looks looked looking live lives hosted available found online up out be am were",
     "site website docs page blog more account accounts email mail job engineer running apply register shop sign you",
+    "in meet down intern interned started bought ordered hired them",
 )
 
 
 def _spell(words: str) -> str:
-    return rf" ?[\[({{<] ?(?:{words}) ?[\])}}>] ?| (?:{words}) "
+    return rf" ?[\[({{<] ?(?:{words}) ?[\])}}>] ?| (?:{words}) | -(?:{words})- "
 
 
 # Scripts that separate their words. In the others, the sentence would run into the address.
 _LETTER = r"0-9A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u052f\u1e00-\u1eff"
 _LABEL = rf"(?>[{_LETTER}][{_LETTER}_-]{{0,62}}|[^\W_]{{1,63}})"
 _ENDING = r"(?:xn--[a-z0-9-]{2,59}+|[a-zа-я]{2,24}+)"
-_SPELLED_DOT = _spell(_SIGNS["."] + r"|\.")
+_SPELLED_DOT = _spell(_SIGNS["."] + r"|\.") + r"|(?: \.|\. )(?=(?-i:com|org|net)\b)"
 _DOT = rf"(?:\.|{_SPELLED_DOT})"
 
 _AT = re.compile(rf"{_spell(_SIGNS['@'] + '|@')}| ?@ ?", re.IGNORECASE)
@@ -47,7 +49,7 @@ _PLAIN_DOMAIN = re.compile(rf"(?:{_LABEL}\.){{1,8}}(?P<ending>{_ENDING})|\[[\d.]
 _SPELLED_DOMAIN = re.compile(
     rf"(?:{_LABEL}(?:{_DOT}|{_spell(_SIGNS['-'])})){{0,5}}{_LABEL}{_DOT}(?P<ending>{_ENDING})", re.IGNORECASE
 )
-_SPELLING_AHEAD = re.compile(rf"[\w.-]{{1,128}}+(?:{_SPELLED_DOT}|{_spell(_SIGNS['-'])})", re.IGNORECASE)
+_SPELLING_AHEAD = re.compile(r"[\w.-]{1,128}+(?: ?[\[({<]| [-.cdhnopt])", re.IGNORECASE)  # Saves a slow match.
 _PROVIDER = re.compile(rf"(?:{_PROVIDERS})\b(?:,com\b)?", re.IGNORECASE)
 _VERSION = re.compile(r"v?\d+\.(?:\d|x\b)")
 _LOCAL_BACKWARDS = re.compile(rf"[{_LETTER}_.+%'*-]+|\"[^\"\n@]{{1,64}}\"|\w{{1,64}}")
@@ -96,9 +98,8 @@ def _find_domain_end(text: str, at: re.Match[str]) -> int | None:
             return spelled.end()
     if plain:
         return None if (plain["ending"] or "").lower() in _FILE_ENDINGS else plain.end()
-    # "ada@gmail" is as good as the whole address, but "Ada at Yahoo" is where she works.
-    provider = _PROVIDER.match(text, at.end())
-    return provider.end() if provider and at[0].lower() not in (" at ", " @ ", " @") else None
+    provider = _PROVIDER.match(text, at.end())  # "ada@gmail" is as good as the whole address.
+    return provider.end() if provider else None
 
 
 def _find_local_start(text: str, end: int, floor: int) -> int:
@@ -129,11 +130,17 @@ def _is_login(text: str, start: int, at: int, end: int) -> bool:
 def _is_prose(text: str, start: int, at: re.Match[str], end: int) -> bool:
     """A free-standing "at" is usually just the word, and "@name" a mention."""
     local, domain = text[start : at.start()].lower(), text[at.end() : end].lower()
-    if local in _NOT_MAILBOXES or domain.startswith(("the ", "a ", "www")) or text[end : end + 1] == "/":
+    if domain.startswith(("the ", "a ", "www")) or text[end : end + 1] == "/":
         return True
-    is_spelled = _PLAIN_DOMAIN.fullmatch(domain) is None
-    if is_spelled or _PROVIDER.match(domain):
+    evidence = weigh_context(text, start, end, EMAIL_ADDRESS)
+    if evidence == Evidence.LABELLED and text.endswith((" is ", " é ", ": "), 0, start):
+        return local in _NOT_MAILBOXES and local != "me"
+    if local in _NOT_MAILBOXES:
+        return True
+    if domain.isalpha():  # "Ada at Yahoo" is where she works.
+        return at[0] != "@ "
+    if not _PLAIN_DOMAIN.fullmatch(domain) or _PROVIDER.match(domain):
         return False
-    if at[0] == " @ " and domain.rpartition(".")[2] in _SPOKEN_ENDINGS | {"br", "uk", "pt", "io"}:
+    if at[0].endswith("@ ") and domain.rpartition(".")[2] in _SPOKEN_ENDINGS | {"br", "uk", "pt", "io"}:
         return False
-    return weigh_context(text, start, end, EMAIL_ADDRESS) < Evidence.ADDRESSED or text[start : at.start()].istitle()
+    return evidence < Evidence.ADDRESSED or not text[start:end].islower()

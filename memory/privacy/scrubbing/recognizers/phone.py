@@ -34,7 +34,7 @@ _NATIONAL = re.compile(
           | (?:55\ ?)?\((?:0(?:xx)?)?[1-9]\d\){_GAP}?(?:9[ .]?)?\d{{4}}{_GAP}?\d{{4}}      # (11) 98214-3370
           | (?:55\ ?|0)?{BRAZIL_AREA}(?:[ .-]9[ .]?\d{{4}}{_GAP}?|9\d{{4}}-)\d{{4}}        # 11 98214-3370
           | \(0\d{{1,4}}\)\ ?\d{{3,4}}[ -]?\d{{3,4}}                                       # (020) 7946 0583
-          | 0[1-9]\d\d\d[ -]\d{{3}}\ ?\d{{3}} | 0[1-9]\d\d?[ -]\d{{3,4}}[ -]\d{{4}}        # 07700 900418
+          | 0[1-9]\d\d\d[ -]\d{{3}}\ ?\d{{3}} | 0[1-9]\d(?:\d?[ -]|[ -]\d)\d{{3}}[ -]\d{{4}}  # 07700 900418
         ) | (?P<likely>
             (?:1\ )?[2-9]\d\d\ [2-9]\d\d\ \d{{4}}                                          # 415 555 0132
           | (?:55\ ?|0)?{BRAZIL_AREA}[ -][2-5]\d{{3}}[ -]\d{{4}}                           # 11 3324-7781
@@ -47,12 +47,14 @@ _NATIONAL = re.compile(
     re.VERBOSE,
 )
 _ANY_LAYOUT = re.compile(
-    rf"{NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\)))?\d++(?:{_GROUP_GAP}\d++(?![:/]\d)|[.-]\d++)*+"
+    rf"{NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\))|0\d{{1,4}}/(?=\d{{5}}))?"
+    rf"\d++(?:{_GROUP_GAP}\d++(?![:/]\d)|[.-]\d++)*+"
 )
 _OTHER_NUMBER = re.compile(
     r"""(?:19|20)\d\d([-.])[01]?\d\1[0-3]?\d\b.* | [0-3]?\d([-.])[0-3]?\d\2(?:19|20)\d\d\b.*  # dates
     | (?:19|20)\d\d(?:\ ?[ -]\ ?(?:19|20)\d\d)+                                               # years
     | \d{1,3}(?:\.\d{1,3}){3} | \d+\.\d{1,2} | \d{1,3}\.\d{5,} | \d(?:\.\d+){2,}              # addresses, versions
+    | \d+000\ ?-\ ?\d+000                                                                     # ranges
     | \d(?:\ \d{3}){2,} | \d{1,3}(?:[ .]\d{3})*[ .]000                                        # amounts
     """,
     re.VERBOSE,
@@ -106,7 +108,7 @@ def _find_international(text: str) -> Iterator[Span]:
     for match in _INTERNATIONAL.finditer(text):
         if text[match.start() - 1 : match.start()].isdigit() and match.start() != end:
             continue  # A sum or a version's build, unless the digit ends the number before.
-        end = _find_international_end(text, *match.span("number"))
+        previous_end, end = end, _find_international_end(text, *match.span("number"))
         if end is None:
             continue
         start = match.start() + (match[0][0] == "(" and ")" not in text[match.start() : end])
@@ -117,8 +119,10 @@ def _find_international(text: str) -> Iterator[Span]:
             )
             if not is_signed_number and (evidence > Evidence.AGAINST or not text[start + 1 : end].isdigit()):
                 yield Span(start, end, max(evidence.score, 0.9))
-        elif evidence >= (Evidence.NEARBY if text[start:end].isdigit() else Evidence.NONE):
-            yield Span(start, end, evidence.score)
+        else:
+            follows_group = text[max(0, start - 2) : start].rstrip(" ").isdigit() and start - 1 != previous_end
+            if evidence >= (Evidence.NEARBY if follows_group or text[start:end].isdigit() else Evidence.NONE):
+                yield Span(start, end, evidence.score)
 
 
 def _find_international_end(text: str, start: int, limit: int) -> int | None:
@@ -188,6 +192,7 @@ def _find_needed_evidence(value: str) -> Evidence:
     if not value.isdigit():
         is_grouped = " " in value or "(" in value or value.count("-") > 1 or _HYPHENATED_LOCAL.fullmatch(value)
         return Evidence.NEARBY if is_grouped else Evidence.ADDRESSED
-    if _EPOCH.fullmatch(value):
+    is_integer_limit = int(value).bit_count() == 1 or (int(value) + 1).bit_count() == 1
+    if is_integer_limit or _EPOCH.fullmatch(value):
         return Evidence.LABELLED
     return Evidence.NEARBY if _BARE_MOBILE.fullmatch(value) else Evidence.ADDRESSED
