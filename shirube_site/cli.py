@@ -10,6 +10,7 @@ from django import db
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from memory.errors import ShirubeError
 from shirube_site.environment import load_env
 from shirube_site.runtime.errors import StartupError, first_line
 
@@ -38,7 +39,7 @@ Django's too. Settings come from the environment, or from .env in the working di
 def main() -> int:
     try:
         _dispatch(sys.argv[1:])
-    except (StartupError, ImproperlyConfigured) as error:
+    except (StartupError, ImproperlyConfigured, ShirubeError) as error:
         return _fail(str(error))
     except db.OperationalError as error:
         return _fail(f"The database failed ({first_line(error)}). Check that it is running, and try again.")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 import platformdirs
@@ -145,12 +145,14 @@ def _read_database_url(variable: str) -> dict[str, Any]:
         raise malformed from None
     if not config.get("NAME") or not config.get("USER"):
         raise malformed
-    return config
+    # A socket's directory is written percent-encoded, in the host's place.
+    return config | {"HOST": unquote(config.get("HOST") or "")}
 
 
 def database_settings() -> dict[str, dict[str, Any]]:
     """`default` is the running app's role. `admin`, where there is one, migrates and backs up."""
     env = load_env()
+    found: dict[str, dict[str, Any]]
     if uses_embedded_database():
         server = {"NAME": EMBEDDED_DATABASE, "HOST": embedded_socket_dir(), "PORT": EMBEDDED_PORT}
         found = {"default": server | {"USER": EMBEDDED_APP_ROLE}, "admin": server | {"USER": EMBEDDED_ADMIN_ROLE}}

@@ -6,6 +6,7 @@ would take it past row-level security.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import psycopg
 from django import db
@@ -51,6 +52,7 @@ def prepare_database() -> None:
     try:
         with _connect_as_admin() as admin:
             admin.execute("SELECT pg_advisory_lock(%s)", [PREPARE_LOCK])  # Held until this connection closes.
+            _check_admin_role(admin)
             _create_app_role(admin)
             _install_pgvector(admin)
             # Grants come last, so a missing one also reveals a run that was cut short after its last migration.
@@ -61,12 +63,12 @@ def prepare_database() -> None:
             _connect_as_app()
             install_schedules()
     except (psycopg.Error, db.Error) as error:
-        raise StartupError(
-            f"Cannot prepare the database ({first_line(error)}). "
-            "Check that SHIRUBE_ADMIN_DATABASE_URL names a role that may create roles and tables in it."
-            if not uses_embedded_database()
-            else f"Cannot prepare the embedded database ({first_line(error)}). Check the free disk space and try again."
-        ) from error
+        advice = (
+            "Check the free disk space, and try again"
+            if uses_embedded_database()
+            else "Check that SHIRUBE_ADMIN_DATABASE_URL names a role that may create roles and tables in it"
+        )
+        raise StartupError(f"Cannot prepare the database ({first_line(error)}). {advice}.") from error
     finally:
         connections["admin"].close()
 
@@ -111,7 +113,7 @@ def _unreachable(alias: str, error: Exception) -> StartupError:
 
 @contextmanager
 def _connect_as_admin() -> Iterator[psycopg.Connection]:
-    parameters = connections["admin"].get_connection_params() | {"autocommit": True}
+    parameters: dict[str, Any] = connections["admin"].get_connection_params() | {"autocommit": True}
     try:
         admin = psycopg.connect(**parameters)
     except psycopg.errors.ConnectionTimeout as error:
@@ -133,6 +135,15 @@ def _create_database(maintenance: psycopg.Connection, name: str) -> None:
     maintenance.execute("SELECT pg_advisory_lock(%s)", [PREPARE_LOCK])
     if not maintenance.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
         maintenance.execute(sql.SQL("CREATE DATABASE {} TEMPLATE template0 ENCODING UTF8").format(sql.Identifier(name)))
+
+
+def _check_admin_role(admin: psycopg.Connection) -> None:
+    # Row-level security is forced, so it binds the tables' owner too, and a migration would not see every row.
+    if not admin.execute("SELECT FROM pg_roles WHERE rolname = current_user AND (rolsuper OR rolbypassrls)").rowcount:
+        raise StartupError(
+            "The role in SHIRUBE_ADMIN_DATABASE_URL must see every tenant's rows to migrate them. "
+            f'Have a superuser run: ALTER ROLE "{admin.info.user}" BYPASSRLS'
+        )
 
 
 def _create_app_role(admin: psycopg.Connection) -> None:

@@ -15,6 +15,7 @@ import httpx
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 
+from memory.jobs.progress import flush_jobs
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
 from memory.tenancy.keys import create_key
@@ -22,7 +23,7 @@ from memory.tenancy.members import add_member
 from memory.tenancy.tenants import create_tenant
 from shirube_site.environment import data_dir
 from shirube_site.runtime.database import PREPARE_LOCK
-from shirube_site.runtime.demo import load_demo
+from shirube_site.runtime.demo import DEMO_TENANT, load_demo
 from shirube_site.runtime.errors import first_line
 from shirube_site.runtime.supervisor import STOP_SIGNALS
 from shirube_site.runtime.web import WILDCARD_HINT, Listener
@@ -41,13 +42,23 @@ class Credentials:
 def welcome(listener: Listener, *, demo: bool) -> None:
     """Credentials are made last and printed at once, so that no failed start can use up their only showing."""
     wait_until_ready(listener.url)
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     demo_key = None
     try:
-        if demo:
-            demo_key = load_demo()
+        if demo and (demo_key := load_demo()):
+            _wait_for_demo_graph()
     finally:  # The server is up even if the demo failed, and its owner needs a way in.
-        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         print(_write_banner(listener, create_first_accounts(), demo_key), flush=True)
+
+
+def _wait_for_demo_graph() -> None:
+    """So that the printed curl has an answer. A request to stop ends the wait."""
+    actor = system_actor(Tenant.objects.get(name=DEMO_TENANT))
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline and not signal.sigpending():
+        left, _ = flush_jobs(actor=actor, timeout=0.5)
+        if not left:
+            return
 
 
 def wait_until_ready(url: str) -> None:
@@ -94,7 +105,7 @@ def _write_banner(listener: Listener, credentials: Credentials | None, demo_key:
         rows["Demo key"] = demo_key
     parts = ["Shirube is ready.", "\n".join(f"  {label + ':':<14}{value}" for label, value in rows.items())]
     if credentials or demo_key:
-        parts.append(f"Save the {'password and keys' if credentials else 'key'} now: this is the only showing. Try:")
+        parts.append("Save these credentials now: they are not shown again. Try:")
     if demo_key:
         question = {"user_id": "ada", "query": "What is Ada working on?"}
         parts.append(_write_curl(f"{listener.url}/api/v1/context", demo_key, question))
