@@ -1,35 +1,39 @@
-"""Extraction with no model."""
+"""Extraction with no model, in English and Portuguese. A wrong fact costs more than a missed one.
 
-import re
+    tokens      text to sentences of normalised words: slang, contractions and slips put right, the language chosen
+    mood        which words are asserted, not asked, supposed or planned
+    clauses     a sentence to statements, each found from its verb
+    matching    which relation a verb states: the templates of `wording/*/rules.yaml` (see `templates`)
+    subjects    who or what it is said of
+    phrases     the names and lists that fill a template (`nouns` finds where one name ends)
+    referents   who a pronoun means, and who is being quoted
+    answers     short answers to the assistant's question
+    dialogue    statements to claims
+
+The code holds no wording. To teach a new way of saying something, add a template to `rules.yaml`; to stop a word from
+being taken for a name, add it to `vocabulary.yaml`.
+"""
+
 from collections.abc import Sequence
+from functools import lru_cache
 
-from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.claims import Claim, Turn
+from graphapp.extraction.local.dialogue import ParsedTurn, parse_turn, read_claims
 
 CONTEXT_TURNS = 4
-
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
-_NAME = re.compile(r"I(?:'m| am) ([A-Z]\w+)\.?")
-_WORK = re.compile(r"I(?:'m working| am working| work) on (?:Project )?([A-Z]\w+)(?: using ([\w+#]+))?\.?")
-_LIKE = re.compile(r"I (use|prefer) ([\w+#-]+)\.?")
+"""A turn's claims depend on it and on this many turns before it, so batching never changes them."""
 
 
 def extract_claims(turns: Sequence[Turn], *, first: int = 0) -> list[Claim]:
-    """The claims of `turns[first:]`, in text order."""
+    """The claims of the user's turns among `turns[first:]`, in text order. Every other turn is only context."""
+
+    @lru_cache(maxsize=CONTEXT_TURNS + 1)
+    def parse(index: int) -> ParsedTurn:
+        return parse_turn(turns[index])
+
     claims = []
-    for index, turn in enumerate(turns):
-        if index < first or turn.role != "user":
-            continue
-        for sentence in _SENTENCE.finditer(turn.text):
-            facts = []
-            if found := _NAME.fullmatch(sentence[0]):
-                facts.append((SPEAKER, NAMED, Entity("Person", found[1])))
-            elif found := _WORK.fullmatch(sentence[0]):
-                project = Entity("Project", found[1])
-                facts.append((SPEAKER, "WORKS_ON", project))
-                if found[2]:
-                    facts += [(user, "USES", Entity("Technology", found[2])) for user in (project, SPEAKER)]
-            elif found := _LIKE.fullmatch(sentence[0]):
-                relation, kind = ("USES", "Technology") if found[1] == "use" else ("PREFERS", "Preference")
-                facts.append((SPEAKER, relation, Entity(kind, found[2])))
-            claims += [Claim(index, *fact, start=sentence.start(), end=sentence.end()) for fact in facts]
+    for index in range(first, len(turns)):
+        if turns[index].role == "user":
+            context = [parse(earlier) for earlier in range(max(index - CONTEXT_TURNS, 0), index)]
+            claims += read_claims(index, parse(index), context)
     return claims

@@ -1,0 +1,93 @@
+"""A yes, a no or a bare name, read against the question that the assistant has just asked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphapp.extraction.local.clauses import find_statements
+from graphapp.extraction.local.matching import match_rules
+from graphapp.extraction.local.mentions import ME, Mention, Statement
+from graphapp.extraction.local.phrases import read_phrase
+from graphapp.extraction.local.tokens import Sentence
+
+_LONGEST_QUESTION = 40
+_SPEAKERS = ("speaker", "we")
+
+
+def read_answer(questions: Sequence[Sentence], answer: Sentence) -> Statement | None:
+    *earlier, question = questions
+    if len(question.words) > _LONGEST_QUESTION or answer.quoted or (answer.asks and "," not in answer.words):
+        return None
+    # After two questions of one sort, a short answer could be to either.
+    if any(_is_open(other) == _is_open(question) for other in earlier):
+        return None
+    return _read_open_answer(question, answer) or _read_closed_answer(question, answer)
+
+
+def _is_open(question: Sentence) -> bool:
+    return not question.language.lists["question_words"].isdisjoint(question.words)
+
+
+def _read_open_answer(question: Sentence, answer: Sentence) -> Statement | None:
+    """ "Where do you live?" "Porto." """
+    for at in range(len(question.words)):
+        for match in match_rules(question, at, question.language.questions):
+            labels = {slot.label: mentions for slot, mentions in match.bindings}
+            start = answer.skip(0, "interjections", "answer_padding")
+            if found := _read_bare_answer(answer, start, match.rule.asks):
+                return Statement(0, 0, list(match.rule.means), {"subject": (ME,), **labels, "answer": found}, {})
+    return None
+
+
+def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | None:
+    """ "Do you still live in Oslo?" "Yes." or "No, in Bergen." """
+    if any(question.has(at, "modals", "conditions", "negators", "future") for at in range(len(question.words) - 1)):
+        return None
+    statements = find_statements(_undo_inversion(question))
+    if not statements or not statements[-1].facts:
+        return None
+    asked = statements[-1]
+    subject = asked.labels["subject"]
+    # "Since you use Jenkins, have you cleared the cache?" asks about the cache.
+    rest = range(asked.end, len(question.words))
+    offers_choice = question.has(asked.end, "or")
+    if not offers_choice and not all(question.has(at, "tags", "adverbs", "times", "tag_padding") for at in rest):
+        return None
+    if subject[0].pronoun in _SPEAKERS or any("speaker" in (fact.source, fact.target) for fact in asked.facts):
+        return None
+    labels = asked.labels | {"subject": (ME,) if subject[0].pronoun == "you" else subject}
+    at = answer.skip(0, "hesitations")
+    if _is_yes(answer, at) and not offers_choice:
+        is_qualified = any(answer.has(later, "negators", "past", "contrasts", "modals") for later in range(at, at + 5))
+        return None if is_qualified else replace(asked, labels=labels, asserted=True)
+    fact = asked.facts[0]
+    if not fact.holds or fact.target not in asked.kinds or not (offers_choice or answer.has(at, "no")):
+        return None
+    ended = [] if offers_choice else [replace(fact, holds=False)]
+    start = answer.skip(at, "no", "interjections", "answer_padding")
+    if found := _read_bare_answer(answer, start, asked.kinds[fact.target]):
+        return Statement(0, 0, [*ended, replace(fact, target="answer")], labels | {"answer": found}, {})
+    return Statement(0, 0, ended, labels, {}) if ended and answer.is_boundary(at + 1) else None
+
+
+def _is_yes(answer: Sentence, at: int) -> bool:
+    """A word for yes, or the verb alone: "I still do", "moro sim"."""
+    verb = answer.skip(at, "speaker", "we", "adverbs")
+    return answer.has(at, "yes") or (answer.has(verb, "auxiliaries", "speaker_verbs") and answer.is_boundary(verb + 1))
+
+
+def _read_bare_answer(answer: Sentence, start: int, kind: str) -> tuple[Mention, ...]:
+    """Names that make up a whole clause. The question has said what they are, so the answer's capitals do not count."""
+    phrase = read_phrase(replace(answer, cased=False), start, kind)
+    if phrase is None or not all(mention.name for mention in phrase.mentions):
+        return ()
+    end = answer.skip(phrase.end, "adverbs", "times")
+    return phrase.mentions if answer.is_boundary(end) and not answer.has(end, "or") else ()
+
+
+def _undo_inversion(question: Sentence) -> Sentence:
+    """ "are you a nurse" to "you are a nurse"."""
+    tokens = list(question.tokens)
+    for at in range(len(tokens) - 1):
+        if question.has(at, "inverted") and question.has(at + 1, "you", "person_pronouns", "thing_pronouns"):
+            tokens[at], tokens[at + 1] = tokens[at + 1], tokens[at]
+    return replace(question, tokens=tokens)

@@ -1,0 +1,113 @@
+"""The notation of `wording/*/rules.yaml`.
+
+A rule has templates under `say`, and under `means` the facts that any of them states. In a template:
+
+    work|works    one of these words; `in+charge` is two words in a row, and `$roles` any word of that list
+    the?          an optional part
+    *             up to three words of any kind, within the clause
+    .             the clause ends here
+    {place}       a name or a list of names (`phrases.py` has the kinds); `{old:place}` gives it another label
+    {place!}      the same, but only what is plainly such a name
+
+A fact reads `subject LIVES_IN place`, and can name the `speaker`.
+A leading `not` ends it, and `*` as its target is whichever is current.
+`denied` gives the facts of the negated sentence, where they are not simply the same ones ended. `subject` says what
+stands before the template: a `person` (the default), a `group` (a person or a team), a `thing`, `any` of those, an
+`owner` ("my", "Ana's"), a bare kind of name,
+or `none` (the template stands alone, and is about the speaker). A tail continues a statement
+that has one of the relations under `after`, and can use its labels. A question's `asks` is the answer's kind of name.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from graphapp.extraction.names import fold
+
+GAP = "*"
+CLAUSE_END = "."
+CURRENT = "*"
+
+
+@dataclass(frozen=True)
+class Words:
+    choices: Mapping[str, list[tuple[str, ...]]]
+    """The phrases that fit, by their first word."""
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Slot:
+    label: str
+    kind: str
+    strict: bool
+
+
+Part = Words | Slot | str
+
+
+@dataclass(frozen=True)
+class Fact:
+    source: str
+    relation: str
+    target: str
+    holds: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    parts: tuple[Part, ...]
+    means: tuple[Fact, ...]
+    denied: tuple[Fact, ...] | None
+    subject: str
+    after: frozenset[str]
+    asks: str
+
+
+def compile_rules(entries: list[dict[str, Any]], lists: Mapping[str, frozenset[str]]) -> Iterator[Rule]:
+    for entry in entries:
+        for template in entry["say"]:
+            yield Rule(
+                parts=tuple(_compile_part(part, lists) for part in template.split()),
+                means=tuple(map(_compile_fact, entry["means"])),
+                denied=tuple(map(_compile_fact, entry["denied"])) if "denied" in entry else None,
+                subject=entry.get("subject", "person"),
+                after=frozenset(entry.get("after", ())),
+                asks=entry.get("asks", ""),
+            )
+
+
+def index_rules(rules: Iterable[Rule]) -> dict[str, list[Rule]]:
+    """Rules by each word that they can start with, so that most words cost one look-up."""
+    index = defaultdict(list)
+    for rule in rules:
+        starts: set[str] = set()
+        for part in rule.parts:
+            if not isinstance(part, Words):
+                raise ValueError(f"A template for {rule.means} must start with a word that is not optional")
+            starts.update(part.choices)
+            if not part.optional:
+                break
+        for word in starts:
+            index[word].append(rule)
+    return dict(index)
+
+
+def _compile_part(part: str, lists: Mapping[str, frozenset[str]]) -> Part:
+    if part in (GAP, CLAUSE_END):
+        return part
+    if part.startswith("{"):
+        label, _, kind = part.strip("{!}").rpartition(":")
+        return Slot(label or kind, kind, strict="!" in part)
+    choices = defaultdict(list)
+    for choice in part.removesuffix("?").split("|"):
+        for phrase in lists[choice[1:]] if choice.startswith("$") else [fold(choice)]:
+            words = tuple(phrase.split("+"))
+            choices[words[0]].append(words)
+    return Words({word: sorted(found, reverse=True) for word, found in choices.items()}, part.endswith("?"))
+
+
+def _compile_fact(text: str) -> Fact:
+    source, relation, target = text.removeprefix("not ").split()
+    return Fact(source, relation, target, holds=not text.startswith("not "))

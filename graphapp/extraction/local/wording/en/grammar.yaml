@@ -1,0 +1,230 @@
+# English grammar words. "_" joins words that are read as one wherever they stand.
+
+traits: [inverts_questions]
+
+endings:
+  inflections: s es ed ing
+  ordinary: ness ment ments tion tions sion ity ities ously ally ful less ship ships
+  verbs: ing
+  adjectives: ing ed ful ous able ible ive less
+  gerunds: ing
+
+# Each meaning, then its spellings.
+rewrites:
+  i am: i'm im
+  i have: i've ive
+  i would: i'd
+  i will: i'll
+  we are: we're
+  we have: we've weve
+  we would: we'd
+  we will: we'll
+  you are: you're youre
+  you have: you've
+  you would: you'd
+  you will: you'll
+  he is: he's hes
+  she is: she's shes
+  he would: he'd
+  she would: she'd
+  he will: he'll
+  she will: she'll
+  it is: it's its
+  it will: it'll
+  they are: they're theyre
+  they have: they've
+  that is: that's thats
+  there is: there's theres
+  here is: here's
+  what is: what's whats
+  who is: who's whos
+  where is: where's wheres
+  how is: how's hows
+  let us: let's lets
+  name is: name's
+  do not: don't dont
+  does not: doesn't doesnt
+  did not: didn't didnt
+  is not: isn't isnt ain't aint
+  are not: aren't arent
+  was not: wasn't wasnt
+  were not: weren't werent
+  have not: haven't havent
+  has not: hasn't hasnt
+  can not: can't cant cannot
+  could not: couldn't couldnt
+  will not: won't wont
+  would not: wouldn't wouldnt
+  should not: shouldn't shouldnt
+  going to: gonna
+  want to: wanna
+  got to: gotta
+  kind of: kinda sorta
+  because: cause cuz coz bc cos
+  you: u ya
+  your: ur
+  please: pls plz
+  thanks: thx ty
+  sorry: sry
+  really: rly realy
+  though: tho
+  with: w
+  at: "@"
+  love: luv
+  favorite: favourite fav fave
+  favorites: favourites favs faves
+  using: usin
+  living: livin
+  loving: lovin
+  work: wrk
+  the: teh
+  and: adn nad
+
+lists:
+  # Who is meant.
+  speaker: i
+  we: we
+  you: you
+  person_pronouns: he she
+  object_pronouns: him her
+  thing_pronouns: it
+  question_subjects: they there anyone anybody someone
+  relatives: which who that
+  complementisers: that think believe know heard
+  pronouns: >-
+    me him them us they there myself yourself himself herself itself ourselves themselves mine yours ours anyone anybody
+    anything someone somebody something everyone everybody everything nobody nothing none one ones others each_other
+  own: my our
+  their: his her
+  clitics: ""
+
+  articles: the
+  indefinites: a an
+  possessives: my our your his her their
+  determiners: >-
+    this that these those some any all every each another other such many much more most few several no either neither
+    same whatever whichever lots two three four five
+  prepositions: >-
+    about above across after against along among around as at before behind below beside between beyond by despite down
+    during except for from in inside into like near of off on onto out outside over past per since than through
+    throughout to toward towards under until up upon versus vs via with within without instead_of rather_than
+  and: and & + plus as_well_as along_with
+  or: or nor
+  contrasts: but however though although whereas yet
+  conjunctions: so because since while then or nor cause now_that given_that
+  reasons: because since given_that now_that as
+
+  # What may stand between a subject and its verb.
+  auxiliaries: am is are be been have has do does 's
+  negators: not never no_longer neither almost_never
+  past: used_to formerly previously
+  adverbs: >-
+    absolutely actually again almost_always already also always anymore any_more apparently basically both certainly
+    completely constantly currently daily deeply definitely entirely especially even exclusively extensively finally
+    frequently full-time full_time fully generally genuinely happily heavily here honestly just kind_of lately largely
+    literally mainly mostly much normally now nowadays officially often only part-time part_time partly personally
+    presently primarily pretty_much quite rather really recently regularly remotely seriously simply solely sometimes
+    still strongly super too totally truly typically usually very a_lot a_bit as_well at_all at_heart so_much very_much
+    right_now these_days at_the_moment atm rn tend_to tends_to happen_to all_day every_day everyday all_the_time for_now
+    of_course in_fact together alone indeed instead overall dearly actively the_most the_best
+
+  # Mood.
+  modals: >-
+    can could may might must shall should will would going_to about_to got_to am_used_to was were did had almost nearly
+  plans: want wants hope hoping plan planning try trying need thinking to
+  inverted: am is are do does did have has can could should will would was were
+  do: do does did
+  question_words: what where when why how who which whose whom
+  requests: any anyone help please
+  tags: right correct yes no ok okay true
+  tag_padding: ", — is that"
+  conditions: if unless whether in_case once when whenever until assuming provided
+  suppositions: >-
+    suppose supposing imagine pretend pretending hypothetically let_us_say say_i roleplay role-play translate rephrase
+    proofread what_if in_theory in_my_dreams for_the_story example_sentence
+  doubts: >-
+    maybe perhaps possibly probably hopefully ideally wish wishes hope hoping doubt wonder wondering dreamed dreamt
+    not_sure unsure not_think not_know not_true not_say not_said never_said not_mean not_like_i you_said you_say
+    you_think you_keep_saying thinks thought assume assumes assumed claims claimed rumor rumour supposedly allegedly
+    as_if lied
+  future: >-
+    tomorrow soon someday eventually one_day some_day next_week next_month next_year next_quarter next_summer
+    next_spring next_fall next_monday in_the_future starting
+  bygone: until back_then at_the_time as_a_kid as_a_child
+  retractions: jk just_kidding only_joking just_joking kidding said_no_one
+  narrowing: much often daily every_day a_lot
+
+  times: >-
+    today tonight yesterday ago last earlier later next monday tuesday wednesday thursday friday saturday sunday january
+    february march april june july august september october november december last_week last_month last_year last_night
+    this_week this_month this_year this_quarter this_morning this_sprint
+  units: years year months month weeks week days day hours hour times yrs
+  greetings: hi hey hello hiya thanks thank_you dear yo bye congrats wow
+  interjections: >-
+    hi hey hello hiya yo howdy bye thanks thank_you please sorry oh ah wow well ok okay alright anyway anyways btw fyi
+    fwiw tbh imo imho ngl lol lmao haha hahaha omg ugh hmm um uh yeah yep yup yes nope nah sure cheers by_the_way
+    good_morning good_afternoon good_evening for_context for_the_record to_be_honest ps etc idk
+  hesitations: oh ah um uh hmm well actually ,
+  "yes": yes yeah yep yup yea correct exactly indeed absolutely definitely that_is_right that_is_correct sure_do
+  "no": no nope nah not_anymore
+  answer_padding: ", — in at on for with to it is i am mostly mainly just usually currently definitely actually now"
+
+  # Verbs. A name ends before one.
+  verbs: >-
+    use uses using used live lives living lived love loves loved like likes liked hate hates hated prefer prefers
+    preferred enjoy enjoys enjoyed dislike dislikes adore adores detest detests despise despises loathe loathes own owns
+    owned depend depends rely relies works worked moved joined left quit switched migrated relocated written built based
+    maintains maintained manages managed belongs belong called named go goes went gone get gets got make makes made keep
+    keeps kept need needs needed want wants wanted know knows knew think thinks seem seems seemed feel feels felt look
+    looks sound sounds take takes took give gives gave come comes came see saw tell ask asked let help helps helped find
+    found try tried trying broke broken crashed crashes fails failed stopped started became becomes means brings puts
+    shows rocks sucks resides
+  # Verbs that are nouns too.
+  noun_verbs: work working report reports reporting runs leads
+  speech_verbs: wrote writes said says told replied posted messaged texted emailed commented mentioned asked
+  plain_verbs: >-
+    am are have do work live love like hate prefer enjoy dislike adore detest despise loathe use own depend rely report
+    run maintain manage lead belong build write code develop program reside
+  third_person_verbs: >-
+    is has does was works lives loves likes hates prefers enjoys dislikes adores detests despises loathes uses owns
+    depends relies reports runs maintains manages leads belongs builds writes codes develops resides makes sounds seems
+    feels means helps gives
+  # With no subject, these are said of the speaker.
+  speaker_verbs: >-
+    am been work working live living based love prefer hate dislike can moved relocated joined left quit switched
+    migrated used_to report reporting using started stopped big huge fan
+  commands: use run build write code lead manage maintain like enjoy call
+  # Words that are put right when mistyped.
+  repaired: >-
+    work works working live lives living prefer prefers using uses love loves hate hates like likes enjoy depends written
+    reports moved project manager engineer developer currently favorite team name dislike switched migrated joined
+
+  # Around names.
+  called: called named codenamed
+  honorifics: dr mr mrs ms prof
+  name_openers: são
+  purposes: for at on in
+  praise: amazing awesome good great
+  name_connectors: van der von de del di bin al
+  capital_connectors: of & da do dos das la le upon
+  kind_connectors: ""
+  role_connectors: of
+  liking_connectors: of
+  repeated_prepositions: on of in
+  name_padding: new current main internal direct line all-time absolute
+  role_padding: new current proud full-time part-time professional also now still
+  role_prefixes: ""
+  technology_padding: both mostly mainly just only plain pure also primarily a_bit of
+  place_padding: downtown central sunny rainy beautiful
+  list_padding: also sometimes especially even some occasionally mostly
+  after_items: for at on in with as to
+  after_likings: over to than for instead_of rather_than as since better best
+  before_people: with met meet ask asked ping call called about on to from
+  leading_kinds: project team squad
+  project_words: >-
+    project service app application api platform system repo repository codebase microservice backend frontend pipeline
+    product module library dashboard site website tool bot thing
+  technology_words: database db framework library language editor tool cluster stack ide sdk
+  team_words: team squad department dept guild tribe
+  organization_words: company startup firm agency business nonprofit
+  managers: manager boss supervisor team+lead lead

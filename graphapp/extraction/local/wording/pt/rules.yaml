@@ -1,0 +1,261 @@
+# How Portuguese states each relation. `templates.py` explains the notation.
+# The template that covers most words wins; among equals, the first.
+
+statements:
+  # Names
+  - say: ["sou {name!}", "chamo|chamo-me {name}"]
+    means: [subject NAMED name]
+    denied: []
+  - say: ["nome eh|e|: {name}"]
+    subject: owner
+    means: [subject NAMED name]
+  - say:
+      - "aqui eh|e|quem+fala+eh {name!}"
+      - "pode|podem me chamar de {name}"
+      - "me chama|chame|chamam de {name!}"
+      - "chamo-me {name}"
+    subject: none
+    means: [subject NAMED name]
+
+  # Teams
+  - say:
+      - "faço|faz|fazem|fazemos $adverbs? parte do|da {team!}"
+      - "sou|eh|são|estou|está|estão|participo|participa $adverbs? do|da|no|na|membro+do|membro+da {team!}"
+      - "trabalho|trabalha|trabalham|trabalhando|atuo|atua|entrei|entrou $adverbs? no|na {team!}"
+      - "mudei|mudou|entrei|entrou|fui para {team!}"
+      - "lidero|lidera|gerencio|gerencia {team!}"
+    means: [subject MEMBER_OF team]
+  - say: ["saí|saiu do|da {team!}"]
+    means: [not subject MEMBER_OF team]
+
+  # Projects. "Trabalho no X" is an employer unless something says that X is a project.
+  - say:
+      - "trabalho|trabalha|trabalham|trabalhamos|atuo|atua|atuando $adverbs? no|na|em|num|numa {project:introduced}"
+      - "estou|está|entrei|entrou $adverbs? no {project:introduced!}"
+    subject: group
+    means: [subject WORKS_ON project]
+  - say:
+      - "trabalhando|a+trabalhar|mexendo $adverbs? no {project}"
+      - "trabalhando|a+trabalhar $adverbs? na|em|num|numa {project:introduced}"
+      - "desenvolvendo|construindo|tocando|desenvolvo|desenvolve|mantenho|mantém|lidero|lidera {project!}"
+      - "contribuo|contribui|participo|participa no|do|para|com {project:introduced}"
+    subject: group
+    means: [subject WORKS_ON project]
+  - say: ["trabalho|trabalha|trabalhando no|na {project} ,? usando|utilizando {tech}"]
+    subject: group
+    means: [subject WORKS_ON project, project USES tech, subject USES tech]
+  - say: ["projeto atual? eh|se+chama {project!}"]
+    subject: owner
+    means: [subject WORKS_ON project]
+  - say:
+      - "saí|saiu do {project:introduced}"
+      - "parei|parou de trabalhar no {project}"
+      - "trabalhava no {project:introduced}"
+    means: [not subject WORKS_ON project]
+  - say:
+      - "sou|eh|e|são|somos $adverbs? o|a|os? dono|dona|donos|owner do|da|de {project}"
+      - "sou|eh|e|são|somos $adverbs? o|a|os? responsável|responsáveis pelo|pela|por {project}"
+      - "cuido|cuida|cuidam do|da {project!}"
+    subject: group
+    means: [subject OWNS project]
+  - say:
+      - "pertence ao|a {owner:team!}"
+      - "pertence ao|a {owner:person!}"
+      - "eh do|da {owner:team!}"
+      - "mantido|mantida pelo|pela {owner:team!}"
+    subject: thing
+    means: [owner OWNS subject]
+  - say:
+      - "o|a? dono|dona|responsável do|da|pelo|pela {project} eh {owner:team!}"
+      - "o|a? dono|dona|responsável do|da|pelo|pela {project} eh {owner:person}"
+    subject: none
+    means: [owner OWNS project]
+  - say: ["depende|dependem $adverbs? de|do|da|dos|das {dependency}", "precisa do|da {dependency!}"]
+    subject: thing
+    means: [subject DEPENDS_ON dependency]
+
+  # Technologies
+  - say:
+      - "uso|usa|usam|usamos|usando|usado|usar|a+usar|utilizo|utiliza|utilizam|utilizamos|utilizando $adverbs? {tech}"
+      - "comecei|começou|passei|passou|passamos a usar {tech}"
+      - "migrei|migrou|migramos|mudei|mudou|mudamos para {tech!}"
+    subject: any
+    means: [subject USES tech]
+  - say:
+      - "programo|programa|programando|desenvolvo|desenvolve|desenvolvemos|codo $adverbs? em|com {tech!}"
+      - "trabalho|trabalha|trabalham|trabalhamos|trabalhando|mexo|mexe $adverbs? com {tech!}"
+    subject: group
+    means: [subject USES tech]
+  - say:
+      - "e|todo|toda? escrito|escrita|feito|feita|desenvolvido|desenvolvida|construído|construída|reescrito em|com|no {tech}"
+      - "roda|rodam|rodando|hospedado|hospedada $adverbs? em|no|na|com|sobre {tech}"
+      - "eh $adverbs|todo|toda? em {tech!}"
+    subject: thing
+    means: [subject USES tech]
+  - say: ["stack eh|e|: {tech}"]
+    subject: owner
+    means: [subject USES tech]
+  - say: ["a? stack do|da {project} eh|: {tech}"]
+    subject: none
+    means: [project USES tech]
+  - say: ["uso|usamos|usando|utilizo|utilizamos {tech} no {project!}"]
+    subject: group
+    means: [subject USES tech, project USES tech]
+  - say:
+      - "usava|usávamos|utilizava {tech}"
+      - "parei|parou|paramos|deixei|deixou|deixamos de usar {tech}"
+      - "larguei|largou|abandonei|abandonamos {tech!}"
+    subject: any
+    means: [not subject USES tech]
+  - say:
+      - "migrei|migrou|migramos|mudei|mudou|mudamos|passei|passamos|troquei de|do|da {old:tech!} para {tech}"
+      - "troquei|trocou|trocamos|substituímos {old:tech!} por|pelo|pela {tech}"
+    subject: any
+    means: [not subject USES old, subject USES tech]
+  - say: ["migrei|migrou|migramos|mudamos|passamos|terminamos+de+migrar {project} de|do|da {old:tech} para {tech}"]
+    subject: group
+    means: [not project USES old, project USES tech]
+  - say: ["migrei|migramos|reescrevemos {project} para|em {tech!}"]
+    subject: group
+    means: [project USES tech]
+
+  # Preferences
+  - say:
+      - "prefiro|prefere|preferem $adverbs? usar|por|contato+por|falar+por|ser+contatado+por|ser+contatada+por? {choice}"
+    means: [subject PREFERS choice]
+  - say:
+      - "gosto|gosta|gostam|gostamos $adverbs|nada? $adverbs? de usar? {liking}"
+      - "gosto|gosta|gostam|gostamos $adverbs|nada? $adverbs? do|da|dos|das {liking!}"
+      - "curto|curte|curtem $adverbs? {liking}"
+      - "sou|eh $adverbs? um|uma? grande? fã de|do|da {liking}"
+    means: [subject PREFERS liking]
+    denied: [subject DISLIKES liking]
+  - say:
+      - "adoro|adora|adoram|amo|ama|amam $adverbs? usar? {liking}"
+      - "sou|eh apaixonado|apaixonada|louco|louca|viciado|viciada por|em {liking}"
+    means: [subject PREFERS liking]
+  - say: ["o|a? meu|minha|meus|minhas * favorito|favoritos eh|e|são {choice}"]
+    subject: none
+    means: [subject PREFERS choice]
+  - say: ["odeio|odeia|odeiam|detesto|detesta|detestam $adverbs? usar? {liking}"]
+    means: [subject DISLIKES liking]
+  - say: ["suporto|suporta|aguento|aguenta $adverbs? {liking}"]
+    means: []
+    denied: [subject DISLIKES liking]
+  - say: ["gostava de {liking}"]
+    means: [not subject PREFERS liking]
+
+  # Work
+  - say:
+      - "trabalho|trabalha|trabalham|trabalhamos|trabalhando|a+trabalhar|atuo|atua $adverbs? na|no|para|numa|em+uma {org}"
+      - "comecei|começou a+trabalhar? na|no {org!}"
+      - "entrei|entrou na|no|para {org!}"
+      - "sou|eh funcionário|funcionária da|do {org}"
+      - "fui|foi contratado|contratada pela|pelo {org}"
+    means: [subject WORKS_AT org]
+  - say: ["empresa eh|se+chama {org!}"]
+    subject: owner
+    means: [subject WORKS_AT org]
+  - say:
+      - "saí|saiu|pedi+demissão|pediu+demissão da|do {org}"
+      - "fui|foi demitido|demitida da|do {org}"
+      - "trabalhava na|no|para {org}"
+    means: [not subject WORKS_AT org]
+  - say:
+      - "pedi|pediu demissão"
+      - "fui|foi demitido|demitida"
+      - "saí|larguei do|o meu? emprego"
+      - "estou|está desempregado|desempregada"
+    means: [not subject WORKS_AT *]
+  - say:
+      - "sou|eh|virei|virou $adverbs? {role!}"
+      - "trabalho|trabalha|trabalhando|atuo|atua $adverbs? como {role}"
+      - "fui|foi promovido|promovida a|para {role}"
+    means: [subject HAS_ROLE role]
+  - say: ["cargo|função|profissão eh|e|: de? {role}"]
+    subject: owner
+    means: [subject HAS_ROLE role]
+  - say:
+      - "reporto|reporta|reportam|respondo|responde $adverbs? a|ao|para {person!}"
+      - "reporto|reporta|reportam $adverbs? a|ao|para {person}"
+    means: [subject REPORTS_TO person]
+  - say:
+      - "$managers direto|direta|$adverbs? eh|e o|a {person}"
+      - "$managers direto|direta|$adverbs? eh|: {person!}"
+      - "$managers se chama {person}"
+      - "$managers ,? {person!}"
+    subject: owner
+    means: [subject REPORTS_TO person]
+  - say: ["eh $adverbs? o|a? meu|minha novo|nova? $managers ."]
+    means: [speaker REPORTS_TO subject]
+  - say: ["eh o|a? $managers do|da {person!}"]
+    means: [person REPORTS_TO subject]
+  - say: ["o|a? $managers do|da {report:person} eh {person}"]
+    subject: none
+    means: [report REPORTS_TO person]
+
+  # Home
+  - say:
+      - "moro|mora|moram|moramos|morando|a+morar|vivo|vive|vivem|vivendo|resido|reside $adverbs? em|no|na|nos {place}"
+      - "mudei|mudou|mudamos|mudei-me|acabei+de+me+mudar|acabei+de+mudar para {place}"
+    means: [subject LIVES_IN place]
+  - say: ["mudei|mudou|mudamos de|do|da {old:place} para {place}"]
+    means: [not subject LIVES_IN old, subject LIVES_IN place]
+  - say: ["morava|morei|morou|vivia em|no|na {place}", "saí|saiu de {place}"]
+    means: [not subject LIVES_IN place]
+
+tails:
+  - after: [NAMED]
+    say: [", {role!}"]
+    means: [subject HAS_ROLE role]
+  - after: [WORKS_ON]
+    say: ["usando|utilizando {tech}", "com|em {tech!}"]
+    means: [project USES tech, subject USES tech]
+  - after: [WORKS_ON, OWNS]
+    say: ["escrito|feito em|com {tech}"]
+    means: [project USES tech]
+  - after: [HAS_ROLE, WORKS_AT, NAMED]
+    say: ["no|na|do|da {team!}"]
+    means: [subject MEMBER_OF team]
+  - after: [HAS_ROLE, WORKS_AT]
+    say: ["no|do {project:introduced}"]
+    means: [subject WORKS_ON project]
+  - after: [HAS_ROLE, MEMBER_OF]
+    say: ["na|no {org}", "da|do {org!}"]
+    means: [subject WORKS_AT org]
+  - after: [WORKS_AT, MEMBER_OF, WORKS_ON]
+    say: ["como {role!}"]
+    means: [subject HAS_ROLE role]
+
+questions:
+  - say:
+      - "qual eh? o? seu|teu nome"
+      - "como você? se|te chama|chamas"
+      - "com quem eu? falo|estou+falando"
+      - "como posso te? chamar"
+    asks: name
+    means: [subject NAMED answer]
+  - say: ["onde você? mora|moras|vive", "que|qual cidade|país você? mora|vive|está", "qual eh? a? sua cidade"]
+    asks: place
+    means: [subject LIVES_IN answer]
+  - say: ["onde você? trabalha|trabalhas", "que|qual empresa você? trabalha|está", "qual eh? a? sua empresa"]
+    asks: org
+    means: [subject WORKS_AT answer]
+  - say: ["qual eh? o|a? seu|sua cargo|função|profissão", "o_que você faz ."]
+    asks: role
+    means: [subject HAS_ROLE answer]
+  - say: ["que|qual time|equipe|squad você", "qual eh? o|a? seu|sua time|equipe|squad"]
+    asks: team
+    means: [subject MEMBER_OF answer]
+  - say: ["quem eh o|a? seu|sua $managers", "quem você se? reporta|responde"]
+    asks: person
+    means: [subject REPORTS_TO answer]
+  - say: ["que|qual projeto você? trabalha|está"]
+    asks: project
+    means: [subject WORKS_ON answer]
+  - say: ["que|qual|quais|o_que * você|vocês usa|usam|utiliza|está+usando"]
+    asks: tech
+    means: [subject USES answer]
+  - say: ["que|qual|quais|o_que|como * você prefere|gosta", "qual eh? o|a? seu|sua * favorito"]
+    asks: choice
+    means: [subject PREFERS answer]
