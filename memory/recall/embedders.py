@@ -29,6 +29,8 @@ class ModelSpec:
     revision: str
     # Without one, the repository's safetensors weights are converted.
     onnx_file: str | None
+    # How much more alike than `english` this model finds unrelated texts. Ranking takes it off every cosine.
+    baseline: float = 0
 
 
 MODELS = {
@@ -36,7 +38,10 @@ MODELS = {
         "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "onnx/model_quantized.onnx"
     ),
     "multilingual": ModelSpec(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", None
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        None,
+        baseline=0.12,
     ),
 }
 

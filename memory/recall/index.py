@@ -1,5 +1,6 @@
 """One subject's passages as arrays. It holds numbers and ids, never text, and knows nothing of the database."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -29,6 +30,8 @@ ROW = np.dtype(
         ("first_day", "i4"),
         ("last_day", "i4"),
         ("length", "f4"),
+        # The same for rows that have the same keywords in the same order.
+        ("wording", "u4"),
         # How many rows away the neighbours in the thread are; zero where there is none.
         ("before", "i4"),
         ("after", "i4"),
@@ -151,7 +154,8 @@ class Index:
         said = entry.said_at.timestamp() / SECONDS_A_DAY + UNIX_EPOCH_ORDINAL
         length = len(entry.terms) // TERM_TYPE.itemsize
         where = (entry.source_id.bytes, entry.start, entry.end, thread, said, entry.sequence)
-        return (*where, entry.speaker, entry.traits, entry.first_day, entry.last_day, length, 0, 0, False)
+        what = (entry.speaker, entry.traits, entry.first_day, entry.last_day, length, zlib.crc32(entry.terms))
+        return (*where, *what, 0, 0, False)
 
     def _link_neighbours(self, threads: np.ndarray) -> None:
         """By when things were said, since an import can put a turn between two that are already here."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from memory.recall.analysis import fold, keywords, split_words
 from memory.recall.dates import find_periods
-from memory.recall.words import FIRST_PERSON, SECOND_PERSON, STOP_WORDS, TIME_WORDS
+from memory.recall.words import FIRST_PERSON, STOP_WORDS, TIME_WORDS
 
 # About 150 tokens: the models were trained on short texts, and blur longer ones.
 PIECE_CHARACTERS = 600
@@ -29,8 +29,7 @@ class Trait(IntFlag):
     ENDS_ASKING = 2
     TELLS_TIME = 4
     FIRST_PERSON = 8
-    SECOND_PERSON = 16
-    NAMES_SOMETHING = 32
+    NAMES_SOMETHING = 16
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,6 @@ def _find_traits(text: str, *, dated: bool) -> int:
         Trait.ENDS_ASKING: text.rstrip().endswith("?"),
         Trait.TELLS_TIME: dated or not words.isdisjoint(TIME_WORDS),
         Trait.FIRST_PERSON: not words.isdisjoint(FIRST_PERSON),
-        Trait.SECOND_PERSON: not words.isdisjoint(SECOND_PERSON),
         Trait.NAMES_SOMETHING: _PROPER_NAME.search(text) is not None,
     }
     return sum(trait.value for trait, held in holds.items() if held)

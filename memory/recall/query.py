@@ -19,6 +19,7 @@ _ASKS_WHEN = re.compile(
     r"\b(?:how long|(?:what|which) (?:year|month|day|date)|quanto tempo|que (?:ano|mes|dia|data))\b"
     r"|^\W*(?:when|quando)\b"
 )
+_ASKS_NAME = re.compile(r"\b(?:where|which|who|names?|called|onde|qual|quais|quem|nomes?|chama)\b")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Query:
     speakers: list[int]
     periods: list[Period]
     asks_when: bool
+    asks_name: bool
     today: date
 
 
@@ -48,6 +50,7 @@ def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
         speakers=named,
         periods=list(islice(find_periods(text, today), MAX_PERIODS)),
         asks_when=_ASKS_WHEN.search(fold(text)) is not None,
+        asks_name=_ASKS_NAME.search(fold(text)) is not None,
         today=today,
     )
 

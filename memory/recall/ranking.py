@@ -8,9 +8,49 @@ import numpy as np
 
 from memory.recall.signals import Evidence
 
-MESSAGE_WEIGHTS = {"base": -8.0, "meaning": 6.0, "keywords": 1.0, "nearby_keywords": 2.0, "speaker": 2.0}
-MEMORY_WEIGHTS = {"base": -5.0, "meaning": 10.0, "keywords": 1.0}
-RELEVANT_SCORE = 0.05
+# Fitted by softmax regression on the first five LoCoMo conversations, together with short unrelated statements posted
+# as turns, so that context cannot outweigh a direct match. `base` and `recency` were chosen, not fitted.
+MESSAGE_WEIGHTS = {
+    "base": -6.0,
+    "meaning": 3.7,
+    "keywords": 0.5,
+    "nearby_meaning": 4.0,
+    "nearby_keywords": 0.35,
+    "lead_up_coverage": 1.9,
+    "question_meaning": 1.35,
+    "session_keywords": 0.75,
+    "opens_session": 0.35,
+    "speaker": 1.6,
+    "said_then": 3.8,
+    "about_then": 0.85,
+    "tells_when": 1.5,
+    "tells_name": 0.7,
+    "tells_time": 0.15,
+    "names_something": 0.15,
+    "first_person": 0.25,
+    "asks": -0.45,
+    "length": 0.5,
+    "recency": 0.15,
+}
+# Chosen so that a memory scores a little above the same words said as a lone message.
+MEMORY_WEIGHTS = {
+    "base": -4.8,
+    "meaning": 8.5,
+    "keywords": 0.6,
+    "coverage": 2.4,
+    "speaker": 1.6,
+    "said_then": 2.5,
+    "about_then": 2.0,
+    "tells_when": 0.8,
+    "recency": 0.15,
+    "restated": -1.5,
+}
+# A passage is relevant if its match, meaning plus a share of coverage, reaches both of these.
+LEAST_MATCH = 0.19
+LEAST_SHARE_OF_BEST_MATCH = 0.33
+COVERAGE_IN_MATCH = 0.3
+# Or if it answers a question that is this close to the query.
+LEAST_QUESTION_MEANING = 0.35
 # How many rows are looked at closely, with their neighbours, however large the index is.
 SHORTLIST = 300
 
@@ -68,6 +108,7 @@ def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
     weights = np.array([[kind.get(name, 0) for name in signals] for kind in (MESSAGE_WEIGHTS, MEMORY_WEIGHTS)])
     parts = np.column_stack(list(signals.values())) * weights[is_memory.astype(int)]
     scores = 1 / (1 + np.exp(-parts.sum(axis=1)))
+    relevant = _judge_relevance(signals)
     best: dict[bytes, Ranked] = {}
     for place in np.lexsort([-evidence.rows["sequence"][at], -scores]):
         row = evidence.rows[at[place]]
@@ -79,8 +120,16 @@ def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
                 end=int(row["end"]),
                 score=float(scores[place]),
                 parts={name: part for name, part in zip(signals, parts[place].round(4).tolist(), strict=True) if part},
-                relevant=bool(scores[place] >= RELEVANT_SCORE),
+                relevant=bool(relevant[place]),
             )
             if len(best) >= limit:
                 break
     return list(best.values())
+
+
+def _judge_relevance(signals: dict[str, np.ndarray]) -> np.ndarray:
+    """Not by score, part of which is relative to the other rows and so is high for the best of a bad lot."""
+    match = signals["meaning"] + COVERAGE_IN_MATCH * signals["coverage"]
+    least = max(LEAST_MATCH, LEAST_SHARE_OF_BEST_MATCH * match.max(initial=0))
+    dated = np.maximum(signals["said_then"], signals["about_then"]) > 0.5
+    return (match >= least) | (signals["question_meaning"] >= LEAST_QUESTION_MEANING) | dated

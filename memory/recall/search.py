@@ -15,7 +15,7 @@ from django.utils import timezone
 from memory.content import unexpired
 from memory.models import Memory, Message, Subject
 from memory.recall.cache import INDEXES, Key
-from memory.recall.embedders import EmbedderError, get_embedder
+from memory.recall.embedders import MODELS, EmbedderError, get_embedder
 from memory.recall.index import Matches
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
@@ -116,7 +116,8 @@ def search(
             ]
             if not matches or limit < 1:
                 return Recall([], warnings)
-            evidence = Evidence(parsed, reduce(Matches.join, matches))
+            baseline = 0 if vector is None else MODELS[tenant.embedding_model].baseline
+            evidence = Evidence(parsed, reduce(Matches.join, matches), baseline=baseline)
             if vector is not None and not evidence.rows["embedded"].all():
                 warnings.append(EMBEDDING_PENDING)
             return Recall(_find_hits(evidence, subjects, filters, limit, min_score or 0), warnings)

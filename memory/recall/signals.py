@@ -1,7 +1,5 @@
 """The evidence that a passage answers a query: one array for each named signal, most of them between 0 and 1."""
 
-from datetime import date
-
 import numpy as np
 
 from memory.recall.dates import Period
@@ -17,14 +15,19 @@ UNSEEN_ROWS = 10
 COSINE_OF_FULL_MATCH = 0.6
 DAYS_A_YEAR = 365.2425
 RECENCY_HALF_LIFE_DAYS = 30
+# People tell of an event for some days after it, and announce it for fewer before.
 TOLD_WITHIN_DAYS = 7
+ANNOUNCED_WITHIN_DAYS = 2
+# "What shall I cook today?" is seldom a request for what was said today.
+UNFINISHED_PERIOD_SHARE = 0.2
+FULL_LENGTH = 40
 
 
-def _rarity(holders: np.ndarray, total: int) -> np.ndarray:
+def _rarity(holders: int, total: int) -> float:
     return np.log1p((total + UNSEEN_ROWS - holders + 0.5) / (holders + 0.5))
 
 
-def _saturate(counts: np.ndarray, relative_length: np.ndarray | float) -> np.ndarray:
+def _saturate(counts: np.ndarray, relative_length: np.ndarray | float = 1) -> np.ndarray:
     return counts * (K1 + 1) / (counts + K1 * (1 - B + B * relative_length))
 
 
@@ -35,69 +38,79 @@ def _share_of_best(scores: np.ndarray) -> np.ndarray:
 class Evidence:
     """Measures every row cheaply, once; `describe` then looks closely at some of them."""
 
-    def __init__(self, query: Query, matches: Matches) -> None:
+    def __init__(self, query: Query, matches: Matches, *, baseline: float = 0) -> None:
         self.query = query
         self.rows = rows = matches.rows
         self.is_memory = rows["thread"] == NO_THREAD
-        self._match_keywords(matches.postings)
-        self.meaning = np.where(rows["embedded"], matches.cosines, COSINE_OF_FULL_MATCH * self.coverage)
-        self.speaker = rows["speaker"] == query.speakers[0] if query.speakers else np.zeros(len(rows), bool)
+        self._match_keywords(matches.postings[: len(query.terms)])
+        cosines = (matches.cosines - baseline) / (1 - baseline)
+        self.meaning = np.where(rows["embedded"], cosines, COSINE_OF_FULL_MATCH * self.coverage)
+        self.speaker = self._match_speakers(matches.postings[len(query.terms) :])
         self.said_then, self.about_then = self._match_dates()
 
     def _match_keywords(self, postings: list[np.ndarray]) -> None:
-        """BM25, and the share of the query's weight that a row holds, which can be compared between queries."""
+        """BM25 of rows and of sessions; and coverage, the share of the query's weight that a row holds."""
         size = len(self.rows)
         mean_length = max(self.rows["length"].mean(), 1)
         self.counts = np.zeros((len(postings), size), np.uint8)
-        self.weights = np.zeros(len(postings))
-        self.thread_keywords = np.zeros(self.rows["thread"].max() + 2)
-        scores, held = np.zeros(size), np.zeros(size)
+        weights, scores, held = np.zeros(len(postings)), np.zeros(size), np.zeros(size)
+        # One more place than there are threads, at the end, for NO_THREAD.
+        thread_scores = np.zeros(self.rows["thread"].max() + 2)
         for term, posting in enumerate(postings):
-            is_name = term >= len(self.query.terms)
-            holders, counts = np.unique(posting[self.is_memory[posting]] if is_name else posting, return_counts=True)
-            weight = _rarity(np.array(len(holders)), size)
-            scores[holders] += weight * _saturate(counts, self.rows["length"][holders] / mean_length)
-            if is_name:
-                continue
-            held[holders] += weight
+            holders, counts = np.unique(posting, return_counts=True)
+            weights[term] = _rarity(len(holders), size)
+            scores[holders] += weights[term] * _saturate(counts, self.rows["length"][holders] / mean_length)
+            held[holders] += weights[term]
             self.counts[term, holders] = np.minimum(counts, 255)
-            self.weights[term] = weight
             threads, counts = np.unique(self.rows["thread"][holders], return_counts=True)
-            self.thread_keywords[threads] += _rarity(np.array(len(threads)), len(self.thread_keywords)) * _saturate(
-                counts, 1
-            )
-        self.thread_keywords[NO_THREAD] = 0
-        self.weights /= (total := max(self.weights.sum(), 1e-9))
-        self.keywords = _share_of_best(scores)
+            thread_scores[threads] += _rarity(len(threads), len(thread_scores)) * _saturate(counts)
+        thread_scores[NO_THREAD] = 0
+        total = max(weights.sum(), 1e-9)
+        self.term_shares = weights / total
         self.coverage = held / total
+        self.keywords = _share_of_best(scores)
+        self.thread_keywords = _share_of_best(thread_scores)
+
+    def _match_speakers(self, name_postings: list[np.ndarray]) -> np.ndarray:
+        """Turns by someone whom the query names, and memories that name them. A question is mostly about the first."""
+        named = np.zeros(len(self.rows))
+        for place, speaker in enumerate(self.query.speakers):
+            named[self.rows["speaker"] == speaker] = 0.5 if place else 1
+        for posting in name_postings:
+            named[posting[self.is_memory[posting]]] = 1
+        return named
 
     def _match_dates(self) -> tuple[np.ndarray, np.ndarray]:
-        """Whether a row was said in a period that the query names, or soon after; and whether it speaks of one."""
-        said_then, about_then = np.zeros(len(self.rows)), np.zeros(len(self.rows))
+        """Whether a row was said in or near a period that the query names; and whether it speaks of one."""
+        rows = self.rows
+        said_then, about_then = np.zeros(len(rows)), np.zeros(len(rows))
         for period in self.query.periods:
-            said = np.floor(self.rows["said"])
+            said = np.floor(rows["said"])
             first, last = _place_period(period, said)
-            fading = np.exp(-np.maximum(said - last, 0) / TOLD_WITHIN_DAYS - np.maximum(first - said, 0) / 2)
-            said_then = np.maximum(said_then, fading)
-            first, last = _place_period(period, self.rows["first_day"])
-            overlap = np.minimum(last, self.rows["last_day"]) - np.maximum(first, self.rows["first_day"]) + 1
-            share = np.maximum(overlap, 0) / (self.rows["last_day"] - self.rows["first_day"] + 1)
-            about_then = np.maximum(about_then, np.sqrt(share) * (self.rows["first_day"] > 0))
+            late, early = np.maximum(said - last, 0), np.maximum(first - said, 0)
+            share = 1 if period.any_year or period.last < self.query.today else UNFINISHED_PERIOD_SHARE
+            said_then = np.maximum(said_then, share * np.exp(-late / TOLD_WITHIN_DAYS - early / ANNOUNCED_WITHIN_DAYS))
+
+            dated = np.flatnonzero(rows["first_day"])
+            starts, ends = rows["first_day"][dated], rows["last_day"][dated]
+            first, last = _place_period(period, starts)
+            overlap = np.maximum(np.minimum(last, ends) - np.maximum(first, starts) + 1, 0) / (ends - starts + 1)
+            about_then[dated] = np.maximum(about_then[dated], np.sqrt(overlap))
         return said_then, about_then
 
     def estimate(self) -> np.ndarray:
         """A rough score, good enough to choose which rows deserve a closer look."""
-        return 2 * self.meaning + self.keywords + 0.3 * self.speaker + 0.6 * self.said_then
+        return 2 * self.meaning + self.keywords + 0.4 * self.speaker + self.said_then + 0.4 * self.about_then
 
     def step(self, positions: np.ndarray, direction: str) -> np.ndarray:
         """The neighbour "before" or "after" each row, or the row itself where it has none."""
         return positions + self.rows[direction][positions]
 
     def describe(self, at: np.ndarray) -> dict[str, np.ndarray]:
-        rows = self.rows
-        traits = rows["traits"][at]
+        traits = self.rows["traits"][at]
         tells_time = traits & Trait.TELLS_TIME > 0
-        age = np.maximum(date.toordinal(self.query.today) + 1 - rows["said"][at], 0)
+        names_something = traits & Trait.NAMES_SOMETHING > 0
+        age = np.maximum(self.query.today.toordinal() - np.floor(self.rows["said"][at]), 0)
         return {
             "meaning": self.meaning[at],
             "keywords": self.keywords[at],
@@ -106,35 +119,43 @@ class Evidence:
             "speaker": self.speaker[at],
             "said_then": self.said_then[at],
             "about_then": self.about_then[at],
-            "tells_time": tells_time,
             "tells_when": tells_time & self.query.asks_when,
-            "length": np.log1p(np.minimum(rows["length"][at], 40)) / np.log1p(40),
-            "asks": traits & Trait.ENDS_ASKING > 0,
+            "tells_name": names_something & self.query.asks_name,
+            "tells_time": tells_time,
+            "names_something": names_something,
             "first_person": traits & Trait.FIRST_PERSON > 0,
-            "second_person": traits & Trait.SECOND_PERSON > 0,
-            "names_something": traits & Trait.NAMES_SOMETHING > 0,
+            "asks": traits & Trait.ENDS_ASKING > 0,
+            "length": np.log1p(np.minimum(self.rows["length"][at], FULL_LENGTH)) / np.log1p(FULL_LENGTH),
             "recency": 0.5 ** (age / RECENCY_HALF_LIFE_DAYS),
+            "restated": self._find_restated(at),
         }
 
     def _describe_surroundings(self, at: np.ndarray) -> dict[str, np.ndarray]:
         """A turn often leaves its topic unsaid, because the turns around it have said it."""
         before, after = self.step(at, "before"), self.step(at, "after")
         earlier, later = self.step(before, "before"), self.step(after, "after")
-        window = np.stack([at, before, after, earlier, later])
-        distinct = np.stack([at == at, before != at, after != at, earlier != before, later != after])
-        counts = (self.counts[:, window] * distinct).sum(axis=1)
+        window = np.stack([at, before, earlier, after, later])
+        distinct = np.stack([at == at, before != at, earlier != before, after != at, later != after])
+        counts = self.counts[:, window] * distinct
         answers = (before != at) & (self.rows["traits"][before] & Trait.ASKS > 0)
-        thread_meaning = np.zeros(len(self.thread_keywords))
-        np.maximum.at(thread_meaning, self.rows["thread"][at], self.meaning[at])
         return {
-            "nearby_keywords": _share_of_best(self.weights @ _saturate(counts, 1)),
             "nearby_meaning": self.meaning[window].max(axis=0),
-            "question_keywords": answers * self.keywords[before],
+            "nearby_keywords": _share_of_best(self.term_shares @ _saturate(counts.sum(axis=1))),
+            "lead_up_coverage": self.term_shares @ counts[:, :3].any(axis=1),
             "question_meaning": answers * self.meaning[before],
-            "reply_meaning": self.meaning[after],
-            "session_keywords": _share_of_best(self.thread_keywords)[self.rows["thread"][at]],
-            "session_meaning": thread_meaning[self.rows["thread"][at]],
+            "session_keywords": self.thread_keywords[self.rows["thread"][at]],
+            # News is told first.
+            "opens_session": earlier == before,
         }
+
+    def _find_restated(self, at: np.ndarray) -> np.ndarray:
+        """Memories whose keywords a later one repeats, as "is not allowed" does those of "is allowed"."""
+        places = np.flatnonzero(self.is_memory[at] & (self.rows["length"][at] > 0))
+        rows = self.rows[at[places]]
+        order = np.lexsort([rows["sequence"], rows["said"], rows["wording"]])
+        restated = np.zeros(len(at), bool)
+        restated[places[order[:-1]]] = np.diff(rows["wording"][order]) == 0
+        return restated
 
 
 def _place_period(period: Period, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

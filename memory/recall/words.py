@@ -40,7 +40,6 @@ IRREGULAR_FORMS = {
 }
 
 FIRST_PERSON = _read("i my mine we our eu meu meus minha minhas nosso nossa nossos nossas estou sou tenho fui")
-SECOND_PERSON = _read("you your yours voce voces teu tua")
 TIME_WORDS = _read("""
     ago recently lately since last week weeks weekend month months year years
     atras recentemente ultimamente desde semana semanas mes meses ano anos
