@@ -8,7 +8,16 @@ from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.local import mood, referents
 from graphapp.extraction.local.answers import read_answer
 from graphapp.extraction.local.clauses import find_statements
-from graphapp.extraction.local.mentions import ORGANIZATION, PERSON, PROJECT, TEAM, Mention, Statement
+from graphapp.extraction.local.mentions import (
+    ORGANIZATION,
+    PERSON,
+    PREFERENCE,
+    PROJECT,
+    TEAM,
+    TECHNOLOGY,
+    Mention,
+    Statement,
+)
 from graphapp.extraction.local.referents import Focus
 from graphapp.extraction.local.templates import CURRENT, Fact
 from graphapp.extraction.local.tokens import Sentence, split_sentences
@@ -133,6 +142,9 @@ def _make_claims(statement: Statement, sentence: Sentence, focus: Focus, recent:
             claims.append(Claim(0, source, relation, target, fact.holds, confidence, sentence.start, sentence.end))
             if relation == "MEMBER_OF" and fact.holds and target:
                 focus.note_membership(source, target)
+    types = {entity.type for group in entities.values() for entity in group}
+    if PROJECT not in types and types & {TECHNOLOGY, PREFERENCE}:
+        focus.thing = None  # "It" may now be the tool or the thing liked.
     # The subject is noted last: it is the likeliest referent of the next pronoun.
     is_introduction = any(fact.relation == NAMED for fact in statement.facts)
     for label in reversed(entities):

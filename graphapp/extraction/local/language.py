@@ -101,12 +101,12 @@ def _restore_stem(stem: str) -> tuple[str, ...]:
 
 
 def _misspell(word: str) -> Iterator[str]:
-    """Slips that seldom make another word: swapped or doubled letters, and a dropped one in a long word."""
+    """Slips that seldom make another word: swapped or doubled letters, and one dropped inside a long word."""
     for at in range(1, len(word)):
         yield word[:at] + word[at] + word[at:]
         if at > 1 or len(word) > 4:
             yield word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
-        if len(word) > 5:
+        if len(word) > 5 and at < len(word) - 1:
             yield word[:at] + word[at + 1 :]
 
 

@@ -26,6 +26,8 @@ class Mention:
 ME = Mention(PERSON, pronoun="speaker")
 STRANGER = Mention(PERSON)
 """Someone with no name, such as "my sister": a later "she" must not reach past her."""
+SOMETHING = Mention(PROJECT)
+"""The same for "it": "the printer is broken"."""
 
 
 class Phrase(NamedTuple):

@@ -52,7 +52,7 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
     """A job title. Unless `any_words`, its head has to be a known one: "a nurse", but not "a bit lost"."""
     start = sentence.skip(sentence.skip(at, "articles", "indefinites", limit=1), "role_padding")
     end = _find_run_end(sentence, start, "", connectors="role_connectors")
-    heads = [index for index in range(start, end) if sentence.has(index, "roles")]
+    heads = [index for index in range(start, end) if _is_role(sentence, index)]
     if end == start or any(sentence.has(index, "not_roles") for index in range(start, end)):
         return None
     if heads and "head_first" in sentence.language.traits:
@@ -113,6 +113,10 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
 def looks_coined(name: str) -> bool:
     """Whether a name has a shape that no ordinary word has: "fnord-api", "QuarkleDB", "s3fs"."""
     return not fold(name).replace(" ", "").isalpha() or any(letter.isupper() for letter in name.split()[0][1:])
+
+
+def _is_role(sentence: Sentence, at: int) -> bool:
+    return sentence.has(at, "roles") or sentence.word(at).endswith(sentence.language.endings["roles"])
 
 
 def _find_capitals_end(sentence: Sentence, at: int) -> int:

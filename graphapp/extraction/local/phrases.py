@@ -138,7 +138,15 @@ def _read_person(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     phrase = _read_bare(sentence, sentence.skip(at, "honorifics", limit=1), PERSON, strict)
     if phrase is None or sentence.has(phrase.end - 1, "people", "adjectives", "team_words"):
         return None
+    known = nouns.read_known_technology(sentence, at)
+    if known and known[1].end == phrase.end and not sentence.has(at, "given_names"):
+        return None
     return phrase if phrase.mentions[0].plain or len(phrase.mentions[0].name.split()) < 3 else None
+
+
+def _read_known_person(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
+    """For verbs that take things as well: one manages both people and projects."""
+    return _read_person(sentence, at, strict) if sentence.has(at, "given_names") else None
 
 
 def _read_own_name(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
@@ -225,6 +233,9 @@ def _read_organization(sentence: Sentence, at: int, strict: bool) -> Phrase | No
     if phrase is None or sentence.has(phrase.end, "team_words", "project_words"):
         return None
     is_other = sentence.has(phrase.end - 1, "team_words") or sentence.has(at, "team_words", "leading_kinds")
+    if not phrase.mentions[0].plain and sentence.word(at).endswith(sentence.language.endings["gerunds"]):
+        return None  # "I quit smoking"
+    is_other = is_other or (phrase.end == at + 1 and sentence.has(at, "given_names"))
     return None if is_other or _is_known_place(phrase, sentence) else phrase
 
 
@@ -241,6 +252,8 @@ def _read_place(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
         return None
     if _is_known_place(phrase, sentence):
         return Phrase((replace(phrase.mentions[0], plain=True),), phrase.end)
+    if phrase.end == at + 1 and sentence.language.has_form(sentence.word(at), sentence.language.ordinary):
+        return None  # "I moved to Marketing"
     known = nouns.read_known_technology(sentence, at)
     is_doubtful = not phrase.mentions[0].plain and (
         sentence.has(at, "articles") or (sentence.cased and phrase.end == at + 1)
@@ -265,6 +278,7 @@ def _read_choice(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
 READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
     "person": _read_person,
     "people": _read_person,
+    "known_people": _read_known_person,
     "name": _read_own_name,
     "project": _read_project,
     "introduced": _read_introduced_project,
@@ -277,4 +291,4 @@ READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
     "liking": _read_liking,
     "choice": _read_choice,
 }
-_LISTED = frozenset({"people", "project", "introduced", "dependency", "tech", "liking", "choice"})
+_LISTED = frozenset({"people", "known_people", "project", "introduced", "dependency", "tech", "liking", "choice"})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from graphapp.extraction.claims import SPEAKER, Entity
 from graphapp.extraction.local import nouns
-from graphapp.extraction.local.mentions import PERSON, PROJECT, STRANGER, TEAM, Mention, Phrase
+from graphapp.extraction.local.mentions import PERSON, PROJECT, SOMETHING, STRANGER, TEAM, Mention, Phrase
 from graphapp.extraction.local.tokens import Sentence
 from graphapp.extraction.names import fold
 
@@ -33,7 +33,8 @@ class Focus:
             case "speaker" | "we":
                 return None if wanted == "thing" else self.voice
             case "own":
-                return self.team
+                # What a team with no known name uses, its member does.
+                return self.team or (self.voice if wanted == "any" else None)
             case "thing_pronouns":
                 return None if wanted in ("person", "group") else self.thing
             case "person_pronouns" if wanted == "thing":
@@ -54,6 +55,8 @@ class Focus:
     def note_passing(self, mention: Mention) -> None:
         if mention == STRANGER:
             self.person = None
+        elif mention == SOMETHING:
+            self.thing = None
         elif mention.guessed:
             is_other = self.types.get(fold(mention.name), PERSON) != PERSON
             self.person = self.person if is_other else Entity(PERSON, mention.name)
@@ -80,6 +83,8 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
             found.append((at, STRANGER))
         elif sentence.has(at - 1, "project_words") and sentence.has(at - 1, "leading_kinds"):
             phrase = nouns.read_name(sentence, at, PROJECT)
+        elif _is_other_subject(sentence, at):
+            found.append((at, SOMETHING))
         elif _names_person(sentence, at):
             phrase = nouns.read_name(sentence, at, PERSON)
         elif not found:
@@ -129,6 +134,12 @@ def _read_author(sentence: Sentence, verb: int) -> Mention | None:
         if phrase and phrase.end == end and (phrase.mentions[0].plain or not sentence.has(start - 1, "articles")):
             return phrase.mentions[0]
     return None
+
+
+def _is_other_subject(sentence: Sentence, at: int) -> bool:
+    is_noun = sentence.is_open(at) and not sentence.is_capitalised(at) and not sentence.has(at, "project_words")
+    is_determined = sentence.has(at - 1, "articles", "possessives") and sentence.is_boundary(at - 2)
+    return is_noun and is_determined and sentence.has(at + 1, "auxiliaries", "verbs")
 
 
 def _names_person(sentence: Sentence, at: int) -> bool:

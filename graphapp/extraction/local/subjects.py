@@ -114,7 +114,9 @@ def _can_start_subject(sentence: Sentence, at: int, floor: int) -> bool:
     """Not in "a friend of Ana lives here", nor in "my dog Rex loves bones"."""
     if at == floor or sentence.is_boundary(at - 1):
         return True
-    return sentence.has(at - 1, "adverbs", "times", "speech_verbs", "inverted", "complementisers", "yes", "no")
+    if sentence.has(at - 1, "inverted"):
+        return sentence.is_boundary(at - 2)
+    return sentence.has(at - 1, "adverbs", "times", "speech_verbs", "complementisers", "yes", "no")
 
 
 def _read_names(sentence: Sentence, start: int, end: int, wanted: str) -> tuple[Mention, ...]:

@@ -118,7 +118,8 @@ def _cut(text: str) -> Iterator[_Draft]:
     for found in _TOKEN.finditer(text):
         kind, piece, (start, end) = found.lastgroup, found[0], found.span()
         last = draft.tokens[-1] if draft.tokens else None
-        if piece == "." and last and last.word in _ABBREVIATIONS:
+        if piece == "." and last and (last.word in _ABBREVIATIONS or _ends_with_initial(draft.tokens)):
+            draft.tokens[-1] = last._replace(end=end) if last.end == start else last
             continue
         if kind == "quote" and not draft.quoted and text[start - 1 : start].isdigit():
             continue  # Inches.
@@ -135,6 +136,13 @@ def _cut(text: str) -> Iterator[_Draft]:
         else:
             draft.tokens.append(Token(piece, {"bullet": "•", "dash": "—"}.get(kind or "", piece), start, end))
     yield draft
+
+
+def _ends_with_initial(tokens: list[Token]) -> bool:
+    """ "Mary K." is only part of a name, but "Project X." ends its sentence."""
+    if len(tokens) < 2 or len(tokens[-1].text) > 1 or not tokens[-1].text.isupper():
+        return False
+    return load_languages()[0].has(tokens[-2].word, "given_names") and tokens[-2].text.istitle()
 
 
 def _join_titles(drafts: list[_Draft], text: str) -> Iterator[_Draft]:
@@ -156,7 +164,7 @@ def _is_title(before: _Draft, quote: _Draft, after: _Draft) -> bool:
     tokens = quote.tokens
     if not quote.quoted or after.quoted or not 0 < len(tokens) <= _LONGEST_TITLE:
         return False
-    if any(token.word in (OPAQUE, "i", "i'm", ",") for token in tokens) or not tokens[0].word[0].isalnum():
+    if any(token.word in (OPAQUE, "i", "i'm", ",", "(") for token in tokens) or not tokens[0].word[0].isalnum():
         return False
     if before.tokens and before.tokens[-1].word == ":":
         return False
@@ -181,7 +189,7 @@ def _join_lists(drafts: Iterator[_Draft]) -> Iterator[_Draft]:
 def _uses_capitals(draft: _Draft) -> bool:
     """A phone supplies the first capital, so alone it shows nothing."""
     first, *rest = (token.text for token in draft.tokens)
-    return (first[0].isupper() and bool(draft.ending.strip())) or any(len(text) > 2 and text.istitle() for text in rest)
+    return first[0].isupper() and (bool(draft.ending.strip()) or any(len(text) > 2 and text.istitle() for text in rest))
 
 
 def _score(tokens: list[Token], language: Language) -> int:

@@ -30,7 +30,7 @@ given_names: >-
   sergei sergio silvia simon simone sofia sonia sophia sophie stefan stella stephanie stephen steve steven susan susana
   sven tania tanya tara tariq tatiana teresa tess thais theo thiago thomas tiago tim tina tom tomas tony tyler valentina
   valeria vanessa vasco vera veronica victor victoria vikram vincent vinicius vitor vitoria viviane wagner walter wei
-  wendy william xavier yara yasmin yuki yuri zach zainab zara zoe
+  wendy will william xavier yara yasmin yuki yuri zach zainab zara zoe
 
 places: >-
   amsterdam argentina athens atlanta auckland austin australia austria bangalore bangkok barcelona bath beijing belem

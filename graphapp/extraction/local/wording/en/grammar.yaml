@@ -7,6 +7,7 @@ endings:
   ordinary: ness ment ments tion tions sion ity ities ously ally ful less ship ships
   verbs: ing
   adjectives: ing ed ful ous able ible ive less
+  roles: ologist iatrist therapist ician ographer
   gerunds: ing
 
 # Each meaning, then its spellings.
@@ -74,6 +75,7 @@ rewrites:
   favorite: favourite fav fave
   favorites: favourites favs faves
   using: usin
+  working: workin
   living: livin
   loving: lovin
   work: wrk
@@ -141,12 +143,13 @@ lists:
   conditions: if unless whether in_case once when whenever until assuming provided
   suppositions: >-
     suppose supposing imagine pretend pretending hypothetically let_us_say say_i roleplay role-play translate rephrase
-    proofread what_if in_theory in_my_dreams for_the_story example_sentence
+    proofread what_if in_theory in_my_dreams for_the_story example_sentence write_a write_an write_me draft_a draft_an
+    rewrite_this fix_the_grammar correct_this
   doubts: >-
     maybe perhaps possibly probably hopefully ideally wish wishes hope hoping doubt wonder wondering dreamed dreamt
     not_sure unsure not_think not_know not_true not_say not_said never_said not_mean not_like_i you_said you_say
     you_think you_keep_saying thinks thought assume assumes assumed claims claimed rumor rumour supposedly allegedly
-    as_if lied
+    as_if lied they_think people_think e.g for_example for_instance
   future: >-
     tomorrow soon someday eventually one_day some_day next_week next_month next_year next_quarter next_summer
     next_spring next_fall next_monday in_the_future starting
@@ -192,7 +195,7 @@ lists:
   # With no subject, these are said of the speaker.
   speaker_verbs: >-
     am been work working live living based love prefer hate dislike can moved relocated joined left quit switched
-    migrated used_to report reporting using started stopped big huge fan
+    migrated used_to report reporting started stopped big huge fan
   commands: use run build write code lead manage maintain like enjoy call
   # Words that are put right when mistyped.
   repaired: >-
@@ -218,7 +221,7 @@ lists:
   place_padding: downtown central sunny rainy beautiful
   list_padding: also sometimes especially even some occasionally mostly
   after_items: for at on in with as to
-  after_likings: over to than for instead_of rather_than as since better best
+  after_likings: over to than for instead_of rather_than as since better best more
   before_people: with met meet ask asked ping call called about on to from
   leading_kinds: project team squad
   project_words: >-

@@ -15,7 +15,7 @@ statements:
   - say:
       - "you+can|just|people|everyone|friends? call|calls me {name!} ."
       - "it|this is {name!} again|here|speaking"
-      - "name is|: {name!}"
+      - "name is {name!}"
     subject: none
     means: [subject NAMED name]
   - say: ["here ."]
@@ -107,12 +107,23 @@ statements:
       - "was? written|built|implemented|coded|developed|made|rewritten $adverbs? in|with|on|using|on+top+of {tech}"
       - "run|runs|running|hosted|deployed $adverbs? on {tech}"
       - "powered|backed by {tech}"
-      - "is|'s $adverbs? in|on|based+on|all? {tech!} ."
+      - "is|'s $adverbs? in|based+on|all {tech!}"
       - "is|'s a|an {tech!} $project_words"
       - "stores|keeps * in {tech!}"
     subject: thing
     means: [subject USES tech]
   - say: ["tech? stack is|:|includes {tech}", "editor|ide|database|language|framework of+choice? is {tech}"]
+    subject: owner
+    means: [subject USES tech]
+  - say: ["currently|still|now? using {tech!}"]
+    subject: none
+    means: [subject USES tech]
+  - say: ["working on a|an|my {tech!} $project_words", "working on a|an|my * using {tech!}"]
+    means: [subject USES tech]
+  - say: ["building|developing|writing {project} in|with|using {tech!}"]
+    subject: group
+    means: [subject WORKS_ON project, project USES tech, subject USES tech]
+  - say: ["backend|frontend|api is written|built? in|on|with {tech!}", "backend|frontend|api uses|runs+on {tech!}"]
     subject: owner
     means: [subject USES tech]
   - say: ["use|using {tech} for|in|on {project!}"]
@@ -149,7 +160,7 @@ statements:
 
   # Preferences
   - say:
-      - "prefer|prefers using|to+use? {choice}"
+      - "prefer|prefers|always+preferred using|to+use? {choice}"
       - "prefer|prefers to+be|being contacted|reached by|via|on|over {choice}"
     means: [subject PREFERS choice]
   - say:
@@ -175,7 +186,7 @@ statements:
       - "hate|hates|dislike|dislikes|detest|detests|despise|despises|loathe|loathes using? {liking}"
       - "can not stand|bear {liking}"
     means: [subject DISLIKES liking]
-  - say: ["is|are my all-time|absolute? favorite|favorites ."]
+  - say: ["is|are my all-time|absolute? favorite|favorites .", "works|work best for me"]
     subject: liking
     means: [speaker PREFERS subject]
   - say: ["not a|much+of+a big|huge? fan of {liking}"]
@@ -185,7 +196,9 @@ statements:
     means: []
     denied: [subject DISLIKES liking]
 
-  # Work
+  # Work. A student does not work at their school.
+  - say: ["am|is a * student at {org}"]
+    means: []
   - say:
       - "work|works|working|have+worked|has+worked $adverbs? at|for {org}"
       - "employed at|by|with {org}"
@@ -216,6 +229,8 @@ statements:
       - "got|was? promoted to {role}"
       - "became {role!}"
     means: [subject HAS_ROLE role]
+  - say: ["am|is a|an {role} at {org!}"]
+    means: [subject HAS_ROLE role, subject WORKS_AT org]
   - say: ["job? role|title|position is|: {role}", "job is|: {role!}"]
     subject: owner
     means: [subject HAS_ROLE role]
@@ -235,7 +250,7 @@ statements:
     means: [speaker REPORTS_TO subject]
   - say: ["report|reports to me"]
     means: [subject REPORTS_TO speaker]
-  - say: ["manage|manages {people!}"]
+  - say: ["manage|manages {people:known_people}"]
     means: [people REPORTS_TO subject]
 
   # Home

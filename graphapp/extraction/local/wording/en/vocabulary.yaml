@@ -23,21 +23,21 @@ adjectives: >-
   able absent afraid african alive amazing american angry annoyed arabic asian atheist australian available awake aware
   away awesome awful back bad beautiful best better big black blank bored boring brazilian brilliant british buddhist
   busy calm canadian catholic certain cheap chinese clean clear close cold confident confused cool crazy curious cute
-  different difficult done dutch easy empty english european excited exciting fair fantastic far fast fine free french
-  fresh full fun funny gay german glad good gorgeous grateful great greek grumpy happy hard high hindu home hot huge
-  hungry important impressed incorrect incredible indian interested interesting invalid irish italian japanese jewish
-  keen kind korean large late latina latino little lonely long lost lovely low lucky mad main married mean mexican
-  muslim nervous new nice nigerian offline old online open own perfect personal pleased polish portuguese positive
-  pregnant pretty proud quick ready real rude russian sad safe scared scottish serious short sick similar simple single
-  slow small spanish special stoked straight strict strong stuck stupid supportive swedish sweet swiss terrible thankful
-  thrilled tired toxic trans turkish unable unavailable unfair unhappy upset useful vegan vegetarian weird welsh white
-  wonderful worried worse worst young
+  different difficult done dutch easy empty english european excited exciting fair fantastic far fast favorite fine free
+  french fresh full fun funny gay german glad good gorgeous grateful great greek grumpy happy hard high hindu home hot
+  huge hungry important impressed incorrect incredible indian interested interesting invalid irish italian japanese
+  jewish keen kind korean large late latina latino little lonely long lost lovely low lucky mad main married mean
+  mexican muslim nervous new nice nigerian offline old online open own perfect personal pleased polish portuguese
+  positive pregnant pretty proud quick ready real rude russian sad safe scared scottish serious short sick similar
+  simple single slow small spanish special stoked straight strict strong stuck stupid supportive swedish sweet swiss
+  terrible thankful thrilled tired toxic trans turkish unable unavailable unfair unhappy upset useful vegan vegetarian
+  weird welsh white wonderful worried worse worst young
 
 # Gerunds that say nothing without what follows them.
 light_verbs: >-
   asking being bringing capturing chatting checking coming connecting creating doing escaping expressing feeling finding
   getting giving going hanging having hearing helping improving keeping knowing looking making putting saying seeing
-  sharing showing spending taking talking telling thinking trying
+  sharing showing spending taking talking telling thinking trying waiting
 
 roles: >-
   accountant actor actress actuary admin administrator adviser advisor advocate agent analyst animator anthropologist
@@ -56,44 +56,45 @@ roles: >-
   treasurer tutor underwriter vet veterinarian vp waiter waitress welder worker writer master
 
 not_roles: >-
-  aspiring former ex future retired wannabe terrible bad good great awful hard slow fast quick big huge real natural
-  better best worst dog cat pet home car proud lousy amazing
+  amazing aspiring awful bad beginner best better big car cat dog ex fan fast former future good great guest hard home
+  huge lousy member mess natural newbie patient pet proud quick real regular retired shopper slow subscriber terrible
+  visitor wannabe worst
 
 common: >-
-  abroad access account action activity actual add address age agree air airport allow amount analysis animal anonymous
-  answer anywhere apartment app appear apply approach area art article assignment attention audience autopilot average
-  balance bank bar base basement basic bath beach bed begin behalf believe bike bill birthday block board body book box
-  brain break breakfast bring browser brush budget build building bus business buy cafe call camera campus car card care
-  career cash cat catch cause center centre chaos chapter charge chat check choice choose church circle city class
-  classroom clay client clothes cloud club code coffee collect college color colour comfort commission common community
-  company complete computer concern condition confidence confusion connect constant contact content context continue
-  contract control conversation cook cost count country countryside couple course cover craft create credit culture
-  current cut daily dance dark data date deadline deal debt debug decide default delivery demand demo denial deploy
-  design desk desktop develop device diet digital dinner direct discuss doc document dog door dorm doubt downtown draft
-  draw dream drink drive dunno east eat edit education effect elsewhere email emotion end engine enter environment
-  equipment essay evening event everywhere exam exercise expect explain explore extra eye face factory faith fall farm
-  fashion fear feedback field fight figure file fill film final finance finish fire fitness fix flat floor flower focus
-  follow food foot force forest form freedom friendship front fund future game garage garden gear general gift glass
-  global government ground group grow growth gym habit hair half hall hand happen harmony head health heart heaven hell
-  history hobby hold holiday homework honesty hope hospital hotel hour house housing humor humour image improve include
-  income industry info information input install instinct insurance interest internet interview invoice island item
-  journal joy key keyboard kindness kitchen knowledge lab land language laptop laugh law lead learn leave lesson letter
-  level library light limbo line link list listen load local location log logic login lose lunch machine mail manage
-  manner manual map market marketing material meal mean measure media medicine meditation meet meeting memory mental
-  menu method middle mind minute mistake mobile mode model money mood morning mountain mouse move movie music name
-  nature nearby neighborhood neighbourhood network nevermind night noise normal north note novel nowhere number offer
-  office oil order outdoor overseas page pain paint paper park party pass password patience pay payment peace pen pencil
-  performance pet phone photography physical piece plant play poem poetry policy pool poverty power practice prepare
-  present pressure previous price print priority private prod product production program project proposal public purpose
-  push put quality rain reach read reality receive recent recipe record refactor region regular release remember remote
-  remove rent repair report request research reset resource restaurant resume retail return review ride risk road role
-  room routine rule run safety sale save scale schedule school science screen script sea search season secret security
-  sell send sense server service session set setting setup share shift shop show side sign silence sin sing site size
-  skill skip sleep slide social society software solution solve somewhere song soul source south space speak speed spend
-  sport spreadsheet staff stage staging stand standard start startup state status stay step stop store strategy street
-  strength stress structure student studio study style subject suburb success summer sun sunshine system table tablet
-  talk tea teach team tech technique technology template term terminal test text theme theory therapy thesis timing tool
-  top total touch town track trade traffic train travel tree trip trouble trust truth turn undecided understand
-  university unknown upgrade usual vacation value van various video view village virtual visit voice volume wait walk
-  wall warehouse watch water weather web website weekday weekend weight west whatever wifi win window winter wood word
-  work workout workshop worry write yoga zone
+  abroad access account accounting action activity actual add address age agree air airport allow amount analysis animal
+  anonymous answer anywhere apartment app appear apply approach area art article assignment attention audience autopilot
+  average balance bank bar base basement basic bath beach bed begin behalf believe bike bill birthday block board body
+  book box brain break breakfast bring browser brush budget build building bus business buy cafe call camera campus car
+  card care career cash cat catch cause center centre chaos chapter charge chat check choice choose church circle city
+  class classroom clay client clothes cloud club code coffee collect college color colour comfort commission common
+  community company complete computer concern condition confidence confusion connect constant contact content context
+  continue contract control conversation cook cost count country countryside couple course cover craft create credit
+  culture current cut daily dance dark data date deadline deal debt debug decide default delivery demand demo denial
+  deploy design desk desktop develop device diet digital dinner direct discuss doc document dog door dorm doubt downtown
+  draft draw dream drink drive dunno east eat edit education effect elsewhere email emotion end engine engineering enter
+  environment equipment essay evening event everywhere exam exercise expect explain explore extra eye face factory faith
+  fall farm fashion fear feedback field fight figure file fill film final finance finish fire fitness fix flat floor
+  flower focus follow food foot force forest form freedom friendship front fund future game garage garden gear general
+  gift glass global government ground group grow growth gym habit hair half hall hand happen harmony head health heart
+  heaven hell history hobby hold holiday homework honesty hope hospital hotel hour house housing hr humor humour image
+  improve include income industry info information input install instinct insurance interest internet interview invoice
+  island item journal joy key keyboard kindness kitchen knowledge lab land language laptop laugh law lead learn leave
+  legal lesson letter level library light limbo line link list listen load local location log logic login lose lunch
+  machine mail manage manner manual map market marketing material meal mean measure media medicine meditation meet
+  meeting memory mental menu method middle mind minute mistake mobile mode model money mood morning mountain mouse move
+  movie music name nature nearby neighborhood neighbourhood network nevermind night noise normal north note novel
+  nowhere number offer office oil order outdoor overseas page pain paint paper park party pass password patience pay
+  payment peace pen pencil performance pet phone photography physical piece plant play poem poetry policy pool poverty
+  power practice prepare present pressure previous price print priority private prod product production program project
+  proposal public purpose push put quality rain reach read reality receive recent recipe record refactor region regular
+  release remember remote remove rent repair report request research reset resource restaurant resume retail return
+  review ride risk road role room routine rule run safety sale save scale schedule school science screen script sea
+  search season secret security sell send sense server service session set setting setup share shift shop show side sign
+  silence sin sing site size skill skip sleep slide social society software solution solve somewhere song soul source
+  south space speak speed spend sport spreadsheet staff stage staging stand standard start startup state status stay
+  step stop store strategy street strength stress structure student studio study style subject suburb success summer sun
+  sunshine system table tablet talk tea teach team tech technique technology template term terminal test text theme
+  theory therapy thesis timing tool top total touch town track trade traffic train travel tree trip trouble trust truth
+  turn undecided understand university unknown upgrade usual vacation value van various video view village virtual visit
+  voice volume wait walk wall warehouse watch water weather web website weekday weekend weight west whatever wifi win
+  window winter wood word work workout workshop worry write yoga zone

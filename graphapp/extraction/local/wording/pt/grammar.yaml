@@ -8,6 +8,7 @@ endings:
   ordinary: ção ções mente dade dades mento mentos agem ência ância ando endo indo
   verbs: ando endo indo izar
   adjectives: ado ada ido oso osa ável ível ante ente
+  roles: ologista ólogo óloga iatra terapeuta
   gerunds: ando endo indo
 
 rewrites:
@@ -93,9 +94,10 @@ lists:
   conditions: se_eu se_ele se_ela se_a se_o se_você se_a_gente caso quando assim_que a_menos_que
   suppositions: >-
     suponha supondo suponhamos imagina imagine finja finge digamos hipoteticamente traduza traduz faz_de_conta e_se
+    escreva reescreva corrija
   doubts: >-
     talvez tomara quem_sabe provavelmente espero duvido sonhei quem_dera não_sei não_acho não_disse nunca_disse
-    não_eh_verdade você_disse você_acha acha pensa pensou achou achava supostamente dizem
+    não_eh_verdade você_disse você_acha acha pensa pensou achou achava supostamente dizem por_exemplo acham
   future: >-
     amanhã em_breve um_dia algum_dia futuramente no_futuro ano_que_vem mês_que_vem semana_que_vem próximo próxima
     a_partir

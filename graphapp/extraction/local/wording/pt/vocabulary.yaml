@@ -50,12 +50,12 @@ common: >-
   acesso aluguel ambiente amor anônimo apartamento aplicativo app arquivo arrumar arte artigo atenção atraso aula bairro
   banco base bicicleta cabeça cadastro café calma cama caminho campo caneta capital carro cartão casa celular centro
   chuva cidade clima comida computador condomínio conta contexto conteúdo contrato coração corpo correria corrigir criar
-  crédito cuidado curso custo código dado demanda depende dinheiro documento e-mail email emprego empresa entrega equipe
-  escola escritório esperança estado estoque estrada estudo exterior faculdade fase fazenda feriado fila fim folga força
-  frente função futuro fábrica fé férias governo home hora horário hospital hotel humor indústria interior internet
-  janela jogo lado lei link lista livro local loja luz lápis madrugada manhã medo meio melhorar mercado mesa metrô
-  máquina mão música noite nome nota notebook nuvem número obra office ordem orçamento papel paz país pedido planilha
-  plantão política porta praia prazo pressa preço produto produção programa projeto prova prática prédio pular página pé
-  qualidade rede região relatório remédio resolver restaurante reunião rotina roupa roça rua sala saúde segredo senha
-  serviço setor sistema site sol sonho sucesso suporte sítio tela telefone terminar tese teste texto time trânsito turno
-  universidade valor venda verdade viagem vontade zona água área óculos ônibus
+  crédito cuidado curso custo código dado demanda depende dinheiro documento e-mail email emprego empresa engenharia
+  entrega equipe escola escritório esperança estado estoque estrada estudo exterior faculdade fase fazenda feriado fila
+  fim financeiro folga força frente função futuro fábrica fé férias governo home hora horário hospital hotel humor
+  indústria interior internet janela jogo lado lei link lista livro local loja luz lápis madrugada manhã marketing medo
+  meio melhorar mercado mesa metrô máquina mão música noite nome nota notebook nuvem número obra office ordem orçamento
+  papel paz país pedido planilha plantão política porta praia prazo pressa preço produto produção programa projeto prova
+  prática prédio pular página pé qualidade rede região relatório remédio resolver restaurante reunião rh rotina roupa
+  roça rua sala saúde segredo senha serviço setor sistema site sol sonho sucesso suporte sítio tela telefone terminar
+  tese teste texto time trânsito turno universidade valor venda verdade viagem vontade zona água área óculos ônibus
