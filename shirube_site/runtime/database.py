@@ -120,8 +120,9 @@ def _connect_as_admin() -> Iterator[psycopg.Connection]:
         raise _unreachable("admin", error) from error
     except psycopg.OperationalError as error:
         # A failed connection carries no error code, so only the server's catalogue can say if the database is missing.
+        elsewhere: dict[str, Any] = parameters | {"dbname": "postgres"}
         try:
-            maintenance = psycopg.connect(**parameters | {"dbname": "postgres"})
+            maintenance = psycopg.connect(**elsewhere)
         except psycopg.OperationalError:
             raise _unreachable("admin", error) from error
         with maintenance:

@@ -1,8 +1,11 @@
 """Fetching the embedding models before anything needs them."""
 
+import logging
 import multiprocessing
+import signal
+import sys
 
-from memory.recall.embedders import EmbedderError, fetch_model
+from memory.recall.embedders import EmbedderError, fetch_model, model_folder
 from memory.tenancy.tenants import embedding_models_in_use
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import fork_child, stop_children
@@ -10,12 +13,17 @@ from shirube_site.runtime.supervisor import fork_child, stop_children
 
 def fetch_models() -> None:
     """Download in a child: the hub's client and the progress bar start threads, and this process has yet to fork."""
-    names = sorted(embedding_models_in_use())
+    names = [name for name in sorted(embedding_models_in_use()) if not model_folder(name).is_dir()]
+    if not names:
+        return
     failures: multiprocessing.SimpleQueue[str] = multiprocessing.get_context("fork").SimpleQueue()
 
     def download() -> None:
+        logging.disable(logging.WARNING)  # The hub's client logs every retry; a failure is told once, below.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinds, so that a partial download is removed.
         try:
             for name in names:
+                print(f"Downloading the {name} embedding model...", flush=True)
                 fetch_model(name, progress=True)
         except EmbedderError as error:
             failures.put(str(error))

@@ -1,8 +1,9 @@
 """What `serve`, `web` and `worker` have in common: start up, then supervise until stopped."""
 
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from memory.jobs.cluster import run_cluster
@@ -16,11 +17,11 @@ from shirube_site.runtime.supervisor import STOP_SIGNALS
 
 @contextmanager
 def start_service(*, prepare: bool = False) -> Iterator[EmbeddedPostgres | None]:
-    """Have the database and the models ready. Ctrl-C or SIGTERM ends the block quietly."""
+    """Have the database and the models ready. Ctrl-C or SIGTERM exits with status 0, after cleaning up."""
     end_descendants_with_parents()
     for signum in STOP_SIGNALS:
-        signal.signal(signum, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), ExitStack() as running:
+        signal.signal(signum, lambda *_: sys.exit(0))
+    with ExitStack() as running:
         database = None
         # Held only while starting. If a command owns the server and stops it later, the supervisor takes over.
         with ExitStack() as starting:

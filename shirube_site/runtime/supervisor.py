@@ -80,7 +80,7 @@ def stop_children(children: Iterable[BaseProcess]) -> None:
 def supervise(
     services: dict[str, Callable[[], None]], *, database: EmbeddedPostgres | None, announce: Callable[[], None]
 ) -> None:
-    """Run each service in a child, and `announce` once beside them. Ends only by KeyboardInterrupt."""
+    """Run each service in a child, and `announce` once beside them. Ends only when a signal handler raises."""
     # The collector writes to every object it visits, which would copy the shared pages into each child.
     gc.collect()
     gc.freeze()

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import signal
+import socket
 import subprocess
 import sysconfig
 import tempfile
@@ -82,8 +83,9 @@ def test_the_printed_password_opens_the_console(server, banner):
 
 def test_a_command_works_beside_the_server_and_leaves_it_running(server):
     headers = {"Authorization": f"Bearer {server.create_tenant('beside')}"}
-    response = httpx.get(f"{server.url}/api/v1/memories?user_id=ada", headers=headers, trust_env=False)
-    assert response.status_code == 200
+    memory = {"user_id": "ada", "content": "I prefer sci-fi."}
+    response = httpx.post(f"{server.url}/api/v1/memories", json=memory, headers=headers, trust_env=False, timeout=60)
+    assert response.status_code == 201
     assert "starting it again" not in server.output
 
 
@@ -126,6 +128,21 @@ def test_ctrl_c_or_sigterm_stops_everything(server, signum):
     wait_until(lambda: not still_running(descendants), lambda: f"{still_running(descendants)} to end")
     assert server.output == said
     assert (server.data_dir / "postgres" / "server.log").read_text().endswith("database system is shut down\n")
+
+
+def test_ctrl_c_during_the_download_stops_quietly(server, tmp_path):
+    server.stop()
+    with socket.create_server(("127.0.0.1", 0)) as silent_hub:
+        silent_hub.settimeout(120)
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{silent_hub.getsockname()[1]}", "XDG_CACHE_HOME": str(tmp_path)}
+        command = [*SHIRUBE, "serve", "--port", "0"]
+        starting = subprocess.Popen(command, env=server.env | hub, stderr=subprocess.PIPE, text=True)
+        with silent_hub.accept()[0]:
+            starting.send_signal(signal.SIGINT)
+            assert starting.communicate(timeout=60)[1] == ""
+    assert starting.returncode == 0
+    assert list((tmp_path / "shirube" / "models").iterdir()) == []
+    assert not (server.data_dir / "postgres" / "data" / "postmaster.pid").exists()
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="every other test already runs as an ordinary user")
