@@ -28,6 +28,6 @@ ambiguous: >-
   Angular, Asana, Astro, Bash, Blender, Bootstrap, Bun, C, Cassandra, Celery, Chrome, Confluence, Cursor, Cypress, Dart,
   Discord, Eclipse, Electron, Elixir, Elm, Excel|Microsoft Excel, Express|Express.js, Fedora, Flask, Flutter, Go|golang,
   Groovy, Helm, Illustrator, Java, Jest, Julia, Lambda, Linear, Looker, Maven, Miro, Notion, Obsidian, Oracle, Outlook,
-  pandas, Phoenix, Playwright, Polars, Postman, Prisma, Prometheus, Puppet, R, React|React.js|ReactJS, Ruby, Rust,
+  pandas, Playwright, Polars, Postman, Prisma, Prometheus, Puppet, R, React|React.js|ReactJS, Ruby, Rust,
   Safari, SAP, Selenium, Sentry, Sketch, Slack, Snowflake, Solidity, Spark|Apache Spark, Spring, Stripe, Swift, Tableau,
   Telegram, Unity, Windows, Yarn, Zoom

@@ -60,7 +60,7 @@ def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | Non
         is_qualified = any(answer.has(later, "negators", "past", "contrasts", "modals") for later in range(at, at + 5))
         return None if is_qualified else replace(asked, labels=labels, asserted=True)
     fact = asked.facts[0]
-    if not fact.holds or fact.target not in asked.kinds or not (offers_choice or answer.has(at, "no")):
+    if not fact.holds or fact.target == "subject" or not (offers_choice or answer.has(at, "no")):
         return None
     ended = [] if offers_choice else [replace(fact, holds=False)]
     start = answer.skip(at, "no", "interjections", "answer_padding")

@@ -9,13 +9,12 @@ A rule has templates under `say`, and under `means` the facts that any of them s
     {place}       a name or a list of names (`phrases.py` has the kinds); `{old:place}` gives it another label
     {place!}      the same, but only what is plainly such a name
 
-A fact reads `subject LIVES_IN place`, and can name the `speaker`.
-A leading `not` ends it, and `*` as its target is whichever is current.
-`denied` gives the facts of the negated sentence, where they are not simply the same ones ended. `subject` says what
-stands before the template: a `person` (the default), a `group` (a person or a team), a `thing`, `any` of those, an
-`owner` ("my", "Ana's"), a bare kind of name,
-or `none` (the template stands alone, and is about the speaker). A tail continues a statement
-that has one of the relations under `after`, and can use its labels. A question's `asks` is the answer's kind of name.
+A fact reads `subject LIVES_IN place`, and can name the `speaker`. A leading `not` ends it, and `*` as its target is
+whichever is current. `denied` gives the facts of the negated sentence, where they are not simply the same ones ended.
+`subject` says what stands before the template: a `person` (the default), a `group` (a person or a team), a `thing`,
+`any` of those, an `owner` ("my", "Ana's"), a bare kind of name, or `none` (the template stands alone, and is about
+the speaker). A tail continues a statement that has one of the relations under `after`, and can use its labels. A
+question's `asks` is the answer's kind of name.
 """
 
 from collections import defaultdict

@@ -154,7 +154,9 @@ def _join_titles(drafts: list[_Draft], text: str) -> Iterator[_Draft]:
         while at + 1 < len(drafts) and not draft.quoted and _is_title(draft, drafts[at], drafts[at + 1]):
             start, end = drafts[at].tokens[0].start, drafts[at].tokens[-1].end
             rest = drafts[at + 1]
-            draft.tokens += [Token(text[start:end], fold(text[start:end]), start, end, title=True), *rest.tokens]
+            title = text[start:end]
+            is_clean = title.isprintable() and "<" not in title
+            draft.tokens += [Token(title, fold(title) if is_clean else OPAQUE, start, end, is_clean), *rest.tokens]
             draft.ending, draft.end = rest.ending, rest.end
             at += 2
         yield draft
