@@ -1,0 +1,42 @@
+import pytest
+
+from memory.jobs.runner import drain
+from memory.memories import save_memory
+from memory.messages import NewMessage, store_messages
+from memory.recall.indexing import EMBED_STAGE
+from memory.recall.search import search
+from memory.tenancy.actors import system_actor
+
+
+class Store:
+    """A tenant, used through the real services. Unless told otherwise, everything is about the subject "ada"."""
+
+    def __init__(self, tenant):
+        self.tenant = tenant
+        self.actor = system_actor(self.tenant)
+
+    def save(self, content, *, user_id="ada", **options):
+        return save_memory(actor=self.actor, user_id=user_id, content=content, **options).memory
+
+    def say(self, *turns, **options):
+        messages = [NewMessage("user", turn) if isinstance(turn, str) else turn for turn in turns]
+        return store_messages(actor=self.actor, user_id="ada", messages=messages, **options).messages
+
+    def embed(self):
+        drain(EMBED_STAGE)
+
+    def search(self, query, *, user_id="ada", **options):
+        return search(actor=self.actor, user_id=user_id, query=query, **options)
+
+    def find(self, query, **options):
+        return [hit.source for hit in self.search(query, **options).hits]
+
+
+@pytest.fixture
+def make_store(make_tenant):
+    return lambda language="en": Store(make_tenant(language).tenant)
+
+
+@pytest.fixture
+def store(make_store):
+    return make_store()
