@@ -1,0 +1,150 @@
+"""The tables of what people said: subjects, their sessions and messages, and their memories."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
+from memory.tenancy.datakey import unseal
+from memory.tenancy.tables import Link, TenantModel
+
+
+class Subject(TenantModel):
+    """A person whom an agent talks to.
+
+    The shared scope is the subject whose id is the tenant's, so that it needs no tables or code paths of its own. A
+    subject's row is also its lock: see `memory.subjects`.
+    """
+
+    id_hash = models.TextField(null=True)
+    sealed_id = models.TextField(default="")
+    sealed_audit_secret = models.TextField()
+    # Subjects that were merged into this one. Their audit rows still carry those ids.
+    former_ids = ArrayField(models.UUIDField(), default=list)
+    # Rises with every change to what can be recalled, so that a process can tell whether its index is current.
+    revision = models.BigIntegerField(default=0)
+    # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
+    purged_revision = models.BigIntegerField(default=0)
+    held_since = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_active_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id")]
+        indexes = [models.Index(fields=["tenant", "created_at"], name="subject_by_age")]
+
+    @property
+    def is_shared(self) -> bool:
+        return self.id == self.tenant_id
+
+    @property
+    def user_id(self) -> str | None:
+        return unseal(self.tenant_id, "user_id", self.sealed_id) if self.sealed_id else None
+
+
+class Session(TenantModel):
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    id_hash = models.TextField()
+    sealed_id = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    last_active_at = models.DateTimeField(default=timezone.now)
+    # Short-term memory starts here: a session that ended or idled starts again from its next message.
+    resumed_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tenant", "subject", "id_hash", "contributor"],
+                name="one_session_per_client_id",
+                nulls_distinct=False,
+            )
+        ]
+
+    @property
+    def client_id(self) -> str:
+        return unseal(self.tenant_id, "session_id", self.sealed_id)
+
+
+def unexpired(now: datetime | None = None, *, prefix: str = "") -> models.Q:
+    """Every read of a message or memory applies this, since the sweep that deletes expired rows runs later."""
+    never: dict[str, Any] = {f"{prefix}expires_at__isnull": True}
+    return models.Q(**never) | models.Q(**{f"{prefix}expires_at__gt": now or timezone.now()})
+
+
+class Source(TenantModel):
+    """Text that can be recalled and that facts can rest on."""
+
+    subject = Link(Subject)
+    # Who wrote it to the shared scope. Empty in a subject's own scope, and where the app gave no user_id.
+    contributor = Link(Subject, null=True)
+    content = ScrubbedTextField()
+    agent_id = ScrubbedTextField(default="")
+    metadata = ScrubbedJsonField(default=dict)
+    # When it was said, which the client may set; `sequence` orders what was said at the same instant.
+    created_at = models.DateTimeField()
+    sequence = models.BigIntegerField()
+    stored_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+    feeds_graph = models.BooleanField(default=True)
+
+    class Meta:
+        abstract = True
+
+
+class Message(Source):
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+        SYSTEM = "system"
+        TOOL = "tool"
+
+    session = Link(Session)
+    role = models.CharField(max_length=9, choices=Role)
+    name = ScrubbedTextField(default="")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "session", "created_at", "sequence"], name="message_in_order"),
+            models.Index(fields=["tenant", "expires_at"], name="message_by_expiry"),
+        ]
+
+
+class Memory(Source):
+    class Type(models.TextChoices):
+        LONG_TERM = "long_term"
+        EPISODIC = "episodic"
+        SEMANTIC = "semantic"
+
+    type = models.CharField(max_length=9, choices=Type)
+    # A keyed hash of what makes two memories the same one.
+    fingerprint = models.TextField()
+    updated_at = models.DateTimeField(null=True)
+    access_count = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "subject", "fingerprint"], name="no_repeated_memory")]
+        indexes = [
+            models.Index(fields=["tenant", "subject", "created_at"], name="memory_by_age"),
+            models.Index(fields=["tenant", "expires_at"], name="memory_by_expiry"),
+        ]
+
+
+class Endorsement(TenantModel):
+    """Someone else saved the same shared memory. It becomes theirs if its first contributor is erased."""
+
+    memory = Link(Memory)
+    contributor = Link(Subject, null=True)
+    metadata = ScrubbedJsonField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tenant", "memory", "contributor"], name="one_endorsement_each", nulls_distinct=False
+            )
+        ]

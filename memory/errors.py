@@ -1,0 +1,61 @@
+"""The errors that services raise. Their messages reach clients and logs, so they never quote stored text."""
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class ShirubeError(Exception):
+    status = 500
+    code = "internal_error"
+
+    def __init__(self, message: str, *, code: str = "", fields: dict[str, list[str]] | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+        self.fields = fields
+
+
+class Invalid(ShirubeError):
+    status = 400
+    code = "invalid_request"
+
+    @classmethod
+    def field(cls, name: str, problem: str) -> "Invalid":
+        return cls(f"{name}: {problem}", fields={name: [problem]})
+
+
+class Forbidden(ShirubeError):
+    status = 403
+    code = "forbidden"
+
+
+class NotFound(ShirubeError):
+    """The same for another tenant's object as for a missing one."""
+
+    status = 404
+    code = "not_found"
+
+    def __init__(self, noun: str) -> None:
+        super().__init__(f"No such {noun}.")
+
+
+class Conflict(ShirubeError):
+    status = 409
+    code = "conflict"
+
+
+class ProviderFailed(ShirubeError):
+    status = 502
+    code = "provider_error"
+
+
+class ProviderTimedOut(ProviderFailed):
+    status = 504
+    code = "provider_timeout"
+
+
+def found(row: T | None, noun: str) -> T:
+    if row is None:
+        raise NotFound(noun)
+    return row

@@ -1,0 +1,61 @@
+"""Each worker is a django-q2 cluster of its own, so that one that fails or hangs cannot hold up another."""
+
+import multiprocessing
+import signal
+import threading
+import uuid
+from multiprocessing.process import BaseProcess
+
+from django_q.cluster import Sentinel
+from django_q.conf import Conf
+from django_q.models import Schedule
+
+from memory.jobs.stages import HOUSEKEEPING, STAGES
+from memory.models import Heartbeat
+
+
+def worker_names() -> list[str]:
+    return [*STAGES, HOUSEKEEPING]
+
+
+def install_schedules() -> None:
+    for name in worker_names():
+        Schedule.objects.update_or_create(
+            name=f"shirube.{name}",
+            defaults={
+                "func": "memory.jobs.runner.sweep",
+                "args": repr((name,)),
+                "cluster": name,
+                "schedule_type": Schedule.MINUTES,
+                "minutes": 1,
+            },
+        )
+
+
+def forget_heartbeats() -> None:
+    """Or the workers of the last run would seem ready for a while."""
+    Heartbeat.objects.all().delete()
+
+
+class _Sentinel(Sentinel):
+    def reincarnate(self, process: BaseProcess) -> None:
+        """Give up, so that the supervisor starts the whole cluster afresh.
+
+        An idle worker holds the lock of the task queue. If it is killed, a replacement would wait for that for ever.
+        """
+        for child in multiprocessing.active_children():
+            child.kill()
+        raise SystemExit(f"A process of the {Conf.CLUSTER_NAME} worker died.")
+
+
+def run_cluster(name: str) -> None:
+    """Run one worker until SIGTERM or SIGINT. Call it in a process of its own."""
+    # django-q2 reads its cluster's name when it is imported, which was before this process was forked.
+    Conf.CLUSTER_NAME = name
+    stop = threading.Event()
+    sentinel = _Sentinel(stop, threading.Event(), uuid.uuid4(), start=False)
+    sentinel.spawn_cluster()
+    for signum in (signal.SIGTERM, signal.SIGINT):
+        # From a thread: the handler may interrupt a wait on this very event, which holds its lock.
+        signal.signal(signum, lambda *_: threading.Thread(target=stop.set).start())
+    sentinel.guard()

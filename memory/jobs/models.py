@@ -1,0 +1,81 @@
+from typing import ClassVar, Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.functions import Now
+
+from memory.content import Subject
+from memory.tenancy.tables import Link, TenantModel
+
+
+class Job(TenantModel):
+    """Background work on some messages or memories of one subject. It holds ids and codes, never text.
+
+    A write makes one row for each chain of stages (embedding, and the graph), so that neither waits for the other. The
+    rows share a `ticket`, which is the job id that clients see.
+    """
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        DEAD = "dead"
+
+    class Priority(models.IntegerChoices):
+        LIVE = 0
+        BULK = 1
+
+    ticket = models.UUIDField()
+    subject = Link(Subject)
+    source_ids = ArrayField(models.UUIDField())
+    stage = models.TextField()
+    status = models.CharField(max_length=7, choices=Status, default=Status.QUEUED)
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.LIVE)
+    # Tries in the current stage, counted when the job is claimed.
+    tries = models.SmallIntegerField(default=0)
+    error = models.TextField(default="")
+    lease = models.UUIDField(null=True)
+    # When a worker may next claim it: the end of its back-off if queued, or of its lease if running.
+    available_at = models.DateTimeField(db_default=Now())
+    # The database's clock, read under the subject's lock: it orders a subject's jobs.
+    created_at = models.DateTimeField(db_default=Now())
+    finished_at = models.DateTimeField(null=True)
+
+    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "ticket"], name="job_by_ticket"),
+            models.Index(fields=["tenant", "status", "finished_at"], name="job_by_status"),
+            models.Index(
+                fields=["stage", "tenant", "priority", "created_at"],
+                condition=models.Q(status__in=["queued", "running"]),
+                name="job_pending",
+            ),
+            models.Index(
+                fields=["tenant", "subject", "stage", "priority", "created_at"],
+                condition=models.Q(status__in=["queued", "running"]),
+                name="job_pending_by_subject",
+            ),
+        ]
+
+
+PENDING = (Job.Status.QUEUED, Job.Status.RUNNING)
+
+
+class StageStats(TenantModel):
+    stage = models.TextField()
+    processed = models.BigIntegerField(default=0)
+    failed = models.BigIntegerField(default=0)
+    retried = models.BigIntegerField(default=0)
+    last_run_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "stage"], name="one_tally_per_stage")]
+
+
+class Heartbeat(models.Model):
+    """When any process last worked, or looked for work, as this worker."""
+
+    worker = models.TextField(primary_key=True)
+    seen_at = models.DateTimeField()

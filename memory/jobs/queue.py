@@ -1,0 +1,189 @@
+"""Durable work rows: adding, claiming and finishing them.
+
+Invariants:
+- A job row commits with the data that it refers to, so an acknowledged write is never lost.
+- A worker holds a job under a lease. Effects commit in the transaction that moves the job on, and only while the lease
+  is still that worker's, so a replay or a worker that was thought dead changes nothing.
+- A try is counted when the job is claimed. A job that kills its worker therefore also dies after MAX_TRIES.
+- Within a stage, a subject's jobs run in order. A dead job blocks none.
+- A trigger on the table sends the wake-up when the transaction commits.
+"""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
+
+from memory.jobs.models import PENDING, Job, StageStats
+from memory.jobs.stages import Stage, first_stages
+from memory.models import Subject
+
+MAX_TRIES = 3
+MAX_JOBS_PER_CLAIM = 200
+WORKER_LOST = "The worker stopped, or hung, while it held this job."
+
+# Each tenant offers the oldest job that is first in its subject's line. Live work goes before bulk work, and then the
+# tenant that has waited longest wins.
+NEXT_JOB = """
+    SELECT job.* FROM memory_tenant tenant
+    CROSS JOIN LATERAL (
+        SELECT * FROM memory_job job
+        WHERE job.stage = %(stage)s AND job.tenant_id = tenant.id AND job.status IN ('queued', 'running')
+          AND job.available_at <= statement_timestamp()
+          AND NOT EXISTS (
+            SELECT FROM memory_job earlier
+            WHERE (earlier.tenant_id, earlier.subject_id, earlier.stage, earlier.priority)
+                = (job.tenant_id, job.subject_id, job.stage, job.priority)
+              AND earlier.status IN ('queued', 'running')
+              AND (earlier.created_at, earlier.id) < (job.created_at, job.id))
+        ORDER BY job.priority, job.created_at LIMIT 1 {locking}
+    ) job
+    LEFT JOIN memory_stagestats turn ON turn.tenant_id = tenant.id AND turn.stage = %(stage)s
+    WHERE NOT (%(pausable)s AND tenant.graph_paused)
+      AND tenant.id IN (SELECT tenant_id FROM memory_job WHERE stage = %(stage)s AND status IN ('queued', 'running'))
+    ORDER BY job.priority, turn.last_run_at NULLS FIRST LIMIT 1
+"""
+
+
+def enqueue(
+    subject: Subject,
+    source_ids: Sequence[UUID],
+    *,
+    graph: bool = True,
+    stages: Sequence[str] = (),
+    priority: int = Job.Priority.LIVE,
+) -> UUID:
+    """Queue work on a locked subject, by default for every chain of stages. Returns the job id that clients see."""
+    ticket = uuid.uuid4()
+    stages = stages or [stage.name for stage in first_stages() if graph or not stage.graph]
+    Job.objects.bulk_create(
+        Job(ticket=ticket, subject=subject, source_ids=list(source_ids), stage=stage, priority=priority)
+        for stage in stages
+    )
+    return ticket
+
+
+@dataclass(frozen=True)
+class Claim:
+    stage: Stage
+    lease: UUID
+    jobs: list[Job]
+
+    @property
+    def tenant_id(self) -> UUID:
+        return self.jobs[0].tenant_id
+
+    @property
+    def held(self) -> QuerySet[Job]:
+        return Job.across_tenants.filter(id__in=[job.id for job in self.jobs], lease=self.lease)
+
+
+class LeaseLost(Exception):
+    pass
+
+
+def _next_job(stage: Stage, *, lock: bool) -> Job | None:
+    sql = NEXT_JOB.format(locking="FOR UPDATE OF job SKIP LOCKED" if lock else "")
+    return next(iter(Job.across_tenants.raw(sql, {"stage": stage.name, "pausable": stage.graph})), None)
+
+
+def has_work(stage: Stage) -> bool:
+    return _next_job(stage, lock=False) is not None
+
+
+def claim_jobs(stage: Stage) -> Claim | None:
+    while True:
+        with transaction.atomic():
+            head = _next_job(stage, lock=True)
+            if head is None:
+                return None
+            abandoned = head.status == Job.Status.RUNNING
+            if abandoned and head.tries >= MAX_TRIES:
+                _bury(Job.across_tenants.filter(id=head.id), WORKER_LOST)
+                _tally(head.tenant_id, stage, failed=1)
+                continue
+            # A job that has failed before runs alone, so that it cannot take its neighbours down again.
+            jobs = [head] if head.tries else _with_followers(head, stage)
+            claim = Claim(stage, uuid.uuid4(), jobs)
+            Job.across_tenants.filter(id__in=[job.id for job in jobs]).update(
+                status=Job.Status.RUNNING, lease=claim.lease, tries=F("tries") + 1, available_at=_lease_end()
+            )
+            _tally(head.tenant_id, stage, failed=int(abandoned), retried=int(head.tries > 0))
+            return claim
+
+
+def _with_followers(head: Job, stage: Stage) -> list[Job]:
+    line = Job.across_tenants.filter(
+        tenant=head.tenant_id, subject=head.subject_id, stage=stage.name, priority=head.priority, status__in=PENDING
+    ).exclude(id=head.id)
+    jobs, sources = [head], len(head.source_ids)
+    for job in line.select_for_update(skip_locked=True).order_by("created_at", "id")[:MAX_JOBS_PER_CLAIM]:
+        sources += len(job.source_ids)
+        if job.tries or sources > stage.batch_sources:
+            break
+        jobs.append(job)
+    return jobs
+
+
+def _lease_end() -> Any:
+    return Now() + timedelta(seconds=settings.SHIRUBE_LEASE_SECONDS)
+
+
+def renew_lease(claim: Claim) -> None:
+    with transaction.atomic():
+        # Rows that are locked are being finished or erased, and need no more time.
+        free = list(claim.held.select_for_update(skip_locked=True).values_list("id", flat=True))
+        claim.held.filter(id__in=free).update(available_at=_lease_end())
+
+
+def advance_jobs(claim: Claim) -> None:
+    """Call this first in the transaction that stores the stage's effects."""
+    if claim.stage.then:
+        change = {"stage": claim.stage.then, "status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
+    else:
+        change = {"status": Job.Status.DONE, "finished_at": Now()}
+    if claim.held.update(lease=None, error="", **change) != len(claim.jobs):
+        raise LeaseLost
+
+
+def count_processed(claim: Claim) -> None:
+    """Call this last in that transaction: every worker of the stage needs the tally's row."""
+    _tally(claim.tenant_id, claim.stage, processed=len(claim.jobs))
+
+
+def fail_jobs(claim: Claim, error: str, *, retry_after: float = 0) -> None:
+    tries = claim.jobs[0].tries + 1
+    with transaction.atomic():
+        if tries >= MAX_TRIES:
+            failed = _bury(claim.held, error)
+        else:
+            pause = timedelta(seconds=max(retry_after, settings.SHIRUBE_BACKOFF_MS / 1000 * 4 ** (tries - 1)))
+            failed = claim.held.update(status=Job.Status.QUEUED, lease=None, error=error, available_at=Now() + pause)
+        if failed:
+            _tally(claim.tenant_id, claim.stage, failed=failed)
+
+
+def _bury(jobs: QuerySet[Job], error: str) -> int:
+    return jobs.update(status=Job.Status.DEAD, lease=None, error=error, finished_at=Now())
+
+
+def _tally(tenant_id: UUID, stage: Stage, *, processed: int = 0, failed: int = 0, retried: int = 0) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""
+            INSERT INTO {StageStats._meta.db_table} AS tally
+                (id, tenant_id, stage, processed, failed, retried, last_run_at)
+            VALUES (gen_random_uuid(), %s, %s, %s, %s, %s, statement_timestamp())
+            ON CONFLICT (tenant_id, stage) DO UPDATE SET
+                processed = tally.processed + excluded.processed, failed = tally.failed + excluded.failed,
+                retried = tally.retried + excluded.retried, last_run_at = excluded.last_run_at
+            """,
+            [tenant_id, stage.name, processed, failed, retried],
+        )

@@ -1,0 +1,61 @@
+"""The register of background work. Each app adds its own stages and chores when it loads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from uuid import UUID
+
+from memory.models import Subject, Tenant
+
+HOUSEKEEPING = "housekeeping"
+
+
+class JobError(Exception):
+    """A failure whose message is safe to store and show. Of any other, only the class and the place are kept."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The sources of some consecutive jobs of one subject. Any of them may have been deleted since."""
+
+    tenant: Tenant
+    subject_id: UUID
+    source_ids: list[UUID]
+
+
+# Called with the locked subject, in the transaction that moves the jobs on.
+Commit = Callable[[Subject], None]
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    # Does the slow part, with no lock or transaction held, and returns the function that stores the result.
+    prepare: Callable[[Batch], Commit]
+    then: str | None = None
+    # Part of building the graph: it can be paused, and a write can opt out of it.
+    graph: bool = False
+    # Whether a job counts as done only after this stage.
+    awaited: bool = True
+    # The shortest gap between the starts of two runs that found work.
+    interval_seconds: float = 0
+    batch_sources: int = 200
+    # Runs once in each worker process, before it reports that it is ready.
+    warm_up: Callable[[], None] | None = None
+
+
+STAGES: dict[str, Stage] = {}
+CHORES: dict[str, list[Callable[[Tenant], object]]] = {HOUSEKEEPING: []}
+
+
+def register_stage(stage: Stage) -> None:
+    STAGES[stage.name] = stage
+
+
+def register_chore(chore: Callable[[Tenant], object], *, worker: str = HOUSEKEEPING) -> None:
+    """Have a worker call `chore` for each tenant, whenever its schedule fires: about once a minute."""
+    CHORES.setdefault(worker, []).append(chore)
+
+
+def first_stages() -> list[Stage]:
+    followers = {stage.then for stage in STAGES.values()}
+    return [stage for stage in STAGES.values() if stage.name not in followers]

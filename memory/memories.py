@@ -1,0 +1,91 @@
+import json
+import unicodedata
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from memory.errors import Invalid
+from memory.jobs.queue import enqueue
+from memory.models import Endorsement, Memory, Subject
+from memory.privacy.intake import record_scrubbing, take_in
+from memory.recall.indexing import index_sources
+from memory.retention import default_expiry
+from memory.subjects import advance_revision, lock_destination
+from memory.tenancy.actors import Actor
+from memory.tenancy.datakey import keyed_hash
+from memory.tenancy.scope import tenant_scope
+
+
+@dataclass(frozen=True)
+class SavedMemory:
+    memory: Memory
+    created: bool
+    job_id: UUID | None
+    author: Subject
+
+
+def fingerprint_memory(memory: Memory) -> str:
+    """Only the same words are a repeat: a changed number or a "not" is new, and so is another day's event."""
+    words = unicodedata.normalize("NFC", memory.content).split()
+    day = memory.created_at.astimezone(UTC).date().isoformat() if memory.type == Memory.Type.EPISODIC else ""
+    return keyed_hash(memory.subject.tenant_id, "memory", json.dumps([memory.type, memory.agent_id, day, words]))
+
+
+def save_memory(
+    *,
+    actor: Actor,
+    user_id: str | None,
+    content: str,
+    type: str = Memory.Type.LONG_TERM,
+    agent_id: str = "",
+    metadata: dict[str, Any] | None = None,
+    created_at: datetime | None = None,
+    expires_at: datetime | None = None,
+    shared: bool = False,
+) -> SavedMemory:
+    """Scrub, store and queue one statement. An exact repeat gives the existing memory."""
+    tenant = actor.tenant
+    if expires_at and expires_at <= timezone.now():
+        raise Invalid.field("expires_at", "This is in the past.")
+    intake = take_in(tenant, content, agent_id=agent_id, metadata=metadata)
+    with tenant_scope(tenant.id):
+        destination = lock_destination(actor, user_id, shared=shared)
+        subject, now = destination.subject, timezone.now()
+        memory = Memory(
+            subject=subject,
+            contributor=destination.contributor,
+            type=type,
+            content=intake.content,
+            agent_id=intake.agent_id,
+            metadata=intake.metadata,
+            created_at=created_at or now,
+            sequence=subject.revision + 1,
+            stored_at=now,
+            expires_at=expires_at or default_expiry(tenant, type, now),
+        )
+        memory.fingerprint = fingerprint_memory(memory)
+        existing = Memory.objects.filter(subject=subject, fingerprint=memory.fingerprint).first()
+        if existing and existing.expires_at and existing.expires_at <= now:
+            # It has expired, but the sweep has not been here yet. It steps aside for the new one.
+            Memory.objects.filter(id=existing.id).update(fingerprint=str(existing.id))
+            existing = None
+        record_scrubbing(actor, destination.author, "memory", [((existing or memory).id, intake)])
+        if existing:
+            return SavedMemory(existing, False, _endorse(existing, memory), destination.author)
+        memory.save(force_insert=True)
+        advance_revision(subject, active=True)
+        index_sources(subject, [memory])
+        return SavedMemory(memory, True, enqueue(subject, [memory.id]), destination.author)
+
+
+def _endorse(existing: Memory, repeat: Memory) -> UUID | None:
+    """If someone else repeats a shared memory, its facts now rest on their word too."""
+    if repeat.contributor_id == existing.contributor_id:
+        return None
+    _, created = Endorsement.objects.get_or_create(
+        memory=existing, contributor=repeat.contributor, defaults={"metadata": repeat.metadata}
+    )
+    return enqueue(repeat.subject, [existing.id]) if created else None

@@ -1,0 +1,28 @@
+"""Django looks for an app's models here; each is defined beside the code that it serves."""
+
+from memory.content import Endorsement, Memory, Message, Session, Source, Subject
+from memory.jobs.models import Heartbeat, Job, StageStats
+from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, Tombstone
+from memory.recall.models import Passage
+from memory.tenancy.models import ApiKey, Installation, Member, Tenant
+
+__all__ = [
+    "ApiKey",
+    "AuditEvent",
+    "Endorsement",
+    "Heartbeat",
+    "IdempotencyRecord",
+    "Identifier",
+    "Installation",
+    "Job",
+    "Member",
+    "Memory",
+    "Message",
+    "Passage",
+    "Session",
+    "Source",
+    "StageStats",
+    "Subject",
+    "Tenant",
+    "Tombstone",
+]

@@ -1,0 +1,74 @@
+"""The audit log. A row is written inside the transaction of the change that it records."""
+
+import hmac
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+
+from memory.models import AuditEvent, Subject
+from memory.privacy.scrubbing import Finding
+from memory.tenancy.actors import Actor
+from memory.tenancy.datakey import unseal
+
+
+class Action(StrEnum):
+    PII_ANONYMIZATION = "pii_anonymization"
+    TENANT_CREATED = "tenant_created"
+    KEY_CREATED = "key_created"
+    KEY_REVOKED = "key_revoked"
+    MEMBER_ADDED = "member_added"
+    MEMBER_CHANGED = "member_changed"
+    MEMBER_REMOVED = "member_removed"
+    SUBJECT_VIEWED = "subject_viewed"
+    AGENT_CREATED = "agent_created"
+    AGENT_CHANGED = "agent_changed"
+    AGENT_DELETED = "agent_deleted"
+    GRAPH_PAUSED = "graph_paused"
+    GRAPH_RESUMED = "graph_resumed"
+    GRAPH_RESET = "graph_reset"
+
+
+def _build_event(actor: Actor, action: Action, subject: Subject | None, details: dict[str, Any]) -> AuditEvent:
+    return AuditEvent(
+        actor=actor.label,
+        action=action,
+        subject=subject.id if subject else None,
+        details=json.loads(json.dumps(details, cls=DjangoJSONEncoder)),
+    )
+
+
+def record(actor: Actor, action: Action, subject: Subject | None = None, **details: Any) -> None:
+    """`details` are ids, counts and codes, never free text: erasure cannot reach this table."""
+    _build_event(actor, action, subject, details).save(force_insert=True)
+
+
+def build_anonymization(
+    actor: Actor, subject: Subject, *, original: str, findings: Sequence[Finding], agent_id: str, **details: Any
+) -> AuditEvent:
+    """The hash is under the subject's own secret. Erasure destroys that, and nobody can test a guess against it."""
+    secret = unseal(subject.tenant_id, "audit_secret", subject.sealed_audit_secret)
+    event = _build_event(actor, Action.PII_ANONYMIZATION, subject, details)
+    event.agent_id = agent_id
+    event.entities_found = [{"type": finding.type, "score": round(finding.score, 2)} for finding in findings]
+    event.original_hash = hmac.digest(bytes.fromhex(secret), original.encode(errors="surrogatepass"), "sha256").hex()
+    return event
+
+
+def select_events(
+    *, subject: Subject | None = None, action: str = "", since: datetime | None = None, until: datetime | None = None
+) -> QuerySet[AuditEvent]:
+    events = AuditEvent.objects.all()
+    if subject:
+        events = events.filter(subject__in=[subject.id, *subject.former_ids])
+    if action:
+        events = events.filter(action=action)
+    if since:
+        events = events.filter(timestamp__gte=since)
+    if until:
+        events = events.filter(timestamp__lte=until)
+    return events

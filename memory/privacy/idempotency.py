@@ -1,0 +1,82 @@
+"""Idempotency keys. The record commits with the write that it guards, so a retry can neither repeat nor lose it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db.models.functions import Now
+
+from memory.errors import Conflict
+from memory.models import IdempotencyRecord, Subject, Tenant
+from memory.tenancy.datakey import keyed_hash, seal, unseal
+from memory.tenancy.scope import tenant_scope
+
+KEEP_RECORDS = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A response, as JSON types."""
+
+    status: int
+    body: dict[str, Any]
+    # Whose erasure takes the record along.
+    subject: Subject | None = None
+    quotes_text: bool = False
+    # What a retry is told, if that must be less than the first answer.
+    replay_body: dict[str, Any] | None = None
+    replayed: bool = False
+
+
+@dataclass(frozen=True)
+class IdempotencyKey:
+    tenant: Tenant
+    key_hash: str
+    request_hash: str
+
+    @classmethod
+    def of(cls, tenant: Tenant, key: str, request: Any) -> "IdempotencyKey":
+        return cls(
+            tenant,
+            keyed_hash(tenant.id, "idempotency_key", key),
+            keyed_hash(tenant.id, "idempotent_request", json.dumps(request, sort_keys=True)),
+        )
+
+    def replay(self) -> Outcome | None:
+        with tenant_scope(self.tenant.id):
+            record = IdempotencyRecord.objects.filter(key_hash=self.key_hash).first()
+        if record is None:
+            return None
+        if record.request_hash != self.request_hash:
+            raise Conflict("This Idempotency-Key was used for another request.", code="idempotency_key_reused")
+        if not record.sealed_response:
+            raise Conflict(
+                "This request was carried out, but its response was dropped when data that it may quote was deleted.",
+                code="response_deleted",
+            )
+        body = json.loads(unseal(self.tenant.id, "response", record.sealed_response))
+        return Outcome(record.status, body, replayed=True)
+
+    def run_once(self, write: Callable[[], Outcome]) -> Outcome:
+        with tenant_scope(self.tenant.id):
+            # If a twin is under way, this insert waits for its transaction and then does nothing.
+            record = IdempotencyRecord(key_hash=self.key_hash, request_hash=self.request_hash)
+            IdempotencyRecord.objects.bulk_create([record], ignore_conflicts=True)
+            ours = IdempotencyRecord.objects.filter(id=record.id)
+            if not ours.exists() and (earlier := self.replay()):
+                return earlier
+            outcome = write()
+            ours.update(
+                status=outcome.status,
+                sealed_response=seal(self.tenant.id, "response", json.dumps(outcome.replay_body or outcome.body)),
+                subject=outcome.subject,
+                quotes_text=outcome.quotes_text,
+            )
+            return outcome
+
+
+def delete_old_records(tenant: Tenant) -> None:
+    with tenant_scope(tenant.id):
+        IdempotencyRecord.objects.filter(created_at__lt=Now() - KEEP_RECORDS).delete()

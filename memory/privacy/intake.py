@@ -1,0 +1,69 @@
+"""The way in for anything that will be stored: scrub it, and record that something was removed."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from memory.models import AuditEvent, Subject, Tenant
+from memory.privacy.audit import build_anonymization
+from memory.privacy.identifiers import index_identifiers
+from memory.privacy.scrubbing import DEFAULT_POLICY, Finding, Scrubbed, ScrubbedJson, scrub_json, scrub_text
+from memory.tenancy.actors import Actor
+
+
+def scrub_for(tenant: Tenant, text: str) -> Scrubbed:
+    return scrub_text(text, DEFAULT_POLICY)
+
+
+def scrub_json_for(tenant: Tenant, value: dict[str, Any]) -> ScrubbedJson:
+    return scrub_json(value, DEFAULT_POLICY)
+
+
+@dataclass(frozen=True, repr=False)
+class Intake:
+    """The free-text fields of one message or memory, scrubbed. `original` is for the audit hash and is not stored."""
+
+    original: str
+    content: Scrubbed
+    name: Scrubbed
+    agent_id: Scrubbed
+    metadata: ScrubbedJson
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.content.findings + self.name.findings + self.agent_id.findings + self.metadata.findings
+
+
+def take_in(
+    tenant: Tenant, content: str, *, name: str = "", agent_id: str = "", metadata: dict[str, Any] | None = None
+) -> Intake:
+    return Intake(
+        original=content or json.dumps(metadata),
+        content=scrub_for(tenant, content),
+        name=scrub_for(tenant, name),
+        agent_id=scrub_for(tenant, agent_id),
+        metadata=scrub_json_for(tenant, metadata or {}),
+    )
+
+
+def record_scrubbing(actor: Actor, author: Subject, kind: str, intakes: Iterable[tuple[UUID, Intake]]) -> None:
+    """One audit row for each item that lost something, and a note of the identifiers that the author mentioned."""
+    scrubbed = [(item_id, intake) for item_id, intake in intakes if intake.findings]
+    if not scrubbed:
+        return
+    AuditEvent.objects.bulk_create(
+        build_anonymization(
+            actor,
+            author,
+            original=intake.original,
+            findings=intake.findings,
+            agent_id=intake.agent_id,
+            **{f"{kind}_id": item_id},
+        )
+        for item_id, intake in scrubbed
+    )
+    if not author.is_shared:
+        values = (finding.value for _, intake in scrubbed for finding in intake.findings)
+        index_identifiers(author, values, registered=False)

@@ -1,0 +1,69 @@
+"""Stored things as plain JSON, the same in responses and in exports."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from memory.models import AuditEvent, Memory, Message, Source
+from memory.recall.search import Hit
+
+
+def iso(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).isoformat().replace("+00:00", "Z") if moment else None
+
+
+def scope_name(row: Any) -> str:
+    return "shared" if row.subject_id == row.tenant_id else "user"
+
+
+def _describe_source(source: Source) -> dict[str, Any]:
+    return {
+        "id": str(source.id),
+        "content": source.content,
+        "scope": scope_name(source),
+        "agent_id": source.agent_id or None,
+        "metadata": source.metadata,
+        "created_at": iso(source.created_at),
+        "expires_at": iso(source.expires_at),
+    }
+
+
+def describe_memory(memory: Memory) -> dict[str, Any]:
+    return _describe_source(memory) | {
+        "type": memory.type,
+        "updated_at": iso(memory.updated_at),
+        "access_count": memory.access_count,
+    }
+
+
+def describe_message(message: Message) -> dict[str, Any]:
+    return _describe_source(message) | {
+        "type": Memory.Type.EPISODIC.value,
+        "role": message.role,
+        "name": message.name or None,
+        "session_id": message.session.client_id,
+    }
+
+
+def describe_hit(hit: Hit, *, explain: bool = False) -> dict[str, Any]:
+    if isinstance(hit.source, Memory):
+        described = describe_memory(hit.source) | {"kind": "memory"}
+    else:
+        described = describe_message(hit.source) | {"kind": "message"}
+    described["score"] = round(hit.score, 6)
+    if explain:
+        described["explain"] = {part: round(value, 6) for part, value in hit.parts.items()}
+    return described
+
+
+def describe_event(event: AuditEvent) -> dict[str, Any]:
+    return {
+        "id": str(event.id),
+        "timestamp": iso(event.timestamp),
+        "actor": event.actor,
+        "subject": str(event.subject) if event.subject else None,
+        "agent_id": event.agent_id or None,
+        "action": event.action,
+        "entities_found": event.entities_found,
+        "original_hash": event.original_hash or None,
+        "details": event.details,
+    }

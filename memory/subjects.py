@@ -1,0 +1,115 @@
+"""Finding and locking subjects. Everything here runs inside a tenant scope.
+
+Invariants:
+- Whatever changes a subject's data first takes the lock on the subject's row: writes, workers and erasure alike.
+- Whatever needs both a person and the shared scope locks the person first.
+- The lock is never held across a call to a model.
+"""
+
+import secrets
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from memory.errors import Invalid
+from memory.models import Subject
+from memory.privacy.identifiers import index_identifiers
+from memory.tenancy.actors import Actor
+from memory.tenancy.datakey import keyed_hash, seal
+from memory.tenancy.scope import current_tenant_id
+
+
+def hash_user_id(tenant_id: UUID, user_id: str) -> str:
+    return keyed_hash(tenant_id, "user_id", user_id)
+
+
+def new_audit_secret(tenant_id: UUID) -> str:
+    return seal(tenant_id, "audit_secret", secrets.token_hex(32))
+
+
+def _locking() -> QuerySet[Subject]:
+    # NO KEY: other transactions may go on inserting rows that only refer to the subject.
+    return Subject.objects.select_for_update(no_key=True)
+
+
+def find_subject(user_id: str, *, lock: bool = False) -> Subject | None:
+    subjects = _locking() if lock else Subject.objects.all()
+    return subjects.filter(id_hash=hash_user_id(current_tenant_id(), user_id)).first()
+
+
+def shared_scope() -> Subject:
+    return Subject.objects.get(id=current_tenant_id())
+
+
+def find_scope(user_id: str | None, *, shared: bool) -> Subject | None:
+    if shared:
+        return shared_scope()
+    return None if user_id is None else find_subject(user_id)
+
+
+def readable_subjects(user_id: str | None) -> list[Subject]:
+    """The subject, if they are known, and then the shared scope. A read never creates a subject."""
+    tenant_id = current_tenant_id()
+    subjects = Subject.objects.filter(id=tenant_id)
+    if user_id is not None:
+        subjects |= Subject.objects.filter(id_hash=hash_user_id(tenant_id, user_id))
+    return sorted(subjects, key=lambda subject: subject.is_shared)
+
+
+def lock_subject(subject_id: UUID) -> Subject | None:
+    """None if the subject has been erased in the meantime."""
+    return _locking().filter(id=subject_id).first()
+
+
+def lock_shared_scope() -> Subject:
+    return _locking().get(id=current_tenant_id())
+
+
+def lock_or_create_subject(user_id: str) -> Subject:
+    tenant_id = current_tenant_id()
+    while (subject := find_subject(user_id, lock=True)) is None:
+        draft = Subject(
+            id_hash=hash_user_id(tenant_id, user_id),
+            sealed_id=seal(tenant_id, "user_id", user_id),
+            sealed_audit_secret=new_audit_secret(tenant_id),
+        )
+        # Two first writes can race. The loser's insert does nothing, and it then locks the winner's row.
+        Subject.objects.bulk_create([draft], ignore_conflicts=True)
+        if created := lock_subject(draft.id):
+            index_identifiers(created, [user_id], registered=True)
+            return created
+    return subject
+
+
+def advance_revision(subject: Subject, *, by: int = 1, purge: bool = False, active: bool = False) -> None:
+    """Tell every process that this locked subject has changed. `purge`: something was removed or rewritten."""
+    subject.revision += by
+    if purge:
+        subject.purged_revision = subject.revision
+    if active:
+        subject.last_active_at = timezone.now()
+    subject.save(update_fields=["revision", "purged_revision", "last_active_at"])
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where a write goes, and for the shared scope, who contributed it. Both are locked."""
+
+    subject: Subject
+    contributor: Subject | None = None
+
+    @property
+    def author(self) -> Subject:
+        return self.contributor or self.subject
+
+
+def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Destination:
+    if shared:
+        actor.require("share")
+        contributor = None if user_id is None else lock_or_create_subject(user_id)
+        return Destination(lock_shared_scope(), contributor)
+    if user_id is None:
+        raise Invalid.field("user_id", 'This field is required, unless scope is "shared".')
+    return Destination(lock_or_create_subject(user_id))

@@ -1,0 +1,77 @@
+"""The database's side of isolation, as constraints that `makemigrations` can track.
+
+Released migrations name these classes, so the SQL that they write must not change.
+"""
+
+from typing import Any
+
+from django.db import models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+from memory.tenancy.scope import TENANT_SETTING
+
+
+class SqlConstraint(models.BaseConstraint):
+    """Runs at the end of its migration, when every table and key that it refers to exists."""
+
+    def __init__(self, *, name: str, **options: str) -> None:
+        super().__init__(name=name)
+        self.options = options
+
+    def statements(self, model: type[models.Model]) -> list[str]:
+        raise NotImplementedError
+
+    def constraint_sql(self, model: Any, schema_editor: Any) -> Any:
+        schema_editor.deferred_sql.extend(self.statements(model))
+
+    def create_sql(self, model: Any, schema_editor: Any) -> Any:
+        schema_editor.deferred_sql.extend(self.statements(model))
+
+    def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Any:
+        return f"ALTER TABLE {model._meta.db_table} DROP CONSTRAINT {self.name}"
+
+    def validate(self, *args: Any, **kwargs: Any) -> None:
+        """Only the database can check these."""
+
+    def deconstruct(self) -> Any:
+        path, args, kwargs = super().deconstruct()
+        return path, args, kwargs | self.options
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SqlConstraint) and self.deconstruct() == other.deconstruct()
+
+
+class RowSecurity(SqlConstraint):
+    """Forced row-level security. With no tenant set, the cast in the policy fails and the query with it."""
+
+    def statements(self, model: type[models.Model]) -> list[str]:
+        table = model._meta.db_table
+        return [
+            f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY",
+            f"CREATE POLICY {self.name} ON {table} USING (tenant_id = current_setting('{TENANT_SETTING}')::uuid)",
+        ]
+
+    def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Any:
+        return f"DROP POLICY {self.name} ON {model._meta.db_table}"
+
+
+class OwnedByTenant(SqlConstraint):
+    """The row goes when its tenant does."""
+
+    def statements(self, model: type[models.Model]) -> list[str]:
+        return [
+            f"ALTER TABLE {model._meta.db_table} ADD CONSTRAINT {self.name} "
+            "FOREIGN KEY (tenant_id) REFERENCES memory_tenant (id) ON DELETE CASCADE"
+        ]
+
+
+class SameTenant(SqlConstraint):
+    """A foreign key that includes the tenant. A plain one would accept another tenant's row."""
+
+    def statements(self, model: type[models.Model]) -> list[str]:
+        column, target = self.options["column"], self.options["target"]
+        action = "CASCADE" if self.options["on_delete"] == "cascade" else f"SET NULL ({column})"
+        return [
+            f"ALTER TABLE {model._meta.db_table} ADD CONSTRAINT {self.name} "
+            f"FOREIGN KEY (tenant_id, {column}) REFERENCES {target} (tenant_id, id) ON DELETE {action}"
+        ]

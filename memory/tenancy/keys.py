@@ -1,0 +1,65 @@
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from memory.errors import Invalid, found
+from memory.privacy.audit import Action, record
+from memory.privacy.scrubbing import scrub_text
+from memory.tenancy.actors import ALL_SCOPES, Actor
+from memory.tenancy.models import ApiKey
+from memory.tenancy.scope import tenant_scope
+
+KEY_PREFIX = "shb_"
+
+
+def _hash_secret(secret: str) -> str:
+    """A key has 256 random bits, so a slow or salted hash would add nothing."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create_key(
+    *, actor: Actor, name: str, scopes: Collection[str] = ALL_SCOPES, expires_at: datetime | None = None
+) -> tuple[ApiKey, str]:
+    """The key and its secret, which cannot be read again. Nobody can grant a scope that they lack."""
+    if not scopes or not set(scopes) <= set(ALL_SCOPES):
+        raise Invalid.field("scopes", f"Give one or more of {', '.join(ALL_SCOPES)}.")
+    for scope in scopes:
+        actor.require(scope)
+    if expires_at and expires_at <= timezone.now():
+        raise Invalid.field("expires_at", "This is in the past.")
+    secret = KEY_PREFIX + secrets.token_hex(32)
+    with tenant_scope(actor.tenant.id):
+        key = ApiKey.objects.create(
+            name=scrub_text(name)[:100],
+            prefix=secret[:12],
+            secret_hash=_hash_secret(secret),
+            scopes=[scope for scope in ALL_SCOPES if scope in scopes],
+            expires_at=expires_at,
+        )
+        record(actor, Action.KEY_CREATED, key_id=key.id, scopes=key.scopes)
+    return key, secret
+
+
+def revoke_key(*, actor: Actor, key_id: UUID) -> ApiKey:
+    with tenant_scope(actor.tenant.id):
+        key = found(ApiKey.objects.select_for_update().filter(id=key_id).first(), "key")
+        if key.revoked_at is None:
+            key.revoked_at = timezone.now()
+            key.save(update_fields=["revoked_at"])
+            record(actor, Action.KEY_REVOKED, key_id=key.id)
+    return key
+
+
+def authenticate_key(secret: str) -> Actor | None:
+    """Read on every request and never cached, so that revoking a key or changing a setting acts at once."""
+    try:
+        key = ApiKey.across_tenants.select_related("tenant").get(secret_hash=_hash_secret(secret))
+    except ApiKey.DoesNotExist:
+        return None
+    if key.revoked_at or (key.expires_at and key.expires_at <= timezone.now()):
+        return None
+    return Actor(key.tenant, f"key:{key.id}", frozenset(key.scopes))

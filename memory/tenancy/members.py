@@ -1,0 +1,44 @@
+from django.contrib.auth.models import User
+
+from memory.errors import Conflict, Invalid, found
+from memory.privacy.audit import Action, record
+from memory.tenancy.actors import ALL_SCOPES, Actor
+from memory.tenancy.models import Member, Tenant
+from memory.tenancy.scope import tenant_scope
+
+ROLE_SCOPES: dict[str, frozenset[str]] = {
+    Member.Role.OWNER: frozenset(ALL_SCOPES),
+    Member.Role.OPERATOR: frozenset({"read", "write", "share"}),
+    Member.Role.COMPLIANCE: frozenset({"read", "erase"}),
+    Member.Role.VIEWER: frozenset({"read"}),
+}
+
+
+def member_actor(member: Member) -> Actor:
+    return Actor(member.tenant, f"user:{member.user_id}", ROLE_SCOPES[member.role])
+
+
+def add_member(*, actor: Actor, user: User, role: str) -> Member:
+    """Adds the person to the tenant, or changes the role that they have there."""
+    if role not in Member.Role.values:
+        raise Invalid.field("role", f"Choose one of {', '.join(Member.Role.values)}.")
+    with tenant_scope(actor.tenant.id):
+        if role != Member.Role.OWNER:
+            _keep_an_owner(actor.tenant, leaving=user)
+        member, created = Member.objects.update_or_create(user=user, defaults={"role": role})
+        record(actor, Action.MEMBER_ADDED if created else Action.MEMBER_CHANGED, user=user.pk, role=role)
+    return member
+
+
+def remove_member(*, actor: Actor, user: User) -> None:
+    with tenant_scope(actor.tenant.id):
+        member = found(Member.objects.filter(user=user).first(), "member")
+        _keep_an_owner(actor.tenant, leaving=user)
+        member.delete()
+        record(actor, Action.MEMBER_REMOVED, user=user.pk)
+
+
+def _keep_an_owner(tenant: Tenant, *, leaving: User) -> None:
+    owners = Member.objects.select_for_update().filter(role=Member.Role.OWNER).order_by("id")
+    if [owner.user_id for owner in owners] == [leaving.pk]:
+        raise Conflict(f"That is the only owner of {tenant.name}; make someone else an owner first.")

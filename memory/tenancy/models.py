@@ -1,0 +1,82 @@
+import uuid
+from typing import ClassVar, Self
+
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from memory.tenancy.tables import TenantModel
+
+MIN_AUDIT_DAYS = 30
+
+
+class Installation(models.Model):
+    """The one row that describes this database."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    data_key_fingerprint = models.TextField()
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_installation")]
+
+
+class Tenant(models.Model):
+    """An organisation and its settings. It is read together with the key, before any tenant is set."""
+
+    class Language(models.TextChoices):
+        ENGLISH = "en"
+        PORTUGUESE = "pt"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.CharField(max_length=100, unique=True)
+    language = models.CharField(max_length=2, choices=Language, default=Language.ENGLISH)
+    embedding_model = models.TextField(default="english")
+    graph_paused = models.BooleanField(default=False)
+    scrub_model_input = models.BooleanField(default=False)
+    # Encrypted, because deny and allow terms can be personal.
+    sealed_scrub_policy = models.TextField(default="")
+    session_idle_hours = models.PositiveIntegerField(default=24)
+    # Days from when a row is stored. Empty means until it is deleted.
+    episodic_days = models.PositiveIntegerField(null=True, default=90)
+    long_term_days = models.PositiveIntegerField(null=True)
+    semantic_days = models.PositiveIntegerField(null=True)
+    audit_days = models.PositiveIntegerField(null=True, default=1825)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(audit_days__gte=MIN_AUDIT_DAYS), name="audit_kept_long_enough")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(TenantModel):
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        OPERATOR = "operator"
+        COMPLIANCE = "compliance"
+        VIEWER = "viewer"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    role = models.CharField(max_length=10, choices=Role)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="one_role_per_tenant")]
+
+
+class ApiKey(TenantModel):
+    name = models.CharField(max_length=100)
+    prefix = models.CharField(max_length=12)
+    secret_hash = models.TextField(unique=True)
+    scopes = ArrayField(models.TextField())
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()

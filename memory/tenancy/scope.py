@@ -1,0 +1,49 @@
+"""One tenant at a time.
+
+Invariants:
+- Tenant data is touched only inside `tenant_scope`, which is one transaction. The tenant is set for that transaction
+  alone, so it cannot leak to the next user of the connection, with or without a pooler.
+- Outside a scope, managers raise `NoTenant`, and so does the database's own policy. Neither returns an empty result.
+- Scopes nest only for the same tenant.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from uuid import UUID
+
+from django.db import connection, transaction
+
+TENANT_SETTING = "shirube.tenant"
+
+_current: ContextVar[UUID | None] = ContextVar("tenant", default=None)
+
+
+class NoTenant(RuntimeError):
+    pass
+
+
+def current_tenant_id() -> UUID:
+    tenant_id = _current.get()
+    if tenant_id is None:
+        raise NoTenant("Tenant data was used outside tenant_scope().")
+    return tenant_id
+
+
+@contextmanager
+def tenant_scope(tenant_id: UUID) -> Iterator[None]:
+    """A transaction in which only this tenant's rows exist. An inner scope joins the outer one."""
+    outer = _current.get()
+    if outer is not None:
+        if outer != tenant_id:
+            raise NoTenant("A scope for one tenant was opened inside another's.")
+        yield
+        return
+    token = _current.set(tenant_id)
+    try:
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT set_config(%s, %s, true)", [TENANT_SETTING, str(tenant_id)])
+            yield
+    finally:
+        _current.reset(token)

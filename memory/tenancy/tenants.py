@@ -1,0 +1,35 @@
+from django.db import IntegrityError
+
+from memory.errors import Conflict, Invalid, found
+from memory.models import Subject, Tenant
+from memory.privacy.audit import Action, record
+from memory.subjects import new_audit_secret
+from memory.tenancy.actors import system_actor
+from memory.tenancy.scope import tenant_scope
+
+DEFAULT_EMBEDDING_MODEL = {"en": "english", "pt": "multilingual"}
+
+
+def create_tenant(*, name: str, language: str = "en") -> Tenant:
+    name = name.strip()
+    if not 0 < len(name) <= 100 or not name.isprintable():
+        raise Invalid.field("name", "A tenant's name has 1 to 100 printable characters.")
+    if language not in DEFAULT_EMBEDDING_MODEL:
+        raise Invalid.field("language", "Choose en or pt.")
+    tenant = Tenant(name=name, language=language, embedding_model=DEFAULT_EMBEDDING_MODEL[language])
+    try:
+        with tenant_scope(tenant.id):
+            tenant.save(force_insert=True)
+            Subject.objects.create(id=tenant.id, sealed_audit_secret=new_audit_secret(tenant.id))
+            record(system_actor(tenant), Action.TENANT_CREATED)
+    except IntegrityError:
+        raise Conflict(f"There is already a tenant called {name}.") from None
+    return tenant
+
+
+def find_tenant(name: str) -> Tenant:
+    return found(Tenant.objects.filter(name=name).first(), f"tenant: {name}")
+
+
+def embedding_models_in_use() -> set[str]:
+    return {"english", *Tenant.objects.values_list("embedding_model", flat=True).distinct()}
