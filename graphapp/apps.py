@@ -1,0 +1,44 @@
+from django.apps import AppConfig
+from django.conf import settings
+
+
+class GraphConfig(AppConfig):
+    name = "graphapp"
+
+    def ready(self) -> None:
+        from graphapp.stores import register_stores
+        from graphapp.workers import extract, maintain, relate
+        from memory.jobs.stages import Stage, register_chore, register_stage
+
+        register_stores()
+        register_stage(
+            Stage(
+                "extract",
+                extract.prepare_extraction,
+                then="relate",
+                graph=True,
+                interval_seconds=settings.SHIRUBE_EXTRACT_MS / 1000,
+                warm_up=extract.warm_up,
+            )
+        )
+        register_stage(
+            Stage(
+                "relate",
+                relate.prepare_relating,
+                then="maintain",
+                graph=True,
+                interval_seconds=settings.SHIRUBE_RELATE_MS / 1000,
+                batch_sources=2000,
+            )
+        )
+        register_stage(
+            Stage(
+                "maintain",
+                maintain.prepare_maintenance,
+                graph=True,
+                awaited=False,
+                interval_seconds=settings.SHIRUBE_MAINTAIN_MS / 1000,
+                batch_sources=2000,
+            )
+        )
+        register_chore(maintain.maintain_due_graphs, worker="maintain")

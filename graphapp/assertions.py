@@ -1,0 +1,107 @@
+"""Storing what an extractor found. The caller holds the subject's lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+
+from graphapp.edges import derive_edges, triple_of
+from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity
+from graphapp.extraction.names import fold
+from graphapp.models import Assertion, Node
+from graphapp.nodes import NodeFinder, nodes_of, refresh_nodes
+from graphapp.vocabulary import PERSON
+from memory.models import Memory, Message, Subject
+from memory.privacy.scrubbing import PLACEHOLDER
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that one extractor found in one source, as said by one contributor."""
+
+    source: Message | Memory
+    contributor_id: UUID | None
+    extractor: str
+    claims: Sequence[Claim]
+
+    @property
+    def speaker(self) -> str:
+        return self.source.name if isinstance(self.source, Message) else ""
+
+
+def resting_on(source_ids: Sequence[UUID]) -> Q:
+    return Q(message__in=source_ids) | Q(memory__in=source_ids)
+
+
+def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
+    """Make each source's assertions those of its readings. Doing so twice changes nothing."""
+    entities = [end for reading in readings for claim in reading.claims for end in (claim.source, claim.target) if end]
+    finder = NodeFinder(subject, [*entities, *(Entity(PERSON, reading.speaker) for reading in readings)])
+    drafts = {}
+    for reading in readings:
+        for position, claim in enumerate(reading.claims):
+            if draft := _draft_assertion(subject, finder, reading, claim, position):
+                drafts[_identity(draft)] = draft
+    stored = Assertion.objects.filter(resting_on([reading.source.id for reading in readings]))
+    outdated = [row for row in stored if drafts.pop(_identity(row), None) is None and row.rejected_at is None]
+    made = finder.save()
+    if outdated:
+        Assertion.objects.filter(id__in=[row.id for row in outdated]).delete()
+    added = Assertion.objects.bulk_create(drafts.values())
+    derive_edges(subject, map(triple_of, outdated))
+    refresh_nodes(nodes_of([*added, *outdated]) | made)
+
+
+def _identity(row: Assertion) -> tuple[object, ...]:
+    """A source states a fact once, however often it repeats it."""
+    given_name = row.to_name if row.type == NAMED else ""
+    return row.message_id or row.memory_id, row.contributor_id, *triple_of(row), row.holds, given_name
+
+
+def _draft_assertion(
+    subject: Subject, finder: NodeFinder, reading: Reading, claim: Claim, position: int
+) -> Assertion | None:
+    source = _resolve(subject, finder, reading, claim.source)
+    if source is None:
+        return None
+    from_node, from_name = source
+    to_node, to_name = None, ""
+    if claim.type == NAMED and claim.target:
+        to_name = claim.target.name
+    elif claim.target:
+        target = _resolve(subject, finder, reading, claim.target)
+        if target is None or target[0] is from_node:
+            return None
+        to_node, to_name = target
+    return Assertion(
+        subject=subject,
+        contributor_id=reading.contributor_id,
+        from_node=from_node,
+        from_name=from_name,
+        type=claim.type,
+        to_node=to_node,
+        to_name=to_name,
+        holds=claim.holds,
+        confidence=claim.confidence,
+        extractor=reading.extractor,
+        speaker=reading.speaker,
+        message=reading.source if isinstance(reading.source, Message) else None,
+        memory=reading.source if isinstance(reading.source, Memory) else None,
+        start=claim.start,
+        end=claim.end,
+        said_at=reading.source.created_at,
+        sequence=reading.source.sequence,
+        position=position,
+    )
+
+
+def _resolve(subject: Subject, finder: NodeFinder, reading: Reading, entity: Entity) -> tuple[Node, str] | None:
+    """The entity's node and spelling. "I" is the message's named speaker, or else whoever the write was for."""
+    if entity != SPEAKER:
+        return finder.named(entity), entity.name
+    speaker = reading.speaker.strip()
+    if speaker and not PLACEHOLDER.search(speaker) and fold(speaker) != fold(subject.user_id or ""):
+        return finder.named(Entity(PERSON, speaker)), speaker
+    person_id = reading.contributor_id if subject.is_shared else subject.id
+    return (finder.own(person_id), "") if person_id else None

@@ -1,0 +1,45 @@
+"""What an operator can do to a tenant's graph as a whole."""
+
+from typing import Any
+
+from django.db.models.functions import Now
+
+from graphapp.models import Edge, Node
+from memory.errors import Invalid
+from memory.jobs.progress import read_stage_stats
+from memory.jobs.stages import STAGES
+from memory.models import Job, StageStats
+from memory.privacy.audit import Action, record
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+
+def read_stats(*, actor: Actor) -> dict[str, Any]:
+    with tenant_scope(actor.tenant.id):
+        totals = {"nodes": Node.objects.count(), "edges": Edge.objects.count(), "paused": actor.tenant.graph_paused}
+        return read_stage_stats(actor=actor) | totals
+
+
+def set_paused(*, actor: Actor, paused: bool) -> None:
+    """While paused, writes are stored and embedded, and their graph work waits."""
+    tenant = actor.tenant
+    with tenant_scope(tenant.id):
+        if tenant.graph_paused != paused:
+            tenant.graph_paused = paused
+            tenant.save(update_fields=["graph_paused"])
+            record(actor, Action.GRAPH_PAUSED if paused else Action.GRAPH_RESUMED)
+
+
+def reset_graph(*, actor: Actor, confirm: str) -> dict[str, int]:
+    """Delete every graph of the tenant, and the work that was waiting to add to them. Messages and memories stay."""
+    if confirm != actor.tenant.name:
+        raise Invalid.field("confirm", "Give the tenant's name to confirm.")
+    stages = [stage.name for stage in STAGES.values() if stage.graph]
+    with tenant_scope(actor.tenant.id):
+        # First, because it waits for workers that are committing, and takes the lease from those that are not yet.
+        unfinished = Job.objects.filter(stage__in=stages).exclude(status=Job.Status.DONE)
+        jobs = unfinished.update(status=Job.Status.DONE, lease=None, error="", finished_at=Now())
+        removed = {"edges": Edge.objects.all().delete()[0], "nodes": Node.objects.all().delete()[0], "jobs": jobs}
+        StageStats.objects.filter(stage__in=stages).delete()
+        record(actor, Action.GRAPH_RESET, None, **removed)
+    return removed

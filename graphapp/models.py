@@ -1,0 +1,111 @@
+"""The graph. Assertions are the record; a node's name and counts, and every edge, are derived from them."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from memory.models import Memory, Message, Subject
+from memory.privacy.fields import ScrubbedJsonField
+from memory.tenancy.tables import Link, TenantModel
+
+
+class Node(TenantModel):
+    subject = Link(Subject)
+    type = models.TextField()
+    # Whose "I" this is: the subject's in their own graph, a contributor's in the shared one.
+    person = Link(Subject, null=True)
+    name = models.TextField()
+    aliases = ArrayField(models.TextField(), default=list)
+    # The aliases in three forms: to identify the node, to find what it may be merged with, and to match a query.
+    keys = ArrayField(models.TextField(), default=list)
+    loose_keys = ArrayField(models.TextField(), default=list)
+    terms = ArrayField(models.TextField(), default=list)
+    properties = ScrubbedJsonField(default=dict)
+    confidence = models.FloatField(default=0)
+    mentions = models.IntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now)
+    # When maintenance should next look at it. Empty if there is nothing to do.
+    review_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tenant", "subject", "person"], condition=models.Q(person__isnull=False), name="one_own_node"
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["tenant", "review_at", "subject"], condition=models.Q(review_at__isnull=False), name="node_due"
+            )
+        ]
+
+    @property
+    def is_user(self) -> bool:
+        return self.person_id == self.subject_id
+
+
+class Assertion(TenantModel):
+    """One dated statement that a fact holds or has ended, or, with the type NAMED, of what a node is called."""
+
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    from_node = Link(Node)
+    type = models.TextField()
+    # Empty for a name, and for an ending that names no target ("I quit my job").
+    to_node = Link(Node, null=True)
+    holds = models.BooleanField(default=True)
+    # The two names as they were spelled. Empty for "I".
+    from_name = models.TextField(default="")
+    to_name = models.TextField(default="")
+    confidence = models.FloatField()
+    pinned = models.BooleanField(default=False)
+    extractor = models.TextField()
+    speaker = models.TextField(default="")
+    # The quote is the source's text from `start` to `end`. It is not copied here, so it goes when the source expires.
+    message = Link(Message, null=True, keep=True)
+    memory = Link(Memory, null=True, keep=True)
+    start = models.IntegerField(default=0)
+    end = models.IntegerField(default=0)
+    # These three put statements in the order in which they were said.
+    said_at = models.DateTimeField()
+    sequence = models.BigIntegerField(default=0)
+    position = models.IntegerField(default=0)
+    # Set when an operator says that it is wrong. The row stays, so that extracting again cannot bring it back.
+    rejected_at = models.DateTimeField(null=True)
+    # Whether the edges take it into account yet. This is how Extract hands over to Relate.
+    related = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "from_node", "type", "to_node"], name="assertion_by_fact"),
+            models.Index(fields=["tenant", "subject"], condition=models.Q(related=False), name="assertion_unrelated"),
+        ]
+
+
+class Edge(TenantModel):
+    subject = Link(Subject)
+    from_node = Link(Node)
+    type = models.TextField()
+    to_node = Link(Node)
+    properties = ScrubbedJsonField(default=dict)
+    # What the assertions alone give. `confidence` is this after maintenance has boosted and decayed it.
+    support = models.FloatField()
+    confidence = models.FloatField()
+    mentions = models.IntegerField()
+    pinned = models.BooleanField(default=False)
+    # The latest time that it held. A fact that ended and came back has its earlier [from, to] pairs in `earlier`.
+    valid_from = models.DateTimeField()
+    valid_to = models.DateTimeField(null=True)
+    earlier = models.JSONField(default=list)
+    last_said_at = models.DateTimeField()
+    review_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "from_node", "type", "to_node"], name="one_edge_per_fact")
+        ]
+        indexes = [
+            models.Index(
+                fields=["tenant", "review_at", "subject"], condition=models.Q(review_at__isnull=False), name="edge_due"
+            )
+        ]

@@ -1,0 +1,66 @@
+"""From one node's assertions to when each of its facts held. Pure, and independent of the order of arrival."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from graphapp.models import Assertion
+from graphapp.vocabulary import EdgeType
+
+# Each further statement removes this share of the doubt that is left.
+REPEAT_GAIN = 0.3
+
+FactKey = tuple[str, UUID]
+
+
+def combine_confidence(best: float, statements: int) -> float:
+    return round(1 - (1 - best) * (1 - REPEAT_GAIN) ** (statements - 1), 9) if statements else 0.0
+
+
+@dataclass
+class History:
+    """One (type, target) of a node."""
+
+    valid_from: datetime
+    valid_to: datetime | None = None
+    earlier: list[tuple[datetime, datetime]] = field(default_factory=list)
+    statements: list[Assertion] = field(default_factory=list)
+    pinned: bool = False
+
+    @property
+    def support(self) -> float:
+        return combine_confidence(max(statement.confidence for statement in self.statements), len(self.statements))
+
+
+def order_said(assertion: Assertion) -> tuple[datetime, int, int]:
+    return assertion.said_at, assertion.sequence, assertion.position
+
+
+def _ends(assertion: Assertion, edge_type: EdgeType, fact: FactKey) -> bool:
+    type_name, target = fact
+    if not assertion.holds:
+        return type_name == assertion.type and assertion.to_node_id in (target, None)
+    if target == assertion.to_node_id:
+        return type_name == edge_type.contradicts
+    return type_name == assertion.type and edge_type.one_at_a_time
+
+
+def trace_facts(assertions: Iterable[Assertion], edge_types: Mapping[str, EdgeType]) -> dict[FactKey, History]:
+    facts: dict[FactKey, History] = {}
+    current: dict[FactKey, History] = {}
+    for assertion in sorted(assertions, key=order_said):
+        edge_type = edge_types.get(assertion.type) or EdgeType(assertion.type)
+        for fact in [fact for fact in current if _ends(assertion, edge_type, fact)]:
+            history = current.pop(fact)
+            history.valid_to, history.pinned = assertion.said_at, False
+        if not assertion.holds or assertion.to_node_id is None:
+            continue
+        fact = (assertion.type, assertion.to_node_id)
+        history = current[fact] = facts.setdefault(fact, History(assertion.said_at))
+        if history.valid_to is not None:
+            history.earlier.append((history.valid_from, history.valid_to))
+            history.valid_from, history.valid_to = assertion.said_at, None
+        history.statements.append(assertion)
+        history.pinned |= assertion.pinned
+    return facts

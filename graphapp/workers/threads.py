@@ -1,0 +1,70 @@
+"""What an extractor is given: each new message with the turns around it, and each memory alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+
+from graphapp.extraction.claims import Turn
+from graphapp.extraction.local import CONTEXT_TURNS
+from memory.models import Endorsement, Memory, Message
+
+
+@dataclass(frozen=True)
+class Thread:
+    """Sources in the order in which they were said. Those that are not `wanted` are there to help read the others."""
+
+    sources: Sequence[Message | Memory]
+    wanted: frozenset[int]
+    contributors: Sequence[UUID | None]
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [
+            Turn(source.role, source.content, source.name)
+            if isinstance(source, Message)
+            else Turn("user", source.content)
+            for source in self.sources
+        ]
+
+
+def said_before(message: Message) -> Q:
+    return Q(created_at__lt=message.created_at) | Q(created_at=message.created_at, sequence__lt=message.sequence)
+
+
+def said_after(message: Message) -> Q:
+    return Q(created_at__gt=message.created_at) | Q(created_at=message.created_at, sequence__gt=message.sequence)
+
+
+def load_threads(source_ids: Sequence[UUID]) -> list[Thread]:
+    by_session = defaultdict(list)
+    for message in Message.objects.filter(id__in=source_ids).order_by("created_at", "sequence"):
+        by_session[message.session_id].append(message)
+    threads = [_load_session_thread(messages) for messages in by_session.values()]
+    if len(source_ids) > sum(map(len, by_session.values())):
+        endorsers = defaultdict(list)
+        for endorsement in Endorsement.objects.filter(memory__in=source_ids):
+            endorsers[endorsement.memory_id].append(endorsement.contributor_id)
+        for memory in Memory.objects.filter(id__in=source_ids, feeds_graph=True):
+            threads.append(Thread([memory], frozenset([0]), [memory.contributor_id, *endorsers[memory.id]]))
+    return [thread for thread in threads if thread.wanted]
+
+
+def _load_session_thread(new: list[Message]) -> Thread:
+    first, last = new[0], new[-1]
+    session = Message.objects.filter(session=first.session_id).order_by("created_at", "sequence")
+    before = session.filter(said_before(first)).reverse()[:CONTEXT_TURNS]
+    between = new if len(new) == 1 else session.exclude(said_before(first)).exclude(said_after(last))
+    messages = [*list(before)[::-1], *between, *session.filter(said_after(last))[:CONTEXT_TURNS]]
+    new_ids = {message.id for message in new}
+    wanted = set()
+    for index, message in enumerate(messages):
+        if message.id in new_ids:
+            # A message that arrived late changes how the turns that were said just after it read.
+            following = range(index + 1, min(index + 1 + CONTEXT_TURNS, len(messages)))
+            wanted |= {index, *(later for later in following if messages[later].sequence < message.sequence)}
+    # Only a person's own words create facts.
+    spoken = (index for index in wanted if messages[index].role == Message.Role.USER and messages[index].feeds_graph)
+    return Thread(messages, frozenset(spoken), [first.contributor_id])
