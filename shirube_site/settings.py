@@ -1,8 +1,171 @@
+"""Django's settings. What an administrator can change comes from the environment; docs/settings.md lists it."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ImproperlyConfigured
+
+from memory.tenancy.limits import MAX_BODY_BYTES, parse_rate
 from shirube_site.environment import data_dir, database_settings, load_env, read_secret
 
 env = load_env()
+
+
+def read_number(variable: str, default: int) -> int:
+    text = env.str(variable, "").strip() or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{variable} is {text!r}; it must be a whole number, such as {default}.")
+    return int(text)
+
+
 SHIRUBE_DATA_DIR = data_dir()
-SECRET_KEY = read_secret("SHIRUBE_SECRET_KEY")
 SHIRUBE_DATA_KEY = read_secret("SHIRUBE_DATA_KEY")
+SHIRUBE_RATE_LIMIT = parse_rate(env.str("SHIRUBE_RATE_LIMIT", "") or "6000/min")
+SHIRUBE_EXTRACT_MS = read_number("SHIRUBE_EXTRACT_MS", 250)
+SHIRUBE_RELATE_MS = read_number("SHIRUBE_RELATE_MS", 400)
+SHIRUBE_MAINTAIN_MS = read_number("SHIRUBE_MAINTAIN_MS", 2000)
+SHIRUBE_LEASE_SECONDS = read_number("SHIRUBE_LEASE_SECONDS", 30)
+SHIRUBE_BACKOFF_MS = read_number("SHIRUBE_BACKOFF_MS", 2000)
+SHIRUBE_CHAT_MODEL = env.str("SHIRUBE_CHAT_MODEL", "") or "gpt-4o-mini"
+SHIRUBE_MODEL_TIMEOUT_SECONDS = read_number("SHIRUBE_MODEL_TIMEOUT_SECONDS", 60)
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
+
+DEBUG = False
+SECRET_KEY = read_secret("SHIRUBE_SECRET_KEY")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SHIRUBE_ALLOWED_HOSTS", default=[])]
 DATABASES = database_settings()
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
+ROOT_URLCONF = "shirube_site.urls"
+USE_I18N = False
 USE_TZ = True
+TIME_ZONE = "UTC"
+
+INSTALLED_APPS = [
+    "shirube_site",
+    "graphapp",
+    "memory",
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.postgres",
+    "axes",
+    "django_q",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "shirube_site.runtime.logs.RequestLogMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+# Served straight from the installed packages, so that there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+LOGIN_REDIRECT_URL = "/admin/"
+SESSION_COOKIE_AGE = 8 * 3600
+
+UNFOLD = {
+    "SITE_TITLE": "Shirube",
+    "SITE_HEADER": "Shirube",
+    "SITE_URL": None,
+    "SITE_SYMBOL": "hub",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}console/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}console/console.css"],
+    "SITE_SUBHEADER": "shirube_site.console.navigation.name_tenant",
+    "SITE_DROPDOWN": "shirube_site.console.navigation.list_tenants",
+    "SIDEBAR": {"navigation": "shirube_site.console.navigation.list_pages"},
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "memory.api.schema.ApiSchema",
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "EXCEPTION_HANDLER": "memory.api.errors.handle_exception",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Shirube",
+    "DESCRIPTION": "Memory for AI agents. Every route works with or without a final slash.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    # Left alone, the page sends the schema's address to a validator on the internet.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+# Each worker is a cluster of its own with these settings: see memory.jobs.cluster.
+Q_CLUSTER = {
+    "name": "shirube",
+    "orm": "default",
+    "broker_class": "memory.jobs.broker.WakeUpBroker",
+    "workers": 1,
+    "queue_limit": 1,
+    "timeout": 600,
+    "retry": 660,
+    "recycle": 1_000_000,
+    "guard_cycle": 1,
+    "save_limit": -1,
+    "ack_failures": True,
+    "catch_up": False,
+    "log_level": "WARNING",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"safe": {"()": "shirube_site.runtime.logs.SafeFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "shirube": {"level": env.str("SHIRUBE_LOG_LEVEL", "").upper() or "WARNING"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Its lines hold the path, which can hold a client's ids. RequestLogMiddleware logs the route instead.
+        "django.request": {"level": "CRITICAL"},
+        "django.security.csrf": {"level": "CRITICAL"},
+        "django-q": {"handlers": ["stderr"], "propagate": False},
+        "axes": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,103 @@
+"""The pieces that request serializers are made of. The documented limits are enforced here."""
+
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from memory.tenancy import limits
+
+EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+
+
+class Input(serializers.Serializer[Any]):
+    """Refuses a field that it does not know, and takes null for an optional field as leaving it out."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            fields = self.fields
+            if unknown := [name for name in data if name not in fields]:
+                problem = f"Unknown field. The fields are: {', '.join(fields) or 'none'}."
+                raise serializers.ValidationError({ascii(name[:100])[1:-1]: [problem] for name in unknown[:10]})
+            if type(data) is dict:
+                data = {
+                    name: value
+                    for name, value in data.items()
+                    if value is not None or fields[name].required or fields[name].allow_null
+                }
+        return super().to_internal_value(data)
+
+
+class Id(serializers.CharField):
+    """A client's own id: opaque, so its case and spaces are kept."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=limits.MAX_ID_CHARS, trim_whitespace=False, **kwargs)
+
+
+class Text(serializers.CharField):
+    """Free text. NUL bytes and halves of characters are not refused: the scrubber cleans them."""
+
+    def __init__(self, *, max_length: int = limits.MAX_TEXT_CHARS, **kwargs: Any) -> None:
+        super().__init__(max_length=max_length, trim_whitespace=False, **kwargs)
+        self.validators = [check for check in self.validators if not type(check).__name__.startswith("Prohibit")]
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        if not self.allow_blank and not data.replace("\0", "").strip():
+            self.fail("blank")
+        return data
+
+
+class Time(serializers.DateTimeField):
+    """ISO 8601. A time with no offset is UTC, and a date alone is its midnight."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        if not EARLIEST <= moment < LATEST:
+            raise serializers.ValidationError("Give a time between the years 1900 and 3000.")
+        return moment
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(child, levels - 1) for child in children)
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class Metadata(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if not isinstance(data, dict):
+            raise serializers.ValidationError("Expected a JSON object.")
+        if _is_deeper(data, limits.MAX_METADATA_DEPTH):
+            raise serializers.ValidationError(f"Nested deeper than the limit of {limits.MAX_METADATA_DEPTH} levels.")
+        try:
+            text = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        except ValueError:
+            raise serializers.ValidationError("Holds a number that is out of range.") from None
+        if len(text.encode(errors="replace")) > limits.MAX_METADATA_BYTES:
+            raise serializers.ValidationError("Larger than the limit of 16 KiB.")
+        return data
+
+    def to_representation(self, value: Any) -> Any:
+        return value
+
+
+class Scoped(Input):
+    """Names a subject, or the shared scope. Validated data has `user_id` and `shared`."""
+
+    user_id = Id(default=None, help_text='Required unless `scope` is "shared"; a write then records it as contributor.')
+    scope = serializers.ChoiceField(["user", "shared"], default="user")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs["shared"] = attrs.pop("scope") == "shared"
+        if attrs["user_id"] is None and not attrs["shared"]:
+            raise serializers.ValidationError({"user_id": ['This field is required, unless scope is "shared".']})
+        return attrs

@@ -1,0 +1,75 @@
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory.api.base import ApiView, respond
+from memory.api.fields import Input, Time
+from memory.api.outputs import Output
+from memory.api.paging import PageQuery, page_of, paginate
+from memory.models import ApiKey
+from memory.privacy.idempotency import Outcome
+from memory.shapes import iso
+from memory.tenancy.actors import ALL_SCOPES
+from memory.tenancy.keys import create_key, revoke_key
+from memory.tenancy.scope import tenant_scope
+
+
+class KeyIn(Input):
+    name = s.CharField(max_length=100)
+    scopes = s.ListField(child=s.ChoiceField(ALL_SCOPES), allow_empty=False)
+    expires_at = Time(required=False)
+
+
+class KeyOut(Output):
+    id = s.UUIDField()
+    name = s.CharField()
+    prefix = s.CharField()
+    scopes = s.ListField(child=s.ChoiceField(ALL_SCOPES))
+    created_at = s.DateTimeField()
+    expires_at = s.DateTimeField(allow_null=True)
+    revoked_at = s.DateTimeField(allow_null=True)
+
+
+class NewKeyOut(KeyOut):
+    api_key = s.CharField(allow_null=True, help_text="Shown once: null when an Idempotency-Key replays the answer.")
+
+
+def describe_key(key: ApiKey) -> dict[str, Any]:
+    times = {name: iso(getattr(key, name)) for name in ("created_at", "expires_at", "revoked_at")}
+    return {"id": str(key.id), "name": key.name, "prefix": key.prefix, "scopes": key.scopes} | times
+
+
+class KeysView(ApiView):
+    scopes = {"get": "admin", "post": "admin"}
+
+    @extend_schema(parameters=[PageQuery], responses=page_of(KeyOut))
+    def get(self, request: Request) -> Response:
+        """The tenant's API keys, without their secrets."""
+        with tenant_scope(self.actor.tenant.id):
+            return paginate(request, self.read_query(PageQuery), ApiKey.objects.all(), describe_key)
+
+    @extend_schema(request=KeyIn, responses={201: NewKeyOut})
+    def post(self, request: Request) -> Response:
+        """Make a key with some of the calling key's scopes."""
+        data = self.read_body(KeyIn)
+
+        def write() -> Outcome:
+            key, secret = create_key(actor=self.actor, **data)
+            body = describe_key(key)
+            return Outcome(201, body | {"api_key": secret}, replay_body=body | {"api_key": None})
+
+        return respond(self.create_once(write))
+
+
+class KeyView(ApiView):
+    scopes = {"delete": "admin"}
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key_id: UUID) -> Response:
+        """Revoke a key, at once."""
+        revoke_key(actor=self.actor, key_id=key_id)
+        return Response(status=204)

@@ -1,0 +1,68 @@
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory.api.base import ApiView, respond
+from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
+from memory.api.outputs import Output
+from memory.jobs.progress import wait_for_job
+from memory.messages import NewMessage, store_messages
+from memory.models import Job, Message
+from memory.privacy.idempotency import Outcome
+from memory.tenancy.limits import MAX_ID_CHARS, MAX_MESSAGES
+
+
+class MessageIn(Input):
+    role = s.ChoiceField(Message.Role.values)
+    content = Text(allow_blank=True)
+    name = Text(max_length=MAX_ID_CHARS, allow_blank=True, required=False, help_text="Who spoke, if several people do.")
+    created_at = Time(required=False, help_text="When it was said. Now, by default.")
+    metadata = Metadata(required=False)
+
+
+class MessagesIn(Scoped):
+    messages = s.ListSerializer[Any](child=MessageIn(), allow_empty=False, max_length=MAX_MESSAGES)
+    session_id = Id(required=False, help_text="Your own id for the thread. A new session, by default.")
+    agent_id = Id(required=False)
+    wait = s.BooleanField(default=False, help_text="Answer once it is searchable and in the graph, or after 30 s.")
+
+
+class MessagesOut(Output):
+    job_id = s.UUIDField()
+    status = s.ChoiceField(Job.Status.values)
+    session_id = s.CharField()
+    message_ids = s.ListField(child=s.UUIDField())
+
+
+class MessagesView(ApiView):
+    scopes = {"post": "write"}
+
+    @extend_schema(request=MessagesIn, responses={202: MessagesOut, 200: MessagesOut})
+    def post(self, request: Request) -> Response:
+        """Scrub and store some turns of a conversation, and queue them for embedding and the graph."""
+        data = self.read_body(MessagesIn)
+        wait = data.pop("wait")
+        data["messages"] = [NewMessage(**message) for message in data["messages"]]
+
+        def write() -> Outcome:
+            stored = store_messages(actor=self.actor, **data)
+            body = {
+                "job_id": str(stored.job_id),
+                "status": Job.Status.QUEUED.value,
+                "session_id": stored.session_id,
+                "message_ids": [str(message.id) for message in stored.messages],
+            }
+            return Outcome(202, body, stored.author)
+
+        outcome = self.create_once(write)
+        if wait:
+            status = wait_for_job(actor=self.actor, ticket=UUID(outcome.body["job_id"])).status
+            outcome = replace(
+                outcome, status=200 if status == Job.Status.DONE else 202, body=outcome.body | {"status": status}
+            )
+        return respond(outcome)

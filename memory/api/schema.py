@@ -1,0 +1,44 @@
+"""Adds to each route's OpenAPI description what all routes share: the key, its scope and the error shape."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ResolvedComponent
+from rest_framework import serializers
+
+
+class ErrorDetail(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    message = serializers.CharField()
+
+    def get_fields(self) -> dict[str, Any]:
+        problems = serializers.DictField(child=serializers.ListField(child=serializers.CharField()), required=False)
+        return super().get_fields() | {"fields": problems}
+
+
+class Error(serializers.Serializer[Any]):
+    error = ErrorDetail()
+    request_id = serializers.CharField()
+
+
+class ApiSchema(AutoSchema):
+    view: Any
+
+    def get_auth(self) -> list[dict[str, Any]]:
+        scheme = {"type": "http", "scheme": "bearer"}
+        component = ResolvedComponent("ApiKey", ResolvedComponent.SECURITY_SCHEMA, schema=scheme, object="ApiKey")
+        self.registry.register_on_missing(component)
+        return [{"ApiKey": []}]
+
+    def get_operation_id(self) -> str:
+        parts = self.path.removeprefix("/api/v1/").replace("-", "_").replace("{", "by_").replace("}", "").split("/")
+        return "_".join([self.method.lower(), *parts])
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            scope = self.view.scopes[self.method.lower()]
+            operation["description"] = f"{operation.get('description', '')}\n\nNeeds the `{scope}` scope.".strip()
+            error = {"application/json": {"schema": self.resolve_serializer(Error, "response").ref}}
+            operation["responses"]["default"] = {"description": "An error.", "content": error}
+        return operation

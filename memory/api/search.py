@@ -1,0 +1,58 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory.api.base import ApiView
+from memory.api.fields import Id, Metadata, Scoped, Text, Time
+from memory.api.outputs import HitOut, Output, warnings_field
+from memory.models import Memory
+from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.recall.search import Filters, search
+from memory.shapes import describe_hit
+
+
+class SearchIn(Scoped):
+    query = Text()
+    limit = s.IntegerField(min_value=1, max_value=500, default=10)
+    kinds = s.ListField(child=s.ChoiceField(["memory", "message"]), allow_empty=False, required=False)
+    types = s.ListField(child=s.ChoiceField(Memory.Type.values), allow_empty=False, required=False)
+    agent_id = Id(required=False)
+    since = Time(required=False)
+    until = Time(required=False)
+    metadata = Metadata(required=False, help_text="Only results whose metadata contains this.")
+    min_score = s.FloatField(required=False)
+    explain = s.BooleanField(default=False, help_text="Add the parts of each score.")
+
+
+class SearchOut(Output):
+    results = HitOut(many=True)
+    warnings = warnings_field()
+
+
+class SearchView(ApiView):
+    scopes = {"post": "read"}
+
+    @extend_schema(request=SearchIn, responses=SearchOut)
+    def post(self, request: Request) -> Response:
+        """The subject's and the shared scope's memories and messages that best match the query, best first."""
+        data = self.read_body(SearchIn)
+        tenant = self.actor.tenant
+        filters: dict[str, Any] = {name: data[name] for name in ("kinds", "types", "since", "until") if name in data}
+        # What is stored was scrubbed, so what it is compared with must be too.
+        if "agent_id" in data:
+            filters["agent_id"] = scrub_for(tenant, data["agent_id"])
+        if "metadata" in data:
+            filters["metadata"] = scrub_json_for(tenant, data["metadata"])
+        recall = search(
+            actor=self.actor,
+            user_id=None if data["shared"] else data["user_id"],
+            query=scrub_for(tenant, data["query"]),
+            limit=data["limit"],
+            filters=Filters(**filters),
+            min_score=data.get("min_score"),
+        )
+        results = [describe_hit(hit, explain=data["explain"]) for hit in recall.hits]
+        return Response({"results": results, "warnings": recall.warnings})

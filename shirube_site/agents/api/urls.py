@@ -1,0 +1,9 @@
+from memory.api.base import route
+from shirube_site.agents.api import agents, context, runs
+
+urlpatterns = [
+    *route("context", context.ContextView),
+    *route("agents", agents.AgentsView),
+    *route("agents/<str:name>", agents.AgentView),
+    *route("agents/<str:name>/runs", runs.RunsView),
+]

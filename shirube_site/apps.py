@@ -1,0 +1,32 @@
+from django.apps import AppConfig
+
+
+class SiteConfig(AppConfig):
+    name = "shirube_site"
+
+    def ready(self) -> None:
+        from memory.privacy.registry import register_impersonal, register_kept
+
+        register_kept(
+            "auth.User",
+            "auth.User_groups",
+            "auth.User_user_permissions",
+            "sessions.Session",
+            "admin.LogEntry",
+            "axes.AccessAttempt",
+            "axes.AccessAttemptExpiration",
+            "axes.AccessFailureLog",
+            "axes.AccessLog",
+            reason="It is about staff and their logins, not about subjects.",
+        )
+        register_impersonal(
+            "shirube_site.Agent",
+            "auth.Group",
+            "auth.Group_permissions",
+            "auth.Permission",
+            "contenttypes.ContentType",
+            # A task's only argument is a worker's name.
+            "django_q.OrmQ",
+            "django_q.Schedule",
+            "django_q.Task",
+        )

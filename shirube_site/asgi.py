@@ -1,0 +1,70 @@
+"""The web application. Django runs as WSGI in a pool of threads, which is faster than its ASGI handler."""
+
+import json
+import logging
+import os
+import uuid
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
+
+# Each thread keeps a database connection of its own.
+THREADS = 32
+
+_wsgi: Any = get_wsgi_application()
+_django = WSGIMiddleware(_wsgi, workers=THREADS)
+
+from memory.api.errors import error_body  # noqa: E402
+from memory.privacy import scrubbing  # noqa: E402
+from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
+from memory.tenancy.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    if scope["type"] == "lifespan":
+        await _live(receive, send)
+    elif scope["type"] == "http":
+        await _serve(scope, receive, send)
+
+
+async def _live(receive: Any, send: Any) -> None:
+    await receive()
+    scrubbing.warm_up()
+    try:
+        get_embedder("english").embed(["warm up"])
+    except EmbedderError as error:
+        logging.getLogger("shirube").error("%s", error)
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _serve(scope: Any, receive: Any, send: Any) -> None:
+    """Reads the body before a thread is taken, so that a slow client holds none and a chunked body is limited too."""
+    if int(dict(scope["headers"]).get(b"content-length", 0)) > MAX_BODY_BYTES:
+        return await _refuse_body(send)
+    body, more = bytearray(), True
+    while more:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return None
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+        if len(body) > MAX_BODY_BYTES:
+            return await _refuse_body(send)
+
+    async def receive_body() -> Any:
+        return {"type": "http.request", "body": bytes(body), "more_body": False}
+
+    headers = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
+    return await _django(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
+
+
+async def _refuse_body(send: Any) -> None:
+    body = json.dumps(error_body("too_large", BODY_TOO_LARGE, uuid.uuid4().hex)).encode()
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": 413, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

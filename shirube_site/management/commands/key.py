@@ -1,0 +1,45 @@
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.core.management.base import CommandParser
+from django.utils import timezone
+
+from memory.models import ApiKey
+from memory.tenancy.actors import ALL_SCOPES, system_actor
+from memory.tenancy.keys import create_key, revoke_key
+from memory.tenancy.scope import tenant_scope
+from memory.tenancy.tenants import find_tenant
+from shirube_site.runtime.command import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Create, list or revoke API keys. Example: shirube key create acme --scopes read write --days 90"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        create = actions.add_parser("create", help="Print a new key. It cannot be shown again.")
+        listing = actions.add_parser("list", help="List a tenant's keys.")
+        revoke = actions.add_parser("revoke", help="Revoke a key, at once.")
+        for action in (create, listing, revoke):
+            action.add_argument("tenant")
+        create.add_argument("--name", default="key", help="What the key is for.")
+        create.add_argument("--scopes", nargs="+", choices=ALL_SCOPES, default=ALL_SCOPES)
+        create.add_argument("--days", type=int, help="Expire after this many days.")
+        revoke.add_argument("id", type=UUID, help="As `key list` shows it.")
+
+    def run(self, **options: Any) -> None:
+        actor = system_actor(find_tenant(options["tenant"]))
+        if options["action"] == "create":
+            expires_at = None if options["days"] is None else timezone.now() + timedelta(days=options["days"])
+            _, secret = create_key(actor=actor, name=options["name"], scopes=options["scopes"], expires_at=expires_at)
+            self.stdout.write(secret)
+        elif options["action"] == "revoke":
+            self.stdout.write(f"Revoked {revoke_key(actor=actor, key_id=options['id']).name}.")
+        else:
+            with tenant_scope(actor.tenant.id):
+                for key in ApiKey.objects.order_by("created_at"):
+                    state = (
+                        "revoked" if key.revoked_at else f"until {key.expires_at:%F}" if key.expires_at else "active"
+                    )
+                    self.stdout.write(f"{key.id}\t{key.prefix}…\t{key.name}\t{','.join(key.scopes)}\t{state}")

@@ -1,0 +1,44 @@
+import json
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from memory.errors import ShirubeError
+from memory.models import Tenant
+from memory.recall.embedders import EmbedderError, fetch_model
+from memory.tenancy.actors import system_actor
+from memory.tenancy.keys import create_key
+from memory.tenancy.tenants import DEFAULT_EMBEDDING_MODEL, create_tenant
+from shirube_site.runtime.command import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Create or list tenants. Example: shirube tenant create acme --language pt"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        create = actions.add_parser("create", help="Create a tenant, and a key with every scope.")
+        create.add_argument("name")
+        create.add_argument(
+            "--language", choices=Tenant.Language.values, default="en", help="Picks the embedding model."
+        )
+        create.add_argument("--json", action="store_true", help='Print {"tenant": ..., "api_key": ...}.')
+        actions.add_parser("list", help="List the tenants.")
+
+    def run(self, **options: Any) -> None:
+        if options["action"] == "list":
+            for tenant in Tenant.objects.order_by("name"):
+                self.stdout.write(f"{tenant.name}\t{tenant.language}\t{tenant.embedding_model}")
+            return
+        try:
+            fetch_model(DEFAULT_EMBEDDING_MODEL[options["language"]], progress=not options["json"])
+        except EmbedderError as error:
+            raise ShirubeError(str(error)) from error
+        with transaction.atomic():
+            tenant = create_tenant(name=options["name"], language=options["language"])
+            _, secret = create_key(actor=system_actor(tenant), name="first key")
+        if options["json"]:
+            self.stdout.write(json.dumps({"tenant": tenant.name, "api_key": secret}))
+        else:
+            self.stdout.write(f"Created {tenant.name}. Its API key is shown only this once:\n{secret}")

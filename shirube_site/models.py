@@ -1,0 +1,5 @@
+"""Django looks for an app's models here; each is defined beside the code that it serves."""
+
+from shirube_site.agents.models import Agent
+
+__all__ = ["Agent"]

@@ -1,0 +1,36 @@
+"""A tenant with a few invented people, put in the way that a client's data would be."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import yaml
+from django.db import transaction
+from django.utils import timezone
+
+from memory.memories import save_memory
+from memory.messages import NewMessage, store_messages
+from memory.models import Tenant
+from memory.tenancy.actors import system_actor
+from memory.tenancy.keys import create_key
+from memory.tenancy.tenants import create_tenant
+from shirube_site.agents.definitions import create_agent
+
+DEMO_TENANT = "demo"
+
+
+def load_demo() -> str | None:
+    """The new tenant's API key, or None if the tenant is already there."""
+    if Tenant.objects.filter(name=DEMO_TENANT).exists():
+        return None
+    demo = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    with transaction.atomic():
+        actor = system_actor(create_tenant(name=DEMO_TENANT))
+        create_agent(actor=actor, **demo["agent"])
+        for conversation in demo["conversations"]:
+            said = timezone.now() - timedelta(days=conversation.pop("days_ago"))
+            turns = [turn for entry in conversation.pop("turns") for turn in entry.items()]
+            messages = [NewMessage(role, content, created_at=said) for role, content in turns]
+            store_messages(actor=actor, messages=messages, agent_id=demo["agent"]["name"], **conversation)
+        for memory in demo["memories"]:
+            save_memory(actor=actor, **memory)
+        return create_key(actor=actor, name="demo")[1]

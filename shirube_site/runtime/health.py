@@ -1,0 +1,28 @@
+from django.db import DatabaseError, InterfaceError
+from django.http import HttpRequest, JsonResponse
+
+from memory.jobs.heartbeats import live_workers
+from memory.jobs.stages import STAGES
+from memory.recall.embedders import EmbedderError, get_embedder
+
+
+def report_alive(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"status": "alive"})
+
+
+def report_ready(request: HttpRequest) -> JsonResponse:
+    try:
+        workers, database = live_workers(), True
+    except (DatabaseError, InterfaceError):
+        workers, database = set(), False
+    checks = {"database": database, "model": _model_loads()} | {stage: stage in workers for stage in STAGES}
+    ready = all(checks.values())
+    return JsonResponse({"status": "ready" if ready else "not_ready", "checks": checks}, status=200 if ready else 503)
+
+
+def _model_loads() -> bool:
+    try:
+        get_embedder("english")
+    except EmbedderError:
+        return False
+    return True

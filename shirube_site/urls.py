@@ -1,0 +1,44 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path, re_path
+from django.views import defaults
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+
+from memory.api.errors import error_response
+from shirube_site.console.site import console
+from shirube_site.runtime import health
+
+urlpatterns = [
+    path("api/v1/", include("memory.api.urls")),
+    path("api/v1/", include("shirube_site.agents.api.urls")),
+    path("api/v1/", include("graphapp.api.urls")),
+    re_path(r"^api/schema/?$", SpectacularAPIView.as_view(), name="schema"),
+    re_path(r"^api/docs/?$", SpectacularSwaggerView.as_view(url_name="schema")),
+    re_path(r"^healthz/?$", health.report_alive),
+    re_path(r"^readyz/?$", health.report_ready),
+    path("admin/", console.urls),
+    re_path(r"^(?:admin)?$", RedirectView.as_view(url="/admin/")),
+]
+
+
+def _is_page(request: HttpRequest) -> bool:
+    return request.path.startswith("/admin/")
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 400, "invalid_request", "The request is malformed, or its Host is not allowed.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if _is_page(request):
+        return defaults.page_not_found(request, exception)
+    return error_response(request, 404, "not_found", "No such route or object. /api/docs lists the routes.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if _is_page(request):
+        return defaults.server_error(request)
+    return error_response(request, 500, "internal_error", "Something went wrong. The server's log has this request id.")
+
+
+handler400, handler404, handler500 = bad_request, not_found, server_error

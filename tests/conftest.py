@@ -1,0 +1,46 @@
+"""Tests run as the app's own role on a real PostgreSQL, and really commit. Each has tenants of its own."""
+
+import uuid
+
+import pytest
+from django.db import connections
+
+from memory.models import Tenant
+from memory.recall.embedders import fetch_model
+from shirube_site.runtime.command import open_database
+from tests.support.api import Api
+from tests.support.model_server import ModelServer
+
+
+@pytest.fixture(scope="session")
+def database(django_db_blocker):
+    with django_db_blocker.unblock(), open_database():
+        fetch_model("english", progress=False)
+        yield
+
+
+@pytest.fixture
+def make_tenant(database, settings):
+    """Makes a tenant and gives a client with all of its scopes. Workers run only when a test calls `work()`."""
+    settings.SHIRUBE_BACKOFF_MS = 0
+    settings.SHIRUBE_RATE_LIMIT = None
+    yield lambda language="en": Api.for_new_tenant(f"tenant-{uuid.uuid4().hex[:8]}", language)
+    Tenant.objects.all().delete()
+    connections["admin"].close()
+
+
+@pytest.fixture
+def api(make_tenant):
+    return make_tenant()
+
+
+@pytest.fixture
+def outsider(make_tenant):
+    return make_tenant()
+
+
+@pytest.fixture
+def model_server(settings):
+    with ModelServer() as server:
+        settings.OPENAI_BASE_URL = server.url
+        yield server

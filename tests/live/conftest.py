@@ -1,0 +1,18 @@
+"""These tests drive a real `shirube serve`, with its own database and worker processes."""
+
+import httpx
+import pytest
+
+from tests.support.server import Server
+
+
+def connect(server, key):
+    return httpx.Client(
+        base_url=f"{server.url}/api/v1", headers={"Authorization": f"Bearer {key}"}, timeout=120, trust_env=False
+    )
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("live"), args=["--demo"], env={"SHIRUBE_LOG_LEVEL": "INFO"}) as running:
+        yield running

@@ -1,0 +1,47 @@
+"""Looking at the database from outside the app's rules, and acting on it from several threads."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connections
+from django_q.models import OrmQ, Task
+
+
+def as_admin(sql, params=None):
+    with connections["admin"].cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall() if cursor.description else None
+
+
+def tables_holding(marker):
+    """Every table with the marker in some row, whatever its case, also inside binary and pickled columns."""
+    marker = marker.lower()
+    tables = [table for (table,) in as_admin("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")]
+    found = {
+        table
+        for table in tables
+        if as_admin(
+            f'SELECT 1 FROM "{table}" t WHERE strpos(lower(t::text), %s) > 0 OR strpos(t::text, %s) > 0 LIMIT 1',
+            [marker, marker.encode().hex()],
+        )
+    }
+    pickled = {
+        "django_q_task": [(task.args, task.kwargs, task.result) for task in Task.objects.all()],
+        "django_q_ormq": [queued.task for queued in OrmQ.objects.all()],
+    }
+    return found | {table for table, rows in pickled.items() if marker in repr(rows).lower()}
+
+
+def at_once(*calls):
+    """Run each call in a thread with its own connection, all starting together."""
+    barrier = threading.Barrier(len(calls))
+
+    def run(call):
+        try:
+            barrier.wait()
+            return call()
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))

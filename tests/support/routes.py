@@ -1,0 +1,43 @@
+"""Every API route, read from the URL resolver, so that a new one cannot be missed."""
+
+import re
+from dataclasses import dataclass
+
+from django.urls import URLResolver, get_resolver
+
+PREFIX = "api/v1"
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    pattern: str
+    scope: str
+
+    def __str__(self):
+        return f"{self.method} {self.pattern}"
+
+    @property
+    def parameters(self):
+        return re.findall(r"<(?:\w+:)?(\w+)>", self.pattern)
+
+    def path(self, values):
+        return re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(values[match[1]]), self.pattern)
+
+
+def walk(resolver=None, prefix=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        if isinstance(entry, URLResolver):
+            yield from walk(entry, prefix + str(entry.pattern))
+        else:
+            yield prefix + str(entry.pattern), entry.callback
+
+
+def api_routes():
+    return [
+        Route(method.upper(), pattern.removeprefix(PREFIX), view.cls.scopes[method])
+        for pattern, view in walk()
+        if pattern.startswith(PREFIX)
+        for method in view.cls.http_method_names
+        if hasattr(view.cls, method)
+    ]

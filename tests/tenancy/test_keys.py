@@ -1,0 +1,78 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.exceptions import ImproperlyConfigured
+from django.utils import timezone
+
+from memory.errors import Conflict
+from memory.models import ApiKey
+from memory.tenancy.datakey import check_data_key
+from memory.tenancy.members import add_member, remove_member
+from memory.tenancy.tenants import create_tenant
+from tests.support.api import Api
+from tests.support.database import tables_holding
+
+
+def works(api, secret):
+    return Api(api.tenant, secret).request("GET", "/graph/stats").status_code == 200
+
+
+def test_a_key_is_shown_once_and_stored_hashed(api):
+    body = {"name": "reader", "scopes": ["read"]}
+    made = api.request("POST", "/keys", body, headers={"Idempotency-Key": "k"}).json()
+    assert works(api, made["api_key"])
+    assert tables_holding(made["api_key"]) == set()
+    assert made["api_key"] not in str(api.get("/keys"))
+    assert api.request("POST", "/keys", body, headers={"Idempotency-Key": "k"}).json() == made | {"api_key": None}
+
+
+def test_a_revoked_key_stops_at_once_and_both_steps_are_audited(api):
+    made = api.post("/keys", name="reader", scopes=["read"])
+    assert works(api, made["api_key"])
+    api.delete(f"/keys/{made['id']}")
+    assert not works(api, made["api_key"])
+    actions = [row["action"] for row in api.get("/audit")["results"] if row["details"].get("key_id") == made["id"]]
+    assert actions == ["key_revoked", "key_created"]
+
+
+def test_a_key_expires(api):
+    made = api.post(
+        "/keys", name="brief", scopes=["read"], expires_at=(timezone.now() + timedelta(hours=1)).isoformat()
+    )
+    assert works(api, made["api_key"])
+    ApiKey.across_tenants.filter(id=made["id"]).update(expires_at=timezone.now())
+    assert not works(api, made["api_key"])
+
+
+def test_a_key_cannot_grant_a_scope_that_it_lacks(api):
+    assert api.with_scopes("admin").request("POST", "/keys", {"name": "x", "scopes": ["erase"]}).status_code == 403
+
+
+def test_writing_to_the_shared_scope_needs_its_own_scope(api):
+    body = {"user_id": "ada", "scope": "shared", "content": "Deploys are on Tuesdays"}
+    assert api.with_scopes("write").request("POST", "/memories", body).status_code == 403
+    assert api.with_scopes("write", "share").request("POST", "/memories", body).status_code == 201
+
+
+def test_a_tenant_keeps_its_last_owner(api):
+    first, second = (User.objects.create(username=f"{api.tenant.name}-{n}") for n in range(2))
+    add_member(actor=api.actor, user=first, role="owner")
+    with pytest.raises(Conflict):
+        add_member(actor=api.actor, user=first, role="viewer")
+    add_member(actor=api.actor, user=second, role="owner")
+    remove_member(actor=api.actor, user=first)
+    with pytest.raises(Conflict):
+        remove_member(actor=api.actor, user=second)
+
+
+def test_tenant_names_are_unique(api):
+    with pytest.raises(Conflict, match="already a tenant"):
+        create_tenant(name=api.tenant.name)
+
+
+def test_another_data_key_is_refused(database, settings):
+    check_data_key()
+    settings.SHIRUBE_DATA_KEY += "x"
+    with pytest.raises(ImproperlyConfigured, match="another data key"):
+        check_data_key()

@@ -1,0 +1,110 @@
+"""Every route is tried with no key, with too narrow a key, and with another tenant's ids."""
+
+import uuid
+
+import pytest
+
+from memory.tenancy.actors import ALL_SCOPES
+from tests.support.api import Api
+from tests.support.database import as_admin
+from tests.support.routes import PREFIX, api_routes, walk
+
+ROUTES = api_routes()
+MARKER = "Zanzibar"
+
+# A valid request for each route that needs one. It names the first tenant's subject.
+REQUESTS = {
+    "POST /search": {"user_id": "ada", "query": MARKER},
+    "POST /context": {"user_id": "ada", "query": MARKER},
+    "POST /messages": {"user_id": "ada", "messages": [{"role": "user", "content": "Hello"}]},
+    "POST /memories": {"user_id": "ada", "content": "Likes tea"},
+    "POST /keys": {"name": "new", "scopes": ["read"]},
+    "POST /agents": {"name": "another", "instructions": ""},
+    "PATCH /agents/<str:name>": {"graph": False},
+    "POST /agents/<str:name>/runs": {"user_id": "ada", "prompt": "Hello"},
+    "GET /graph": {"user_id": "ada"},
+    "POST /graph/flush": {"timeout": 0},
+    "POST /graph/reset": lambda api, ids: {"confirm": api.tenant.name},
+}
+
+
+def plant(api):
+    """One of everything, and its id for each parameter that a route can have."""
+    sent = api.say(f"I live in {MARKER}. I use Python and Rust.", session_id="s1")
+    api.remember(f"Spends summers in {MARKER}")
+    api.post("/agents", name="helper", instructions=f"Speak of {MARKER}", graph=True)
+    return {
+        "job_id": sent["job_id"],
+        "key_id": api.post("/keys", name=MARKER, scopes=["read"])["id"],
+        "name": "helper",
+    }
+
+
+def call(api, route, ids):
+    request = REQUESTS.get(str(route).rstrip("/"), {})
+    request = request(api, ids) if callable(request) else request
+    if route.method in ("GET", "DELETE"):
+        return api.request(route.method, route.path(ids), query=request)
+    return api.request(route.method, route.path(ids), request)
+
+
+def snapshot(api):
+    tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
+    rows = {
+        table: as_admin(f"SELECT * FROM {table} WHERE tenant_id = %s ORDER BY id", [api.tenant.id])
+        for (table,) in tables
+    }
+    return rows, as_admin("SELECT * FROM memory_tenant WHERE id = %s", [api.tenant.id])
+
+
+def test_only_these_routes_are_outside_the_api_and_the_console():
+    others = {pattern for pattern, _ in walk() if not pattern.startswith((PREFIX, "admin/"))}
+    assert others == {"^api/schema/?$", "^api/docs/?$", "^healthz/?$", "^readyz/?$", "^(?:admin)?$"}
+
+
+def test_every_route_works_with_and_without_a_final_slash():
+    names = {str(route) for route in ROUTES}
+    assert len(names) > 30
+    assert all({name.rstrip("/"), name.rstrip("/") + "/"} <= names for name in names)
+
+
+@pytest.mark.parametrize("key", [None, "shb_" + "0" * 64], ids=["no key", "unknown key"])
+def test_every_route_needs_a_key(api, key):
+    ids = plant(api)
+    for route in ROUTES:
+        response = call(Api(api.tenant, key), route, ids)
+        assert (response.status_code, response.json()["error"]["code"]) == (401, "unauthorized"), route
+
+
+def test_every_route_refuses_a_key_with_every_scope_but_its_own(api):
+    ids = plant(api)
+    without = {scope: api.with_scopes(*set(ALL_SCOPES) - {scope}) for scope in ALL_SCOPES}
+    before = snapshot(api)
+    for route in ROUTES:
+        response = call(without[route.scope], route, ids)
+        assert (response.status_code, response.json()["error"]["code"]) == (403, "missing_scope"), route
+    assert snapshot(api) == before
+
+
+def test_a_read_key_can_only_use_routes_that_read():
+    reading_posts = {route.pattern.rstrip("/") for route in ROUTES if route.scope == "read" and route.method != "GET"}
+    assert reading_posts == {"/search", "/context"}
+
+
+@pytest.mark.parametrize("route", [route for route in ROUTES if not route.pattern.endswith("/")], ids=str)
+def test_another_tenant_sees_and_changes_nothing(api, outsider, route):
+    ids = plant(api)
+    before = snapshot(api)
+
+    response = call(outsider, route, ids)
+
+    assert MARKER not in response.content.decode()
+    assert snapshot(api) == before
+    if route.parameters:
+        missing = call(outsider, route, dict.fromkeys(ids, uuid.uuid4()))
+        assert response.status_code == missing.status_code == 404
+        assert response.json()["error"] == missing.json()["error"]
+    else:
+        assert response.status_code < 300 or response.status_code == 404
+    # The request was a good one: the tenant whose ids they are is served.
+    assert call(api, route, ids).status_code < 300
