@@ -2,20 +2,10 @@
 
 from datetime import timedelta
 
-from django.core.exceptions import ImproperlyConfigured
-
 from memory.tenancy.limits import MAX_BODY_BYTES, parse_rate
-from shirube_site.environment import data_dir, database_settings, load_env, read_secret
+from shirube_site.environment import data_dir, database_settings, load_env, read_number, read_secret
 
 env = load_env()
-
-
-def read_number(variable: str, default: int) -> int:
-    text = env.str(variable, "").strip() or str(default)
-    if not text.isdecimal():
-        raise ImproperlyConfigured(f"{variable} is {text!r}; it must be a whole number, such as {default}.")
-    return int(text)
-
 
 SHIRUBE_DATA_DIR = data_dir()
 SHIRUBE_DATA_KEY = read_secret("SHIRUBE_DATA_KEY")

@@ -30,7 +30,7 @@ class Console(UnfoldAdminSite):
         return bool(request.user.is_active)
 
     def index(self, request: Any, extra_context: Any = None) -> HttpResponse:
-        if tenant := visible_tenants(request.user).first():
+        if tenant := visible_tenants(request.user).order_by("created_at").first():
             return redirect("admin:subjects", tenant.id)
         return render(request, "console/no_tenant.html", self.each_context(request) | {"title": "No tenant"})
 
