@@ -12,19 +12,23 @@ To add a type, name it in `policy`, write a module in `recognizers`, and give it
 """
 
 from .identifiers import normalise_identifier
-from .policy import DEFAULT_POLICY, ENTITY_TYPES, PLACEHOLDER, ScrubPolicy
+from .names import missing_name_model
+from .policy import DEFAULT_POLICY, ENTITY_TYPES, OPTIONAL_TYPES, PLACEHOLDER, REQUIRED_TYPES, ScrubPolicy
 from .results import Finding, Scrubbed, ScrubbedJson, ScrubError
 from .scrub import scrub_json, scrub_text, warm_up
 
 __all__ = [
     "DEFAULT_POLICY",
     "ENTITY_TYPES",
+    "OPTIONAL_TYPES",
     "PLACEHOLDER",
+    "REQUIRED_TYPES",
     "Finding",
     "ScrubError",
     "ScrubPolicy",
     "Scrubbed",
     "ScrubbedJson",
+    "missing_name_model",
     "normalise_identifier",
     "scrub_json",
     "scrub_text",

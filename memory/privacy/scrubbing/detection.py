@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from .folding import REMOVED, fold_text
 from .policy import ScrubPolicy
+from .recognizers import FINDERS
 from .results import Finding, ScrubError
 
 MAX_PASSES = 6
@@ -35,7 +36,7 @@ def _find_candidates(text: str, remaining: str, prefix: str, policy: ScrubPolicy
 
     candidates = []
     for reading in fold_text(prefix + remaining):
-        for result in analyze_text(reading.text, policy.enabled_types):
+        for result in analyze_text(reading.text, [name for name in policy.active_types if name in FINDERS]):
             start, end = (max(0, edge - len(prefix)) for edge in reading.locate(result.start, result.end))
             if end:
                 candidates.append(Finding(result.entity_type, result.score, start, end, text[start:end]))
