@@ -6,11 +6,14 @@ class GraphConfig(AppConfig):
     name = "graphapp"
 
     def ready(self) -> None:
+        from graphapp.assertions import retract_assertions
         from graphapp.stores import register_stores
         from graphapp.workers import extract, maintain, relate
+        from memory.deletion import register_retraction
         from memory.jobs.stages import Stage, register_chore, register_stage
 
         register_stores()
+        register_retraction(retract_assertions)
         register_stage(
             Stage(
                 "extract",

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from graphapp.edges import derive_edges, triple_of
 from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity
 from graphapp.extraction.names import fold
 from graphapp.models import Assertion, Node
-from graphapp.nodes import NodeFinder, nodes_of, refresh_nodes
+from graphapp.nodes import NodeFinder, nodes_of, recompute, refresh_nodes
 from graphapp.vocabulary import PERSON
 from memory.models import Memory, Message, Subject
 from memory.privacy.scrubbing import PLACEHOLDER
@@ -32,6 +32,17 @@ class Reading:
 
 def resting_on(source_ids: Sequence[UUID]) -> Q:
     return Q(message__in=source_ids) | Q(memory__in=source_ids)
+
+
+def remove_assertions(subject: Subject, assertions: QuerySet[Assertion]) -> None:
+    removed = list(assertions)
+    if removed:
+        Assertion.objects.filter(id__in=[row.id for row in removed]).delete()
+        recompute(subject, removed)
+
+
+def retract_assertions(subject: Subject, source_ids: Sequence[UUID]) -> None:
+    remove_assertions(subject, Assertion.objects.filter(resting_on(source_ids)))
 
 
 def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:

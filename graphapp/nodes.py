@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from graphapp.edges import derive_edges, triple_of
@@ -206,3 +206,19 @@ def merge_nodes(subject: Subject, *, node: Node, into: Node) -> None:
     node.delete()
     derive_edges(subject, map(triple_of, moved))
     refresh_nodes(nodes_of(moved) | {into.id})
+
+
+def merge_alike(subject: Subject, changed: QuerySet[Node]) -> None:
+    """Merge each of these nodes with those of its type whose names normalise alike."""
+    forms = list({form for loose_keys in changed.values_list("loose_keys", flat=True) for form in loose_keys})
+    if not forms:
+        return
+    # Contributors' own nodes are never merged by name: erasure must be able to take one out again.
+    alike = Node.objects.filter(Q(person=None) | Q(person=subject), subject=subject, loose_keys__overlap=forms)
+    survivors: dict[tuple[str, str], Node] = {}
+    for node in sorted(alike, key=lambda node: (not node.is_user, -node.mentions)):
+        own_forms = [(node.type, form) for form in node.loose_keys]
+        survivor = next((survivors[form] for form in own_forms if form in survivors), node)
+        if survivor is not node:
+            merge_nodes(subject, node=node, into=survivor)
+        survivors.update({form: survivors.get(form, survivor) for form in own_forms})

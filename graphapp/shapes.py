@@ -2,9 +2,13 @@
 
 from typing import Any
 
-from graphapp.models import Edge, Node
+from django.utils import timezone
+
+from graphapp.models import Assertion, Edge, Node
 from graphapp.reading import Subgraph
 from memory.shapes import iso, scope_name
+
+EVIDENCE_RELATED = ("from_node", "to_node", "message", "memory")
 
 
 def describe_node(node: Node) -> dict[str, Any]:
@@ -42,6 +46,27 @@ def describe_fact(edge: Edge) -> dict[str, Any]:
     ends = {"from": edge.from_node, "to": edge.to_node}
     return describe_edge(edge) | {
         end: {"id": str(node.id), "type": node.type, "name": node.name} for end, node in ends.items()
+    }
+
+
+def describe_evidence(assertion: Assertion) -> dict[str, Any]:
+    """Its quote is null once the source has expired, and for a fact that was written through the API."""
+    source = assertion.message or assertion.memory
+    if source and source.expires_at and source.expires_at <= timezone.now():
+        source = None
+    return {
+        "id": str(assertion.id),
+        "from": assertion.from_node.name,
+        "type": assertion.type,
+        "to": assertion.to_node.name if assertion.to_node else assertion.to_name or None,
+        "holds": assertion.holds,
+        "quote": source.content[assertion.start : assertion.end] if source else None,
+        "speaker": assertion.speaker or None,
+        "said_at": iso(assertion.said_at),
+        "extractor": assertion.extractor,
+        "confidence": assertion.confidence,
+        "rejected_at": iso(assertion.rejected_at),
+        "source": {"kind": source._meta.model_name, "id": str(source.id)} if source else None,
     }
 
 

@@ -22,8 +22,9 @@ class Subject(TenantModel):
     id_hash = models.TextField(null=True)
     sealed_id = models.TextField(default="")
     sealed_audit_secret = models.TextField()
-    # Subjects that were merged into this one. Their audit rows still carry those ids.
+    # Subjects that were merged into this one: the ids in their audit rows, and what erasure must leave tombstones for.
     former_ids = ArrayField(models.UUIDField(), default=list)
+    former_id_hashes = ArrayField(models.TextField(), default=list)
     # Rises with every change to what can be recalled, so that a process can tell whether its index is current.
     revision = models.BigIntegerField(default=0)
     # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.

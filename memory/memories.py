@@ -7,9 +7,10 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.errors import Invalid
+from memory.errors import Conflict, Invalid
 from memory.jobs.queue import enqueue
-from memory.models import Endorsement, Memory, Subject
+from memory.models import Endorsement, Job, Memory, Subject
+from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import index_sources
 from memory.retention import default_expiry
@@ -45,6 +46,7 @@ def save_memory(
     created_at: datetime | None = None,
     expires_at: datetime | None = None,
     shared: bool = False,
+    imported: bool = False,
 ) -> SavedMemory:
     """Scrub, store and queue one statement. An exact repeat gives the existing memory."""
     tenant = actor.tenant
@@ -52,6 +54,8 @@ def save_memory(
         raise Invalid.field("expires_at", "This is in the past.")
     intake = take_in(tenant, content, agent_id=agent_id, metadata=metadata)
     with tenant_scope(tenant.id):
+        if (imported or created_at) and was_erased(created_at, find_erasure_time(user_id), imported=imported):
+            raise Conflict("This subject was erased, and this memory is not from after that.", code="subject_erased")
         destination = lock_destination(actor, user_id, shared=shared)
         subject, now = destination.subject, timezone.now()
         memory = Memory(
@@ -78,7 +82,8 @@ def save_memory(
         memory.save(force_insert=True)
         advance_revision(subject, active=True)
         index_sources(subject, [memory])
-        return SavedMemory(memory, True, enqueue(subject, [memory.id]), destination.author)
+        priority = Job.Priority.BULK if imported else Job.Priority.LIVE
+        return SavedMemory(memory, True, enqueue(subject, [memory.id], priority=priority), destination.author)
 
 
 def _endorse(existing: Memory, repeat: Memory) -> UUID | None:

@@ -8,7 +8,8 @@ from uuid import UUID
 from django.utils import timezone
 
 from memory.jobs.queue import enqueue
-from memory.models import Memory, Message, Subject
+from memory.models import Job, Memory, Message, Subject
+from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import index_sources
 from memory.retention import default_expiry
@@ -31,10 +32,12 @@ class NewMessage:
 
 @dataclass(frozen=True)
 class StoredMessages:
-    job_id: UUID
+    """One entry for each message that was sent: None where it was skipped, because its author has since been erased."""
+
+    messages: list[Message | None]
     session_id: str
-    messages: list[Message]
-    author: Subject
+    job_id: UUID | None = None
+    author: Subject | None = None
 
 
 def store_messages(
@@ -46,6 +49,7 @@ def store_messages(
     agent_id: str = "",
     shared: bool = False,
     feed_graph: bool = True,
+    imported: bool = False,
 ) -> StoredMessages:
     """Scrub, store and queue some turns of one session. With no `session_id` they start a new one."""
     tenant = actor.tenant
@@ -54,29 +58,35 @@ def store_messages(
     ]
     session_id = session_id or str(uuid.uuid4())
     with tenant_scope(tenant.id):
+        erased_at = find_erasure_time(user_id) if imported or any(new.created_at for new in messages) else None
+        kept = [at for at, new in enumerate(messages) if not was_erased(new.created_at, erased_at, imported=imported)]
+        if not kept:
+            return StoredMessages([None] * len(messages), session_id)
         destination = lock_destination(actor, user_id, shared=shared)
         subject, now = destination.subject, timezone.now()
         session = open_session(tenant, destination, session_id, now)
-        rows = Message.objects.bulk_create(
-            Message(
+        rows = {
+            at: Message(
                 subject=subject,
                 contributor=destination.contributor,
                 session=session,
-                role=new.role,
-                name=intake.name,
-                content=intake.content,
-                agent_id=intake.agent_id,
-                metadata=intake.metadata,
-                created_at=new.created_at or now,
+                role=messages[at].role,
+                name=intakes[at].name,
+                content=intakes[at].content,
+                agent_id=intakes[at].agent_id,
+                metadata=intakes[at].metadata,
+                created_at=messages[at].created_at or now,
                 sequence=sequence,
                 stored_at=now,
                 expires_at=default_expiry(tenant, Memory.Type.EPISODIC, now),
                 feeds_graph=feed_graph,
             )
-            for sequence, (new, intake) in enumerate(zip(messages, intakes, strict=True), subject.revision + 1)
-        )
-        advance_revision(subject, by=len(rows), active=True)
-        index_sources(subject, rows)
-        ids = [row.id for row in rows]
-        record_scrubbing(actor, destination.author, "message", zip(ids, intakes, strict=True))
-        return StoredMessages(enqueue(subject, ids, graph=feed_graph), session_id, rows, destination.author)
+            for sequence, at in enumerate(kept, subject.revision + 1)
+        }
+        stored = Message.objects.bulk_create(rows.values())
+        advance_revision(subject, by=len(stored), active=True)
+        index_sources(subject, stored)
+        record_scrubbing(actor, destination.author, "message", ((row.id, intakes[at]) for at, row in rows.items()))
+        priority = Job.Priority.BULK if imported else Job.Priority.LIVE
+        job_id = enqueue(subject, [row.id for row in stored], graph=feed_graph, priority=priority)
+    return StoredMessages([rows.get(at) for at in range(len(messages))], session_id, job_id, destination.author)

@@ -2,7 +2,7 @@
 
 from memory.content import Endorsement, Memory, Message, Session, Source, Subject
 from memory.jobs.models import Heartbeat, Job, StageStats
-from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, Tombstone
+from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, PrivacyRequest, PrivacyStep, Tombstone
 from memory.recall.models import Passage
 from memory.tenancy.models import ApiKey, Installation, Member, Tenant
 
@@ -19,6 +19,8 @@ __all__ = [
     "Memory",
     "Message",
     "Passage",
+    "PrivacyRequest",
+    "PrivacyStep",
     "Session",
     "Source",
     "StageStats",

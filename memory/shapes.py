@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from memory.models import AuditEvent, Memory, Message, Source
+from memory.models import AuditEvent, Endorsement, Memory, Message, Session, Source, Subject
 from memory.recall.search import Hit
 
 
@@ -13,6 +13,35 @@ def iso(moment: datetime | None) -> str | None:
 
 def scope_name(row: Any) -> str:
     return "shared" if row.subject_id == row.tenant_id else "user"
+
+
+def describe_subject(subject: Subject) -> dict[str, Any]:
+    return {
+        "id": str(subject.id),
+        "user_id": subject.user_id,
+        "created_at": iso(subject.created_at),
+        "last_active_at": iso(subject.last_active_at),
+        "legal_hold_since": iso(subject.held_since),
+    }
+
+
+def describe_session(session: Session) -> dict[str, Any]:
+    return {
+        "id": session.client_id,
+        "session_id": session.client_id,
+        "scope": scope_name(session),
+        "created_at": iso(session.created_at),
+        "last_active_at": iso(session.last_active_at),
+        "ended_at": iso(session.ended_at),
+    }
+
+
+def describe_endorsement(endorsement: Endorsement) -> dict[str, Any]:
+    return {
+        "content": endorsement.memory.content,
+        "metadata": endorsement.metadata,
+        "created_at": iso(endorsement.created_at),
+    }
 
 
 def _describe_source(source: Source) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from graphapp.models import Assertion, Edge, Node
-from graphapp.nodes import merge_nodes, nodes_of, refresh_nodes
+from graphapp.nodes import merge_alike, nodes_of, refresh_nodes
 from graphapp.vocabulary import EDGE_TYPES, EdgeType
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject, Tenant
@@ -50,7 +50,7 @@ def maintain_due_graphs(tenant: Tenant) -> None:
 
 
 def maintain_graph(subject: Subject) -> None:
-    _merge_alike(subject)
+    merge_alike(subject, Node.objects.filter(subject=subject, review_at__lte=timezone.now()))
     now = timezone.now()
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))
     for edge in edges:
@@ -69,22 +69,6 @@ def weigh_edge(edge: Edge, edge_type: EdgeType, now: datetime) -> tuple[float, d
     kept = 0.5 ** (steps * DECAY_STEP / half_life)
     next_step = edge.last_said_at + (steps + 1) * DECAY_STEP if kept > floor else None
     return round(confidence * max(kept, floor), 9), next_step
-
-
-def _merge_alike(subject: Subject) -> None:
-    # Contributors' own nodes are never merged by name: erasure must be able to take one out again.
-    nodes = Node.objects.filter(Q(person=None) | Q(person=subject), subject=subject)
-    changed = nodes.filter(review_at__lte=timezone.now()).values_list("loose_keys", flat=True)
-    forms = list({form for loose_keys in changed for form in loose_keys})
-    if not forms:
-        return
-    survivors: dict[tuple[str, str], Node] = {}
-    for node in sorted(nodes.filter(loose_keys__overlap=forms), key=lambda node: (not node.is_user, -node.mentions)):
-        own_forms = [(node.type, form) for form in node.loose_keys]
-        survivor = next((survivors[form] for form in own_forms if form in survivors), node)
-        if survivor is not node:
-            merge_nodes(subject, node=node, into=survivor)
-        survivors.update({form: survivors.get(form, survivor) for form in own_forms})
 
 
 def _prune_isolated(subject: Subject, now: datetime) -> None:

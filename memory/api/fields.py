@@ -101,3 +101,14 @@ class Scoped(Input):
         if attrs["user_id"] is None and not attrs["shared"]:
             raise serializers.ValidationError({"user_id": ['This field is required, unless scope is "shared".']})
         return attrs
+
+
+class Write(Scoped):
+    agent_id = Id(required=False)
+    wait = serializers.BooleanField(
+        default=False, help_text="Answer once it is searchable and in the graph, or after 30 s."
+    )
+    imported = serializers.BooleanField(
+        default=False,
+        help_text="History from elsewhere: it yields to live work, and cannot bring back an erased person.",
+    )

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView, respond
-from memory.api.fields import Id, Metadata, Scoped, Text, Time
+from memory.api.fields import Metadata, Text, Time, Write
 from memory.api.outputs import MemoryOut
 from memory.jobs.progress import wait_for_job
 from memory.memories import save_memory
@@ -16,14 +16,12 @@ from memory.privacy.idempotency import Outcome
 from memory.shapes import describe_memory
 
 
-class MemoryIn(Scoped):
+class MemoryIn(Write):
     content = Text()
     type = s.ChoiceField(Memory.Type.values, required=False, help_text="`long_term` by default.")
-    agent_id = Id(required=False)
     metadata = Metadata(required=False)
     created_at = Time(required=False)
     expires_at = Time(required=False, help_text="By default, the tenant's retention for this type.")
-    wait = s.BooleanField(default=False, help_text="Answer once it is searchable and in the graph, or after 30 s.")
 
 
 class SavedMemoryOut(MemoryOut):

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView, respond
-from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
+from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
 from memory.jobs.progress import wait_for_job
 from memory.messages import NewMessage, store_messages
@@ -25,18 +25,17 @@ class MessageIn(Input):
     metadata = Metadata(required=False)
 
 
-class MessagesIn(Scoped):
+class MessagesIn(Write):
     messages = s.ListSerializer[Any](child=MessageIn(), allow_empty=False, max_length=MAX_MESSAGES)
     session_id = Id(required=False, help_text="Your own id for the thread. A new session, by default.")
-    agent_id = Id(required=False)
-    wait = s.BooleanField(default=False, help_text="Answer once it is searchable and in the graph, or after 30 s.")
 
 
 class MessagesOut(Output):
-    job_id = s.UUIDField()
+    job_id = s.UUIDField(allow_null=True, help_text="Null if every message was skipped.")
     status = s.ChoiceField(Job.Status.values)
-    session_id = s.CharField()
-    message_ids = s.ListField(child=s.UUIDField())
+    session_id = s.CharField(allow_null=True)
+    message_ids = s.ListField(child=s.UUIDField(allow_null=True))
+    skipped = s.IntegerField(help_text="Messages from before their subject was erased. Their ids are null.")
 
 
 class MessagesView(ApiView):
@@ -52,15 +51,18 @@ class MessagesView(ApiView):
         def write() -> Outcome:
             stored = store_messages(actor=self.actor, **data)
             body = {
-                "job_id": str(stored.job_id),
-                "status": Job.Status.QUEUED.value,
+                "job_id": stored.job_id and str(stored.job_id),
+                "status": Job.Status.QUEUED.value if stored.job_id else Job.Status.DONE.value,
                 "session_id": stored.session_id,
-                "message_ids": [str(message.id) for message in stored.messages],
+                "message_ids": [message and str(message.id) for message in stored.messages],
+                "skipped": stored.messages.count(None),
             }
+            if stored.job_id is None:
+                return Outcome(200, body, replay_body=body | {"session_id": None})
             return Outcome(202, body, stored.author)
 
         outcome = self.create_once(write)
-        if wait:
+        if wait and outcome.body["job_id"]:
             status = wait_for_job(actor=self.actor, ticket=UUID(outcome.body["job_id"])).status
             outcome = replace(
                 outcome, status=200 if status == Job.Status.DONE else 202, body=outcome.body | {"status": status}

@@ -1,4 +1,4 @@
-from memory.api import audit, jobs, keys, memories, messages, search
+from memory.api import audit, configuration, jobs, keys, memories, messages, privacy_requests, scrub, search, users
 from memory.api.base import route
 
 urlpatterns = [
@@ -10,4 +10,21 @@ urlpatterns = [
     *route("audit", audit.AuditView),
     *route("keys", keys.KeysView),
     *route("keys/<uuid:key_id>", keys.KeyView),
+    *route("settings", configuration.SettingsView),
+    *route("pii/scrub", scrub.ScrubView),
+    *route("users", users.UsersView),
+    *route("users/identifiers", users.IdentifiersView),
+    *route("users/lookup", users.LookupView),
+    *route("users/merge", users.MergeView),
+    *route("users/hold", users.HoldView),
+    *route("users/preview", users.PreviewView),
+    *route("users/export", users.ExportView),
+    *route("users/forget", users.ForgetView),
+    *route("privacy-requests", privacy_requests.RequestsView),
+    *route("privacy-requests/<uuid:request_id>", privacy_requests.RequestView),
+    *(
+        pattern
+        for step, view in privacy_requests.STEP_VIEWS.items()
+        for pattern in route(f"privacy-requests/<uuid:request_id>/{step}", view)
+    ),
 ]

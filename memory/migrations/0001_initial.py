@@ -30,6 +30,45 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PrivacyRequest",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("kind", models.CharField(choices=[("erasure", "Erasure"), ("access", "Access")], max_length=7)),
+                ("law", models.CharField(choices=[("gdpr", "Gdpr"), ("lgpd", "Lgpd")], max_length=4)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("received", "Received"),
+                            ("verified", "Verified"),
+                            ("approved", "Approved"),
+                            ("running", "Running"),
+                            ("completed", "Completed"),
+                            ("failed", "Failed"),
+                            ("denied", "Denied"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="received",
+                        max_length=9,
+                    ),
+                ),
+                ("subject", models.UUIDField(null=True)),
+                ("id_hash", models.TextField(default="")),
+                (
+                    "identifier_hashes",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                ("received_on", models.DateField()),
+                ("extension_months", models.PositiveSmallIntegerField(default=0)),
+                ("due_on", models.DateField()),
+                ("counts", models.JSONField(null=True)),
+                ("remaining", models.IntegerField(null=True)),
+                ("error", models.TextField(default="")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Session",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -51,6 +90,10 @@ class Migration(migrations.Migration):
                 (
                     "former_ids",
                     django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), default=list, size=None),
+                ),
+                (
+                    "former_id_hashes",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
                 ),
                 ("revision", models.BigIntegerField(default=0)),
                 ("purged_revision", models.BigIntegerField(default=0)),
@@ -202,6 +245,7 @@ class Migration(migrations.Migration):
                 ("embedding_model", models.TextField(default="english")),
                 ("graph_paused", models.BooleanField(default=False)),
                 ("scrub_model_input", models.BooleanField(default=False)),
+                ("require_second_approver", models.BooleanField(default=False)),
                 ("sealed_scrub_policy", models.TextField(default="")),
                 ("session_idle_hours", models.PositiveIntegerField(default=24)),
                 ("episodic_days", models.PositiveIntegerField(default=90, null=True)),
@@ -250,6 +294,50 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="session",
+            name="tenant",
+            field=memory.tenancy.tables.TenantColumn(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="memory.tenant",
+            ),
+        ),
+        migrations.CreateModel(
+            name="PrivacyStep",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("step", models.TextField()),
+                ("actor", models.TextField()),
+                ("note", memory.privacy.fields.ScrubbedTextField(default="")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "request",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="steps",
+                        to="memory.privacyrequest",
+                    ),
+                ),
+                (
+                    "tenant",
+                    memory.tenancy.tables.TenantColumn(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at"],
+            },
+        ),
+        migrations.AddField(
+            model_name="privacyrequest",
             name="tenant",
             field=memory.tenancy.tables.TenantColumn(
                 db_constraint=False,
@@ -672,6 +760,55 @@ class Migration(migrations.Migration):
                 on_delete="cascade",
                 target="memory_subject",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="privacystep",
+            index=models.Index(fields=["tenant", "request"], name="memory_priv_tenant__86fcc7_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacystep",
+            constraint=models.UniqueConstraint(fields=("tenant", "id"), name="memory_privacystep_in_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacystep",
+            constraint=memory.tenancy.constraints.OwnedByTenant(name="memory_privacystep_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacystep",
+            constraint=memory.tenancy.constraints.RowSecurity(name="memory_privacystep_isolation"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacystep",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="request_id",
+                name="memory_privacystep_request_link",
+                on_delete="cascade",
+                target="memory_privacyrequest",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="privacyrequest",
+            index=models.Index(fields=["tenant", "status", "due_on"], name="request_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="privacyrequest",
+            index=models.Index(fields=["tenant", "subject"], name="request_by_subject"),
+        ),
+        migrations.AddIndex(
+            model_name="privacyrequest",
+            index=models.Index(fields=["tenant", "id_hash"], name="request_by_user_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacyrequest",
+            constraint=models.UniqueConstraint(fields=("tenant", "id"), name="memory_privacyrequest_in_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacyrequest",
+            constraint=memory.tenancy.constraints.OwnedByTenant(name="memory_privacyrequest_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="privacyrequest",
+            constraint=memory.tenancy.constraints.RowSecurity(name="memory_privacyrequest_isolation"),
         ),
         migrations.AddIndex(
             model_name="passage",

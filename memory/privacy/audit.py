@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
+from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
@@ -18,6 +19,22 @@ from memory.tenancy.datakey import unseal
 
 class Action(StrEnum):
     PII_ANONYMIZATION = "pii_anonymization"
+    MEMORY_DELETED = "memory_deleted"
+    MEMORY_EDITED = "memory_edited"
+    MESSAGE_DELETED = "message_deleted"
+    SESSION_DELETED = "session_deleted"
+    DATA_EXPIRED = "data_expired"
+    USER_FORGOTTEN = "user_forgotten"
+    USER_EXPORTED = "user_exported"
+    USERS_MERGED = "users_merged"
+    IDENTIFIERS_REGISTERED = "identifiers_registered"
+    IDENTIFIER_LOOKUP = "identifier_lookup"
+    PRIVACY_REQUEST = "privacy_request"
+    HOLD_PLACED = "hold_placed"
+    HOLD_LIFTED = "hold_lifted"
+    POLICY_CHANGED = "policy_changed"
+    AUDIT_TRIMMED = "audit_trimmed"
+    BACKUP_MADE = "backup_made"
     TENANT_CREATED = "tenant_created"
     KEY_CREATED = "key_created"
     KEY_REVOKED = "key_revoked"
@@ -33,16 +50,16 @@ class Action(StrEnum):
     GRAPH_RESET = "graph_reset"
 
 
-def _build_event(actor: Actor, action: Action, subject: Subject | None, details: dict[str, Any]) -> AuditEvent:
+def _build_event(actor: Actor, action: Action, subject: Subject | UUID | None, details: dict[str, Any]) -> AuditEvent:
     return AuditEvent(
         actor=actor.label,
         action=action,
-        subject=subject.id if subject else None,
+        subject=subject.id if isinstance(subject, Subject) else subject,
         details=json.loads(json.dumps(details, cls=DjangoJSONEncoder)),
     )
 
 
-def record(actor: Actor, action: Action, subject: Subject | None = None, **details: Any) -> None:
+def record(actor: Actor, action: Action, subject: Subject | UUID | None = None, **details: Any) -> None:
     """`details` are ids, counts and codes, never free text: erasure cannot reach this table."""
     _build_event(actor, action, subject, details).save(force_insert=True)
 

@@ -17,6 +17,6 @@ class ScrubbedTextField(models.TextField[str, str]):
 
 class ScrubbedJsonField(models.JSONField):
     def get_db_prep_save(self, value: Any, connection: BaseDatabaseWrapper) -> Any:
-        if value and not isinstance(value, ScrubbedJson | models.Expression):
+        if isinstance(value, dict | list | str) and value and not isinstance(value, ScrubbedJson):
             raise TypeError(f"{self} takes only data from the scrubber.")
         return super().get_db_prep_save(value, connection)

@@ -77,6 +77,12 @@ class IdempotencyKey:
             return outcome
 
 
+def drop_quoting_responses(subject: Subject) -> None:
+    """After text was deleted. Anyone's response may have quoted the shared scope."""
+    records = IdempotencyRecord.objects.filter(quotes_text=True)
+    (records if subject.is_shared else records.filter(subject=subject)).update(sealed_response="", quotes_text=False)
+
+
 def delete_old_records(tenant: Tenant) -> None:
     with tenant_scope(tenant.id):
         IdempotencyRecord.objects.filter(created_at__lt=Now() - KEEP_RECORDS).delete()

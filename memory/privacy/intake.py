@@ -9,16 +9,17 @@ from uuid import UUID
 from memory.models import AuditEvent, Subject, Tenant
 from memory.privacy.audit import build_anonymization
 from memory.privacy.identifiers import index_identifiers
-from memory.privacy.scrubbing import DEFAULT_POLICY, Finding, Scrubbed, ScrubbedJson, scrub_json, scrub_text
+from memory.privacy.policies import read_policy
+from memory.privacy.scrubbing import REQUIRED_TYPES, Finding, Scrubbed, ScrubbedJson, scrub_json, scrub_text
 from memory.tenancy.actors import Actor
 
 
 def scrub_for(tenant: Tenant, text: str) -> Scrubbed:
-    return scrub_text(text, DEFAULT_POLICY)
+    return scrub_text(text, read_policy(tenant))
 
 
 def scrub_json_for(tenant: Tenant, value: dict[str, Any]) -> ScrubbedJson:
-    return scrub_json(value, DEFAULT_POLICY)
+    return scrub_json(value, read_policy(tenant))
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,5 +66,7 @@ def record_scrubbing(actor: Actor, author: Subject, kind: str, intakes: Iterable
         for item_id, intake in scrubbed
     )
     if not author.is_shared:
-        values = (finding.value for _, intake in scrubbed for finding in intake.findings)
+        values = (
+            finding.value for _, intake in scrubbed for finding in intake.findings if finding.type in REQUIRED_TYPES
+        )
         index_identifiers(author, values, registered=False)

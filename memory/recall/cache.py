@@ -109,6 +109,10 @@ class IndexCache:
                 self._drop(next(iter(self._entries)))
         return cached
 
+    def forget(self, subject: Subject) -> None:
+        with self._lock:
+            self._drop((subject.tenant_id, subject.id_hash))
+
     def _drop(self, key: Key) -> None:
         if cached := self._entries.pop(key, None):
             self._bytes -= cached.counted_bytes

@@ -34,6 +34,7 @@ class Tenant(models.Model):
     embedding_model = models.TextField(default="english")
     graph_paused = models.BooleanField(default=False)
     scrub_model_input = models.BooleanField(default=False)
+    require_second_approver = models.BooleanField(default=False)
     # Encrypted, because deny and allow terms can be personal.
     sealed_scrub_policy = models.TextField(default="")
     session_idle_hours = models.PositiveIntegerField(default=24)

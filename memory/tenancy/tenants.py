@@ -3,6 +3,8 @@ from django.db import IntegrityError
 from memory.errors import Conflict, Invalid, found
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
+from memory.privacy.holds import refuse_if_held
+from memory.privacy.registry import STORES
 from memory.subjects import new_audit_secret
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
@@ -25,6 +27,23 @@ def create_tenant(*, name: str, language: str = "en") -> Tenant:
     except IntegrityError:
         raise Conflict(f"There is already a tenant called {name}.") from None
     return tenant
+
+
+def delete_tenant(*, tenant: Tenant, confirm: str) -> dict[str, int]:
+    """Delete all of a tenant, its audit log too. Returns how many rows each store held."""
+    if confirm != tenant.name:
+        raise Invalid.field("confirm", "Give the tenant's name to confirm.")
+    with tenant_scope(tenant.id):
+        # Every insert refers to this row, so none can slip in between the count and the delete.
+        doomed = Tenant.objects.filter(id=tenant.id)
+        found(doomed.select_for_update().first(), "tenant")
+        refuse_if_held(Subject.objects.exclude(held_since=None).first())
+        counts = {store.name: store.model.objects.count() for store in STORES.values()}
+        counts["user_id"] -= 1  # The shared scope is nobody's.
+        doomed.delete()
+        if left := [store.name for store in STORES.values() if store.model.objects.exists()]:
+            raise Conflict(f"Nothing was deleted, because rows would remain in: {', '.join(left)}.")
+    return counts
 
 
 def find_tenant(name: str) -> Tenant:

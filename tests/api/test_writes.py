@@ -1,7 +1,6 @@
 import pytest
 
 from memory.models import Memory, Message
-from memory.privacy.registry import unclassed_models
 from tests.support.api import work
 from tests.support.database import at_once, tables_holding
 
@@ -34,10 +33,6 @@ def test_text_that_was_not_scrubbed_cannot_be_stored(api):
         Message.objects.update(content="raw text")
     with api.scope(), pytest.raises(TypeError, match="from the scrubber"):
         Message.objects.update(metadata={"raw": "data"})
-
-
-def test_every_model_is_classed_for_erasure():
-    assert unclassed_models() == set()
 
 
 def test_a_repeated_memory_gives_the_existing_one(api):

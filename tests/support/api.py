@@ -5,7 +5,7 @@ import json
 from django.test import Client
 
 from memory.jobs.runner import drain
-from memory.jobs.stages import STAGES
+from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES
 from memory.tenancy.actors import system_actor
 from memory.tenancy.keys import create_key
 from memory.tenancy.scope import tenant_scope
@@ -19,6 +19,12 @@ def work(*stages):
     """Do what the workers would, until nothing is left."""
     while sum(drain(STAGES[stage]) for stage in stages or STAGES):
         pass
+
+
+def do_chores(api, worker=HOUSEKEEPING):
+    """Do what a worker's schedule would."""
+    for chore in CHORES[worker]:
+        chore(api.actor.tenant)
 
 
 def triples(graph):

@@ -22,18 +22,35 @@ REQUESTS = {
     "POST /agents": {"name": "another", "instructions": ""},
     "PATCH /agents/<str:name>": {"graph": False},
     "POST /agents/<str:name>/runs": {"user_id": "ada", "prompt": "Hello"},
+    "PATCH /settings": {"episodic_days": 30},
+    "POST /pii/scrub": {"text": "Hello"},
+    "POST /users/identifiers": {"user_id": "ada", "identifiers": ["ada@example.org"]},
+    "POST /users/lookup": {"identifier": "zan@example.org"},
+    "POST /users/merge": {"user_id": "ada", "into": "bruno"},
+    **{f"POST /users/{action}": {"user_id": "ada"} for action in ("hold", "preview", "export", "forget")},
+    "POST /privacy-requests": {"kind": "access", "identifier": "zan@example.org"},
+    **{f"POST /privacy-requests/<uuid:request_id>/{step}": {"reason": "Because"} for step in ("deny", "extend")},
     "GET /graph": {"user_id": "ada"},
     "POST /graph/flush": {"timeout": 0},
     "POST /graph/reset": lambda api, ids: {"confirm": api.tenant.name},
 }
 
 
-def plant(api):
+# The steps that a privacy request must have been through before each of these.
+EARLIER_STEPS = {"approve": ["verify"], "export": ["verify"], "run": ["verify", "approve"]}
+
+
+def plant(api, last_word=""):
     """One of everything, and its id for each parameter that a route can have."""
     sent = api.say(f"I live in {MARKER}. I use Python and Rust.", session_id="s1")
     api.remember(f"Spends summers in {MARKER}")
     api.post("/agents", name="helper", instructions=f"Speak of {MARKER}", graph=True)
+    api.post("/users/identifiers", user_id=MARKER, identifiers=["zan@example.org"])
+    request_id = api.post("/privacy-requests", kind="erasure", user_id=MARKER)["id"]
+    for step in EARLIER_STEPS.get(last_word, []):
+        api.post(f"/privacy-requests/{request_id}/{step}")
     return {
+        "request_id": request_id,
         "job_id": sent["job_id"],
         "key_id": api.post("/keys", name=MARKER, scopes=["read"])["id"],
         "name": "helper",
@@ -88,12 +105,12 @@ def test_every_route_refuses_a_key_with_every_scope_but_its_own(api):
 
 def test_a_read_key_can_only_use_routes_that_read():
     reading_posts = {route.pattern.rstrip("/") for route in ROUTES if route.scope == "read" and route.method != "GET"}
-    assert reading_posts == {"/search", "/context"}
+    assert reading_posts == {"/search", "/context", "/pii/scrub"}
 
 
 @pytest.mark.parametrize("route", [route for route in ROUTES if not route.pattern.endswith("/")], ids=str)
 def test_another_tenant_sees_and_changes_nothing(api, outsider, route):
-    ids = plant(api)
+    ids = plant(api, route.pattern.split("/")[-1])
     before = snapshot(api)
 
     response = call(outsider, route, ids)

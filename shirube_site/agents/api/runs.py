@@ -8,6 +8,7 @@ from memory.api.fields import Id, Input, Text
 from memory.api.outputs import Output, warnings_field
 from memory.errors import Invalid
 from memory.privacy.idempotency import Outcome
+from memory.privacy.intake import scrub_for
 from shirube_site.agents.runs import answer_prompt, store_run
 
 
@@ -56,8 +57,8 @@ class RunsView(ApiView):
                 "job_id": str(stored.job_id),
                 "warnings": run.context.warnings + ["output_cut"] * (run.completion.finish_reason == "length"),
             }
-            # The record is stored, so it gets the answer as that was stored: scrubbed.
-            kept = stored.messages[-1].content if len(stored.messages) > 1 else body["output"]
+            # The record is stored, so its copy of the answer is scrubbed.
+            kept = scrub_for(self.actor.tenant, run.completion.text)
             return Outcome(200, body, stored.author, quotes_text=True, replay_body=body | {"output": kept})
 
         return respond(self.create_once(write))

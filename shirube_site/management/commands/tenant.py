@@ -9,12 +9,12 @@ from memory.models import Tenant
 from memory.recall.embedders import EmbedderError, fetch_model
 from memory.tenancy.actors import system_actor
 from memory.tenancy.keys import create_key
-from memory.tenancy.tenants import DEFAULT_EMBEDDING_MODEL, create_tenant
+from memory.tenancy.tenants import DEFAULT_EMBEDDING_MODEL, create_tenant, delete_tenant, find_tenant
 from shirube_site.runtime.command import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Create or list tenants. Example: shirube tenant create acme --language pt"
+    help = "Create, list or delete tenants. Example: shirube tenant create acme --language pt"
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -25,12 +25,21 @@ class Command(DatabaseCommand):
         )
         create.add_argument("--json", action="store_true", help='Print {"tenant": ..., "api_key": ...}.')
         actions.add_parser("list", help="List the tenants.")
+        delete = actions.add_parser("delete", help="Delete a tenant and all of its data. This cannot be undone.")
+        delete.add_argument("name")
+        delete.add_argument("--confirm", required=True, metavar="NAME", help="The tenant's name again.")
 
     def run(self, **options: Any) -> None:
         if options["action"] == "list":
             for tenant in Tenant.objects.order_by("name"):
                 self.stdout.write(f"{tenant.name}\t{tenant.language}\t{tenant.embedding_model}")
-            return
+        elif options["action"] == "delete":
+            counts = delete_tenant(tenant=find_tenant(options["name"]), confirm=options["confirm"])
+            self.stdout.write(json.dumps({"deleted": options["name"], "erased": counts}))
+        else:
+            self._create(options)
+
+    def _create(self, options: dict[str, Any]) -> None:
         try:
             fetch_model(DEFAULT_EMBEDDING_MODEL[options["language"]], progress=not options["json"])
         except EmbedderError as error:

@@ -1,0 +1,55 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory.api.base import ApiView
+from memory.api.fields import Input
+from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES
+from memory.tenancy.configuration import change_settings, describe_settings
+from memory.tenancy.models import MIN_AUDIT_DAYS
+
+
+def _days(least: int = 1) -> s.IntegerField:
+    return s.IntegerField(min_value=least, max_value=36_500, allow_null=True, help_text="Null keeps it until deleted.")
+
+
+def _terms(help_text: str) -> s.ListField:
+    return s.ListField(child=s.CharField(max_length=200), max_length=1000, help_text=help_text)
+
+
+class SettingsIn(Input):
+    disabled_types = s.ListField(child=s.ChoiceField(sorted(ENTITY_TYPES)), help_text="Types not to scrub.")
+    enabled_types = s.ListField(child=s.ChoiceField(sorted(OPTIONAL_TYPES)), help_text="These need a spaCy model.")
+    deny_terms = _terms("Words that are always removed.")
+    allow_terms = _terms("Values that are never removed.")
+    scrub_model_input = s.BooleanField(help_text="Scrub a run's live turn too before it goes to the model.")
+    require_second_approver = s.BooleanField(
+        help_text="Whoever opened or verified a privacy request cannot approve it."
+    )
+    session_idle_hours = s.IntegerField(min_value=1, max_value=8760)
+    episodic_days = _days()
+    long_term_days = _days()
+    semantic_days = _days()
+    audit_days = _days(MIN_AUDIT_DAYS)
+
+
+class SettingsOut(SettingsIn):
+    name = s.CharField()
+    language = s.CharField()
+
+
+class SettingsView(ApiView):
+    scopes = {"get": "admin", "patch": "admin"}
+
+    @extend_schema(responses=SettingsOut)
+    def get(self, request: Request) -> Response:
+        return Response(describe_settings(self.actor.tenant))
+
+    @extend_schema(request=SettingsIn, responses=SettingsOut)
+    def patch(self, request: Request) -> Response:
+        """A new retention period or scrubbing policy applies to what is stored from now on."""
+        changes: dict[str, Any] = self.read_body(SettingsIn, partial=True)
+        return Response(describe_settings(change_settings(actor=self.actor, changes=changes)))

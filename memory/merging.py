@@ -1,0 +1,96 @@
+"""Merging one subject into another, as when an anonymous visitor logs in."""
+
+from django.db.models import Exists, OuterRef
+from django.db.models.functions import Now
+
+from memory.deletion import remove_sources
+from memory.errors import Conflict, Invalid, found
+from memory.models import Endorsement, Identifier, Job, Memory, Message, Passage, PrivacyRequest, Session, Subject
+from memory.privacy.audit import Action, record
+from memory.privacy.holds import refuse_if_held
+from memory.privacy.registry import STORES, count_rows
+from memory.subjects import advance_revision, find_subject, lock_or_create_subject, lock_shared_scope
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+
+def merge_subjects(*, actor: Actor, user_id: str, into: str) -> tuple[Subject, dict[str, int]]:
+    """Everything of `user_id` becomes `into`'s, and `user_id` is unknown again. Returns what was moved."""
+    if user_id == into:
+        raise Invalid.field("into", "A subject cannot be merged into itself.")
+    with tenant_scope(actor.tenant.id):
+        # In a fixed order, so that two opposite merges cannot wait for each other.
+        for name in sorted((user_id, into)):
+            find_subject(name, lock=True)
+        subject = found(find_subject(user_id), "subject")
+        target = lock_or_create_subject(into)
+        refuse_if_held(subject)
+        if PrivacyRequest.objects.filter(subject=subject.id, closed_at=None).exists():
+            raise Conflict("This subject has an open privacy request. Close it first.", code="open_privacy_request")
+        lock_shared_scope()
+        moved = count_rows(subject.id)
+        _move_rows(subject, target)
+        record(actor, Action.USERS_MERGED, target, merged=subject.id, moved=moved)
+        subject.delete()
+    return target, moved
+
+
+def _move_rows(subject: Subject, into: Subject) -> None:
+    stores = [store for store in STORES.values() if store.model is not Subject]
+    for store in stores:
+        if store.before_merge:
+            store.before_merge(subject, into)
+    for store in stores:
+        for column in (owner for owner in store.owners if "__" not in owner):
+            store.model.objects.filter(**{column: subject}).update(**{column: into})
+    PrivacyRequest.objects.filter(subject=subject.id).update(subject=into.id)
+    into.former_ids += [subject.id, *subject.former_ids]
+    into.former_id_hashes += [subject.id_hash or "", *subject.former_id_hashes]
+    into.save(update_fields=["former_ids", "former_id_hashes"])
+    # Past every revision that the moved passages carry.
+    advance_revision(into, by=subject.revision + 1, purge=True, active=True)
+    for store in stores:
+        if store.after_merge:
+            store.after_merge(into)
+
+
+def settle_identifiers(subject: Subject, into: Subject) -> None:
+    theirs, ours = Identifier.objects.filter(subject=subject), Identifier.objects.filter(subject=into)
+    ours.filter(value_hash__in=theirs.filter(registered=True).values("value_hash")).update(registered=True)
+    theirs.filter(value_hash__in=ours.values("value_hash")).delete()
+
+
+def settle_sessions(subject: Subject, into: Subject) -> None:
+    """A thread that was begun before logging in, and went on after it, becomes one."""
+    for column in ("subject", "contributor"):
+        kept = {session.id_hash: session for session in Session.objects.filter(**{column: into})}
+        for session in Session.objects.filter(**{column: subject}, id_hash__in=kept):
+            twin = kept[session.id_hash]
+            Passage.objects.filter(message__session=session).update(thread=twin.id)
+            Message.objects.filter(session=session).update(session=twin)
+            twin.created_at, twin.resumed_at = (
+                min(twin.created_at, session.created_at),
+                min(twin.resumed_at, session.resumed_at),
+            )
+            twin.save(update_fields=["created_at", "resumed_at"])
+            session.delete()
+            if column == "contributor":
+                advance_revision(lock_shared_scope(), purge=True)
+
+
+def settle_memories(subject: Subject, into: Subject) -> None:
+    twins = Memory.objects.filter(subject=into, fingerprint=OuterRef("fingerprint"))
+    remove_sources(subject, list(Memory.objects.filter(Exists(twins), subject=subject).values_list("id", flat=True)))
+
+
+def settle_endorsements(subject: Subject, into: Subject) -> None:
+    both = [subject, into]
+    Endorsement.objects.filter(contributor__in=both, memory__contributor__in=both).delete()
+    ours = Endorsement.objects.filter(contributor=into).values("memory")
+    Endorsement.objects.filter(contributor=subject, memory__in=ours).delete()
+
+
+def release_jobs(subject: Subject, into: Subject) -> None:
+    """A worker that is busy with one would find its subject, or its contributor, gone. It starts again instead."""
+    running = Job.objects.filter(subject__in=[subject.id, subject.tenant_id], status=Job.Status.RUNNING)
+    running.update(status=Job.Status.QUEUED, lease=None, tries=0, available_at=Now())

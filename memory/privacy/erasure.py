@@ -1,0 +1,88 @@
+"""Erasing a subject from every store in the register.
+
+Invariants:
+- It is one transaction under the subject's lock and the shared scope's. A crash leaves everything or nothing, and a
+  worker that was busy with the subject finds them gone when it comes to commit.
+- The subject's row holds their encrypted user_id and the secret of their audit hashes, so both go with it.
+- Only tombstones remain: keyed hashes of the user_id, which an import is checked against.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Subquery
+from django.utils import timezone
+
+from memory.models import Endorsement, Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
+from memory.privacy.holds import refuse_if_held
+from memory.privacy.idempotency import drop_quoting_responses
+from memory.privacy.registry import STORES, count_rows
+from memory.recall.cache import INDEXES
+from memory.subjects import advance_revision, find_subject, hash_user_id, lock_shared_scope
+from memory.tenancy.scope import current_tenant_id
+
+
+def erase_subject(subject: Subject) -> dict[str, int]:
+    """Call it with the subject locked. Returns how many rows each store held."""
+    refuse_if_held(subject)
+    shared = lock_shared_scope()
+    counts = count_rows(subject.id)
+    if any(model.objects.filter(contributor=subject).exists() for model in (Message, Memory)):
+        advance_revision(shared, purge=True)
+        drop_quoting_responses(shared)
+    for store in STORES.values():
+        if store.before_erase:
+            store.before_erase(subject)
+    delete_rows(subject.id)
+    leave_tombstones([subject.id_hash or "", *subject.former_id_hashes])
+    # Other processes cannot serve from their copy, which holds no text, and drop it when it has idled.
+    transaction.on_commit(lambda: INDEXES.forget(subject))
+    return counts
+
+
+def delete_rows(subject_id: UUID) -> None:
+    for store in sorted(STORES.values(), key=lambda store: store.model is Subject):
+        store.rows(subject_id).delete()
+
+
+def leave_tombstones(id_hashes: Iterable[str]) -> None:
+    Tombstone.objects.bulk_create(
+        [Tombstone(id_hash=id_hash, erased_at=timezone.now()) for id_hash in set(id_hashes)],
+        update_conflicts=True,
+        update_fields=["erased_at"],
+        unique_fields=["tenant", "id_hash"],
+    )
+
+
+def find_erasure_time(user_id: str | None) -> datetime | None:
+    """When this user_id was last erased. It waits for an erasure that is under way."""
+    if user_id is None:
+        return None
+    find_subject(user_id, lock=True)
+    tombstone = Tombstone.objects.filter(id_hash=hash_user_id(current_tenant_id(), user_id)).first()
+    return tombstone.erased_at if tombstone else None
+
+
+def was_erased(said_at: datetime | None, erased_at: datetime | None, *, imported: bool) -> bool:
+    """Whether a row would bring an erased person back. An undated one is new, unless it comes from an import."""
+    return erased_at is not None and (said_at <= erased_at if said_at else imported)
+
+
+def release_contributions(subject: Subject) -> None:
+    """A shared memory that someone else also saved becomes theirs, with their own metadata and date."""
+    endorsements = Endorsement.objects.filter(memory__contributor=subject).exclude(contributor=subject)
+    for heir in endorsements.order_by("memory", "created_at").distinct("memory"):
+        Memory.objects.filter(id=heir.memory_id).update(
+            contributor=heir.contributor_id,
+            metadata=Subquery(Endorsement.objects.filter(id=heir.id).values("metadata")),
+            created_at=heir.created_at,
+        )
+        heir.delete()
+
+
+def clear_request_notes(subject: Subject) -> None:
+    """Notes are scrubbed, but can still name the person."""
+    PrivacyStep.objects.filter(request__subject=subject.id).update(note="")
+    PrivacyRequest.objects.filter(subject=subject.id).update(identifier_hashes=[])

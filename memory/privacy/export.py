@@ -1,0 +1,92 @@
+"""Everything that is held about one person, with what they provided apart from what was inferred."""
+
+import json
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from memory.errors import found
+from memory.models import Subject
+from memory.privacy.audit import Action, record, select_events
+from memory.privacy.registry import STORES, Origin
+from memory.shapes import describe_event, iso
+from memory.subjects import find_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+FORMAT, VERSION = "shirube-subject", 1
+
+SECTIONS = {
+    Origin.PROVIDED: (
+        "What you provided",
+        "Your conversations, and what was saved about you. Identifiers were removed.",
+    ),
+    Origin.INFERRED: ("What was inferred", "Software drew these from what you provided. They can be wrong."),
+    Origin.RECORDS: ("Records", "What the service keeps in order to work, and what was done with your data."),
+}
+# They mean nothing to a reader. The JSON has them.
+INTERNAL_COLUMNS = {"id", "subject", "source", "original_hash", "details"}
+
+
+def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
+    with tenant_scope(actor.tenant.id):
+        return export_subject(actor, found(find_subject(user_id, lock=True), "subject"))
+
+
+def export_subject(actor: Actor, subject: Subject) -> dict[str, Any]:
+    """Call it with the subject locked, so that the stores agree. Rows that a hold keeps past their expiry are in it."""
+    sections: dict[str, dict[str, Any]] = {origin.value: {} for origin in Origin}
+    counts = {}
+    for store in STORES.values():
+        rows = store.rows(subject.id)
+        counts[store.name] = rows.count()
+        if store.describe is None:
+            continue
+        if isinstance(store.origin, Origin):
+            sections[store.origin][store.name] = []
+        for row in (rows.select_related(*store.related) if store.related else rows).order_by(*store.order):
+            origin = store.origin if isinstance(store.origin, Origin) else store.origin(row)
+            sections[origin].setdefault(store.name, []).append(store.describe(row))
+    record(actor, Action.USER_EXPORTED, subject, counts=counts)
+    sections[Origin.RECORDS]["audit"] = list(map(describe_event, select_events(subject=subject).order_by("timestamp")))
+    head = {"format": FORMAT, "version": VERSION, "user_id": subject.user_id, "exported_at": iso(timezone.now())}
+    return head | {"counts": counts} | sections
+
+
+def render_export(export: dict[str, Any]) -> str:
+    """The export as one page that needs nothing else to be read."""
+    sections = [
+        {
+            "title": title,
+            "about": about,
+            "tables": [_tabulate(name, rows) for name, rows in export[origin].items() if rows],
+        }
+        for origin, (title, about) in SECTIONS.items()
+    ]
+    return render_to_string("privacy/export.html", {"export": export, "sections": sections})
+
+
+def _tabulate(name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
+    columns = [column for column in rows[0] if column not in INTERNAL_COLUMNS and any(row[column] for row in rows)]
+    return {
+        "title": name.replace("_", " "),
+        "columns": [column.replace("_", " ") for column in columns],
+        "rows": [[_show(column, row[column]) for column in columns] for row in rows],
+    }
+
+
+def _show(column: str, value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(_show(column, item) for item in value)
+    if isinstance(value, dict):
+        # A node or a finding is shown by its name. Metadata is the person's own, and is shown whole.
+        label = None if column in ("metadata", "properties") else value.get("name") or value.get("type")
+        return str(label or (json.dumps(value, ensure_ascii=False) if value else ""))
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, str) and column.endswith(("_at", "_from", "_to", "timestamp")):
+        return value[:16].replace("T", " ")
+    return "" if value is None else str(value)

@@ -1,0 +1,160 @@
+"""Carrying out an approved privacy request.
+
+It takes three transactions: the request is marked as running; the subject is erased and the counts are saved; and every
+store is scanned again before the request is called completed. A crash between any two leaves it running, and
+housekeeping takes it up from there. Repeating a part changes nothing.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.db import DatabaseError
+from django.utils import timezone
+
+from memory.errors import Conflict, found
+from memory.jobs.runner import describe_failure
+from memory.models import PrivacyRequest, Subject, Tenant
+from memory.privacy.audit import Action, record
+from memory.privacy.erasure import delete_rows, erase_subject, leave_tombstones
+from memory.privacy.export import export_subject
+from memory.privacy.holds import OnHold, refuse_if_held
+from memory.privacy.preview import preview_subject
+from memory.privacy.registry import count_rows
+from memory.privacy.requests import (
+    Status,
+    approve_request,
+    changing,
+    find_request,
+    open_request,
+    record_step,
+    subject_of,
+    verify_request,
+)
+from memory.subjects import hash_user_id, lock_subject
+from memory.tenancy.actors import Actor, system_actor
+from memory.tenancy.scope import tenant_scope
+
+logger = logging.getLogger("shirube.privacy")
+
+ERASURE = PrivacyRequest.Kind.ERASURE
+IDENTITY_KNOWN = (Status.VERIFIED, Status.APPROVED, Status.FAILED, Status.COMPLETED)
+
+
+def preview_request(*, actor: Actor, request_id: UUID, names: Sequence[str] = ()) -> dict[str, Any]:
+    with tenant_scope(actor.tenant.id):
+        return preview_subject(actor, subject_of(find_request(request_id)), names=names)
+
+
+def export_request(*, actor: Actor, request_id: UUID) -> dict[str, Any]:
+    with changing(actor, request_id, *IDENTITY_KNOWN) as request:
+        subject = found(lock_subject(request.subject) if request.subject else None, "subject")
+        record_step(actor, request, "exported")
+        return export_subject(actor, subject)
+
+
+def start_request(*, actor: Actor, request_id: UUID) -> None:
+    with changing(actor, request_id, Status.APPROVED, Status.FAILED, Status.RUNNING, Status.COMPLETED) as request:
+        if request.status in (Status.RUNNING, Status.COMPLETED):
+            return
+        if request.kind == ERASURE:
+            refuse_if_held(subject_of(request))
+        elif subject_of(request) and not request.steps.filter(step="exported").exists():
+            raise Conflict(
+                "Export the person's data, and send it to them, before completing this.", code="not_exported"
+            )
+        request.status, request.error = Status.RUNNING, ""
+        record_step(actor, request, Status.RUNNING)
+
+
+def run_request(*, actor: Actor, request_id: UUID) -> PrivacyRequest:
+    """Call it outside any transaction. It comes back still running only if another process is busy with it."""
+    start_request(actor=actor, request_id=request_id)
+    return _finish(actor, request_id)
+
+
+def resume_requests(tenant: Tenant) -> None:
+    with tenant_scope(tenant.id):
+        running = list(PrivacyRequest.objects.filter(status=Status.RUNNING).values_list("id", flat=True))
+    for request_id in running:
+        _finish(system_actor(tenant), request_id)
+
+
+@contextmanager
+def _if_still_running(actor: Actor, request_id: UUID) -> Iterator[list[PrivacyRequest]]:
+    with tenant_scope(actor.tenant.id):
+        yield list(
+            PrivacyRequest.objects.select_for_update(skip_locked=True).filter(id=request_id, status=Status.RUNNING)
+        )
+
+
+def _finish(actor: Actor, request_id: UUID) -> PrivacyRequest:
+    try:
+        for part in (_carry_out, _scan_again):
+            with _if_still_running(actor, request_id) as requests:
+                for request in requests:
+                    part(actor, request)
+    except (OnHold, DatabaseError) as error:
+        logger.exception("privacy request %s failed", request_id)
+        with _if_still_running(actor, request_id) as requests:
+            for request in requests:
+                _fail(actor, request, error.message if isinstance(error, OnHold) else describe_failure(error))
+    with tenant_scope(actor.tenant.id):
+        return find_request(request_id)
+
+
+def _carry_out(actor: Actor, request: PrivacyRequest) -> None:
+    if request.kind != ERASURE:
+        request.counts = count_rows(request.subject)
+    elif request.counts is None:
+        # By the user_id rather than the subject that was found earlier: they may have first written since.
+        subject = Subject.objects.select_for_update(no_key=True).filter(id_hash=request.id_hash).first()
+        if subject:
+            request.subject = subject.id
+            request.save(update_fields=["subject"])
+            request.counts = erase_subject(subject)
+        else:
+            request.counts = count_rows(None)
+            leave_tombstones(filter(None, [request.id_hash]))
+        request.identifier_hashes = []
+        record(actor, Action.USER_FORGOTTEN, request.subject, request_id=request.id, erased=request.counts)
+    elif request.remaining and request.subject:
+        delete_rows(request.subject)
+    request.save()
+
+
+def _scan_again(actor: Actor, request: PrivacyRequest) -> None:
+    if request.counts is None:  # Another process held the request during the first part, and then crashed.
+        return
+    left = count_rows(request.subject if request.kind == ERASURE else None)
+    request.remaining = sum(left.values())
+    if request.remaining:
+        _fail(actor, request, f"Rows remain in: {', '.join(name for name, count in left.items() if count)}.")
+    else:
+        request.status, request.closed_at = Status.COMPLETED, timezone.now()
+        record_step(actor, request, Status.COMPLETED)
+
+
+def _fail(actor: Actor, request: PrivacyRequest, error: str) -> None:
+    request.status, request.error = Status.FAILED, error
+    record_step(actor, request, Status.FAILED)
+
+
+def forget_user(*, actor: Actor, user_id: str) -> PrivacyRequest:
+    """Every step in one call, for an app that has verified the person itself.
+
+    It does not get round a tenant's rule of a second approver, or a legal hold: the request then waits in the queue.
+    """
+    with tenant_scope(actor.tenant.id):
+        same = PrivacyRequest.objects.filter(kind=ERASURE, id_hash=hash_user_id(actor.tenant.id, user_id))
+        waiting = same.filter(closed_at=None, counts__isnull=True).order_by("created_at").first()
+        request = waiting or open_request(actor=actor, kind=ERASURE, user_id=user_id)
+        if request.status == Status.RECEIVED:
+            request = verify_request(actor=actor, request_id=request.id)
+        if request.status == Status.VERIFIED:
+            if actor.tenant.require_second_approver:
+                return request
+            approve_request(actor=actor, request_id=request.id)
+    return run_request(actor=actor, request_id=request.id)

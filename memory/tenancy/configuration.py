@@ -1,0 +1,51 @@
+"""Reading and changing a tenant's settings."""
+
+from typing import Any
+
+from memory.errors import Invalid
+from memory.models import Tenant
+from memory.privacy.audit import Action, record
+from memory.privacy.policies import POLICY_FIELDS, read_policy, seal_policy
+from memory.privacy.scrubbing import missing_name_model
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+COLUMNS = (
+    "scrub_model_input",
+    "require_second_approver",
+    "session_idle_hours",
+    "episodic_days",
+    "long_term_days",
+    "semantic_days",
+    "audit_days",
+)
+
+
+def describe_settings(tenant: Tenant) -> dict[str, Any]:
+    policy = read_policy(tenant)
+    return {name: getattr(tenant, name) for name in ("name", "language", *COLUMNS)} | {
+        name: sorted(getattr(policy, name)) for name in POLICY_FIELDS
+    }
+
+
+def change_settings(*, actor: Actor, changes: dict[str, Any]) -> Tenant:
+    """A new retention period or scrubbing policy applies to what is stored from now on."""
+    if changes.get("enabled_types") and (problem := missing_name_model()):
+        raise Invalid.field("enabled_types", problem)
+    with tenant_scope(actor.tenant.id):
+        tenant = Tenant.objects.select_for_update(no_key=True).get(id=actor.tenant.id)
+        before = describe_settings(tenant)
+        after = before | changes
+        for name in COLUMNS:
+            setattr(tenant, name, after[name])
+        try:
+            tenant.sealed_scrub_policy = seal_policy(tenant.id, after)
+        except ValueError as error:
+            raise Invalid(str(error)) from error
+        tenant.save()
+        changed = {name: value for name, value in describe_settings(tenant).items() if value != before[name]}
+        if changed:
+            # Terms are free text, so the log has only their number.
+            logged = {name: len(value) if name.endswith("_terms") else value for name, value in changed.items()}
+            record(actor, Action.POLICY_CHANGED, None, **logged)
+    return tenant

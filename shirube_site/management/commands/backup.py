@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from shirube_site.runtime.backup import back_up
+from shirube_site.runtime.command import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Write the whole database to a file. Example: shirube backup shirube.sql --plain"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--plain", action="store_true", help="Write SQL text, which you can search.")
+
+    def run(self, **options: Any) -> None:
+        back_up(options["file"], plain=options["plain"])
+        self.stdout.write(f"Wrote {options['file']}. Restoring it takes SHIRUBE_DATA_KEY, which is not in the file.")

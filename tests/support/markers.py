@@ -1,0 +1,73 @@
+"""Plants a marker through every route that can store something about a subject."""
+
+from tests.support.routes import api_routes
+
+# Routes that store no text or id of a subject's. A new route must be listed here, or used by `plant_markers`.
+STORE_NOTHING_PERSONAL = {
+    *("POST /search", "POST /context", "POST /pii/scrub", "POST /users/lookup", "POST /users/forget"),
+    *("POST /keys", "PATCH /settings", "POST /agents", "PATCH /agents/<str:name>", "POST /jobs/<uuid:job_id>/retry"),
+    *(f"POST /graph/{action}" for action in ("flush", "pause", "resume", "reset")),
+    "POST /privacy-requests/<uuid:request_id>/run",
+}
+
+
+def routes_that_write():
+    return {
+        str(route).rstrip("/") for route in api_routes() if route.method in ("POST", "PATCH")
+    } - STORE_NOTHING_PERSONAL
+
+
+def plant_markers(call, stem):
+    """`call(route, body, **parameters)` makes a request and gives its JSON; the tenant has an agent called helper.
+
+    Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
+    """
+    visible = []
+
+    def mark(place):
+        visible.append(f"{stem.title()}{place}")
+        return visible[-1]
+
+    def flush():
+        call("POST /graph/flush", {})
+
+    user = {"user_id": stem}
+    for scope in ("user", "shared"):
+        turns = [
+            {"role": "user", "content": f"My name is {mark(scope + 'name')}. I work at {mark(scope + 'employer')}."},
+            {"role": "assistant", "content": mark(scope + "reply"), "metadata": {mark("key"): [{"a": mark("value")}]}},
+            {"role": "user", "name": mark(scope + "speaker"), "content": f"I use Rust. Mail {stem}@example.org"},
+        ]
+        call("POST /messages", user | {"scope": scope, "session_id": f"{stem}-session", "messages": turns})
+        content = f"I work on {mark(scope + 'project')}."
+        call("POST /memories", user | {"scope": scope, "content": content, "metadata": {"a": mark("memorymeta")}})
+
+    common = {"scope": "shared", "content": "The canteen closes at three."}
+    call("POST /memories", common)
+    call("POST /memories", common | user | {"metadata": {"a": mark("endorsement")}})
+    call("POST /agents/<str:name>/runs", user | {"prompt": f"I live in {mark('city')}."}, name="helper")
+
+    visitor = {"user_id": f"{stem}-visitor"}
+    call("POST /messages", visitor | {"messages": [{"role": "user", "content": f"I use {mark('visitor')}."}]})
+    flush()
+    call("POST /users/merge", visitor | {"into": stem})
+    call("POST /users/identifiers", user | {"identifiers": [f"{stem}@example.com"]})
+    for held in (True, False):
+        call("POST /users/hold", user | {"held": held})
+    call("POST /users/preview", user | {"names": [f"{stem}search"]})
+    call("POST /users/export", user)
+
+    for last_step, field in (("deny", "reason"), ("cancel", "note")):
+        opened = call(
+            "POST /privacy-requests", {"kind": "access", "identifier": f"{stem}@example.com", "note": mark("opened")}
+        )
+        route, request = "/privacy-requests/<uuid:request_id>", {"request_id": opened["id"]}
+        call(f"PATCH {route}", {"law": "gdpr"}, **request)
+        call(f"POST {route}/extend", {"reason": mark("extend")}, **request)
+        call(f"POST {route}/verify", {"note": mark("verify")}, **request)
+        call(f"POST {route}/preview", {}, **request)
+        call(f"POST {route}/export", {}, **request)
+        call(f"POST {route}/approve", {"note": mark("approve")}, **request)
+        call(f"POST {route}/{last_step}", {field: mark(last_step)}, **request)
+    flush()
+    return visible
