@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from memory.privacy.scrubbing import normalise_identifier
+from memory.privacy.scrubbing import list_index_keys, list_lookup_keys, normalise_identifier
 
 SPELLINGS = {
     "email:ada.king@example.org": [
@@ -62,3 +62,23 @@ def test_eleven_bare_digits_may_be_either():
 )
 def test_anything_else_has_no_key(raw):
     assert normalise_identifier(raw) == []
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_found"),
+    [
+        ("+351 912 345 678", "912 345 678", True),
+        ("00351912345678", "912345678", True),
+        ("+49 30 23125417", "030 23125417", True),
+        ("+33 6 12 34 56 78", "06 12 34 56 78", True),
+        ("+55 21 99876-5432", "(21) 99876-5432", True),
+        ("+91 98765 43210", "9876543210", True),
+        ("Ada@example.org", "ada@example.org", True),
+        ("+351 912 345 678", "+34 912 345 678", False),
+        ("351912345678", "+34 912 345 678", False),
+        ("+351 912 345 678", "912 345 679", False),
+    ],
+)
+def test_a_phone_is_found_with_or_without_its_code_but_never_under_another(one, other, is_found):
+    assert bool(set(list_index_keys(one)) & set(list_lookup_keys(other))) == is_found
+    assert bool(set(list_index_keys(other)) & set(list_lookup_keys(one))) == is_found

@@ -34,6 +34,11 @@ def test_keys_and_values_are_scrubbed_at_any_depth():
         ({"value": 4111111111111111}, {"value": "<CREDIT_CARD>"}),
         ({"order": {"buyer": "52998224725"}}, {"order": {"buyer": "<BR_CPF>"}}),
         ({"customer_id": "202-555-0143"}, {"customer_id": "<PHONE_NUMBER>"}),
+        ({"db": {"password": "sunshine"}}, {"db": {"password": "<PASSWORD>"}}),
+        ({"password": "not so wrong"}, {"password": "<PASSWORD>"}),
+        ({"apiKey": "a1b2c3d4e5"}, {"apiKey": "<SECRET>"}),
+        ({"pin": 4821, "birth_date": "1990-02-03"}, {"pin": "<PIN>", "birth_date": "<DATE_OF_BIRTH>"}),
+        ({"passport": {"number": "X1234567"}}, {"passport": {"number": "<PASSPORT>"}}),
         ({"cpf": 1234567890}, {"cpf": "<BR_CPF>"}),
     ],
 )
@@ -45,6 +50,14 @@ def test_numbers_are_scrubbed_and_the_key_is_their_context(value, expected):
     "value",
     [
         {},
+        {
+            "run_id": "3f2b8c1e-7a4d-4e9b-b6c2-1d5e8f0a9c37",
+            "dia_id": "D12:3",
+            "model": "gpt-4o-mini",
+            "agent": "pin-bot",
+        },
+        {"sha": "9f86d081884c7d659a2feaa0c55ad015", "session_id": "a8Kd93LmQz7Xw2Pv", "key": "report-2025-03"},
+        {"total_tokens": 1234567, "password_changed_at": "2025-03-14", "token": {"type": "bearer", "count": 123456}},
         {"order_id": 2025550143, "created": 1748503543012, "range": "3456-7890", "ratio": 0.4111111111111111},
         {"phone": {"id": 12345678, "verified_at": 1748503543, "model": "Pixel 8"}},
     ],

@@ -48,7 +48,33 @@ national_phones = matching(
 )
 cpfs = matching("[0-9]{9}").map(complete_cpf)
 contacts = emails | national_phones | international_phones() | cpfs
-identifiers = contacts | cards()
+
+
+@st.composite
+def ibans(draw):
+    country, body = draw(st.sampled_from([("DE", "[0-9]{18}"), ("GB", "[A-Z]{4}[0-9]{14}"), ("PT", "[0-9]{21}")]))
+    body = draw(matching(body))
+    check = 98 - int("".join(str(int(sign, 36)) for sign in f"{body}{country}00")) % 97
+    value = f"{country}{check:02}{body}"
+    return draw(st.sampled_from(["", " "])).join(value[index : index + 4] for index in range(0, len(value), 4))
+
+
+self_evident = matching(
+    r"[1-5][0-9]{2}-[0-9]{2}-[0-9]{4}|[0-9]{2}\.[0-9]{3}\.[0-9]{3}(/0001-[0-9]{2}|-[0-9X])|[0-9]{5}-[0-9]{3}"
+    r"|[4-9][0-9](\.[1-9][0-9]){3}|AKIA[A-Z2-7]{16}|[1-9][0-9]{0,2} (Alder|Kings Mill) (Road|Ave)"
+    r"|Rua (das Flores|Sete Lagoas), [1-9][0-9]{0,3}"
+)
+identifiers = contacts | cards() | ibans() | self_evident
+LABELLED = {
+    "passport": "[A-Z]{2}[0-9]{6}",
+    "driver's license": "[A-Z][0-9]{7,12}",
+    "CNH": "[0-9]{11}",
+    "chave pix": "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+    "date of birth": "(0[1-9]|1[0-2])/[12][0-8]/19[0-9]{2}",
+    "senha": "[A-Z][a-z]{3,9}[!#@]?[0-9]{2,4}",
+    "PIN": "[0-9]{4,6}",
+    "API key": "[a-f][0-9][a-f][0-9a-f]{29}",
+}
 
 
 @st.composite
@@ -62,6 +88,7 @@ def disguised(draw, values):
 
 fragments = st.sampled_from(
     [*" \n\0\u200b.-+()@/:<>_%x", " at ", " dot ", "phone ", "call ", "order ", "card ", "cpf ", "<BR_CPF>", "one "]
+    + [f"{label} " for label in LABELLED]
 )
 jumbles = st.lists(fragments | identifiers | matching("[0-9]{1,8}") | st.text(max_size=3), max_size=12).map("".join)
 
@@ -77,6 +104,15 @@ def test_a_generated_identifier_never_survives(before, value, after):
 
     (finding,) = scrubbed.findings
     assert scrubbed == f"{before}<{finding.type}>{after}"
+
+
+@seeded
+@given(st.data(), st.sampled_from(sorted(LABELLED)), st.sampled_from([": ", " is ", " é ", " "]))
+def test_a_generated_value_never_survives_its_label(data, label, link):
+    scrubbed = scrub_text(f"{label}{link}{data.draw(disguised(matching(LABELLED[label])))}, thanks")
+
+    (finding,) = scrubbed.findings
+    assert scrubbed == f"{label}{link}<{finding.type}>, thanks"
 
 
 @seeded

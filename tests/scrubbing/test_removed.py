@@ -5,6 +5,7 @@ import re
 import pytest
 
 from memory.privacy.scrubbing import scrub_text
+from tests.scrubbing import marked_documents, marked_places, marked_secrets
 
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 
@@ -170,6 +171,7 @@ CPFS = [
 ]
 
 CASES = {"EMAIL_ADDRESS": EMAILS, "PHONE_NUMBER": PHONES, "CREDIT_CARD": CARDS, "BR_CPF": CPFS}
+CASES |= marked_documents.CASES | marked_places.CASES | marked_secrets.CASES
 
 
 @pytest.mark.parametrize(("entity_type", "marked"), [(name, case) for name, cases in CASES.items() for case in cases])

@@ -9,6 +9,7 @@ from psycopg.adapt import PyFormat, Transformer
 
 from memory.privacy.scrubbing import (
     ENTITY_TYPES,
+    OPTIONAL_TYPES,
     PLACEHOLDER,
     Scrubbed,
     ScrubError,
@@ -98,7 +99,7 @@ def test_required_and_unknown_types_cannot_be_turned_off(name):
 
 
 def test_every_type_has_a_recognizer_and_a_placeholder():
-    assert sorted(load_analyzer().get_supported_entities()) == sorted(ENTITY_TYPES)
+    assert sorted(load_analyzer().get_supported_entities()) == sorted(set(ENTITY_TYPES) - OPTIONAL_TYPES)
     assert all(PLACEHOLDER.fullmatch(f"<{name}>") for name in ENTITY_TYPES)
     assert not PLACEHOLDER.search("<DIV>")
 

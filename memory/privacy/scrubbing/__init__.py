@@ -11,7 +11,7 @@ Text is folded so that odd characters hide nothing (`folding`), Presidio runs ou
 To add a type, name it in `policy`, write a module in `recognizers`, and give it context words in `vocabulary`.
 """
 
-from .identifiers import normalise_identifier
+from .identifiers import list_index_keys, list_lookup_keys, normalise_identifier
 from .names import missing_name_model
 from .policy import DEFAULT_POLICY, ENTITY_TYPES, OPTIONAL_TYPES, PLACEHOLDER, REQUIRED_TYPES, ScrubPolicy
 from .results import Finding, Scrubbed, ScrubbedJson, ScrubError
@@ -28,6 +28,8 @@ __all__ = [
     "ScrubPolicy",
     "Scrubbed",
     "ScrubbedJson",
+    "list_index_keys",
+    "list_lookup_keys",
     "missing_name_model",
     "normalise_identifier",
     "scrub_json",

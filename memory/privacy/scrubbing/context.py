@@ -122,7 +122,9 @@ def _is_labelled_after(text: str, end: int, entity_type: str) -> bool:
     cues = CUES[entity_type]
     if len(words) == 1:
         return words[0] in cues.labels or words[0] in cues.captions
-    if not words or words[0] not in ("is", "e", "eh"):
+    if words and words[0] in ("this", "that", "essa", "esse", "esta", "este"):
+        del words[0]
+    if not words or words[0] not in ("is", "s", "e", "eh"):
         return False
     for previous, word in pairwise(words[: MAX_WORDS_AFTER + 1]):
         if word in cues.labels or f"{previous}_{word}" in cues.labels:

@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator
 
 from .folding import REMOVED, fold_text
-from .policy import ScrubPolicy
+from .names import find_names
+from .policy import DENIED_TERM, OPTIONAL_TYPES, PASSWORD, ScrubPolicy
 from .recognizers import FINDERS
+from .recognizers.password import is_password_field
 from .results import Finding, ScrubError
+from .terms import find_terms
 
 MAX_PASSES = 6
+# A spaCy model gives no score. This is below every recognizer's, so a name yields to an identifier that it crosses.
+NAME_SCORE = 0.45
 
 _FREE_RUN = re.compile(b"\0+")
 
@@ -19,6 +24,8 @@ def detect_values(text: str, policy: ScrubPolicy, label: str = "") -> list[Findi
     Removing one value can uncover its neighbour, so the search repeats until what is left is clean. That is also why
     scrubbing twice changes nothing more.
     """
+    if label and PASSWORD in policy.active_types and is_password_field(label, text):
+        return [Finding(PASSWORD, 0.95, 0, len(text), text)]
     prefix = f"{label}: " if label else ""
     findings: list[Finding] = []
     remaining = text
@@ -32,15 +39,30 @@ def detect_values(text: str, policy: ScrubPolicy, label: str = "") -> list[Findi
 
 
 def _find_candidates(text: str, remaining: str, prefix: str, policy: ScrubPolicy) -> list[Finding]:
-    from .analyzer import analyze_text  # Deferred, because it imports spaCy.
-
     candidates = []
     for reading in fold_text(prefix + remaining):
-        for result in analyze_text(reading.text, [name for name in policy.active_types if name in FINDERS]):
-            start, end = (max(0, edge - len(prefix)) for edge in reading.locate(result.start, result.end))
+        # A model's guesses shift with every change, so it is asked once and takes no part in settling.
+        for entity_type, score, *span in _read_spans(reading.text, policy, with_names=remaining is text):
+            start, end = (max(0, edge - len(prefix)) for edge in reading.locate(*span))
             if end:
-                candidates.append(Finding(result.entity_type, result.score, start, end, text[start:end]))
+                candidates.append(Finding(entity_type, score, start, end, text[start:end]))
     return candidates
+
+
+def _read_spans(text: str, policy: ScrubPolicy, *, with_names: bool) -> list[tuple[str, float, int, int]]:
+    from .analyzer import analyze_text  # Deferred, because it imports spaCy.
+
+    results = analyze_text(text, [name for name in policy.active_types if name in FINDERS])
+    spans = [(result.entity_type, result.score, result.start, result.end) for result in results]
+    if with_names and policy.enabled_types & OPTIONAL_TYPES:
+        spans += [
+            (name, NAME_SCORE, start, end) for name, start, end in find_names(text) if name in policy.enabled_types
+        ]
+    if spans and policy.allow_terms:
+        # Only a value wholly inside one term stays: allowing help@example.org does not keep ada.help@example.org.
+        reach = {place: end for start, end in find_terms(text, policy.allow_terms) for place in range(start, end)}
+        spans = [span for span in spans if reach.get(span[2], 0) < span[3]]
+    return spans + [(DENIED_TERM, 1.0, start, end) for start, end in find_terms(text, policy.deny_terms)]
 
 
 def _separate(text: str, candidates: list[Finding]) -> Iterator[Finding]:

@@ -6,18 +6,29 @@ The keys are hashed and stored, so a change to their form orphans what is alread
 import re
 import unicodedata
 
+import phonenumbers
+
 from .folding import fold_text
 from .recognizers.cpf import CPF_SHAPE, is_valid_cpf
 from .recognizers.email import find_emails, unspell_email
 from .recognizers.phone import BRAZIL_AREA, EXTENSION, MAX_DIGITS, MIN_DIGITS, has_possible_length
 from .recognizers.spans import keep_digits
+from .vocabulary import DIGIT_WORDS
 
 MAX_LENGTH = 1024
 
+# Most strings are turned away by this alone: they hold no form of "@", and are not mostly a number.
+_MAY_IDENTIFY = re.compile(
+    r"[@%&\\\0-\x1f]|\b(?:at|arroba|tel|wa\.me)\b|\A[\W\d]*+(?:\Z|x|ext|ramal)|\A\W*(?:"
+    + "|".join(DIGIT_WORDS)
+    + r")\b",
+    re.IGNORECASE,
+)
 _SCHEME = re.compile(r"\A(?:mailto:|tel:)", re.IGNORECASE)
 _WHATSAPP_LINK = re.compile(r"\A(?:https?://)?wa\.me/\+?", re.IGNORECASE)
 _PHONE = re.compile(r"\(?\+?[\d ()./-]+")
 _NOT_PHONE = re.compile(r"\d{4}([-/.])\d\d\1\d\d|\d\d([-/.])\d\d\2\d{4}|\d{1,3}(?:\.\d{1,3}){3}")
+_COUNTRY_CODES = frozenset(map(str, phonenumbers.COUNTRY_CODE_TO_REGION_CODE))
 _CPF_ENDING = re.compile(r"\d{3}\D*\d{3}\D*\d{3}\D+\d\d")
 # A number without its country code is read as each of these that fits: the code, the digits, how the writing starts.
 _NATIONAL_PLANS = [
@@ -32,10 +43,38 @@ _NATIONAL_PLANS = [
 
 def normalise_identifier(raw: str) -> list[str]:
     """Give the keys of a string that is wholly an e-mail address, a phone number or a CPF, and none for any other."""
-    if len(raw) > MAX_LENGTH:
+    if len(raw) > MAX_LENGTH or (raw.isascii() and not _MAY_IDENTIFY.search(raw)):
         return []
     value = _SCHEME.sub("", fold_text(raw)[0].text.strip().removeprefix("<").removesuffix(">"))
     return _list_email_keys(value) or _list_number_keys(_WHATSAPP_LINK.sub("+", value).replace("0xx", "0"))
+
+
+def list_index_keys(raw: str) -> list[str]:
+    """Give the keys to store for an identifier. Search them with `list_lookup_keys`."""
+    return _add_national_keys(raw, if_coded="national-of", if_bare="national")
+
+
+def list_lookup_keys(raw: str) -> list[str]:
+    """Give the keys to search for. A phone with a country code finds the same digits without one, and the reverse.
+
+    The two national keys are swapped here, so two numbers that both have a code meet only if the code is the same.
+    """
+    return _add_national_keys(raw, if_coded="national", if_bare="national-of")
+
+
+def _add_national_keys(raw: str, *, if_coded: str, if_bare: str) -> list[str]:
+    keys = normalise_identifier(raw)
+    phones = [key.removeprefix("phone:") for key in keys if key.startswith("phone:")]
+    if not phones:
+        return keys
+    typed = keep_digits(fold_text(raw)[0].text)
+    national = []
+    for phone in phones:
+        code = next((phone[1:end] for end in (2, 3, 4) if phone[0] == "+" and phone[1:end] in _COUNTRY_CODES), "")
+        number = phone.removeprefix(f"+{code}").lstrip("0")
+        is_coded = code and re.search(f"{code}0*{keep_digits(number)}", typed)
+        national.append(f"{if_coded if is_coded else if_bare}:{number}")
+    return keys + list(dict.fromkeys(national))
 
 
 def _list_email_keys(value: str) -> list[str]:

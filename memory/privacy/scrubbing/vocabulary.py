@@ -2,7 +2,21 @@
 
 from dataclasses import dataclass
 
-from .policy import BR_CPF, CREDIT_CARD, EMAIL_ADDRESS, PHONE_NUMBER
+from .policy import (
+    BR_CEP,
+    BR_CNH,
+    BR_CNPJ,
+    BR_CPF,
+    BR_PIX_KEY,
+    BR_RG,
+    CREDIT_CARD,
+    DRIVER_LICENSE,
+    EMAIL_ADDRESS,
+    IBAN_CODE,
+    PASSPORT,
+    PHONE_NUMBER,
+    US_SSN,
+)
 
 
 def split_words(*lines: str) -> frozenset[str]:
@@ -42,7 +56,7 @@ CUES = {
             "reach reached reachable contact contacted answering voicemail callback telegram viber",
             "facetime get_me try_me hit_me catch_me hold_of",
             "liga ligar ligue ligou ligando ligacao ligacoes chama chamar chame contato contacto contatar atende",
-            "mensagem mensagens recado falar ddd",
+            "mensagem mensagens recado falar ddd chave_pix meu_pix",
         ),
         loose_labels=split_words("_number the_number s_number this_number", "_numero o_numero esse_numero"),
         captions=split_words("home work office desk direct contact", "casa trabalho comercial residencial contato"),
@@ -60,13 +74,33 @@ CUES = {
         labels=split_words("cpf cpfs tax_id taxpayer_id"),
         hints=split_words("documento doc pix contribuinte titular"),
     ),
+    IBAN_CODE: Cues(labels=split_words("iban ibans"), hints=split_words("bank transfer wire banco transferencia")),
+    US_SSN: Cues(
+        labels=split_words("ssn ssns ss itin social_security my_social his_social her_social"), hints=split_words("tin")
+    ),
+    PASSPORT: Cues(labels=split_words("passport passports passaporte passaportes")),
+    DRIVER_LICENSE: Cues(
+        labels=split_words(
+            "s_license s_licence drivers_license drivers_licence driver_license driver_licence driving_license",
+            "driving_licence drivers_lic s_lic dl dln de_conducao",
+        ),
+        hints=split_words("license licence lisence lisense liscense lic dvla dmv"),
+    ),
+    BR_CNPJ: Cues(labels=split_words("cnpj cnpjs")),
+    BR_RG: Cues(labels=split_words("rg identidade registro_geral de_cidadao")),
+    BR_CNH: Cues(labels=split_words("cnh habilitacao de_motorista")),
+    BR_CEP: Cues(labels=split_words("cep ceps codigo_postal")),
+    BR_PIX_KEY: Cues(
+        labels=split_words("chave_pix pix_key chave_aleatoria minha_chave"), hints=split_words("pix aleatoria")
+    ),
     REFERENCE: Cues(
         labels=split_words(
             "order orders invoice ticket tracking reference ref uuid sku part serial isbn ean upc gtin imei barcode",
             "version build commit hash port pid timestamp ts epoch unix transaction txn receipt booking confirmation",
             "seed offset size count total amount balance price model item product batch shipment po policy zip patent",
             "pedido pedidos protocolo fatura nota_fiscal nf nfe boleto rastreio rastreamento versao porta serie",
-            "chamado processo transacao lote saldo preco produto matricula contrato reserva cep",
+            "chamado processo transacao lote saldo preco produto matricula contrato reserva placa comprovante",
+            "plate application txid",
         ),
         # Too vague to overrule a check digit or a layout that only phone numbers have.
         hints=split_words(
@@ -93,8 +127,35 @@ OWNER_WORDS = split_words("for of", "do da")
 # Follow a quantity.
 UNITS = split_words(
     "ms ns seconds secs minutes hours days times bytes kb mb gb rows records lines items users people tokens requests",
-    "results views steps points km miles kg usd eur gbp brl dollars euros pounds",
-    "segundos minutos horas dias vezes linhas registros itens usuarios pessoas pontos reais",
+    "results views steps points km miles kg usd eur gbp brl dollars euros pounds segundos minutos horas dias vezes",
+    "linhas registros itens usuarios pessoas pontos reais anos meses semanas metros min quadras characters chars",
+    "digits bits years months weeks caracteres digitos",
+)
+
+# What people say about a password, as opposed to what it is: "my password is wrong". Participles need no entry.
+PASSWORD_REMARKS = split_words(
+    "wrong right correct incorrect invalid valid weak strong long short fine good bad okay safe unsafe secure insecure",
+    "blank empty null none unknown same different similar new old gone lost stolen broken forgotten hidden shown known",
+    "written sent kept reset set there here this that these those what which where when why how not too very also and",
+    "but with your our their his her they them you can could would does did have has had need needs must never only",
+    "easy hard simple complex random unique private secret public optional mandatory necessary temporary default stale",
+    "important sensitive case-sensitive below above inside somewhere elsewhere online offline plaintext ready done due",
+    "enough better worse longer shorter stronger weaker mine yours nothing something please thanks help link click",
+    "text string input field error out off down up back than more less about from into the for was are one all any",
+    "errada errado certa certo correta incorreta fraca forte longa curta boa ruim segura insegura vazia nula igual",
+    "mesma diferente antiga velha facil dificil simples complexa unica secreta pessoal opcional necessaria importante",
+    "minha sua nossa dele dela essa esta aquela qual como onde quando nao muito bem tambem que uma com sem mais menos",
+    "grande pequena segredo expirou venceu abaixo acima sempre nunca favor erro esqueci preciso isso outra",
+)
+
+# Follow a number or the word "rua" in ordinary talk: "a 20 minute drive", "na rua há 20 minutos".
+NOT_STREET_NAMES = split_words(
+    "a an the this that my our your his her their on in at to of for from by with and or is was are were it we i you",
+    "down up off across along into over near per more other different new big small long short am pm minute min mins",
+    "hour hr day week month year mile km k block blocks second lane lanes way cars guys kids friends of gb tb mb inch",
+    "o os as um uma uns umas no na nos nas em por pelo pela para pra pro com sem ha faz ate desde que foi era tem",
+    "tinha esta estava ta fica ficou vai ja so mais quase toda todo dia hoje ontem cerca entre depois antes e ou mas",
+    "tipo",
 )
 
 DIGIT_WORDS = {

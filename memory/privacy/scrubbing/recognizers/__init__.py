@@ -2,11 +2,32 @@
 
 from collections.abc import Callable, Iterable
 
-from ..policy import BR_CPF, CREDIT_CARD, EMAIL_ADDRESS, PHONE_NUMBER
+from ..policy import (
+    BR_CPF,
+    BR_PIX_KEY,
+    CREDIT_CARD,
+    DATE_OF_BIRTH,
+    EMAIL_ADDRESS,
+    IBAN_CODE,
+    IP_ADDRESS,
+    PASSWORD,
+    PHONE_NUMBER,
+    PIN,
+    SECRET,
+    STREET_ADDRESS,
+)
+from .address import find_addresses
+from .birth import find_birth_dates
 from .card import find_cards
 from .cpf import find_cpfs
+from .documents import DOCUMENTS, find_pix_keys
 from .email import find_emails
+from .iban import find_ibans
+from .ip import find_ip_addresses
+from .password import find_passwords
 from .phone import find_phones
+from .pin import find_pins
+from .secret import find_secrets
 from .spans import Span
 
 Finder = Callable[[str], Iterable[Span]]
@@ -16,4 +37,13 @@ FINDERS: dict[str, Finder] = {
     PHONE_NUMBER: find_phones,
     CREDIT_CARD: find_cards,
     BR_CPF: find_cpfs,
+    IBAN_CODE: find_ibans,
+    IP_ADDRESS: find_ip_addresses,
+    **{document.entity_type: document.find for document in DOCUMENTS},
+    BR_PIX_KEY: find_pix_keys,
+    STREET_ADDRESS: find_addresses,
+    DATE_OF_BIRTH: find_birth_dates,
+    PASSWORD: find_passwords,
+    PIN: find_pins,
+    SECRET: find_secrets,
 }

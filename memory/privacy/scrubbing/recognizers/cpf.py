@@ -10,10 +10,10 @@ from ..policy import BR_CPF
 from .spans import NUMBER_END, NUMBER_START, Span, keep_digits
 
 _GAP = r"(?: ?[./-] ?| )?"
-CPF_SHAPE = re.compile(rf"{NUMBER_START}\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{3}}{_GAP}\d\d{NUMBER_END}")
+CPF_SHAPE = re.compile(rf"(?=\d){NUMBER_START}\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{3}}{_GAP}\d\d{NUMBER_END}")
 _MASKED = re.compile(r"\d{3}\.\d{3}\.\d{3}-\d\d")
 # A digit too few or too many, as when a spreadsheet drops the leading zero.
-_MISTYPED = re.compile(rf"{NUMBER_START}\d(?:[.-]?\d){{8,11}}{NUMBER_END}")
+_MISTYPED = re.compile(rf"(?=\d){NUMBER_START}\d(?:[.-]?\d){{8,11}}{NUMBER_END}")
 
 _VALIDATOR = CPF()
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..context import Evidence, weigh_context
 from ..policy import EMAIL_ADDRESS
 from ..vocabulary import LINKING_WORDS, split_words
+from .secret import URL_PASSWORD
 from .spans import Span
 
 MAX_LOCAL_LENGTH = 256
@@ -31,6 +32,10 @@ _NOT_MAILBOXES = LINKING_WORDS | split_words(
     "site website docs page blog more account accounts email mail job engineer running apply register shop sign you",
     "in meet down intern interned started bought ordered hired them",
 )
+_EVENTS = split_words(
+    "outage outages downtime incident breach bug bugs error errors issue issues problem problems news article articles",
+    "story search login signup inbox support team staff jobs layoffs traffic ads servers prices weather scores",
+)
 
 
 def _spell(words: str) -> str:
@@ -54,6 +59,7 @@ _PROVIDER = re.compile(rf"(?:{_PROVIDERS})\b(?:,com\b)?", re.IGNORECASE)
 _VERSION = re.compile(r"v?\d+\.(?:\d|x\b)")
 _LOCAL_BACKWARDS = re.compile(rf"[{_LETTER}_.+%'*-]+|\"[^\"\n@]{{1,64}}\"|\w{{1,64}}")
 _JOINER = re.compile(rf"(?:{_spell('|'.join(words for sign, words in _SIGNS.items() if sign != '@'))}|\[\.\])\Z", re.I)
+_INTRODUCTION = re.compile(r"(?:\b(?:to|is|it's|i'm|me|at|on|use|try|or|é|pra|para)|[:,(-]) ?\Z", re.IGNORECASE)
 _REMOTE_LOGIN = re.compile(r"\b(?:ssh|scp|sftp|rsync|mosh)(?: -\w(?: [^\s-]\S*)?)* \Z")
 _REMOTE_PATH = re.compile(r":(?:[~/]|[\w.-]{1,64}/)|:\d{2,5}\b|/")
 _SPELLED_SIGNS = [(re.compile(_spell(f"{words}|{re.escape(sign)}"), re.I), sign) for sign, words in _SIGNS.items()]
@@ -61,8 +67,10 @@ _SPELLED_SIGNS = [(re.compile(_spell(f"{words}|{re.escape(sign)}"), re.I), sign)
 
 def find_emails(text: str) -> Iterator[Span]:
     done = 0
+    # In postgres://app:password@host, the "@" joins no address.
+    taken = {place for login in URL_PASSWORD.finditer(text) for place in range(login.start(1), login.end())}
     for at in _AT.finditer(text):
-        if at.start() > done and (span := _read_address(text, at, done)):
+        if at.start() > done and at.start() not in taken and (span := _read_address(text, at, done)):
             done = span.end
             yield span
 
@@ -139,8 +147,12 @@ def _is_prose(text: str, start: int, at: re.Match[str], end: int) -> bool:
         return True
     if domain.isalpha():  # "Ada at Yahoo" is where she works.
         return at[0] != "@ "
-    if not _PLAIN_DOMAIN.fullmatch(domain) or _PROVIDER.match(domain):
+    if not _PLAIN_DOMAIN.fullmatch(domain):
         return False
+    if _PROVIDER.match(domain):  # A provider is a company too: "the outage at yahoo.com".
+        is_mailbox = not local.isalpha() or "@" in at[0] or evidence >= Evidence.NEARBY
+        is_introduced = start == 0 or bool(_INTRODUCTION.search(text, max(0, start - 8), start))
+        return not (is_mailbox or (is_introduced and local not in _EVENTS))
     if at[0].endswith("@ ") and domain.rpartition(".")[2] in _SPOKEN_ENDINGS | {"br", "uk", "pt", "io"}:
         return False
     return evidence < Evidence.ADDRESSED or not text[start:end].islower()

@@ -11,6 +11,7 @@ import phonenumbers
 
 from ..context import Evidence, weigh_context
 from ..policy import PHONE_NUMBER
+from .labels import find_labels, flatten_text
 from .spans import NUMBER_END, NUMBER_START, Span, keep_digits
 
 MIN_DIGITS = 7
@@ -22,12 +23,13 @@ EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension|ramal) ?(\d{1,6})\b", re.IGNO
 _GAP = r"(?:[ ]?[.-][ ]?|[ ])"
 _GROUP_GAP = rf"(?:\){_GAP}?|{_GAP}?\(|{_GAP})"
 _GROUP = re.compile(r"\d+")
-_LINK = re.compile(r"\b(?:wa\.me/(?:c/)?|t\.me/(?=\+)|(?:tel|sms|callto):(?://)?)(\+?\d{7,15})(?![ .-]?\d)", re.I)
+_LINK = re.compile(r"(?:wa\.me/(?:c/)?|t\.me/(?=\+)|(?:tel|sms|callto):(?://)?)(\+?\d{7,15})(?![ .-]?\d)")
 _INTERNATIONAL = re.compile(
-    rf"(?:\(?\+ ?\(?|{NUMBER_START}00 ?)(?=[1-9])(?P<number>\d{{1,15}}+(?:(?:{_GROUP_GAP}|/)\d{{1,12}}+){{0,12}})"
+    rf"(?=[(+0])(?:\(?\+ ?\(?|{NUMBER_START}00 ?)(?=[1-9])"
+    rf"(?P<number>\d{{1,15}}+(?:(?:{_GROUP_GAP}|/)\d{{1,12}}+){{0,12}})"
 )
 _NATIONAL = re.compile(
-    rf"""(?=[\d(])(?:(?=\()|{NUMBER_START})(?:
+    rf"""(?=[\d(][\d ().x/-]{{8}})(?:(?=\()|{NUMBER_START})(?:
         (?P<distinct>
             (?:(?:00)?1{_GAP}?)?\(\d{{3}}\){_GAP}?\d{{3}}{_GAP}?\d{{4}}                    # (415) 555-0132
           | (?:(?:00)?1[ .-])?[2-9]\d\d(?:[ /-]\d{{3}}-|\.\d{{3}}\.|\ -\ \d{{3}}\ -\ )\d{{4}}  # 415-555-0132
@@ -36,7 +38,7 @@ _NATIONAL = re.compile(
           | \(0\d{{1,4}}\)\ ?\d{{3,4}}[ -]?\d{{3,4}}                                       # (020) 7946 0583
           | 0[1-9]\d\d\d[ -]\d{{3}}\ ?\d{{3}} | 0[1-9]\d(?:\d?[ -]|[ -]\d)\d{{3}}[ -]\d{{4}}  # 07700 900418
         ) | (?P<likely>
-            (?:1\ )?[2-9]\d\d\ [2-9]\d\d\ \d{{4}}                                          # 415 555 0132
+            (?:1\ )?(?!\d\d0\ \d\d0\ \d\d00)[2-9]\d\d\ [2-9]\d\d\ \d{{4}}                        # 415 555 0132
           | (?:55\ ?|0)?{BRAZIL_AREA}[ -][2-5]\d{{3}}[ -]\d{{4}}                           # 11 3324-7781
           | (?:55)?{BRAZIL_AREA}9[6-9]\d{{7}} | 07[1-9]\d{{8}}                             # 11982143370
           | (?<![A-Z]{{2}}\ )9\d{{4}}-\d{{4}}                                              # not a ZIP+4 code
@@ -47,11 +49,12 @@ _NATIONAL = re.compile(
     re.VERBOSE,
 )
 _ANY_LAYOUT = re.compile(
-    rf"{NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\))|0\d{{1,4}}/(?=\d{{5}}))?"
+    rf"(?=[\d(+]){NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\))|0\d{{1,4}}/(?=\d{{5}}))?"
     rf"\d++(?:{_GROUP_GAP}\d++(?![:/]\d)|[.-]\d++)*+"
 )
 _OTHER_NUMBER = re.compile(
     r"""(?:19|20)\d\d([-.])[01]?\d\1[0-3]?\d\b.* | [0-3]?\d([-.])[0-3]?\d\2(?:19|20)\d\d\b.*  # dates
+    | 20[0-3]\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])                                       # 20250314
     | (?:19|20)\d\d(?:\ ?[ -]\ ?(?:19|20)\d\d)+                                               # years
     | \d{1,3}(?:\.\d{1,3}){3} | \d+\.\d{1,2} | \d{1,3}\.\d{5,} | \d(?:\.\d+){2,}              # addresses, versions
     | \d+000\ ?-\ ?\d+000                                                                     # ranges
@@ -78,7 +81,12 @@ def find_phones(text: str) -> Iterator[Span]:
 
 def has_possible_length(digits: str) -> bool:
     """Whether these digits are a country's code and as many more as its numbers have."""
-    return any(len(digits) - size in _list_lengths(int(digits[:size])) for size in (1, 2, 3))
+    return len(digits) in _list_total_lengths(digits[:3])
+
+
+@cache
+def _list_total_lengths(opening: str) -> frozenset[int]:
+    return frozenset(size + length for size in (1, 2, 3) for length in _list_lengths(int(opening[:size])))
 
 
 @cache
@@ -100,7 +108,7 @@ def _weigh(text: str, start: int, end: int) -> Evidence:
 
 
 def _find_links(text: str) -> Iterator[Span]:
-    return (Span(*match.span(1), Evidence.LABELLED.score) for match in _LINK.finditer(text))
+    return (Span(*match.span(1), Evidence.LABELLED.score) for match in find_labels(text, flatten_text(text), _LINK))
 
 
 def _find_international(text: str) -> Iterator[Span]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 NUMBER_START = r"(?<!\d)(?<!\d[.-])"
 NUMBER_END = r"(?![.-]?\d)"
 
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
 _NOT_DIGITS = re.compile(r"\D+")
 
 

@@ -1,0 +1,54 @@
+"""The texts that the scrubbing benchmark reads, and the hostile ones that it makes."""
+
+import json
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+WORST_LENGTH = 64_000
+SYNTH_TYPES = {"EMAIL_ADDRESS", "PHONE_NUMBER", "CREDIT_CARD", "IBAN_CODE", "US_SSN", "IP_ADDRESS"}
+
+# Each is repeated, with a random digit for every "#": near misses, dense values, and labels with nothing to label.
+HOSTILE_UNITS = (
+    *("a.", "QUJD", "a@", " at ", "a at b dot ", "a@b.co ", "%40", "\u200b", "one ", "é", "://a:"),
+    *("# ", "##-", "+#", "#### ", "4### ", "####### ", "########### ", "(##) ", "+1 2## 5## #### ", "tel ####### "),
+    *("card 4### ", "cpf ### ", "ssn rg cnh dl cep passport cnpj ######### ", "dl A#### ", "DE## ", "9#.#.#.# "),
+    *("pw ", "pw for ", "pw=", "pw: a#b# ", "key=", "token is ", "pin #### ", "born in ", "dob #/#/## ", "login a/"),
+    *("# A ", "# Oak St ", "rua ", "rua a # ", "curl ", "sk-", "eyJ", "-----BEGIN PRIVATE KEY-----"),
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    text: str
+    remove: list[str]
+    keep: list[str]
+
+
+def read_cases(path: Path) -> list[Case]:
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [Case(row["text"], row["remove"], row["keep"]) for row in rows]
+
+
+def read_synth(path: Path) -> list[Case]:
+    return [
+        Case(
+            row["full_text"], [span["entity_value"] for span in row["spans"] if span["entity_type"] in SYNTH_TYPES], []
+        )
+        for row in json.loads(path.read_bytes())
+    ]
+
+
+def read_turns(path: Path) -> list[str]:
+    sessions = (part for sample in json.loads(path.read_bytes()) for part in sample["conversation"].values())
+    return [turn["text"] for session in sessions if isinstance(session, list) for turn in session]
+
+
+def make_hostile_texts() -> dict[str, str]:
+    """The opening doubles the work twice: an invisible joint gives two readings, and a find forces a second pass."""
+    generator = random.Random(0)
+    texts = {}
+    for unit in HOSTILE_UNITS:
+        text = ("a\u200bb ada@example.org; " + unit * WORST_LENGTH)[:WORST_LENGTH]
+        texts[unit] = "".join(generator.choice("0123456789") if sign == "#" else sign for sign in text)
+    return texts

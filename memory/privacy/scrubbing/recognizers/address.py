@@ -1,0 +1,167 @@
+"""Street addresses: the street, the number, the flat and the postcode. The city stays, as does a bare street name."""
+
+import re
+from collections.abc import Iterator
+
+from ..vocabulary import NOT_STREET_NAMES, UNITS, split_words
+from .labels import compile_label, find_labels, flatten_text
+from .spans import Span
+
+# The patterns read flattened text, and capitals are checked in the text itself.
+_STREETS = split_words("street st avenue ave road rd boulevard blvd lane ln crescent terrace parkway pkwy highway hwy")
+# These are everyday words too.
+_WAYS = split_words(
+    "drive dr court ct place pl way close circle cir square sq gardens grove mews row walk trail trl loop alley plaza",
+    "hill park green quay wharf parade rise view heights ridge path pike turnpike crossing ter cres av broadway",
+    "esplanade embankment vale gate cove run point bend landing expressway freeway",
+)
+_NUMBER = re.compile(r"(?=\d)(?<![\w$£€#:.])(?<!\d[,/-])\d{1,5}[a-z]?(?:[-/]\d{1,4}[a-z]?| 1/2)?,? (?=[a-z]|\d+[snrt])")
+_NAME_WORD = re.compile(r"(?:([nsew]|st|mt|dr|jr|[a-z])\.|([a-z][a-z'-]{0,24}+|\d{1,3}(?:st|nd|rd|th)))(?!\w)")
+_DIRECTION = re.compile(r"\.?,? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![ '][A-Za-z])|\.? [NS][EW]\b")
+_FLAT = (
+    r"(?:apt|apto|ap|apartment|apartamento|suite|ste|unit|flat|floor|fl|room|building|bldg|bloco|bl|casa|sala|conjunto"
+    r"|conj|cj|lote|lt|quadra|qd|torre|loja|andar)"
+    r"(?:\.? ?(?:#|no\.? )?[a-z]?-?\d{1,5}(?:-?[a-z])?|\.? (?![aeo] )[a-z])(?!\w)"
+)
+_FLATS_AFTER = re.compile(
+    rf"(?:\.?(?:,?[ \n]{{1,2}}|,| - | ?/ ?)(?:{_FLAT}|# ?\d{{1,5}}[a-z]?\b|fundos\b|r/c\b"
+    r"|\d{1,2}(?:st|nd|rd|th|\.?[ºo°]) ?(?:floor|andar|esq(?:uerdo)?|d(?:ir|to|ireito))\b)){1,4}"
+)
+_FLAT_BEFORE = re.compile(rf"\b{_FLAT}(?:,? |,?\n)\Z")
+_POSTCODE = re.compile(
+    r"\.?[, \n-]{1,3}(?:(?:[A-ZÀ-Ý][^\W\d]*+|d[aeo]s?)[., \n/-]{1,3}){0,6}?"
+    r"([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
+    r"|\d{4}-\d{3}|(?<=[A-Z]{2} )\d{5}(?:-\d{4})?|\d{5}(?= [A-Z]))\b"
+)
+_INTRODUCTION = re.compile(
+    r"(?:address(?: is|:| to)?|(?:live[sd]?|living|staying|located|resides?|based|i'm|we're) (?:at|on)|moved? (?:in)?to"
+    r"|(?:ship|send|deliver|mail|post)\w*(?: \w+){0,2} to|street\W{1,3}|endereco(?: e|:)?|morada(?: e|:)?"
+    r"|(?:mor[oa]|moramos|fica|entreg\w+|mud\w+) (?:na|no|em|pra|para a))[ \n\"']{1,3}\Z"
+)
+_RESIDENCE = re.compile(r"(?:address(?: is|:)|(?:live[sd]?|living|resides?) at)[ \n]\Z")
+
+_STREET_FIRST = compile_label(
+    r"rua|r\.|avenida|avda|av|travessa|trav|tv\.|alameda|al\.|praca|pca|praceta|rodovia|rod\.|estrada|estr\.|largo|beco"
+    r"|viela|ladeira|calcada|servidao|calle|carrer|paseo|via|viale|piazza|corso|ul\."
+)
+# With these, a name in lower case is too often something else: "via http 2".
+_NEEDS_CAPITALS = split_words("via largo corso estrada praca calcada r. al. tv. beco")
+_NAME_AND_NUMBER = re.compile(
+    r"\.?:? ?(?P<name>(?:\d{1,2} de |\d{1,3}(?=,)|[a-z]{2}-\d{2,3})?(?:[a-z][a-z'-]{0,20}+\.?(?: (?=[a-z]))?){0,7}?)"
+    r"(?P<gap>,? (?:n\.?[ºo°]?\.?|num\.?|numero|nro\.?|km) ?|, ?| - | )"
+    r"(?:\d{1,2}\.\d{3}|\d{1,5}(?:-?[a-z])?|s/n[ºo°]?)(?![\w%º°]|[.,:/]\d)"
+)
+_COMPOUND = re.compile(
+    r"(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|damm|ufer|straat|gracht|laan|plein|kade|gatan|vagen|vej"
+    r"|gade|veien|katu) \d{1,4}[a-z]?(?!\w|[.,:]\d)"
+)
+_COMPOUND_NAME = re.compile(r"(?:\b[A-ZÀ-Ý][^\W\d]+er )?\b[A-ZÀ-Ý][\w-]*\Z")
+_FRENCH = re.compile(
+    r"(?:bis |ter )?(?i:rue|avenue|boulevard|bd|place|quai|chemin|impasse|all[ée]e) "
+    r"(?:(?:de|du|des|la|le) |[ld]'){0,2}[A-ZÀ-Ý][\w-]+(?: (?:(?:de|du|des|la) ){1,2}[A-ZÀ-Ý][\w-]+| [A-ZÀ-Ý][\w-]+){0,2}"
+)
+_BOX_LABEL = compile_label(
+    r"p\.? o\.? box|post office box|caixa postal|cx\.? postal|apartado"
+    r"|sq[ns]w?|shi[ns]|shc[ns]|qn[a-z]"
+)
+_BOX_NUMBER = re.compile(r" ?(?:#|n[º°o]\.? ?|q[il] )?\d{1,6}\b")
+_NEXT_WORD = re.compile(r" ([a-z]{1,12})\b")
+
+
+def find_addresses(text: str) -> Iterator[Span]:
+    flat = flatten_text(text)
+    for find in (_find_number_first, _find_street_first, _find_compounds, _find_boxes):
+        for start, end in find(text, flat):
+            before = _FLAT_BEFORE.search(flat, max(0, start - 20), start)
+            if after := _FLATS_AFTER.match(flat, end):
+                end = after.end()
+            yield Span(before.start() if before else start, end, 0.85)
+            if postcode := _POSTCODE.match(text, end):
+                yield Span(*postcode.span(1), 0.7)
+
+
+def _is_introduced(flat: str, start: int, pattern: re.Pattern[str] = _INTRODUCTION) -> bool:
+    return bool(pattern.search(flat, max(0, start - 36), start))
+
+
+def _find_number_first(text: str, flat: str) -> Iterator[tuple[int, int]]:
+    for number in _NUMBER.finditer(flat):
+        if french := _FRENCH.match(text, number.end()):
+            yield number.start(), french.end()
+        elif end := _find_street_end(text, flat, number):
+            direction = _DIRECTION.match(text, end)
+            yield number.start(), direction.end() if direction else end
+
+
+def _find_street_end(text: str, flat: str, number: re.Match[str]) -> int | None:
+    position, end, name_end, is_capitalised = number.end(), None, None, True
+    for count in range(6):
+        word = _NAME_WORD.match(flat, position)
+        if not word:
+            break
+        name = word[1] or word[2]
+        has_capital = not text[position].islower()
+        is_ending = name in _STREETS or name in _WAYS
+        if is_ending and (count or name == "broadway"):
+            word_end = position + len(name)
+            if is_capitalised and (has_capital or name in _STREETS):
+                if not _is_proper_name(text, flat, number, word_end) or _is_introduced(flat, number.start()):
+                    end = word_end
+            elif not end and count <= 3 and (name in _STREETS or _is_introduced(flat, number.start())):
+                end = word_end
+        elif (name in NOT_STREET_NAMES or name in UNITS) and not (
+            has_capital and text[position + 1 : word.end()].islower()
+        ):
+            break
+        is_capitalised &= has_capital
+        name_end = word.end() if is_capitalised else name_end
+        if flat[word.end() : word.end() + 1] != " " or (end and not is_capitalised):
+            break
+        position = word.end() + 1
+    return end or (name_end if name_end and _is_introduced(flat, number.start(), _RESIDENCE) else None)
+
+
+def _is_proper_name(text: str, flat: str, number: re.Match[str], end: int) -> bool:
+    """Tell "2 Wall Street Journal articles", "in 2019 Georgia Lane joined" and "5 Google Drive folders"."""
+    street = flat[number.end() : end]
+    if street.endswith(("google drive", "hard drive", "usb drive", "supreme court", "pull request")):
+        return True
+    if re.fullmatch(r"(?:19|20)\d\d,? ", number[0]) and flat.endswith(("in ", "since ", "the "), 0, number.start()):
+        return True
+    return bool(re.match(r" (?:Journal|Fighter|Capital|Partners|Bank|Band|Trip)\b", text[end : end + 10]))
+
+
+def _find_street_first(text: str, flat: str) -> Iterator[tuple[int, int]]:
+    for kind in find_labels(text, flat, _STREET_FIRST):
+        match = _NAME_AND_NUMBER.match(flat, kind.end())
+        if not match or not match["name"]:
+            continue
+        following = _NEXT_WORD.match(flat, match.end())
+        if following and following[1] in UNITS:
+            continue
+        words = [
+            word
+            for word in text[slice(*match.span("name"))].split()
+            if word not in ("de", "da", "do", "das", "dos", "e", "del", "della", "la")
+        ]
+        is_capitalised = bool(words) and not any(word[0].islower() for word in words)
+        if kind[0] in _NEEDS_CAPITALS and not (is_capitalised and text[kind.start()].isupper()):
+            is_address = _is_introduced(flat, kind.start()) or (kind[0] == "r." and "," in match["gap"])
+        else:
+            is_address = bool(words) and (is_capitalised or len(words) <= 4)
+        names = flatten_text(" ".join(word for word in words if word.islower())).split()
+        if is_address and NOT_STREET_NAMES.isdisjoint(names) and not match["name"].endswith((" de", " e")):
+            yield kind.start(), match.end()
+
+
+def _find_compounds(text: str, flat: str) -> Iterator[tuple[int, int]]:
+    for match in _COMPOUND.finditer(flat):
+        if name := _COMPOUND_NAME.search(text, max(0, match.start() - 40), match.start() + 1):
+            yield name.start(), match.end()
+
+
+def _find_boxes(text: str, flat: str) -> Iterator[tuple[int, int]]:
+    """Post-office boxes, and the numbered blocks of Brasília."""
+    for label in find_labels(text, flat, _BOX_LABEL):
+        if number := _BOX_NUMBER.match(flat, label.end()):
+            yield label.start(), number.end()

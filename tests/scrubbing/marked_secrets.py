@@ -1,0 +1,61 @@
+"""Passwords, PINs and keys, each between ⟦ and ⟧. Keys are put together here, so that no scanner reports them."""
+
+RANDOM = "q7Zp" + "L2xV9mKd4RtB" * 3
+HEX = "9c4e" + "1b7fa03d" * 4
+KEY_LINE = "-----{} RSA PRIVATE " + "KEY-----"
+
+CASES = {
+    "PASSWORD": [
+        "my password is ⟦sunshine⟧.",
+        "the password for the guest wifi is ⟦Tulip#88⟧, enjoy",
+        'password is "⟦two blue doors⟧"',
+        "my passphrase is ⟦purple monkey river lamp⟧",
+        "changed my password to ⟦n3wOne!⟧ today",
+        "I changed the password to ⟦copperkettle⟧ but it fails",
+        "pw ⟦hunter22⟧",
+        "user: ada pass: ⟦Xy12!abc⟧",
+        "DB_PASSWORD=⟦changeme⟧ DB_PORT=5432",
+        '{"password":"⟦it is wrong⟧","user":"ada"}',
+        "Server=db;Pwd=⟦s3cr3t⟧;Database=shop",
+        "**Password:** ⟦Tulip#88⟧",
+        "Password:\n⟦Tulip#88⟧",
+        "⟦Red_Kite41⟧ is my password",
+        "login is admin / ⟦Tulip#88⟧",
+        "usuário e senha: admin / ⟦Tulip#88⟧",
+        "curl -u ada:⟦Tulip88⟧ localhost",
+        "mysql -u root -p⟦Tulip88⟧ shop",
+        "minha senha é ⟦abacaxi⟧",
+        "senha do portal: ⟦maria@2024⟧",
+        "troquei a senha pra ⟦Praia2025⟧ ontem",
+        "a senha do cartão é ⟦481902⟧",
+        "password ⟦Tulip#88⟧ and the other password is ⟦Daisy#99⟧",
+    ],
+    "PIN": [
+        "PIN ⟦0482⟧",
+        "the pin for my card is ⟦4821⟧.",
+        "changed my PIN to ⟦48 21⟧",
+        "⟦4821⟧ is my pin",
+        "cvv ⟦482⟧",
+        "the door code is ⟦4821⟧#",
+        "o código de verificação é ⟦482 193⟧",
+    ],
+    "SECRET": [
+        *(f"use ⟦{prefix}{RANDOM}⟧ for now" for prefix in ("sk-proj-", "sk_live_", "ghp_", "xoxb-", "AIza", "hf_")),
+        f"⟦AKIA{RANDOM[:16].upper()}⟧",
+        f"⟦eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}⟧.",
+        f"Authorization: Bearer ⟦{RANDOM}⟧",
+        f"Authorization: Basic ⟦{RANDOM}==⟧",
+        f"AWS_SECRET_ACCESS_KEY=⟦{RANDOM}/+a⟧",
+        f"MAPS_KEY=⟦{HEX}⟧",
+        f"my api key for the weather service is ⟦{HEX}⟧",
+        f"a chave da API é ⟦{HEX}⟧",
+        f"here's the token: ⟦{HEX}⟧",
+        f"https://example.org/v1?access_token=⟦{RANDOM}⟧&page=2",
+        f"https://hooks.slack.com/services/⟦T01/B02/{RANDOM}⟧",
+        "postgres://app:⟦Tulip88⟧@db.example.org:5432/shop",
+        "redis://:⟦p%40ss⟧@cache.example.org",
+        f"⟦{KEY_LINE.format('BEGIN')}\n{RANDOM}\n{RANDOM}\n{KEY_LINE.format('END')}⟧\nthanks",
+        f"⟦{KEY_LINE.format('BEGIN')}\n{RANDOM}⟧\nand it was cut off",
+        f"seed phrase: ⟦{' '.join(['apple', 'river', 'stone'] * 4)}⟧.",
+    ],
+}
