@@ -151,3 +151,8 @@ def get_embedder(name: str) -> Embedder:
             if key not in _loaded:
                 _loaded[key] = Embedder(key[1])
     return _loaded[key]
+
+
+def baseline_of(model: str) -> float:
+    """How much more alike than `english` the model finds unrelated texts."""
+    return _find_spec(model).baseline
