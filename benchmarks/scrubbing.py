@@ -114,7 +114,7 @@ def main() -> None:
     print(f"Stock Presidio ran on {model}.")
     times = {unit: time_call(find_with_shirube, text) for unit, text in make_hostile_texts().items()}
     worst = max(times, key=times.__getitem__)
-    print(f"Worst of {len(times)} hostile texts of {WORST_LENGTH:,} characters: {times[worst]:.2f} s, for {worst!r}.")
+    print(f"Worst of {len(times)} hostile texts of {WORST_LENGTH:,} characters: {times[worst]:.2f} s, for {worst}.")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 
 WORST_LENGTH = 64_000
@@ -45,10 +46,12 @@ def read_turns(path: Path) -> list[str]:
 
 
 def make_hostile_texts() -> dict[str, str]:
-    """The opening doubles the work twice: an invisible joint gives two readings, and a find forces a second pass."""
+    """Every few hundred characters, an invisible joint forces a second reading and an address a second pass."""
     generator = random.Random(0)
     texts = {}
     for unit in HOSTILE_UNITS:
-        text = ("a\u200bb ada@example.org; " + unit * WORST_LENGTH)[:WORST_LENGTH]
-        texts[unit] = "".join(generator.choice("0123456789") if sign == "#" else sign for sign in text)
+        text = f" a\u200bb ada@example.org; {unit * (500 // len(unit))}"
+        for name, part in ((f"{unit!r} repeated", unit), (f"{unit!r} repeated, with joints and addresses", text)):
+            signs = islice(cycle(part), WORST_LENGTH)
+            texts[name] = "".join(generator.choice("0123456789") if sign == "#" else sign for sign in signs)
     return texts

@@ -18,6 +18,7 @@ from memory.privacy.scrubbing import (
     scrub_text,
 )
 from memory.privacy.scrubbing.analyzer import load_analyzer
+from tests.scrubbing.test_removed import CASES, MARKED
 
 
 def test_three_addresses_in_a_row_are_three_findings():
@@ -37,11 +38,26 @@ def test_nul_and_half_an_emoji_are_cleaned_and_offsets_still_fit_the_input():
     assert text[finding.start : finding.end] == finding.value == "a\0da@example.org"
 
 
-@pytest.mark.parametrize("filler", ["a.", "QUJD", "1 ", "12-", "a@", " at ", "+1", "\u200b", "%40", "one "])
+@pytest.mark.parametrize(
+    "filler", ["a.", "QUJD", "1 ", "12-", "a@", " at ", "+1", "\u200b", "%40", "one ", "pw=", "key="]
+)
 def test_a_value_after_a_long_hostile_run_is_still_found(filler):
     scrubbed = scrub_text(filler * (64_000 // len(filler)) + "; ada@example.org")
 
     assert scrubbed.endswith("; <EMAIL_ADDRESS>")
+
+
+def test_a_long_text_is_scrubbed_as_its_paragraphs_would_be():
+    paragraphs = [MARKED.sub(r"\1", case) for cases in CASES.values() for case in cases]
+    paragraphs += ["a@example.org\u200bb@example.org", "order 2025550143"]
+    gap = "\n" + "Nothing happened today. " * 30 + "\n"
+
+    assert scrub_text(gap.join(paragraphs)).split(gap) == [scrub_text(paragraph) for paragraph in paragraphs]
+
+
+@pytest.mark.parametrize("entry", ["0044 20 7946 0111", "219-09-9999", "555 0143 (home)", "4111 1111 1111 1111"])
+def test_a_long_list_does_not_run_out_of_passes(entry):
+    assert len(scrub_text(" ".join([entry] * 1000)).findings) == 1000
 
 
 def test_only_the_scrubber_makes_scrubbed_text():
@@ -80,7 +96,7 @@ def test_a_failing_recognizer_fails_the_scrub_without_quoting_the_text(monkeypat
 
 
 def test_text_that_is_not_shown_to_be_clean_is_refused(monkeypatch):
-    monkeypatch.setattr(detection, "MAX_PASSES", 1)
+    monkeypatch.setattr(detection, "MAX_PASSES", 0)
 
     with pytest.raises(ScrubError):
         scrub_text("ada@example.org")

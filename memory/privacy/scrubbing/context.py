@@ -16,9 +16,9 @@ MAX_WORDS_BEFORE = 7
 MAX_WORDS_AFTER = 4
 
 # Splits camelCase and snake_case too, so that a JSON key reads as words.
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_SENTENCE_END = re.compile(rf"[.!](?<=[a-zß-ÿ]{{5}}.) (?=[A-Z])|{REMOVED}")  # Not after "Tel." or "Dra."
-_CLAUSE_AFTER = re.compile(r"[ (-]{1,3}([^\W\d][^\d\n,.;:!?\ufffc]{0,40}+)(?![:\d])")
+_WORD = re.compile(r"[A-Za-z](?:[a-z]+|(?<=[A-Z])[A-Z]*(?![a-z]))?")
+_SENTENCE_END = re.compile(r"[.!](?<=[a-zß-ÿ]{5}.) (?=[A-Z])")  # Not after "Tel." or "Dra."
+_CLAUSE_AFTER = re.compile(r"[ (-]{1,3}([^\W\d][^\d\n,.;:!?)\ufffc]{0,40}+)(?![:\d])")
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥]|\b(?:USD|EUR|GBP|BRL)) ?\Z")
 _NEXT_WORD = re.compile(r" ?(%|€|[A-Za-zÀ-ÿ]{1,12}\b)")
 _TOKEN_BEFORE = re.compile(r"(?<=[A-Za-z])|(?<=[A-Z]{2}-)")
@@ -50,7 +50,9 @@ def weigh_context(text: str, start: int, end: int, entity_type: str) -> Evidence
     before = text[max(0, start - WINDOW) : start]
     if _CURRENCY_BEFORE.search(before[-5:]):
         return Evidence.AGAINST
-    sentence = _SENTENCE_END.split(before)[-1]
+    sentence = before.rpartition(REMOVED)[2]
+    if ". " in sentence or "! " in sentence:
+        sentence = _SENTENCE_END.split(sentence)[-1]
     words = _split_words(sentence)
     evidence = _weigh_words_before(words, entity_type)
     if evidence == Evidence.AGAINST and "," in sentence:
@@ -86,6 +88,7 @@ def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:
     leads_elsewhere = is_addressed and words[-1] != "no"
     is_adjacent = True
     is_doubted = False
+    cues = CUES[entity_type]
     for word, previous in pairwise(reversed(words)):
         pair = f"{previous}_{word}"
         label = _LABELS.get(pair) or _LABELS.get(word)
@@ -97,9 +100,9 @@ def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:
             return Evidence.DOUBTFUL
         if not leads_elsewhere and (word in _VAGUE_REFERENCES or pair in _VAGUE_REFERENCES):
             is_doubted = True  # Read on: it may be "order id X".
-        elif not is_doubted and (word in CUES[entity_type].hints or pair in CUES[entity_type].hints):
+        elif not is_doubted and (word in cues.hints or pair in cues.hints):
             return Evidence.ADDRESSED if is_adjacent or is_addressed else Evidence.NEARBY
-        elif is_adjacent and not is_doubted and pair in CUES[entity_type].loose_labels:
+        elif is_adjacent and not is_doubted and pair in cues.loose_labels:
             return Evidence.NEARBY
         elif word not in LINKING_WORDS and previous not in OWNER_WORDS:
             is_adjacent = False

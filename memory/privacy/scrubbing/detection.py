@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from .folding import REMOVED, fold_text
+from .folding import REMOVED, Reading, fold_text
 from .names import find_names
 from .policy import DENIED_TERM, OPTIONAL_TYPES, PASSWORD, ScrubPolicy
 from .recognizers import FINDERS
 from .recognizers.password import is_password_field
 from .results import Finding, ScrubError
+from .stretches import Stretch, cover_places, cover_text
 from .terms import find_terms
 
 MAX_PASSES = 6
@@ -28,9 +29,10 @@ def detect_values(text: str, policy: ScrubPolicy, label: str = "") -> list[Findi
         return [Finding(PASSWORD, 0.95, 0, len(text), text)]
     prefix = f"{label}: " if label else ""
     findings: list[Finding] = []
+    found: list[Finding] = []
     remaining = text
-    for _ in range(MAX_PASSES):
-        found = list(_separate(text, _find_candidates(text, remaining, prefix, policy)))
+    for _ in range(MAX_PASSES * _count_spare_rounds(text)):
+        found = list(_separate(text, _find_candidates(text, remaining, prefix, policy, found)))
         if not found:
             return sorted(findings, key=lambda finding: finding.start)
         findings += found
@@ -38,15 +40,31 @@ def detect_values(text: str, policy: ScrubPolicy, label: str = "") -> list[Findi
     raise ScrubError("The text holds too many identifiers run together to be scrubbed with certainty.")
 
 
-def _find_candidates(text: str, remaining: str, prefix: str, policy: ScrubPolicy) -> list[Finding]:
+def _count_spare_rounds(text: str) -> int:
+    """A pass over a short text costs little, so it may have many more."""
+    return 1 + 20_000 // (len(text) + 1000)
+
+
+def _find_candidates(
+    text: str, remaining: str, prefix: str, policy: ScrubPolicy, latest: list[Finding]
+) -> list[Finding]:
     candidates = []
     for reading in fold_text(prefix + remaining):
-        # A model's guesses shift with every change, so it is asked once and takes no part in settling.
-        for entity_type, score, *span in _read_spans(reading.text, policy, with_names=remaining is text):
-            start, end = (max(0, edge - len(prefix)) for edge in reading.locate(*span))
-            if end:
-                candidates.append(Finding(entity_type, score, start, end, text[start:end]))
+        for stretch in _choose_stretches(reading, [finding.start + len(prefix) for finding in latest]):
+            # A model's guesses shift with every change, so it is asked once and takes no part in settling.
+            spans = _read_spans(reading.text[stretch.start : stretch.end], policy, with_names=not latest)
+            for entity_type, score, first, last in spans:
+                first, last = first + stretch.start, last + stretch.start
+                start, end = (max(0, edge - len(prefix)) for edge in reading.locate(first, last))
+                if end and first < stretch.core_end and last > stretch.core_start:
+                    candidates.append(Finding(entity_type, score, start, end, text[start:end]))
     return candidates
+
+
+def _choose_stretches(reading: Reading, changes: list[int]) -> list[Stretch]:
+    """Anything new lies near a change and, in a second reading, near a difference too. Either cover will do."""
+    covers = [cover_places(reading, places) for places in (changes, reading.differences) if places]
+    return min(covers, key=lambda cover: sum(part.end - part.start for part in cover), default=cover_text(reading))
 
 
 def _read_spans(text: str, policy: ScrubPolicy, *, with_names: bool) -> list[tuple[str, float, int, int]]:

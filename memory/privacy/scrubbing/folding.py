@@ -40,6 +40,8 @@ class Reading:
     text: str
     starts: Sequence[int]
     ends: Sequence[int]
+    # In a second reading, the offsets in the original at which it differs from the first.
+    differences: Sequence[int] = ()
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         return self.starts[start], self.ends[end - 1]
@@ -74,9 +76,14 @@ def fold_text(text: str) -> list[Reading]:
     reading = reading.substitute(_NULS, "").substitute(PLACEHOLDER, REMOVED)
     reading = reading.edit((*match.span(), _decode_escape(match)) for match in _ESCAPE.finditer(reading.text))
     reading = replace(reading, text=_UNUSUAL.sub(lambda match: _fold_character(match[0]), reading.text))
-    gaps = ("", " ") if _INVISIBLE_JOINT.search(reading.text) else ("",)
-    readings = [reading.substitute(_INVISIBLES, gap).substitute(_SPACES, " ") for gap in gaps]
-    return [reading.edit(_find_dictated_digits(reading.text)) for reading in readings]
+    joints = [reading.starts[joint.start()] for joint in _INVISIBLE_JOINT.finditer(reading.text)]
+    joined = _close_gaps(reading, "")
+    return [joined, replace(_close_gaps(reading, " "), differences=joints)] if joints else [joined]
+
+
+def _close_gaps(reading: Reading, gap: str) -> Reading:
+    reading = reading.substitute(_INVISIBLES, gap).substitute(_SPACES, " ")
+    return reading.edit(_find_dictated_digits(reading.text))
 
 
 def _decode_escape(match: re.Match[str]) -> str:

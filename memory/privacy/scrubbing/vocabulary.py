@@ -100,7 +100,7 @@ CUES = {
             "seed offset size count total amount balance price model item product batch shipment po policy zip patent",
             "pedido pedidos protocolo fatura nota_fiscal nf nfe boleto rastreio rastreamento versao porta serie",
             "chamado processo transacao lote saldo preco produto matricula contrato reserva placa comprovante",
-            "plate application txid",
+            "plate application txid flight voo",
         ),
         # Too vague to overrule a check digit or a layout that only phone numbers have.
         hints=split_words(

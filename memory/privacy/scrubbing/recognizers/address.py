@@ -58,10 +58,11 @@ _COMPOUND = re.compile(
 _COMPOUND_NAME = re.compile(r"(?:\b[A-ZÀ-Ý][^\W\d]+er )?\b[A-ZÀ-Ý][\w-]*\Z")
 _FRENCH = re.compile(
     r"(?:bis |ter )?(?i:rue|avenue|boulevard|bd|place|quai|chemin|impasse|all[ée]e) "
-    r"(?:(?:de|du|des|la|le) |[ld]'){0,2}[A-ZÀ-Ý][\w-]+(?: (?:(?:de|du|des|la) ){1,2}[A-ZÀ-Ý][\w-]+| [A-ZÀ-Ý][\w-]+){0,2}"
+    r"(?:(?:de|du|des|la|le) |[ld]'){0,2}[A-ZÀ-Ý][\w-]+"
+    r"(?: (?:(?:de|du|des|la) ){1,2}[A-ZÀ-Ý][\w-]+| [A-ZÀ-Ý][\w-]+){0,2}"
 )
 _BOX_LABEL = compile_label(
-    r"p\.? o\.? box|post office box|caixa postal|cx\.? postal|apartado"
+    r"p\.? o\.? box|post office box|caixa postal|cx\.? postal|apartado|quadra(?= \d+,? l)"
     r"|sq[ns]w?|shi[ns]|shc[ns]|qn[a-z]"
 )
 _BOX_NUMBER = re.compile(r" ?(?:#|n[º°o]\.? ?|q[il] )?\d{1,6}\b")
@@ -124,7 +125,9 @@ def _find_street_end(text: str, flat: str, number: re.Match[str]) -> int | None:
 def _is_proper_name(text: str, flat: str, number: re.Match[str], end: int) -> bool:
     """Tell "2 Wall Street Journal articles", "in 2019 Georgia Lane joined" and "5 Google Drive folders"."""
     street = flat[number.end() : end]
-    if street.endswith(("google drive", "hard drive", "usb drive", "supreme court", "pull request")):
+    if flat.endswith("top ", 0, number.start()) or street.endswith(
+        ("google drive", "hard drive", "usb drive", "supreme court", "pull request")
+    ):
         return True
     if re.fullmatch(r"(?:19|20)\d\d,? ", number[0]) and flat.endswith(("in ", "since ", "the "), 0, number.start()):
         return True

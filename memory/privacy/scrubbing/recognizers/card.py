@@ -20,7 +20,7 @@ _LAYOUTS = [
         rf"\d{{6,8}}{_GAP}\d{{8,13}}",
     )
 ]
-_FIRST_DIGITS = re.compile(rf"(?=\d){NUMBER_START}(?=\d{{4}}(?:{_GAP}?\d){{8}})\d+")
+_FIRST_DIGITS = re.compile(rf"(?=\d){NUMBER_START}(?=\d{{4}}(?:{_GAP}?\d){{8}})[1-68]\d*")
 _ANY_LAYOUT = re.compile(rf"(?=\d){NUMBER_START}(?<!\d )\d(?:(?: ?[.-] ?| )?\d){{11,18}}{NUMBER_END}(?![/:]\d)")
 _DATE = re.compile(r"\d{4}([-/.])\d\d\1\d\d\b|\d\d([-/.])\d\d\2\d{4}\b")
 _FOUR_GROUPS = re.compile(rf"(?:\d{{4}}{_GAP}){{3}}\d{{4}}")

@@ -75,7 +75,7 @@ _SSN = Document(
     US_SSN,
     labelled=_compile_number(r"\d{3}(?: ?[./-] ?| )?\d\d(?: ?[./-] ?| )?\d{4}|\d{3}[ -]\d{3}[ -]\d{3}"),
     usual=re.compile(r"\d{3}\D*\d\d\D*\d{4}"),
-    distinct=_compile_number(r"(?!000|666|9)\d{3}(?:-\d\d-| \d\d (?<!\d \d{3} \d\d ))\d{4}(?! \d{3}\b)"),
+    distinct=_compile_number(r"(?!000|666|9)(?:\d{3}-\d\d-\d{4}|(?<!\d )\d{3} \d\d \d{4}(?! \d))"),
 )
 _PASSPORT = Document(
     PASSPORT,
@@ -98,7 +98,8 @@ _LICENCE = Document(
 _CNPJ_NUMBER = Document(
     BR_CNPJ,
     labelled=_compile_number(
-        r"(?:\d\d|(?<![A-Za-z])[A-Za-z\d]{2})[. ]?[A-Za-z\d]{3}[. ]?[A-Za-z\d]{3}[/. ]?[A-Za-z\d]{4}[-. ]?\d\d|\d{12,15}"
+        r"(?:\d\d|(?<![A-Za-z])[A-Za-z\d]{2})[. ]?[A-Za-z\d]{3}[. ]?[A-Za-z\d]{3}[/. ]?[A-Za-z\d]{4}[-. ]?\d\d"
+        r"|\d{12,15}"
     ),
     usual=re.compile(r"\d\d\D?\d{3}\D?\d{3}\D?00\d\d\D?\d\d|[A-Z\d]{14}"),
     distinct=_compile_number(r"\b[A-Z\d]{2}(?:\.[A-Z\d]{3}\.[A-Z\d]{3}/[A-Z\d]{4}-|\d{6}/\d{4}-?|[A-Z\d]{10})\d\d"),

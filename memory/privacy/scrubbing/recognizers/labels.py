@@ -19,10 +19,10 @@ _GAP = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\s\x7f][^\s:=,?\x7f]{0,63}")
-_COPULAS = split_words("is was are be it's its", "é eh era sera será são ficou fica foi continua")
+_COPULAS = split_words("is was are be it's its number's code's", "é eh era sera será são ficou fica foi continua")
 _FILLERS = split_words(
     "now still just currently always actually been has should will it set changed updated number no code value again",
-    "here here's sure ok yes my the a an",
+    "wifi wi-fi here here's sure ok yes my the a an",
     "e o agora aqui ainda nova novo atual temporaria provisoria padrao mudou alterada trocada numero vai ser essa esta",
 )
 _DIRECTIONS = split_words("to as with", "para pra pro por como")

@@ -12,8 +12,8 @@ _LABEL = compile_label(
     "pas{1,3} w(?:or|ro|r|o)d|passwords|passwd|pass phrase|passcode|pass|pgpassword|pwd|pswd|psw|pw|psk"
     "|wi fi key|senhas?|palavra passe|frase secreta"
 )
-# These are everyday words too, or commands.
-_WEAK_LABELS = ("pass", "pwd", "passwords", "senhas")
+# These are everyday words too.
+_WEAK_LABELS = ("pass", "passwords", "senhas")
 _TICKETS = ("boarding ", "season ", "bus ", "day ", "rail ", "ski ", "gym ", "parking ", "first ", "second ")
 _TECHNICAL = re.compile(
     r"""(?:sha|md|aes|rsa|argon|pbkdf|base|utf|oauth|wpa|auth|hs|rs|ipv|win|windows|office|fido)-?\d+(?:id|i|d)?(?:-\w+)?
@@ -29,8 +29,9 @@ _CHANGE = re.compile(r"\b(?:changed|(?:re)?set|updated|mudei|troquei|alterei)\b"
 _PHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){1,7}(?=[.,;]| ?\n| ?\Z)")
 _SECOND_OF_PAIR = re.compile(r"[\w.@-]{1,64}(?: ?/ ?| and | e |:)(?=\S)")
 _LOGIN = compile_label("login|logon|log in with|credentials|creds|credenciais|acesso")
-_LOGIN_PAIR = re.compile(r"[\w.@-]{1,64}(?: ?/ ?|:)(?=\S)")
+_LOGIN_PAIR = re.compile(r"[\w.@-]{1,64}(?: ?/ ?|:)(?=[^\s/]{7,64}+(?!\S))")
 _NAMED_AFTER = re.compile(r" (?:is|as|e|como) (?:(?:my|the|our|your|a|minha|sua) )?(?:[\w-]+ )?(?:password|senha)\b")
+_LAST_TOKEN = re.compile(r"(?<!\S)\S++\Z")
 _COMMAND = re.compile(
     r"""(?:curl\ (?:[^\n]{0,120}?\ )?(?:-u|--user)\ ?["']?[^\s:]{1,64}:|mysql(?:dump)?\ (?:[^\n]{0,120}?\ )?-p
     |(?:sshpass|docker\ login)\ (?:[^\n]{0,80}?\ )?-p\ ?
@@ -45,11 +46,11 @@ def find_passwords(text: str) -> Iterator[Span]:
         if lead.start >= done and (span := _judge_value(text, lead, value)):
             done = span.end
             yield span
-    for lead, _ in find_values(text, _LOGIN):
+    for lead in find_leads(text, _LOGIN):
         yield from _read_second(text, _LOGIN_PAIR.match(text, lead.start), Link.LOOSE)
     for named in _NAMED_AFTER.finditer(flatten_text(text)):
-        start = text.rfind(" ", max(0, named.start() - 64), named.start()) + 1
-        if named.start() - start < 64 and (value := read_value(text, start)) and _is_password(value[0], Link.BESIDE):
+        token = _LAST_TOKEN.search(text, max(0, named.start() - 64), named.start())
+        if token and (value := read_value(text, token.start())) and _is_password(value[0], Link.BESIDE):
             yield Span(value.start(), value.end(), 0.8)
     for command in _COMMAND.finditer(text):
         if read_value(command[1], 0):

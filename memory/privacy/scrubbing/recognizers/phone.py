@@ -113,12 +113,15 @@ def _find_links(text: str) -> Iterator[Span]:
 
 def _find_international(text: str) -> Iterator[Span]:
     end = None
-    for match in _INTERNATIONAL.finditer(text):
+    position = 0
+    while match := _INTERNATIONAL.search(text, position):
+        position = match.end()
         if text[match.start() - 1 : match.start()].isdigit() and match.start() != end:
             continue  # A sum or a version's build, unless the digit ends the number before.
         previous_end, end = end, _find_international_end(text, *match.span("number"))
         if end is None:
             continue
+        position = end  # The match may run on into the next number.
         start = match.start() + (match[0][0] == "(" and ")" not in text[match.start() : end])
         evidence = _weigh(text, start, end)
         if "+" in match[0]:

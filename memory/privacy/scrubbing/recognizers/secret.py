@@ -9,7 +9,7 @@ from .spans import UUID, Span
 from .values import find_values, read_value
 
 _ISSUED = re.compile(
-    r"""\b(?<!-)(?:
+    r"""(?<![\w-])(?=[\w$.:=,/+-]{15})(?:
         (?:sk|rk|pk)[_-](?:live|test|prod)[_-][\w-]{8,}+ | sk[_-][\w-]{16,}+
       | (?:whsec|gsk|hf|npm|r8|sbp|lin_api|ntn)_\w{20,}+
       | gh[pousr]_\w{16,}+ | github_pat_\w{20,}+ | gl(?:pat|ptt|rt|dt|sa)[_-][\w-]{16,}+ | x(?:ox[a-z]|app)-[\w-]{10,}+

@@ -7,7 +7,7 @@ from ..vocabulary import UNITS
 from .labels import Lead, Link, find_leads, flatten_text
 
 # More labels than this inside one token are not read, which keeps the time for "key=key=key=" linear.
-MAX_NESTED_LABELS = 3
+MAX_NESTED_LABELS = 2
 
 _QUOTED = re.compile(r"""\\?(["'`])([^\n\ufffc]{1,200}?)\\?\1(?!\w)|[“«‘]([^\n\ufffc“«‘]{1,200}?)[”»']""")
 # Ends at a space, or where the next field of a URL, a connection string, XML or JSON starts.
