@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..vocabulary import PASSWORD_REMARKS
-from .labels import Lead, Link, compile_label, find_labels, flatten_text
+from .labels import Lead, Link, compile_label, find_labels, find_leads, flatten_text
 from .spans import Span
 from .values import find_values, is_quantity, read_value
 
@@ -50,8 +50,8 @@ def find_passwords(text: str) -> Iterator[Span]:
         yield from _read_second(text, _LOGIN_PAIR.match(text, lead.start), Link.LOOSE)
     for named in _NAMED_AFTER.finditer(flatten_text(text)):
         token = _LAST_TOKEN.search(text, max(0, named.start() - 64), named.start())
-        if token and (value := read_value(text, token.start())) and _is_password(value[0], Link.BESIDE):
-            yield Span(value.start(), value.end(), 0.8)
+        if token and (word := read_value(text, token.start())) and _is_password(word[0], Link.BESIDE):
+            yield Span(*word.span(), 0.8)
     for command in _COMMAND.finditer(text):
         if read_value(command[1], 0):
             yield Span(*command.span(1), 0.95)
