@@ -140,6 +140,9 @@ KEPT = [
     "pix de R$ 1.250,00, id da transação 3f2b8c1e-7a4d-4e9b-b6c2-1d5e8f0a9c37",
     "backup 20250314093000",
     "ticket 12345-678",
+    "RMA 219-09-9999",
+    "passport ready, flight BA123456",
+    "change it to 2 column view",
     "de12a4f09b7c3e5d8a6f1b2c4d7e9f03",
     # Like an IP address
     "10.0.3.7, 172.20.1.9, 169.254.1.1, 0.0.0.0, 255.255.255.0, fe80::1 and fd12:3456::1",

@@ -5,7 +5,7 @@ Text is folded so that odd characters hide nothing (`folding`), Presidio runs ou
 
 - It fails closed: the result is fully scrubbed, or `ScrubError` is raised. No pattern has a timeout to be skipped on.
 - Time is linear in the text: every pattern is bounded or possessive, and context is read from a fixed window.
-- Scrubbing a result again changes nothing.
+- Scrubbing a result again changes nothing, unless a spaCy model is asked for names and places.
 - It opens no socket and needs no Django.
 
 To add a type, name it in `policy`, write a module in `recognizers`, and give it context words in `vocabulary`.

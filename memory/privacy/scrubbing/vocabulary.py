@@ -54,7 +54,7 @@ CUES = {
         hints=split_words(
             "call calls called calling ring rang dial dialed dialled text texts texted texting sms message messages",
             "reach reached reachable contact contacted answering voicemail callback telegram viber",
-            "facetime get_me try_me hit_me catch_me hold_of",
+            "facetime txt msg get_me try_me hit_me catch_me hold_of",
             "liga ligar ligue ligou ligando ligacao ligacoes chama chamar chame contato contacto contatar atende",
             "mensagem mensagens recado falar ddd chave_pix meu_pix",
         ),
@@ -100,7 +100,7 @@ CUES = {
             "seed offset size count total amount balance price model item product batch shipment po policy zip patent",
             "pedido pedidos protocolo fatura nota_fiscal nf nfe boleto rastreio rastreamento versao porta serie",
             "chamado processo transacao lote saldo preco produto matricula contrato reserva placa comprovante",
-            "plate application txid flight voo",
+            "plate application txid flight voo rma",
         ),
         # Too vague to overrule a check digit or a layout that only phone numbers have.
         hints=split_words(

@@ -8,12 +8,15 @@ from .labels import compile_label, find_labels, flatten_text
 from .spans import Span
 
 # The patterns read flattened text, and capitals are checked in the text itself.
-_STREETS = split_words("street st avenue ave road rd boulevard blvd lane ln crescent terrace parkway pkwy highway hwy")
+_STREETS = split_words(
+    "street st avenue ave road rd boulevard blvd lane ln crescent terrace parkway pkwy highway hwy",
+    "gardens grove mews quay wharf esplanade turnpike",
+)
 # These are everyday words too.
 _WAYS = split_words(
-    "drive dr court ct place pl way close circle cir square sq gardens grove mews row walk trail trl loop alley plaza",
-    "hill park green quay wharf parade rise view heights ridge path pike turnpike crossing ter cres av broadway",
-    "esplanade embankment vale gate cove run point bend landing expressway freeway",
+    "drive dr court ct place pl way close circle cir square sq row walk trail trl loop alley plaza",
+    "hill park green parade rise view heights ridge path pike crossing ter cres av broadway",
+    "embankment vale gate cove run point bend landing expressway freeway",
 )
 _NUMBER = re.compile(r"(?=\d)(?<![\w$£€#:.])(?<!\d[,/-])\d{1,5}[a-z]?(?:[-/]\d{1,4}[a-z]?| 1/2)?,? (?=[a-z]|\d+[snrt])")
 _NAME_WORD = re.compile(r"(?:([nsew]|st|mt|dr|jr|[a-z])\.|([a-z][a-z'-]{0,24}+|\d{1,3}(?:st|nd|rd|th)))(?!\w)")

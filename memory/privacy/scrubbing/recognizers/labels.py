@@ -26,7 +26,7 @@ _FILLERS = split_words(
     "e o agora aqui ainda nova novo atual temporaria provisoria padrao mudou alterada trocada numero vai ser essa esta",
 )
 _DIRECTIONS = split_words("to as with", "para pra pro por como")
-_QUALIFIERS = split_words("for of on at in from i we you he she", "do da de dos das no na em que dele dela")
+_QUALIFIERS = split_words("for of on at in from i we you he she", "ao aos do da de dos das no na em que dele dela")
 
 
 class Link(IntEnum):
