@@ -48,3 +48,11 @@ def find_facts(subjects: Sequence[Subject], query: str) -> list[RankedFact]:
         from_score, to_score = seeds.get(edge.from_node_id, 0), seeds.get(edge.to_node_id, 0)
         ranked.append(RankedFact(edge, (from_score + to_score) * edge.confidence, from_score))
     return sorted(ranked, key=lambda fact: -fact.score)[:MAX_FACTS]
+
+
+def find_profile_facts(subjects: Sequence[Subject]) -> list[RankedFact]:
+    """The current facts about the subject themselves, most certain first."""
+    own = [subject for subject in subjects if not subject.is_shared]
+    edges = Edge.objects.filter(subject__in=subjects, from_node__person__in=own, valid_to=None)
+    best = edges.select_related("from_node", "to_node").order_by("-pinned", "-confidence", "-last_said_at")[:MAX_FACTS]
+    return [RankedFact(edge, edge.confidence, 1) for edge in best]

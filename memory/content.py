@@ -149,3 +149,16 @@ class Endorsement(TenantModel):
                 fields=["tenant", "memory", "contributor"], name="one_endorsement_each", nulls_distinct=False
             )
         ]
+
+
+class MemoryVersion(TenantModel):
+    """What a memory was before an edit. Its text is copied from the memory, so it was scrubbed."""
+
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    memory = Link(Memory)
+    type = models.CharField(max_length=9, choices=Memory.Type)
+    content = models.TextField()
+    agent_id = models.TextField()
+    metadata = models.JSONField()
+    written_at = models.DateTimeField()

@@ -1,11 +1,21 @@
 """Deleting messages and memories, together with whatever rested on them."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 from uuid import UUID
 
+from memory.content import unexpired
+from memory.errors import found
 from memory.models import Memory, Message, Subject
+from memory.privacy.audit import Action, record
+from memory.privacy.holds import refuse_if_held
 from memory.privacy.idempotency import drop_quoting_responses
-from memory.subjects import advance_revision
+from memory.sessions import lock_session
+from memory.subjects import advance_revision, lock_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+S = TypeVar("S", Message, Memory)
 
 _retractions: list[Callable[[Subject, Sequence[UUID]], None]] = []
 
@@ -30,3 +40,33 @@ def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: boo
         model.objects.filter(id__in=source_ids).delete()
     drop_quoting_responses(subject)
     advance_revision(subject, purge=True)
+
+
+def lock_source(actor: Actor, model: type[S], source_id: UUID) -> tuple[Subject, S]:
+    """The source as it is once its subject is locked."""
+    noun, rows = model.__name__.lower(), model.objects.filter(unexpired(), id=source_id)
+    subject = found(lock_subject(found(rows.first(), noun).subject_id), noun)
+    if subject.is_shared:
+        actor.require("share")
+    return subject, found(rows.filter(subject=subject).first(), noun)
+
+
+def delete_source(*, actor: Actor, model: type[S], source_id: UUID) -> None:
+    with tenant_scope(actor.tenant.id):
+        subject, source = lock_source(actor, model, source_id)
+        author = source.contributor or subject
+        refuse_if_held(author)
+        remove_sources(subject, [source_id])
+        action = Action.MEMORY_DELETED if model is Memory else Action.MESSAGE_DELETED
+        record(actor, action, author, **{f"{model.__name__.lower()}_id": source_id})
+
+
+def delete_session(*, actor: Actor, user_id: str | None, session_id: str, shared: bool = False) -> None:
+    with tenant_scope(actor.tenant.id):
+        session = lock_session(actor, user_id, session_id, shared=shared)
+        author = session.contributor or session.subject
+        refuse_if_held(author)
+        message_ids = list(Message.objects.filter(session=session).values_list("id", flat=True))
+        remove_sources(session.subject, message_ids)
+        record(actor, Action.SESSION_DELETED, author, session=session.id, messages=len(message_ids))
+        session.delete()

@@ -7,7 +7,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.errors import Conflict, Invalid
+from memory.content import unexpired
+from memory.errors import Conflict, Invalid, found
 from memory.jobs.queue import enqueue
 from memory.models import Endorsement, Job, Memory, Subject
 from memory.privacy.erasure import find_erasure_time, was_erased
@@ -17,7 +18,7 @@ from memory.retention import default_expiry
 from memory.subjects import advance_revision, lock_destination
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash
-from memory.tenancy.scope import tenant_scope
+from memory.tenancy.scope import current_tenant_id, tenant_scope
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,26 @@ def fingerprint_memory(memory: Memory) -> str:
     """Only the same words are a repeat: a changed number or a "not" is new, and so is another day's event."""
     words = unicodedata.normalize("NFC", memory.content).split()
     day = memory.created_at.astimezone(UTC).date().isoformat() if memory.type == Memory.Type.EPISODIC else ""
-    return keyed_hash(memory.subject.tenant_id, "memory", json.dumps([memory.type, memory.agent_id, day, words]))
+    return keyed_hash(current_tenant_id(), "memory", json.dumps([memory.type, memory.agent_id, day, words]))
+
+
+def find_repeat(memory: Memory) -> Memory | None:
+    same = Memory.objects.filter(subject=memory.subject_id, fingerprint=memory.fingerprint).exclude(id=memory.id)
+    repeat = same.first()
+    if repeat and repeat.expires_at and repeat.expires_at <= timezone.now():
+        # It has expired, but the sweep has not been here yet. It steps aside.
+        same.update(fingerprint=str(repeat.id))
+        return None
+    return repeat
+
+
+def check_expiry(expires_at: datetime | None) -> None:
+    if expires_at and expires_at <= timezone.now():
+        raise Invalid.field("expires_at", "This is in the past.")
+
+
+def find_memory(memory_id: UUID) -> Memory:
+    return found(Memory.objects.filter(unexpired(), id=memory_id).first(), "memory")
 
 
 def save_memory(
@@ -50,8 +70,7 @@ def save_memory(
 ) -> SavedMemory:
     """Scrub, store and queue one statement. An exact repeat gives the existing memory."""
     tenant = actor.tenant
-    if expires_at and expires_at <= timezone.now():
-        raise Invalid.field("expires_at", "This is in the past.")
+    check_expiry(expires_at)
     intake = take_in(tenant, content, agent_id=agent_id, metadata=metadata)
     with tenant_scope(tenant.id):
         if (imported or created_at) and was_erased(created_at, find_erasure_time(user_id), imported=imported):
@@ -71,11 +90,7 @@ def save_memory(
             expires_at=expires_at or default_expiry(tenant, type, now),
         )
         memory.fingerprint = fingerprint_memory(memory)
-        existing = Memory.objects.filter(subject=subject, fingerprint=memory.fingerprint).first()
-        if existing and existing.expires_at and existing.expires_at <= now:
-            # It has expired, but the sweep has not been here yet. It steps aside for the new one.
-            Memory.objects.filter(id=existing.id).update(fingerprint=str(existing.id))
-            existing = None
+        existing = find_repeat(memory)
         record_scrubbing(actor, destination.author, "memory", [((existing or memory).id, intake)])
         if existing:
             return SavedMemory(existing, False, _endorse(existing, memory), destination.author)

@@ -1,6 +1,6 @@
 """Django looks for an app's models here; each is defined beside the code that it serves."""
 
-from memory.content import Endorsement, Memory, Message, Session, Source, Subject
+from memory.content import Endorsement, Memory, MemoryVersion, Message, Session, Source, Subject
 from memory.jobs.models import Heartbeat, Job, StageStats
 from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, PrivacyRequest, PrivacyStep, Tombstone
 from memory.recall.models import Passage
@@ -17,6 +17,7 @@ __all__ = [
     "Job",
     "Member",
     "Memory",
+    "MemoryVersion",
     "Message",
     "Passage",
     "PrivacyRequest",

@@ -2,10 +2,15 @@
 
 from datetime import datetime, timedelta
 
+from django.utils import timezone
+
 from memory.content import unexpired
+from memory.errors import found
 from memory.models import Message, Session, Subject, Tenant
-from memory.subjects import Destination
+from memory.subjects import Destination, find_subject, lock_shared_scope, shared_scope
+from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash, seal
+from memory.tenancy.scope import tenant_scope
 
 SHORT_TERM_MESSAGES = 20
 
@@ -13,6 +18,34 @@ SHORT_TERM_MESSAGES = 20
 def find_session(subject: Subject, session_id: str, *, contributor: Subject | None = None) -> Session | None:
     id_hash = keyed_hash(subject.tenant_id, "session_id", session_id)
     return Session.objects.filter(subject=subject, id_hash=id_hash, contributor=contributor).first()
+
+
+def find_client_session(user_id: str | None, session_id: str, *, shared: bool = False) -> Session | None:
+    """A shared session is its contributor's, so `user_id` is part of its name there too."""
+    person = None if user_id is None else find_subject(user_id)
+    if person is None and (user_id is not None or not shared):
+        return None
+    if shared or person is None:
+        return find_session(shared_scope(), session_id, contributor=person)
+    return find_session(person, session_id)
+
+
+def lock_session(actor: Actor, user_id: str | None, session_id: str, *, shared: bool) -> Session:
+    if user_id is not None:
+        find_subject(user_id, lock=True)
+    if shared:
+        actor.require("share")
+        lock_shared_scope()
+    return found(find_client_session(user_id, session_id, shared=shared), "session")
+
+
+def end_session(*, actor: Actor, user_id: str | None, session_id: str, shared: bool = False) -> Session:
+    """Its short-term memory is over. Its messages stay, as episodic memory."""
+    with tenant_scope(actor.tenant.id):
+        session = lock_session(actor, user_id, session_id, shared=shared)
+        session.ended_at = session.ended_at or timezone.now()
+        session.save(update_fields=["ended_at"])
+    return session
 
 
 def is_active(tenant: Tenant, session: Session, now: datetime) -> bool:
@@ -39,9 +72,11 @@ def open_session(tenant: Tenant, destination: Destination, session_id: str, now:
     return session
 
 
-def read_short_term(tenant: Tenant, session: Session, now: datetime) -> list[Message]:
+def read_short_term(tenant: Tenant, session: Session | None) -> list[Message]:
     """The session's last messages, oldest first."""
-    if not is_active(tenant, session, now):
+    now = timezone.now()
+    if session is None or not is_active(tenant, session, now):
         return []
     recent = Message.objects.filter(unexpired(now), session=session, stored_at__gte=session.resumed_at)
+    recent = recent.select_related("session")
     return list(recent.order_by("-created_at", "-sequence")[:SHORT_TERM_MESSAGES])[::-1]

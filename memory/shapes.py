@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from memory.models import AuditEvent, Endorsement, Memory, Message, Session, Source, Subject
+from memory.models import AuditEvent, Endorsement, Memory, MemoryVersion, Message, Session, Source, Subject
 from memory.recall.search import Hit
 
 
@@ -61,6 +61,20 @@ def describe_memory(memory: Memory) -> dict[str, Any]:
         "type": memory.type,
         "updated_at": iso(memory.updated_at),
         "access_count": memory.access_count,
+    }
+
+
+def describe_version(version: MemoryVersion | Memory) -> dict[str, Any]:
+    """One entry of a memory's history. The memory itself is the last."""
+    return {
+        "content": version.content,
+        "type": version.type,
+        "agent_id": version.agent_id or None,
+        "metadata": version.metadata,
+        "written_at": iso(
+            (version.updated_at or version.stored_at) if isinstance(version, Memory) else version.written_at
+        ),
+        "current": isinstance(version, Memory),
     }
 
 

@@ -1,5 +1,6 @@
 """The web application. Django runs as WSGI in a pool of threads, which is faster than its ASGI handler."""
 
+import asyncio
 import json
 import logging
 import os
@@ -19,6 +20,7 @@ _django = WSGIMiddleware(_wsgi, workers=THREADS)
 
 from memory.api.errors import error_body  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402
+from memory.recall.accesses import store_all_accesses  # noqa: E402
 from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
 from memory.tenancy.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
 
@@ -39,6 +41,7 @@ async def _live(receive: Any, send: Any) -> None:
         logging.getLogger("shirube").error("%s", error)
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    await asyncio.to_thread(store_all_accesses)
     await send({"type": "lifespan.shutdown.complete"})
 
 

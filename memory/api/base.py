@@ -106,5 +106,4 @@ def respond(outcome: Outcome) -> Response:
 
 def route(pattern: str, view: type[ApiView]) -> list[URLPattern]:
     """With and without a final slash. A redirect would not do: clients drop the body of a redirected POST."""
-    handler = view.as_view()
-    return [path(pattern, handler), path(f"{pattern}/", view.as_view(schema=None))]
+    return [path(f"{pattern}/", view.as_view(schema=None)), path(pattern, view.as_view())]

@@ -97,8 +97,9 @@ class Scoped(Input):
     scope = serializers.ChoiceField(["user", "shared"], default="user")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        attrs["shared"] = attrs.pop("scope") == "shared"
-        if attrs["user_id"] is None and not attrs["shared"]:
+        if "scope" in attrs:
+            attrs["shared"] = attrs.pop("scope") == "shared"
+        if not self.partial and attrs["user_id"] is None and not attrs["shared"]:
             raise serializers.ValidationError({"user_id": ['This field is required, unless scope is "shared".']})
         return attrs
 
@@ -112,3 +113,12 @@ class Write(Scoped):
         default=False,
         help_text="History from elsewhere: it yields to live work, and cannot bring back an erased person.",
     )
+
+
+@extend_schema_field(OpenApiTypes.STR)
+class MetadataInQuery(Metadata):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        try:
+            return super().to_internal_value(json.loads(data))
+        except (ValueError, RecursionError):
+            raise serializers.ValidationError('Expected a JSON object, such as {"topic": "billing"}.') from None

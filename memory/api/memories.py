@@ -1,4 +1,4 @@
-from dataclasses import replace
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -7,13 +7,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView, respond
-from memory.api.fields import Metadata, Text, Time, Write
-from memory.api.outputs import MemoryOut
+from memory.api.fields import Id, Metadata, MetadataInQuery, Scoped, Text, Time, Write
+from memory.api.outputs import MemoryOut, Output
+from memory.api.paging import PageQuery, page_of, paginate
+from memory.api.search import read_filters
+from memory.content import unexpired
+from memory.deletion import delete_source
+from memory.editing import edit_memory
 from memory.jobs.progress import wait_for_job
-from memory.memories import save_memory
-from memory.models import Job, Memory
+from memory.memories import SavedMemory, find_memory, save_memory
+from memory.models import Job, Memory, MemoryVersion
 from memory.privacy.idempotency import Outcome
-from memory.shapes import describe_memory
+from memory.recall.accesses import store_accesses
+from memory.shapes import describe_memory, describe_version
+from memory.subjects import find_scope
+from memory.tenancy.scope import tenant_scope
 
 
 class MemoryIn(Write):
@@ -21,7 +29,9 @@ class MemoryIn(Write):
     type = s.ChoiceField(Memory.Type.values, required=False, help_text="`long_term` by default.")
     metadata = Metadata(required=False)
     created_at = Time(required=False)
-    expires_at = Time(required=False, help_text="By default, the tenant's retention for this type.")
+    expires_at = Time(
+        required=False, allow_null=True, help_text="By default, the tenant's retention. In an edit, null means never."
+    )
 
 
 class SavedMemoryOut(MemoryOut):
@@ -29,8 +39,48 @@ class SavedMemoryOut(MemoryOut):
     status = s.ChoiceField(Job.Status.values, allow_null=True, help_text="The job's status.")
 
 
-class MemoriesView(ApiView):
-    scopes = {"post": "write"}
+class MemoryQuery(Scoped, PageQuery):
+    type = s.ChoiceField(Memory.Type.values, required=False)
+    agent_id = Id(required=False)
+    since = Time(required=False)
+    until = Time(required=False)
+    metadata = MetadataInQuery(required=False, help_text="A JSON object that the metadata must contain.")
+
+
+class VersionOut(Output):
+    content = s.CharField()
+    type = s.ChoiceField(Memory.Type.values)
+    agent_id = s.CharField(allow_null=True)
+    metadata = s.DictField()
+    written_at = s.DateTimeField()
+    current = s.BooleanField()
+
+
+def _describe_saved(saved: SavedMemory) -> dict[str, Any]:
+    job = {"job_id": saved.job_id and str(saved.job_id), "status": saved.job_id and Job.Status.QUEUED.value}
+    return describe_memory(saved.memory) | job
+
+
+class MemoryWriter(ApiView):
+    def await_job(self, body: dict[str, Any]) -> None:
+        if body["job_id"]:
+            body["status"] = wait_for_job(actor=self.actor, ticket=UUID(body["job_id"])).status
+
+
+class MemoriesView(MemoryWriter):
+    scopes = {"get": "read", "post": "write"}
+
+    @extend_schema(parameters=[MemoryQuery], responses=page_of(MemoryOut))
+    def get(self, request: Request) -> Response:
+        """One subject's memories, or the shared ones, newest first."""
+        query, tenant = self.read_query(MemoryQuery), self.actor.tenant
+        store_accesses(tenant.id)
+        with tenant_scope(tenant.id):
+            subject = find_scope(query["user_id"], shared=query["shared"])
+            memories = Memory.objects.filter(unexpired(), read_filters(tenant, query).as_condition(), subject=subject)
+            if "type" in query:
+                memories = memories.filter(type=query["type"])
+            return paginate(request, query, memories, describe_memory)
 
     @extend_schema(request=MemoryIn, responses={201: SavedMemoryOut, 200: SavedMemoryOut})
     def post(self, request: Request) -> Response:
@@ -40,15 +90,52 @@ class MemoriesView(ApiView):
 
         def write() -> Outcome:
             saved = save_memory(actor=self.actor, **data)
-            body = describe_memory(saved.memory) | _describe_job(saved.job_id)
-            return Outcome(201 if saved.created else 200, body, saved.author, quotes_text=True)
+            return Outcome(201 if saved.created else 200, _describe_saved(saved), saved.author, quotes_text=True)
 
         outcome = self.create_once(write)
-        if wait and outcome.body["job_id"]:
-            status = wait_for_job(actor=self.actor, ticket=UUID(outcome.body["job_id"])).status
-            outcome = replace(outcome, body=outcome.body | {"status": status})
+        if wait:
+            self.await_job(outcome.body)
         return respond(outcome)
 
 
-def _describe_job(job_id: UUID | None) -> dict[str, str | None]:
-    return {"job_id": str(job_id), "status": Job.Status.QUEUED.value} if job_id else {"job_id": None, "status": None}
+class MemoryView(MemoryWriter):
+    scopes = {"get": "read", "patch": "write", "delete": "write"}
+
+    @extend_schema(responses=MemoryOut)
+    def get(self, request: Request, memory_id: UUID) -> Response:
+        store_accesses(self.actor.tenant.id)
+        with tenant_scope(self.actor.tenant.id):
+            return Response(describe_memory(find_memory(memory_id)))
+
+    @extend_schema(request=MemoryIn, responses=SavedMemoryOut)
+    def patch(self, request: Request, memory_id: UUID) -> Response:
+        """Edit a memory, keeping what it was as history. Its facts are drawn again from the new text."""
+        data = self.read_body(MemoryIn, partial=True)
+        saved = edit_memory(
+            actor=self.actor, memory_id=memory_id, changes=data, user_id=data.get("user_id"), shared=data.get("shared")
+        )
+        body = _describe_saved(saved)
+        if data.get("wait"):
+            self.await_job(body)
+        return Response(body)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, memory_id: UUID) -> Response:
+        """Delete the memory, its history, and the facts that rested on it alone."""
+        delete_source(actor=self.actor, model=Memory, source_id=memory_id)
+        return Response(status=204)
+
+
+class HistoryView(ApiView):
+    scopes = {"get": "read"}
+
+    @extend_schema(parameters=[PageQuery], responses=page_of(VersionOut))
+    def get(self, request: Request, memory_id: UUID) -> Response:
+        """Each version of the memory, oldest first. The last is the current one."""
+        with tenant_scope(self.actor.tenant.id):
+            memory = find_memory(memory_id)
+            earlier = MemoryVersion.objects.filter(memory=memory)
+            page = paginate(request, self.read_query(PageQuery), earlier, describe_version, ("written_at", "id"))
+        if page.data["next"] is None:
+            page.data["results"].append(describe_version(memory))
+        return page

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
+from memory.deletion import delete_source
 from memory.jobs.progress import wait_for_job
 from memory.messages import NewMessage, store_messages
 from memory.models import Job, Message
@@ -68,3 +69,13 @@ class MessagesView(ApiView):
                 outcome, status=200 if status == Job.Status.DONE else 202, body=outcome.body | {"status": status}
             )
         return respond(outcome)
+
+
+class MessageView(ApiView):
+    scopes = {"delete": "write"}
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, message_id: UUID) -> Response:
+        """Delete the message, and the facts that rested on it alone."""
+        delete_source(actor=self.actor, model=Message, source_id=message_id)
+        return Response(status=204)

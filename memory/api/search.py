@@ -8,8 +8,9 @@ from rest_framework.response import Response
 from memory.api.base import ApiView
 from memory.api.fields import Id, Metadata, Scoped, Text, Time
 from memory.api.outputs import HitOut, Output, warnings_field
-from memory.models import Memory
+from memory.models import Memory, Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.recall.accesses import count_accesses
 from memory.recall.search import Filters, search
 from memory.shapes import describe_hit
 
@@ -32,6 +33,16 @@ class SearchOut(Output):
     warnings = warnings_field()
 
 
+def read_filters(tenant: Tenant, data: dict[str, Any]) -> Filters:
+    filters: dict[str, Any] = {name: data[name] for name in ("kinds", "types", "since", "until") if name in data}
+    # What is stored was scrubbed, so what it is compared with must be too.
+    if "agent_id" in data:
+        filters["agent_id"] = scrub_for(tenant, data["agent_id"])
+    if "metadata" in data:
+        filters["metadata"] = scrub_json_for(tenant, data["metadata"])
+    return Filters(**filters)
+
+
 class SearchView(ApiView):
     scopes = {"post": "read"}
 
@@ -40,19 +51,14 @@ class SearchView(ApiView):
         """The subject's and the shared scope's memories and messages that best match the query, best first."""
         data = self.read_body(SearchIn)
         tenant = self.actor.tenant
-        filters: dict[str, Any] = {name: data[name] for name in ("kinds", "types", "since", "until") if name in data}
-        # What is stored was scrubbed, so what it is compared with must be too.
-        if "agent_id" in data:
-            filters["agent_id"] = scrub_for(tenant, data["agent_id"])
-        if "metadata" in data:
-            filters["metadata"] = scrub_json_for(tenant, data["metadata"])
         recall = search(
             actor=self.actor,
             user_id=None if data["shared"] else data["user_id"],
             query=scrub_for(tenant, data["query"]),
             limit=data["limit"],
-            filters=Filters(**filters),
+            filters=read_filters(tenant, data),
             min_score=data.get("min_score"),
         )
+        count_accesses(hit.source for hit in recall.hits)
         results = [describe_hit(hit, explain=data["explain"]) for hit in recall.hits]
         return Response({"results": results, "warnings": recall.warnings})

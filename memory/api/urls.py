@@ -1,10 +1,30 @@
-from memory.api import audit, configuration, jobs, keys, memories, messages, privacy_requests, scrub, search, users
+from memory.api import (
+    audit,
+    configuration,
+    jobs,
+    keys,
+    memories,
+    messages,
+    privacy_requests,
+    scrub,
+    search,
+    sessions,
+    users,
+)
 from memory.api.base import route
 
 urlpatterns = [
     *route("search", search.SearchView),
     *route("messages", messages.MessagesView),
     *route("memories", memories.MemoriesView),
+    *route("memories/<uuid:memory_id>", memories.MemoryView),
+    *route("memories/<uuid:memory_id>/history", memories.HistoryView),
+    *route("messages/<uuid:message_id>", messages.MessageView),
+    *route("sessions", sessions.SessionsView),
+    # A client's session id may hold slashes.
+    *route("sessions/<path:session_id>/messages", sessions.SessionMessagesView),
+    *route("sessions/<path:session_id>/end", sessions.EndSessionView),
+    *route("sessions/<path:session_id>", sessions.SessionView),
     *route("jobs/<uuid:job_id>", jobs.JobView),
     *route("jobs/<uuid:job_id>/retry", jobs.JobRetryView),
     *route("audit", audit.AuditView),

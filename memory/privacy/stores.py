@@ -38,6 +38,15 @@ OWN_STORES = (
         before_merge=merging.settle_memories,
     ),
     Store(
+        "memory_history",
+        models.MemoryVersion,
+        OWN_OR_CONTRIBUTED,
+        describe=shapes.describe_version,
+        order=("written_at",),
+        origin=Origin.PROVIDED,
+        text="content",
+    ),
+    Store(
         "endorsements",
         models.Endorsement,
         ("contributor",),

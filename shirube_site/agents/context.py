@@ -1,34 +1,22 @@
-"""The context builder: what an agent should know before it answers."""
+"""The context builder: gathers what an agent should know before it answers."""
 
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from graphapp.context import RankedFact, find_facts
-from memory.models import Memory
+from graphapp.context import find_facts, find_profile_facts
+from memory.content import unexpired
+from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for
-from memory.recall.analysis import fold
+from memory.recall.accesses import count_accesses
 from memory.recall.search import Filters, Hit, Recall, search
+from memory.sessions import find_client_session, read_short_term
 from memory.subjects import readable_subjects
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from shirube_site.agents import layout
+from shirube_site.agents.fitting import SHORTEST_LINE_TOKENS, Context, fit_context
 
 PARTS = ("graph", "memories", "messages")
 DEFAULT_TOKENS = 1000
-# The graph goes first, but leaves the rest of the budget to what was said, if anything relevant was.
-GRAPH_SHARE = 0.35
-SHORTEST_LINE_TOKENS = 20
-
-
-@dataclass
-class Context:
-    text: str = ""
-    tokens: int = 0
-    facts: list[RankedFact] = field(default_factory=list)
-    items: list[Hit] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 def build_context(
@@ -36,82 +24,42 @@ def build_context(
     actor: Actor,
     user_id: str | None,
     query: str,
+    session_id: str | None = None,
     max_tokens: int = DEFAULT_TOKENS,
     include: Collection[str] = PARTS,
     leave_out: Collection[UUID] = (),
 ) -> Context:
-    """`leave_out` names messages that the model will be given anyway."""
-    query = scrub_for(actor.tenant, query)
+    """With an empty query, the subject's standing profile. `leave_out` names messages that the model gets anyway."""
+    query = scrub_for(actor.tenant, query).strip()
     kinds = [kind for part, kind in (("memories", "memory"), ("messages", "message")) if part in include]
+    limit = min(200, max(10, max_tokens // SHORTEST_LINE_TOKENS))
     recall = Recall([], [])
-    if kinds:
-        limit = min(200, max(10, max_tokens // SHORTEST_LINE_TOKENS))
+    if query and kinds:
         recall = search(actor=actor, user_id=user_id, query=query, limit=limit, filters=Filters(kinds=kinds))
-    facts = []
-    if "graph" in include:
-        with tenant_scope(actor.tenant.id):
-            facts = find_facts(readable_subjects(user_id), query)
     hits = [hit for hit in recall.hits if hit.relevant and hit.source.id not in leave_out]
-    context = _fit(facts, hits, max_tokens)
+    facts, latest = [], []
+    with tenant_scope(actor.tenant.id):
+        subjects = readable_subjects(user_id)
+        if "graph" in include:
+            facts = find_facts(subjects, query) if query else find_profile_facts(subjects)
+        if "memories" in include and not query:
+            hits = _read_standing_memories(subjects, limit)
+        if session_id:
+            session = find_client_session(user_id, session_id, shared=user_id is None)
+            latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
+    context = fit_context(facts=facts, hits=hits, latest=latest, max_tokens=max_tokens)
     context.warnings += recall.warnings
+    count_accesses(hit.source for hit in context.items)
     return context
 
 
-def _fit(facts: list[RankedFact], hits: list[Hit], max_tokens: int) -> Context:
-    context, budget = Context(), layout.Budget(max_tokens)
-    said: set[object] = set()
-    lines: dict[UUID, tuple[str, str]] = {}
-
-    def add_facts(until_spent: float) -> None:
-        for fact in facts:
-            heading, line = layout.fact_lines(fact)
-            if (heading, line) not in said and budget.spent < until_spent and budget.take(line, layout.GRAPH, heading):
-                said.add((heading, line))
-                context.facts.append(fact)
-
-    add_facts(GRAPH_SHARE * max_tokens)
-    for hit in hits:
-        heading, line = _hit_line(hit)
-        if fold(_excerpt(hit)) in said:
-            continue
-        room = budget.room(heading)
-        if not context.items and layout.count_tokens(line) > room >= SHORTEST_LINE_TOKENS:
-            line = layout.shorten(line, room)
-            context.warnings.append("truncated")
-        if budget.take(line, heading):
-            said.add(fold(_excerpt(hit)))
-            lines[hit.source.id] = (heading, line)
-            context.items.append(hit)
-        else:
-            context.warnings.append("truncated")
-    add_facts(max_tokens)
-    if any(layout.fact_lines(fact) not in said for fact in facts):
-        context.warnings.append("truncated")
-
-    sections = defaultdict(list, {layout.GRAPH: layout.graph_lines(context.facts)})
-    for hit in sorted(context.items, key=_reading_order):
-        heading, line = lines[hit.source.id]
-        sections[heading].append(line)
-    context.text, context.tokens = layout.join_sections(sections), budget.spent
-    context.warnings = sorted(set(context.warnings))
-    return context
+def _read_standing_memories(subjects: Sequence[Subject], limit: int) -> list[Hit]:
+    """Newest first. Not most read first: this read counts too, so the first ones would stay first for ever."""
+    own = [subject for subject in subjects if not subject.is_shared]
+    memories = Memory.objects.filter(unexpired(), subject__in=own, type=Memory.Type.LONG_TERM)
+    return [_take_whole(memory) for memory in memories.order_by("-created_at", "-sequence")[:limit]]
 
 
-def _reading_order(hit: Hit) -> tuple[float, int]:
-    """Memories go best first, and messages as they were said."""
-    source = hit.source
-    return (-hit.score, 0) if isinstance(source, Memory) else (source.created_at.timestamp(), source.sequence)
-
-
-def _excerpt(hit: Hit) -> str:
-    content = hit.source.content
-    return layout.one_line(f"{'… ' * (hit.start > 0)}{content[hit.start : hit.end]}{' …' * (hit.end < len(content))}")
-
-
-def _hit_line(hit: Hit) -> tuple[str, str]:
-    source = hit.source
-    day = source.created_at.date().isoformat()
-    if not isinstance(source, Memory):
-        return layout.EXCERPTS, f"- [{day}] {layout.one_line(f'{source.name or source.role}:')} {_excerpt(hit)}"
-    heading = layout.SHARED_MEMORIES if source.subject_id == source.tenant_id else layout.OWN_MEMORIES
-    return heading, f"- [{day}] {_excerpt(hit)}" if source.type == Memory.Type.EPISODIC else f"- {_excerpt(hit)}"
+def _take_whole(source: Message | Memory) -> Hit:
+    """Something that is there for what it is, not for how it matches."""
+    return Hit(source=source, score=1.0, parts={}, start=0, end=len(source.content), relevant=True)

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.conf import settings
-from django.utils import timezone
 
 from memory.messages import NewMessage, StoredMessages, store_messages
 from memory.models import Message
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import Completion, complete_chat, has_provider
-from memory.sessions import find_session, read_short_term
-from memory.subjects import find_subject
+from memory.sessions import find_client_session, read_short_term
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.text import clean_text
-from shirube_site.agents.context import Context, build_context
+from shirube_site.agents.context import build_context
 from shirube_site.agents.definitions import find_agent
+from shirube_site.agents.fitting import Context
 from shirube_site.agents.layout import NOTICE
 from shirube_site.agents.models import Agent
 
@@ -40,13 +39,14 @@ def answer_prompt(*, actor: Actor, agent_name: str, user_id: str, prompt: str, s
     tenant = actor.tenant
     with tenant_scope(tenant.id):
         agent = find_agent(agent_name)
-        history = _read_history(actor, user_id, session_id) if agent.sessions and session_id else []
+        history = _read_history(actor, user_id, session_id) if agent.sessions and session_id and has_provider() else []
     context = build_context(
         actor=actor,
         user_id=user_id,
         query=prompt,
         include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
-        leave_out={message.id for message in history} if has_provider() else (),
+        session_id=session_id if agent.sessions and not has_provider() else None,
+        leave_out={message.id for message in history},
     )
     if has_provider():
         messages = [
@@ -76,9 +76,7 @@ def store_run(*, actor: Actor, run: Run) -> StoredMessages:
 
 
 def _read_history(actor: Actor, user_id: str, session_id: str) -> list[Message]:
-    subject = find_subject(user_id)
-    session = find_session(subject, session_id) if subject else None
-    recent = read_short_term(actor.tenant, session, timezone.now()) if session else []
+    recent = read_short_term(actor.tenant, find_client_session(user_id, session_id))
     # Stored text must not come back with a system's authority, and a tool result is invalid without its call.
     return [message for message in recent if message.role in (Message.Role.USER, Message.Role.ASSISTANT)]
 

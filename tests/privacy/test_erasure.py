@@ -14,6 +14,7 @@ from memory.models import IdempotencyRecord, Message, Subject
 from memory.privacy import registry
 from memory.privacy.fulfilment import start_request
 from memory.privacy.registry import STORES, count_rows, unclassed_models
+from memory.recall.accesses import store_accesses
 from memory.recall.cache import INDEXES
 from memory.subjects import find_subject
 from memory.tenancy.datakey import unseal
@@ -50,6 +51,7 @@ def decrypted(api):
 
 
 def own_data(api, user_id):
+    store_accesses(api.tenant.id)
     export = api.post("/users/export", user_id=user_id)
     return export["provided"], [
         row for rows in export["inferred"].values() for row in rows if row.get("scope") == "user"

@@ -40,7 +40,15 @@ def plant_markers(call, stem):
         ]
         call("POST /messages", user | {"scope": scope, "session_id": f"{stem}-session", "messages": turns})
         content = f"I work on {mark(scope + 'project')}."
-        call("POST /memories", user | {"scope": scope, "content": content, "metadata": {"a": mark("memorymeta")}})
+        saved = call(
+            "POST /memories", user | {"scope": scope, "content": content, "metadata": {"a": mark("memorymeta")}}
+        )
+        edit = {"content": f"I work on {mark(scope + 'edit')}.", "metadata": {mark("editedmeta"): 1}}
+        call("PATCH /memories/<uuid:memory_id>", edit, memory_id=saved["id"])
+        call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, session_id=f"{stem}-session")
+
+    apps_own = call("POST /memories", {"scope": "shared", "content": "The lift is out of order."})
+    call("PATCH /memories/<uuid:memory_id>", user | {"content": mark("takeover")}, memory_id=apps_own["id"])
 
     common = {"scope": "shared", "content": "The canteen closes at three."}
     call("POST /memories", common)

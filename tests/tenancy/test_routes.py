@@ -30,6 +30,9 @@ REQUESTS = {
     **{f"POST /users/{action}": {"user_id": "ada"} for action in ("hold", "preview", "export", "forget")},
     "POST /privacy-requests": {"kind": "access", "identifier": "zan@example.org"},
     **{f"POST /privacy-requests/<uuid:request_id>/{step}": {"reason": "Because"} for step in ("deny", "extend")},
+    "GET /memories": {"user_id": "ada"},
+    "PATCH /memories/<uuid:memory_id>": {"content": "Likes coffee"},
+    **{str(route): {"user_id": "ada"} for route in ROUTES if route.pattern.startswith("/sessions")},
     "GET /graph": {"user_id": "ada"},
     "POST /graph/flush": {"timeout": 0},
     "POST /graph/reset": lambda api, ids: {"confirm": api.tenant.name},
@@ -43,13 +46,16 @@ EARLIER_STEPS = {"approve": ["verify"], "export": ["verify"], "run": ["verify", 
 def plant(api, last_word=""):
     """One of everything, and its id for each parameter that a route can have."""
     sent = api.say(f"I live in {MARKER}. I use Python and Rust.", session_id="s1")
-    api.remember(f"Spends summers in {MARKER}")
+    memory = api.remember(f"Spends summers in {MARKER}")
     api.post("/agents", name="helper", instructions=f"Speak of {MARKER}", graph=True)
     api.post("/users/identifiers", user_id=MARKER, identifiers=["zan@example.org"])
     request_id = api.post("/privacy-requests", kind="erasure", user_id=MARKER)["id"]
     for step in EARLIER_STEPS.get(last_word, []):
         api.post(f"/privacy-requests/{request_id}/{step}")
     return {
+        "memory_id": memory["id"],
+        "message_id": sent["message_ids"][0],
+        "session_id": "s1",
         "request_id": request_id,
         "job_id": sent["job_id"],
         "key_id": api.post("/keys", name=MARKER, scopes=["read"])["id"],

@@ -13,8 +13,8 @@ from shirube_site.agents.context import DEFAULT_TOKENS, PARTS, build_context
 
 
 class ContextIn(Scoped):
-    query = Text(allow_blank=True, default="")
-    session_id = Id(default=None)
+    query = Text(allow_blank=True, default="", help_text="If empty, the context is the subject's standing profile.")
+    session_id = Id(default=None, help_text="Adds this session's latest messages: its short-term memory.")
     max_tokens = s.IntegerField(min_value=1, max_value=200_000, default=DEFAULT_TOKENS)
     include = s.ListField(child=s.ChoiceField(PARTS), allow_empty=False, default=list(PARTS))
 
@@ -38,7 +38,8 @@ class ContextView(ApiView):
         data = self.read_body(ContextIn)
         if data.pop("shared"):
             data["user_id"] = None
-        data.pop("session_id")
+        if "messages" not in data["include"]:
+            data["session_id"] = None
         context = build_context(actor=self.actor, **data)
         return Response(
             {

@@ -1,0 +1,83 @@
+"""Editing a memory. What it said before is kept as its history, until the memory itself goes."""
+
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from memory.deletion import lock_source, retract_sources
+from memory.errors import Conflict, Invalid, found
+from memory.jobs.queue import enqueue
+from memory.memories import SavedMemory, check_expiry, find_repeat, fingerprint_memory
+from memory.models import Endorsement, Memory, MemoryVersion, Subject
+from memory.privacy.audit import Action, record
+from memory.privacy.idempotency import drop_quoting_responses
+from memory.privacy.intake import record_scrubbing, take_in
+from memory.recall.indexing import reindex_memory
+from memory.retention import default_expiry
+from memory.subjects import advance_revision, lock_or_create_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+TEXT_FIELDS = ("content", "agent_id", "metadata")
+PLAIN_FIELDS = ("type", "created_at", "expires_at")
+
+
+def edit_memory(
+    *, actor: Actor, memory_id: UUID, changes: dict[str, Any], user_id: str | None = None, shared: bool | None = None
+) -> SavedMemory:
+    """A memory cannot move to another subject or scope. In the shared scope, `user_id` becomes its contributor."""
+    check_expiry(changes.get("expires_at"))
+    texts = [name for name in TEXT_FIELDS if name in changes]
+    intake = take_in(
+        actor.tenant, changes.get("content", ""), agent_id=changes.get("agent_id", ""), metadata=changes.get("metadata")
+    )
+    with tenant_scope(actor.tenant.id):
+        in_shared = found(Memory.objects.filter(id=memory_id).first(), "memory").subject_id == actor.tenant.id
+        editor = lock_or_create_subject(user_id) if in_shared and user_id is not None else None
+        subject, memory = lock_source(actor, Memory, memory_id)
+        if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
+            raise Invalid("A memory cannot move to another subject or scope. Save a new one, and delete this.")
+        wanted = {name: getattr(intake, name) for name in texts} | {n: changes[n] for n in PLAIN_FIELDS if n in changes}
+        if memory.expires_at == default_expiry(actor.tenant, memory.type, memory.stored_at):
+            wanted.setdefault(
+                "expires_at", default_expiry(actor.tenant, wanted.get("type", memory.type), memory.stored_at)
+            )
+        changed = {name: value for name, value in wanted.items() if value != getattr(memory, name)}
+        author = editor or memory.contributor or subject
+        record_scrubbing(actor, author, "memory", [(memory.id, intake)])
+        if not changed:
+            return SavedMemory(memory, False, None, author)
+        if editor and editor.id != memory.contributor_id:
+            # It is now the editor's to be erased with, so nothing of the last contributor's may stay on it.
+            changed |= {"contributor": editor, "metadata": intake.metadata}
+        record(actor, Action.MEMORY_EDITED, author, memory_id=memory.id, fields=sorted(changed))
+        return SavedMemory(memory, False, _apply(subject, memory, changed), author)
+
+
+def _apply(subject: Subject, memory: Memory, changed: dict[str, Any]) -> UUID | None:
+    MemoryVersion.objects.create(
+        subject=subject,
+        contributor_id=memory.contributor_id,
+        memory=memory,
+        written_at=memory.updated_at or memory.stored_at,
+        **{name: getattr(memory, name) for name in ("type", *TEXT_FIELDS)},
+    )
+    for name, value in changed.items():
+        setattr(memory, name, value)
+    memory.updated_at, memory.fingerprint = timezone.now(), fingerprint_memory(memory)
+    if repeat := find_repeat(memory):
+        raise Conflict(f"Memory {repeat.id} already says this.", code="repeated_memory")
+    rewritten = bool(changed.keys() & {"content", "created_at", "contributor"})
+    if rewritten:
+        advance_revision(subject, purge=True, active=True)
+        memory.sequence = subject.revision
+    memory.save(update_fields=[*changed, "updated_at", "fingerprint", "sequence"])
+    drop_quoting_responses(subject)
+    if not rewritten:
+        return None
+    if changed.keys() & {"content", "contributor"}:
+        Endorsement.objects.filter(memory=memory).delete()
+    retract_sources(subject, [memory.id])
+    reindex_memory(subject, memory)
+    return enqueue(subject, [memory.id], graph=memory.feeds_graph)

@@ -1,0 +1,117 @@
+"""Choosing what goes into a context when not everything fits, and saying nothing twice."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from graphapp.context import RankedFact
+from memory.models import Memory
+from memory.recall.analysis import fold
+from memory.recall.search import Hit
+from shirube_site.agents import layout
+
+# The graph and the session go first, but up to these shares only. They get more if the rest leaves room.
+GRAPH_SHARE = 0.35
+SESSION_SHARE = 0.3
+SHORTEST_LINE_TOKENS = 20
+TRUNCATED = "truncated"
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+@dataclass
+class Context:
+    text: str = ""
+    tokens: int = 0
+    facts: list[RankedFact] = field(default_factory=list)
+    items: list[Hit] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class _Fitter:
+    def __init__(self, max_tokens: int) -> None:
+        self.budget = layout.Budget(max_tokens)
+        self.facts: dict[tuple[str, str], RankedFact] = {}
+        self.items: list[tuple[Hit, str, str]] = []
+        self.cut = False
+        self._sentences: set[tuple[str, str]] = set()
+
+    def add_facts(self, facts: Sequence[RankedFact], tokens: float) -> bool:
+        """Whether all of them are in."""
+        until = self.budget.spent + tokens
+        for fact in facts:
+            node_line, line = lines = layout.fact_lines(fact)
+            if lines not in self.facts:
+                if self.budget.spent >= until or not self.budget.take(line, layout.GRAPH, node_line):
+                    return False
+                self.facts[lines] = fact
+        return True
+
+    def add_latest(self, latest: list[Hit], tokens: float) -> None:
+        """Takes them from the end of the list, and stops at the first that does not fit, so that there is no gap."""
+        until = self.budget.spent + tokens
+        while latest and self._add(latest[-1], layout.SESSION, most=int(until - self.budget.spent)):
+            latest.pop()
+
+    def add_hits(self, hits: Sequence[Hit]) -> None:
+        # A saved memory goes in rather than a message that only says the same, however the two ranked.
+        saved = {sentence for hit in hits if isinstance(hit.source, Memory) for sentence in _sentences(hit)}
+        for hit in hits:
+            sentences = _sentences(hit)
+            if sentences <= self._sentences or (sentences <= saved and not isinstance(hit.source, Memory)):
+                continue
+            self.cut |= not self._add(hit, layout.heading_of(hit))
+
+    def _add(self, hit: Hit, heading: str, most: int | None = None) -> bool:
+        line, room = layout.hit_line(hit), self.budget.room(heading)
+        room = room if most is None else min(room, most)
+        if layout.count_tokens(line) > room:
+            # Part of the best is better than nothing under its heading.
+            if room < SHORTEST_LINE_TOKENS or any(heading == used for _, used, _ in self.items):
+                return False
+            line, self.cut = layout.shorten(line, room), True
+        self.budget.take(line, heading)
+        self.items.append((hit, heading, line))
+        self._sentences |= _sentences(hit)
+        return True
+
+    def write(self) -> str:
+        sections = defaultdict(list, {layout.GRAPH: layout.graph_lines(self.facts.values())})
+        for _, heading, line in sorted(self.items, key=lambda item: _reading_order(item[0])):
+            sections[heading].append(line)
+        return layout.join_sections(sections)
+
+
+def _sentences(hit: Hit) -> set[tuple[str, str]]:
+    """With who said them and, for an event, when: "I won!" from two people, or on two days, is two things."""
+    source = hit.source
+    if isinstance(source, Memory):
+        origin = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
+    else:
+        origin = source.name
+    return {(origin, sentence.rstrip(".!")) for sentence in _SENTENCE_END.split(fold(layout.excerpt(hit)))}
+
+
+def _reading_order(hit: Hit) -> tuple[float, int]:
+    """Memories stay best first, and messages go as they were said."""
+    source = hit.source
+    return (0, 0) if isinstance(source, Memory) else (source.created_at.timestamp(), source.sequence)
+
+
+def fit_context(*, facts: Sequence[RankedFact], hits: Sequence[Hit], latest: Sequence[Hit], max_tokens: int) -> Context:
+    fitter, waiting = _Fitter(max_tokens), list(latest)
+    fitter.add_facts(facts, GRAPH_SHARE * max_tokens)
+    fitter.add_latest(waiting, SESSION_SHARE * max_tokens)
+    fitter.add_hits(hits)
+    whole = fitter.add_facts(facts, max_tokens)
+    used = {hit.source.id for hit, _, _ in fitter.items}
+    waiting = [hit for hit in waiting if hit.source.id not in used]
+    fitter.add_latest(waiting, max_tokens)
+    return Context(
+        text=fitter.write(),
+        tokens=fitter.budget.spent,
+        facts=list(fitter.facts.values()),
+        items=[hit for hit, _, _ in fitter.items],
+        warnings=[TRUNCATED] if fitter.cut or waiting or not whole else [],
+    )
