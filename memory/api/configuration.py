@@ -7,7 +7,10 @@ from rest_framework.response import Response
 
 from memory.api.base import ApiView
 from memory.api.fields import Input
+from memory.api.outputs import Output
+from memory.models import Tenant
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES
+from memory.recall.reembedding import describe_change
 from memory.tenancy.configuration import change_settings, describe_settings
 from memory.tenancy.models import MIN_AUDIT_DAYS
 
@@ -21,6 +24,9 @@ def _terms(help_text: str) -> s.ListField:
 
 
 class SettingsIn(Input):
+    embedding_model = s.CharField(
+        max_length=120, help_text="english, multilingual, openai or local:NAME. A change re-embeds in the background."
+    )
     disabled_types = s.ListField(child=s.ChoiceField(sorted(ENTITY_TYPES)), help_text="Types not to scrub.")
     enabled_types = s.ListField(child=s.ChoiceField(sorted(OPTIONAL_TYPES)), help_text="These need a spaCy model.")
     deny_terms = _terms("Words that are always removed.")
@@ -36,9 +42,26 @@ class SettingsIn(Input):
     audit_days = _days(MIN_AUDIT_DAYS)
 
 
+class DeadJobOut(Output):
+    id = s.UUIDField()
+    error = s.CharField()
+
+
+class ReembeddingOut(Output):
+    searching_with = s.CharField(help_text="The model that searches use for now.")
+    done = s.IntegerField(help_text="Passages that have a vector from the chosen model.")
+    total = s.IntegerField()
+    dead_jobs = DeadJobOut(many=True, help_text="The oldest few.")
+
+
 class SettingsOut(SettingsIn):
     name = s.CharField()
     language = s.CharField()
+    reembedding = ReembeddingOut(allow_null=True, help_text="Null unless the embedding model is being changed.")
+
+
+def _show(tenant: Tenant) -> Response:
+    return Response(describe_settings(tenant) | {"reembedding": describe_change(tenant)})
 
 
 class SettingsView(ApiView):
@@ -46,10 +69,10 @@ class SettingsView(ApiView):
 
     @extend_schema(responses=SettingsOut)
     def get(self, request: Request) -> Response:
-        return Response(describe_settings(self.actor.tenant))
+        return _show(self.actor.tenant)
 
     @extend_schema(request=SettingsIn, responses=SettingsOut)
     def patch(self, request: Request) -> Response:
         """A new retention period or scrubbing policy applies to what is stored from now on."""
         changes: dict[str, Any] = self.read_body(SettingsIn, partial=True)
-        return Response(describe_settings(change_settings(actor=self.actor, changes=changes)))
+        return _show(change_settings(actor=self.actor, changes=changes))

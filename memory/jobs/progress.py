@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Max, Min, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -120,10 +120,12 @@ def _age_seconds(since: datetime | None) -> float | None:
 def retry_job(*, actor: Actor, ticket: UUID) -> JobState:
     """Give a dead job three more tries. Does nothing to a job that is not dead."""
     with tenant_scope(actor.tenant.id):
-        Job.objects.filter(ticket=ticket, status=Job.Status.DEAD).update(
-            status=Job.Status.QUEUED, tries=0, available_at=Now(), finished_at=None
-        )
+        revive_jobs(Job.objects.filter(ticket=ticket))
         return read_job(actor=actor, ticket=ticket)
+
+
+def revive_jobs(jobs: QuerySet[Job]) -> None:
+    jobs.filter(status=Job.Status.DEAD).update(status=Job.Status.QUEUED, tries=0, available_at=Now(), finished_at=None)
 
 
 def delete_done_jobs(tenant: Tenant) -> None:

@@ -78,18 +78,21 @@ def run_claim(claim: Claim) -> None:
     source_ids = list(dict.fromkeys(source_id for job in claim.jobs for source_id in job.source_ids))
     try:
         with _keeping_lease(claim):
-            commit = claim.stage.prepare(Batch(Tenant.objects.get(id=claim.tenant_id), subject_id, source_ids))
+            batch = Batch(Tenant.objects.get(id=claim.tenant_id), subject_id, source_ids)
+            commit = claim.stage.prepare(batch)
             with tenant_scope(claim.tenant_id):
                 # A subject who was erased in the meantime took these jobs along.
                 if subject := lock_subject(subject_id):
                     advance_jobs(claim)
                     commit(subject)
                     count_processed(claim)
+        if claim.stage.follow_up:
+            claim.stage.follow_up(batch)
     except LeaseLost:
         logger.info("%s lost the lease on job %s", claim.stage.name, claim.jobs[0].ticket)
     except Exception as error:  # The worker's boundary: the failure is recorded on the job.
         logger.exception("%s failed on job %s", claim.stage.name, claim.jobs[0].ticket)
-        fail_jobs(claim, describe_failure(error))
+        fail_jobs(claim, describe_failure(error), retry_after=error.retry_after if isinstance(error, JobError) else 0)
 
 
 def describe_failure(error: Exception) -> str:

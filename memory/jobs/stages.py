@@ -12,6 +12,11 @@ HOUSEKEEPING = "housekeeping"
 class JobError(Exception):
     """A failure whose message is safe to store and show. Of any other, only the class and the place are kept."""
 
+    def __init__(self, message: str, *, retry_after: float = 0) -> None:
+        super().__init__(message)
+        # The least pause before the next try, in seconds.
+        self.retry_after = retry_after
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -41,6 +46,8 @@ class Stage:
     batch_sources: int = 200
     # Runs once in each worker process, before it reports that it is ready.
     warm_up: Callable[[], None] | None = None
+    # Runs after a batch, with no lock held. A crash can skip it, so a chore must be able to do the same.
+    follow_up: Callable[[Batch], None] | None = None
 
 
 STAGES: dict[str, Stage] = {}

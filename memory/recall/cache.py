@@ -62,7 +62,11 @@ class CachedIndex:
 def _load_entries(subject: Subject, model: str, *, after: int) -> Iterator[Entry]:
     rows = Passage.objects.filter(subject=subject, revision__gt=after).annotate(
         source_id=Coalesce("message_id", "memory_id"),
-        packed=Case(When(model=model, then=Func(F("vector"), function="halfvec_send", output_field=BinaryField()))),
+        packed=Func(
+            Case(When(model=model, then=F("vector")), When(next_model=model, then=F("next_vector"))),
+            function="halfvec_send",
+            output_field=BinaryField(),
+        ),
     )
     for *fields, packed in rows.values_list(*Entry._fields[:-1], "packed").iterator(LOAD_ROWS):
         vector = None if packed is None else np.frombuffer(packed, ">f2", offset=VECTOR_HEADER_BYTES)

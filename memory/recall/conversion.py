@@ -15,6 +15,7 @@ ONNX_RUNTIME_OPS = "com.microsoft"
 # Seven bits: with eight, the sums of products overflow on processors that have AVX2 but not VNNI.
 WEIGHT_RANGE = 63
 TABLE_RANGE = 127
+ARCHITECTURE = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
 
 
 def read_weights(path: Path) -> dict[str, np.ndarray]:
@@ -87,6 +88,9 @@ class _Bert:
 
 def convert_bert(*, weights: Path, config: Path, target: Path) -> None:
     bert = _Bert(read_weights(weights), json.loads(config.read_bytes()))
+    # Relatives such as RoBERTa name their weights alike, and would convert into nonsense.
+    if any(bert.config.get(name, value) != value for name, value in ARCHITECTURE.items()):
+        raise ValueError("Not a plain BERT model.")
     x = bert.add_embeddings("input_ids")
     for layer in range(bert.config["num_hidden_layers"]):
         x = bert.add_layer(x, f"encoder.layer.{layer}")

@@ -1,25 +1,27 @@
-"""Local embedding models: fetched once for each user, and loaded once in each process.
+"""Embedding models by name. Those that run here are fetched once for each user, and loaded once in each process.
 
-onnxruntime and the hub's client are imported late: their telemetry is turned off by then, and workers have forked.
+The hub's client is imported late: its telemetry is turned off by then, and workers have forked.
 """
 
+import logging
 import os
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from platformdirs import user_cache_path
 
-MODEL_FILE = "model.onnx"
-TOKENIZER_FILE = "tokenizer.json"
-MAX_TOKENS = 256
+from memory.recall.encoder import MODEL_FILE, TOKENIZER_FILE, Embedder, EmbedderError
+from memory.recall.folders import LOCAL, find_local_model
+from memory.recall.hosted import HOSTED, HostedEmbedder, get_hosted_embedder
 
+logger = logging.getLogger("shirube.recall")
 
-class EmbedderError(Exception):
-    """A model cannot be fetched or run. The message is one line, says what to do, and quotes no text."""
+FETCH_AGAIN_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ MODELS = {
 
 def _find_spec(name: str) -> ModelSpec:
     if name not in MODELS:
-        raise EmbedderError(f"There is no embedding model called {name!r}: choose {' or '.join(MODELS)}.")
+        choices = ", ".join([*MODELS, HOSTED])
+        raise EmbedderError(f"There is no embedding model called {name!r}: choose {choices} or {LOCAL}NAME.")
     return MODELS[name]
 
 
@@ -102,57 +105,73 @@ def _download(spec: ModelSpec, scratch: Path, *, progress: bool) -> Path:
     return ready
 
 
-class Embedder:
-    """Safe to share between threads."""
-
-    def __init__(self, folder: Path) -> None:
-        import onnxruntime
-        from onnxruntime.capi import onnxruntime_pybind11_state as failures
-        from tokenizers import Tokenizer
-
-        options = onnxruntime.SessionOptions()
-        # Requests and workers already run side by side; more threads, or spinning ones, would take their cores.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        try:
-            self._tokenizer = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
-            self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
-        except (OSError, ValueError, failures.Fail, failures.InvalidProtobuf, failures.NoSuchFile) as error:
-            raise EmbedderError(
-                f"The embedding model in {folder} is missing or damaged: delete that folder and run `shirube setup`."
-            ) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self.dimensions: int = self._session.get_outputs()[0].shape[-1]
-
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """One float32 row of unit length for each text."""
-        vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
-        # One at a time: an int8 vector would depend on its batch mates, and one thread gains little from a batch.
-        for row, text in enumerate(texts):
-            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-            vectors[row] = states[0].mean(axis=0)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
-_loaded: dict[tuple[int, Path], Embedder] = {}
+_loaded: dict[tuple[int, str], Embedder] = {}
 _loading = threading.Lock()
+_fetching: set[tuple[int, str]] = set()
 
 
-def get_embedder(name: str) -> Embedder:
-    """Never downloads, so that no request waits for the network: call `fetch_model` first."""
-    key = (os.getpid(), model_folder(name))
+def get_embedder(name: str) -> Embedder | HostedEmbedder:
+    """For requests. It never waits for a download: a missing model is an error, and is fetched in the background."""
+    if name == HOSTED:
+        return get_hosted_embedder(patient=False)
+    key = (os.getpid(), name)
     if key not in _loaded:
+        path, fetch, load = _locate(name)
         with _loading:
+            if not path.exists():
+                if key not in _fetching:
+                    _fetching.add(key)
+                    threading.Thread(target=_fetch_in_background, args=(key, fetch), daemon=True).start()
+                raise EmbedderError(f"The embedding model {name} is not on this machine yet, and is being fetched.")
             if key not in _loaded:
-                _loaded[key] = Embedder(key[1])
+                _loaded[key] = load()
     return _loaded[key]
 
 
+def load_embedder(name: str, *, patient: bool = True) -> Embedder | HostedEmbedder:
+    """For workers. It waits for a download, and if `patient`, for a slow provider too."""
+    if name == HOSTED:
+        return get_hosted_embedder(patient=patient)
+    if (os.getpid(), name) not in _loaded:
+        _, fetch, _ = _locate(name)
+        fetch()
+    return get_embedder(name)
+
+
+def _locate(name: str) -> tuple[Path, Callable[[], object], Callable[[], Embedder]]:
+    """What must be on disk to run a model, how to get that, and how to load it."""
+    if name.startswith(LOCAL):
+        local = find_local_model(name)
+        return local.onnx_file, local.convert, local.load
+    folder = model_folder(name)
+    return folder, partial(fetch_model, name, progress=False), partial(Embedder, folder)
+
+
+def _fetch_in_background(key: tuple[int, str], fetch: Callable[[], object]) -> None:
+    try:
+        fetch()
+    except EmbedderError as error:
+        logger.error("%s", error)
+        time.sleep(FETCH_AGAIN_SECONDS)
+    finally:
+        _fetching.discard(key)
+
+
+def resolve_model(choice: str) -> str:
+    """Check a tenant's choice, without using the network, and return the name that its vectors will record."""
+    if choice.startswith(LOCAL):
+        choice = find_local_model(choice).name
+    elif choice != HOSTED:
+        _find_spec(choice)
+        return choice
+    load_embedder(choice)
+    return choice
+
+
+def display_name(model: str) -> str:
+    return model.partition("@")[0]
+
+
 def baseline_of(model: str) -> float:
-    """How much more alike than `english` the model finds unrelated texts."""
-    return _find_spec(model).baseline
+    """How much more alike than `english` the model finds unrelated texts. It can fail only before a first `embed`."""
+    return MODELS[model].baseline if model in MODELS else get_embedder(model).baseline

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-import numpy as np
-from django.db import connection
-from pgvector import HalfVector
+from django.db.models import Q
 
+from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit, JobError, Stage
-from memory.models import Memory, Message, Passage, Subject
-from memory.recall.embedders import EmbedderError, fetch_model, get_embedder
+from memory.models import Memory, Message, Passage, Subject, Tenant
+from memory.recall.embedders import load_embedder
+from memory.recall.encoder import EmbedderError
 from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces
-from memory.subjects import advance_revision
+from memory.recall.reembedding import EMBED, OUTAGE, continue_change
+from memory.recall.vectors import Vectors, hold_models, holding, store_vectors, tidy_slots
 from memory.tenancy.scope import tenant_scope
 
 DEFAULT_MODEL = "english"
@@ -57,17 +58,22 @@ def _name_speaker(source: Message | Memory) -> str:
 
 
 def prepare_vectors(batch: Batch) -> Commit:
-    model = batch.tenant.embedding_model
-    with tenant_scope(batch.tenant.id):
-        texts = _read_unembedded(batch, model)
-    if not texts:
-        return lambda subject: None
-    try:
-        fetch_model(model, progress=False)
-        vectors = get_embedder(model).embed(list(texts.values()))
-    except EmbedderError as error:
-        raise JobError(str(error)) from error
-    return lambda subject: _store_vectors(subject, model, list(texts), vectors)
+    """During a change of model, one of the two may fail without holding up the other. The change fills the gap."""
+    wanted = batch.tenant.wanted_embedding_model
+    made: list[Vectors] = []
+    for model in dict.fromkeys([batch.tenant.embedding_model, wanted]):
+        with tenant_scope(batch.tenant.id):
+            texts = _read_unembedded(batch, model)
+        if not texts:
+            continue
+        try:
+            # With the other model's vectors in hand, or still to come, a slow provider is not worth waiting for.
+            embedder = load_embedder(model, patient=model == wanted and not made)
+            made.append(Vectors(model, list(texts), embedder.embed(list(texts.values()))))
+        except EmbedderError as error:
+            if model == wanted and not made:
+                raise JobError(f"{OUTAGE} {error}", retry_after=error.retry_after) from error
+    return lambda subject: _commit_vectors(batch, subject, made)
 
 
 def _read_unembedded(batch: Batch, model: str) -> dict[UUID, str]:
@@ -77,7 +83,7 @@ def _read_unembedded(batch: Batch, model: str) -> dict[UUID, str]:
     texts = {}
     for table, link in ((Message, "message_id"), (Memory, "memory_id")):
         # Passages are read first. An edit in between replaces them, so its text cannot be stored under the old ones.
-        waiting = Passage.objects.filter(**{f"{link}__in": batch.source_ids}).exclude(model=model)
+        waiting = Passage.objects.filter(**{f"{link}__in": batch.source_ids}).exclude(holding(model))
         if not (passages := list(waiting.values_list("id", link, "start", "end", "speaker"))):
             continue
         contents = dict(table.objects.filter(id__in=batch.source_ids).values_list("id", "content"))
@@ -88,20 +94,28 @@ def _read_unembedded(batch: Batch, model: str) -> dict[UUID, str]:
     return texts
 
 
-def _store_vectors(subject: Subject, model: str, passage_ids: list[UUID], vectors: np.ndarray) -> None:
-    """A passage that was deleted in the meantime is simply not there to update."""
-    advance_revision(subject)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Passage._meta.db_table} SET model = %s, revision = %s, "
-            "vector = (%s::halfvec[])[array_position(%s::uuid[], id)] WHERE id = ANY(%s::uuid[])",
-            [model, subject.revision, [HalfVector(vector).to_text() for vector in vectors], passage_ids, passage_ids],
-        )
+def _commit_vectors(batch: Batch, subject: Subject, made: list[Vectors]) -> None:
+    tenant = hold_models(batch.tenant.id)
+    if tenant.next_embedding_model:
+        ids = batch.source_ids
+        tidy_slots(tenant, Passage.objects.filter(Q(message_id__in=ids) | Q(memory_id__in=ids)))
+    for vectors in made:
+        store_vectors(tenant, subject, vectors)
+    if _name_models(tenant) != _name_models(batch.tenant):
+        enqueue(subject, batch.source_ids, stages=[EMBED])
+
+
+def _name_models(tenant: Tenant) -> tuple[str, str]:
+    return tenant.embedding_model, tenant.next_embedding_model
 
 
 def load_default_model() -> None:
-    fetch_model(DEFAULT_MODEL, progress=False)
-    get_embedder(DEFAULT_MODEL).embed(["ready"])
+    load_embedder(DEFAULT_MODEL)
 
 
-EMBED_STAGE = Stage(name="embed", prepare=prepare_vectors, warm_up=load_default_model)
+EMBED_STAGE = Stage(
+    name=EMBED,
+    prepare=prepare_vectors,
+    warm_up=load_default_model,
+    follow_up=lambda batch: continue_change(batch.tenant.id, batch.subject_id),
+)

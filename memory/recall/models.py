@@ -28,6 +28,9 @@ class Passage(TenantModel):
     # Both are empty until the embed worker has been here.
     model = models.TextField(default="")
     vector = HalfVectorField(null=True)
+    # A second slot, used only while the tenant changes its model: see memory.recall.vectors.
+    next_model = models.TextField(default="")
+    next_vector = HalfVectorField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "subject", "revision"], name="passage_by_revision")]

@@ -7,6 +7,8 @@ from memory.models import Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.policies import POLICY_FIELDS, read_policy, seal_policy
 from memory.privacy.scrubbing import missing_name_model
+from memory.recall.embedders import EmbedderError, display_name, resolve_model
+from memory.recall.reembedding import start_change
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
@@ -23,15 +25,21 @@ COLUMNS = (
 
 def describe_settings(tenant: Tenant) -> dict[str, Any]:
     policy = read_policy(tenant)
-    return {name: getattr(tenant, name) for name in ("name", "language", *COLUMNS)} | {
-        name: sorted(getattr(policy, name)) for name in POLICY_FIELDS
-    }
+    return (
+        {name: getattr(tenant, name) for name in ("name", "language", *COLUMNS)}
+        | {"embedding_model": display_name(tenant.wanted_embedding_model)}
+        | {name: sorted(getattr(policy, name)) for name in POLICY_FIELDS}
+    )
 
 
 def change_settings(*, actor: Actor, changes: dict[str, Any]) -> Tenant:
     """A new retention period or scrubbing policy applies to what is stored from now on."""
     if changes.get("enabled_types") and (problem := missing_name_model()):
         raise Invalid.field("enabled_types", problem)
+    try:
+        model = resolve_model(changes["embedding_model"]) if "embedding_model" in changes else None
+    except EmbedderError as error:
+        raise Invalid.field("embedding_model", str(error)) from error
     with tenant_scope(actor.tenant.id):
         tenant = Tenant.objects.select_for_update(no_key=True).get(id=actor.tenant.id)
         before = describe_settings(tenant)
@@ -44,6 +52,10 @@ def change_settings(*, actor: Actor, changes: dict[str, Any]) -> Tenant:
             raise Invalid(str(error)) from error
         tenant.save()
         changed = {name: value for name, value in describe_settings(tenant).items() if value != before[name]}
+        if model:
+            if model != tenant.wanted_embedding_model:
+                changed["embedding_model"] = model
+            start_change(tenant, model)
         if changed:
             # Terms are free text, so the log has only their number.
             logged = {name: len(value) if name.endswith("_terms") else value for name, value in changed.items()}

@@ -31,7 +31,9 @@ class Tenant(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=100, unique=True)
     language = models.CharField(max_length=2, choices=Language, default=Language.ENGLISH)
+    # The model that searches use, and during a change, the one chosen: see memory.recall.reembedding.
     embedding_model = models.TextField(default="english")
+    next_embedding_model = models.TextField(default="")
     graph_paused = models.BooleanField(default=False)
     scrub_model_input = models.BooleanField(default=False)
     require_second_approver = models.BooleanField(default=False)
@@ -52,6 +54,10 @@ class Tenant(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def wanted_embedding_model(self) -> str:
+        return self.next_embedding_model or self.embedding_model
 
 
 class Member(TenantModel):

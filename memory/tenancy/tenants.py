@@ -51,4 +51,5 @@ def find_tenant(name: str) -> Tenant:
 
 
 def embedding_models_in_use() -> set[str]:
-    return {"english", *Tenant.objects.values_list("embedding_model", flat=True).distinct()}
+    chosen = Tenant.objects.values_list("embedding_model", "next_embedding_model").distinct()
+    return {"english", *(model for pair in chosen for model in pair if model)}

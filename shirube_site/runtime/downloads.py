@@ -5,7 +5,7 @@ import multiprocessing
 import signal
 import sys
 
-from memory.recall.embedders import EmbedderError, fetch_model, model_folder
+from memory.recall.embedders import MODELS, EmbedderError, fetch_model, model_folder
 from memory.tenancy.tenants import embedding_models_in_use
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import fork_child, stop_children
@@ -13,7 +13,7 @@ from shirube_site.runtime.supervisor import fork_child, stop_children
 
 def fetch_models() -> None:
     """Download in a child: the hub's client and the progress bar start threads, and this process has yet to fork."""
-    names = [name for name in sorted(embedding_models_in_use()) if not model_folder(name).is_dir()]
+    names = [name for name in sorted(embedding_models_in_use() & MODELS.keys()) if not model_folder(name).is_dir()]
     if not names:
         return
     failures: multiprocessing.SimpleQueue[str] = multiprocessing.get_context("fork").SimpleQueue()

@@ -35,7 +35,7 @@ def test_a_vector_does_not_depend_on_its_batch(name):
 
 
 def test_an_unknown_model_is_named():
-    with pytest.raises(EmbedderError, match=r"'klingon'.*english or multilingual"):
+    with pytest.raises(EmbedderError, match=r"'klingon'.*english, multilingual, openai or local:NAME"):
         get_embedder("klingon")
 
 

@@ -1,0 +1,80 @@
+"""Runs an ONNX model from a folder.
+
+onnxruntime is imported late: its telemetry is turned off by then, and workers have forked.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
+
+MODEL_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+MAX_TOKENS = 256
+
+
+class EmbedderError(Exception):
+    """A model cannot be fetched or run. The message is one line, says what to do, and quotes no text."""
+
+    def __init__(self, message: str, *, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+def _load_failures() -> tuple[type[Exception], ...]:
+    from onnxruntime.capi import onnxruntime_pybind11_state as state
+
+    # onnxruntime's errors have no common base.
+    own = (each for each in vars(state).values() if isinstance(each, type) and issubclass(each, Exception))
+    return (OSError, ValueError, KeyError, IndexError, *own)
+
+
+class Embedder:
+    """Safe to share between threads."""
+
+    def __init__(self, folder: Path, *, model_file: Path | None = None, first_token: bool = False) -> None:
+        """A text's vector is the mean of its tokens' states, or with `first_token` the first of them."""
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        # Requests and workers already run side by side; more threads, or spinning ones, would take their cores.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 4
+        self._pooled = slice(1 if first_token else None)
+        try:
+            self._tokenizer = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(MAX_TOKENS)
+            self._session = onnxruntime.InferenceSession(
+                model_file or folder / MODEL_FILE, options, ["CPUExecutionProvider"]
+            )
+            self._inputs = [entry.name for entry in self._session.get_inputs()]
+            (self.dimensions,) = self._encode("ready").shape
+        except _load_failures() as error:
+            raise EmbedderError(
+                f"The embedding model in {folder} is missing or damaged: delete that folder and run `shirube setup`."
+            ) from error
+
+    @cached_property
+    def baseline(self) -> float:
+        return measure_baseline(self.embed(UNRELATED_TEXTS))
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """One float32 row of unit length for each text."""
+        vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
+        # One at a time: an int8 vector would depend on its batch mates, and one thread gains little from a batch.
+        for row, text in enumerate(texts):
+            vectors[row] = self._encode(text)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _encode(self, text: str) -> np.ndarray:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        # Some exports pool by themselves.
+        return states if states.ndim == 1 else states[self._pooled].mean(axis=0)
