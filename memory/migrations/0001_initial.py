@@ -243,6 +243,7 @@ class Migration(migrations.Migration):
                     models.CharField(choices=[("en", "English"), ("pt", "Portuguese")], default="en", max_length=2),
                 ),
                 ("embedding_model", models.TextField(default="english")),
+                ("next_embedding_model", models.TextField(default="")),
                 ("graph_paused", models.BooleanField(default=False)),
                 ("scrub_model_input", models.BooleanField(default=False)),
                 ("require_second_approver", models.BooleanField(default=False)),
@@ -364,6 +365,8 @@ class Migration(migrations.Migration):
                 ("last_day", models.IntegerField()),
                 ("model", models.TextField(default="")),
                 ("vector", pgvector.django.halfvec.HalfVectorField(null=True)),
+                ("next_model", models.TextField(default="")),
+                ("next_vector", pgvector.django.halfvec.HalfVectorField(null=True)),
                 (
                     "memory",
                     memory.tenancy.tables.Link(
@@ -418,6 +421,67 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="memory.tenant",
             ),
+        ),
+        migrations.CreateModel(
+            name="MemoryVersion",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[("long_term", "Long Term"), ("episodic", "Episodic"), ("semantic", "Semantic")],
+                        max_length=9,
+                    ),
+                ),
+                ("content", models.TextField()),
+                ("agent_id", models.TextField()),
+                ("metadata", models.JSONField()),
+                ("written_at", models.DateTimeField()),
+                (
+                    "memory",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.memory",
+                    ),
+                ),
+                (
+                    "contributor",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.subject",
+                    ),
+                ),
+                (
+                    "subject",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.subject",
+                    ),
+                ),
+                (
+                    "tenant",
+                    memory.tenancy.tables.TenantColumn(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="memory",
@@ -911,6 +975,58 @@ class Migration(migrations.Migration):
             model_name="message",
             constraint=memory.tenancy.constraints.SameTenant(
                 column="session_id", name="memory_message_session_link", on_delete="cascade", target="memory_session"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memoryversion",
+            index=models.Index(fields=["tenant", "subject"], name="memory_memo_tenant__7aeffd_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="memoryversion",
+            index=models.Index(
+                condition=models.Q(("contributor__isnull", False)),
+                fields=["tenant", "contributor"],
+                name="memory_memo_tenant__159551_idx",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memoryversion",
+            index=models.Index(fields=["tenant", "memory"], name="memory_memo_tenant__5ac8b2_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="memoryversion",
+            constraint=models.UniqueConstraint(fields=("tenant", "id"), name="memory_memoryversion_in_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="memoryversion",
+            constraint=memory.tenancy.constraints.OwnedByTenant(name="memory_memoryversion_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="memoryversion",
+            constraint=memory.tenancy.constraints.RowSecurity(name="memory_memoryversion_isolation"),
+        ),
+        migrations.AddConstraint(
+            model_name="memoryversion",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="subject_id",
+                name="memory_memoryversion_subject_link",
+                on_delete="cascade",
+                target="memory_subject",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memoryversion",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="contributor_id",
+                name="memory_memoryversion_contributor_link",
+                on_delete="cascade",
+                target="memory_subject",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memoryversion",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="memory_id", name="memory_memoryversion_memory_link", on_delete="cascade", target="memory_memory"
             ),
         ),
         migrations.AddIndex(
