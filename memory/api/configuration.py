@@ -20,7 +20,7 @@ def _days(least: int = 1) -> s.IntegerField:
 
 
 def _terms(help_text: str) -> s.ListField:
-    return s.ListField(child=s.CharField(max_length=200), max_length=1000, help_text=help_text)
+    return s.ListField(child=s.CharField(max_length=200), max_length=500, help_text=help_text)
 
 
 class SettingsIn(Input):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memory.errors import Invalid
 from memory.models import Identifier, Subject
 from memory.privacy.audit import Action, record
-from memory.privacy.identifiers import hash_identifier, index_identifiers
+from memory.privacy.identifiers import hash_for_lookup, index_identifiers
 from memory.subjects import lock_or_create_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -22,7 +22,7 @@ class Match:
 
 
 def hash_or_refuse(actor: Actor, identifier: str, field: str = "identifier") -> list[str]:
-    hashes = hash_identifier(actor.tenant.id, identifier)
+    hashes = hash_for_lookup(actor.tenant.id, identifier)
     if not hashes:
         raise Invalid.field(field, NO_IDENTIFIER)
     return hashes

@@ -34,7 +34,12 @@ def look_up(api, identifier):
 
 @pytest.mark.parametrize(
     ("registered", "typed"),
-    [("Ines@Example.org", "ines@example.org"), ("+55 11 98214-3370", "(11) 98214-3370"), (CPF, "52998224725")],
+    [
+        ("Ines@Example.org", "ines@example.org"),
+        ("+55 11 98214-3370", "(11) 98214-3370"),
+        ("+351 912 345 678", "912 345 678"),
+        (CPF, "52998224725"),
+    ],
 )
 def test_a_person_is_found_by_any_spelling_and_told_apart_from_who_mentioned_them(api, registered, typed):
     api.post("/users/identifiers", user_id="ines", identifiers=[registered])
