@@ -6,7 +6,7 @@ class GraphConfig(AppConfig):
     name = "graphapp"
 
     def ready(self) -> None:
-        from graphapp.assertions import retract_assertions
+        from graphapp.retraction import retract_assertions
         from graphapp.stores import register_stores
         from graphapp.workers import extract, maintain, relate
         from memory.deletion import register_retraction

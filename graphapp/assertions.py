@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -41,33 +43,48 @@ def remove_assertions(subject: Subject, assertions: QuerySet[Assertion]) -> None
         recompute(subject, removed)
 
 
-def retract_assertions(subject: Subject, source_ids: Sequence[UUID]) -> None:
-    remove_assertions(subject, Assertion.objects.filter(resting_on(source_ids)))
-
-
 def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
     """Make each source's assertions those of its readings. Doing so twice changes nothing."""
     entities = [end for reading in readings for claim in reading.claims for end in (claim.source, claim.target) if end]
     finder = NodeFinder(subject, [*entities, *(Entity(PERSON, reading.speaker) for reading in readings)])
-    drafts = {}
+    drafts: dict[tuple[object, ...], Assertion] = {}
     for reading in readings:
         for position, claim in enumerate(reading.claims):
             if draft := _draft_assertion(subject, finder, reading, claim, position):
-                drafts[_identity(draft)] = draft
-    stored = Assertion.objects.filter(resting_on([reading.source.id for reading in readings]))
+                # A source states a fact once, however often it repeats it.
+                drafts[_statement(draft)] = draft
+    stored_at = {reading.source.id: reading.source.stored_at for reading in readings}
+    drafts = {_identity(draft): draft for draft in drafts.values()}
+    stored = Assertion.objects.filter(resting_on(list(stored_at)))
     outdated = [row for row in stored if drafts.pop(_identity(row), None) is None and row.rejected_at is None]
     made = finder.save()
     if outdated:
         Assertion.objects.filter(id__in=[row.id for row in outdated]).delete()
+    _inherit_rejections(list(drafts.values()), stored_at)
     added = Assertion.objects.bulk_create(drafts.values())
     derive_edges(subject, map(triple_of, outdated))
     refresh_nodes(nodes_of([*added, *outdated]) | made)
 
 
+def _statement(row: Assertion) -> tuple[object, ...]:
+    return row.message_id or row.memory_id, row.contributor_id, *triple_of(row), row.from_name, row.to_name, row.holds
+
+
 def _identity(row: Assertion) -> tuple[object, ...]:
-    """A source states a fact once, however often it repeats it."""
-    given_name = row.to_name if row.type == NAMED else ""
-    return row.message_id or row.memory_id, row.contributor_id, *triple_of(row), row.holds, given_name
+    return *_statement(row), row.extractor, row.position
+
+
+def _inherit_rejections(drafts: list[Assertion], stored_at: dict[Any, datetime]) -> None:
+    """What an operator deleted cannot come back from a source that was already there. It can if it is said anew."""
+    rejected = Assertion.objects.filter(from_node__in={draft.from_node_id for draft in drafts}).exclude(
+        rejected_at=None
+    )
+    latest = {(triple_of(row), row.holds): row.rejected_at for row in rejected.order_by("rejected_at")}
+    for draft in drafts:
+        times = [node.rejected_at for node in (draft.from_node, draft.to_node) if node]
+        last = max(filter(None, [latest.get((triple_of(draft), draft.holds)), *times]), default=None)
+        if last and last > stored_at[draft.message_id or draft.memory_id]:
+            draft.rejected_at = last
 
 
 def _draft_assertion(

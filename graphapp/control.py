@@ -16,7 +16,11 @@ from memory.tenancy.scope import tenant_scope
 
 def read_stats(*, actor: Actor) -> dict[str, Any]:
     with tenant_scope(actor.tenant.id):
-        totals = {"nodes": Node.objects.count(), "edges": Edge.objects.count(), "paused": actor.tenant.graph_paused}
+        totals = {
+            "nodes": Node.objects.filter(mentions__gt=0).count(),
+            "edges": Edge.objects.count(),
+            "paused": actor.tenant.graph_paused,
+        }
         return read_stage_stats(actor=actor) | totals
 
 

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,9 +11,10 @@ from django.utils import timezone
 from graphapp.extraction.claims import NAMED
 from graphapp.models import Assertion, Edge
 from graphapp.timeline import History, trace_facts
-from graphapp.vocabulary import EDGE_TYPES, EdgeType
+from graphapp.vocabulary import Vocabulary, load_vocabulary
 from memory.models import Subject
 
+FACTS_PER_QUERY = 200
 DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
 
 
@@ -29,14 +28,12 @@ def triple_of(row: Assertion | Edge) -> Triple:
     return Triple(row.from_node_id, row.type, row.to_node_id)
 
 
-def _affected(touched: Iterable[Triple]) -> Q | None:
+def _affected(touched: Iterable[Triple], vocabulary: Vocabulary) -> Q:
     """The facts that a change to these can alter: themselves, their opposites, and rivals for a single place."""
     targets: dict[tuple[UUID, str], set[UUID | None]] = defaultdict(set)
     for from_node, type_name, to_node in touched:
-        if type_name == NAMED:
-            continue
-        edge_type = EDGE_TYPES.get(type_name) or EdgeType(type_name)
-        family = [edge_type, *([EDGE_TYPES[edge_type.contradicts]] if edge_type.contradicts else [])]
+        edge_type = vocabulary.edge_type(type_name)
+        family = [edge_type, *([vocabulary.edge_type(edge_type.contradicts)] if edge_type.contradicts else [])]
         every_target = to_node is None or any(member.one_at_a_time for member in family)
         for member in family:
             targets[from_node, member.name].add(None if every_target else to_node)
@@ -44,20 +41,27 @@ def _affected(touched: Iterable[Triple]) -> Q | None:
         Q(from_node=from_node, type=type_name) & (Q() if None in nodes else Q(to_node__in=nodes) | Q(to_node=None))
         for (from_node, type_name), nodes in targets.items()
     ]
-    return reduce(or_, conditions) if conditions else None
+    return Q(*conditions, _connector=Q.OR)
 
 
 def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
-    affected = _affected(touched)
-    if affected is None:
+    # Sorted, so that a node's facts mostly fall into one query.
+    facts = sorted({triple for triple in touched if triple.type != NAMED}, key=lambda triple: triple[:2])
+    if not facts:
         return
+    vocabulary = load_vocabulary()
+    for start in range(0, len(facts), FACTS_PER_QUERY):
+        _derive(subject, _affected(facts[start : start + FACTS_PER_QUERY], vocabulary), vocabulary)
+
+
+def _derive(subject: Subject, affected: Q, vocabulary: Vocabulary) -> None:
     by_node = defaultdict(list)
     for assertion in Assertion.objects.filter(affected, rejected_at=None):
         by_node[assertion.from_node_id].append(assertion)
     stale = {triple_of(edge): edge for edge in Edge.objects.filter(affected)}
     changed = []
     for from_node, assertions in by_node.items():
-        for (type_name, to_node), history in trace_facts(assertions, EDGE_TYPES).items():
+        for (type_name, to_node), history in trace_facts(assertions, vocabulary).items():
             edge = stale.pop(Triple(from_node, type_name, to_node), None) or Edge(
                 subject=subject, from_node_id=from_node, type=type_name, to_node_id=to_node, mentions=0, confidence=0
             )

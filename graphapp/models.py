@@ -1,5 +1,7 @@
 """The graph. Assertions are the record; a node's name and counts, and every edge, are derived from them."""
 
+from datetime import datetime
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
@@ -8,10 +10,30 @@ from memory.models import Memory, Message, Subject
 from memory.privacy.fields import ScrubbedJsonField
 from memory.tenancy.tables import Link, TenantModel
 
+# The `extractor` of assertions that someone made on purpose. They have no source, and can overrule a pinned fact.
+API, OPERATOR, IMPORT = "api", "operator", "import"
+DELIBERATE = (API, OPERATOR, IMPORT)
+
+
+class GraphSettings(TenantModel):
+    """At most one row for each tenant. Without one, the defaults hold."""
+
+    llm_extraction = models.BooleanField(default=False)
+    # Empty for the instance's default.
+    llm_model = models.TextField(default="")
+    node_types = ArrayField(models.TextField(), default=list)
+    # Each holds the fields of graphapp.vocabulary.EdgeType.
+    edge_types = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant"], name="one_graph_settings")]
+
 
 class Node(TenantModel):
     subject = Link(Subject)
     type = models.TextField()
+    # Types that extractors gave it before an operator corrected them. They still lead here.
+    former_types = ArrayField(models.TextField(), default=list)
     # Whose "I" this is: the subject's in their own graph, a contributor's in the shared one.
     person = Link(Subject, null=True)
     name = models.TextField()
@@ -23,6 +45,8 @@ class Node(TenantModel):
     properties = ScrubbedJsonField(default=dict)
     confidence = models.FloatField(default=0)
     mentions = models.IntegerField(default=0)
+    # When an operator deleted it. Nothing that was stored before then can bring it back.
+    rejected_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField(default=timezone.now)
     # When maintenance should next look at it. Empty if there is nothing to do.
     review_at = models.DateTimeField(null=True)
@@ -99,6 +123,10 @@ class Edge(TenantModel):
     earlier = models.JSONField(default=list)
     last_said_at = models.DateTimeField()
     review_at = models.DateTimeField(null=True)
+
+    @property
+    def earlier_periods(self) -> list[tuple[datetime, datetime]]:
+        return [(datetime.fromisoformat(start), datetime.fromisoformat(end)) for start, end in self.earlier]
 
     class Meta:
         constraints = [

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from graphapp.edges import derive_edges, triple_of
@@ -41,7 +41,7 @@ class NodeFinder:
                 self._own[node.person_id] = node
             # In the shared scope a name is not enough to mean a contributor: two colleagues may share it.
             if node.is_user or not node.person_id:
-                self._named.update({(node.type, key): node for key in node.keys})
+                self._named.update({(kind, key): node for kind in (node.type, *node.former_types) for key in node.keys})
 
     def named(self, entity: Entity) -> Node:
         key = (entity.type, name_key(entity.type, entity.name))
@@ -130,7 +130,9 @@ def _describe(node: Node, mentions: _Mentions) -> dict[str, Any]:
     return {
         "name": name,
         "aliases": sorted(aliases),
-        "keys": sorted({name_key(node.type, spelling) for spelling in spellings}),
+        "keys": sorted(
+            {name_key(kind, spelling) for kind in (node.type, *node.former_types) for spelling in spellings}
+        ),
         "loose_keys": sorted({loose_key(node.type, spelling) for spelling in spellings}),
         "terms": sorted({term for alias in aliases for term in name_terms(alias)}),
         "confidence": combine_confidence(mentions.best, statements),
@@ -203,6 +205,12 @@ def merge_nodes(subject: Subject, *, node: Node, into: Node) -> None:
         setattr(row, end, into)
         if isinstance(row, Assertion) or triple_of(row) not in taken:
             row.save(update_fields=[end])
+    into.former_types = sorted({node.type, *node.former_types, *into.former_types} - {into.type})
+    into.save(update_fields=["former_types"])
+    if node.properties and not into.properties:
+        Node.objects.filter(id=into.id).update(
+            properties=Subquery(Node.objects.filter(id=node.id).values("properties"))
+        )
     node.delete()
     derive_edges(subject, map(triple_of, moved))
     refresh_nodes(nodes_of(moved) | {into.id})

@@ -1,13 +1,23 @@
 """Reading a graph, or a part of one. Everything here runs inside a tenant scope."""
 
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from graphapp.models import Edge, Node
+from graphapp.edges import triple_of
+from graphapp.extraction.names import name_key
+from graphapp.models import Assertion, Edge, Node
+from graphapp.vocabulary import NODE_TYPES
 from memory.models import Subject
 
 DEFAULT_EDGES = 2000
+MAX_EVIDENCE = 100
+EVIDENCE_RELATED = ("from_node", "to_node", "message", "memory")
+# As a person's name, this means the subject, or in the shared scope the contributor.
+OWN_NODE = "@user"
 
 
 @dataclass(frozen=True)
@@ -17,12 +27,114 @@ class Subgraph:
     truncated: bool = False
 
 
-def read_graph(subject: Subject, *, limit: int = DEFAULT_EDGES) -> Subgraph:
-    """The subject's current facts, most certain first, with their nodes and the nodes that have no fact yet."""
-    edges = Edge.objects.filter(subject=subject, valid_to=None).select_related("from_node", "to_node")
-    found = list(edges.order_by("-confidence", "valid_from", "id")[: limit + 1])
+def visible_nodes() -> QuerySet[Node]:
+    """The others are there only for a denial, or for something that an operator deleted."""
+    return Node.objects.filter(mentions__gt=0)
+
+
+def take_edges(
+    edges: QuerySet[Edge], limit: int, *, as_of: datetime | None = None, history: bool = False
+) -> list[Edge]:
+    """Those that hold now, held at `as_of`, or ever held; most certain first. More than `limit` means a cut."""
+    edges = edges.select_related("from_node", "to_node").order_by("-confidence", "valid_from", "id")
+    if as_of is None:
+        return list((edges if history else edges.filter(valid_to=None))[: limit + 1])
+    begun = Q(valid_from__lte=as_of)
+    found = list(edges.filter(begun if history else begun & ~Q(valid_to__lte=as_of))[: limit + 1])
+    for edge in edges.exclude(begun).exclude(earlier=[]):
+        held = [period for period in edge.earlier_periods if period[0] <= as_of]
+        if held and (history or as_of < held[-1][1]):
+            # Shown as it was then. The row is not saved.
+            edge.valid_from, edge.valid_to = held[-1]
+            edge.earlier = edge.earlier[: len(held) - 1]
+            found.append(edge)
+    return found
+
+
+def _subgraph(edges: Sequence[Edge], limit: int, others: Sequence[Node] = ()) -> Subgraph:
+    nodes = {node.id: node for edge in edges[:limit] for node in (edge.from_node, edge.to_node)}
+    nodes |= {node.id: node for node in others[:limit]}
+    return Subgraph(list(nodes.values()), list(edges[:limit]), truncated=max(len(edges), len(others)) > limit)
+
+
+def read_graph(
+    subject: Subject, *, limit: int = DEFAULT_EDGES, as_of: datetime | None = None, history: bool = False
+) -> Subgraph:
+    """The subject's facts with their nodes, their own node, and the nodes that have no fact yet."""
+    edges = take_edges(Edge.objects.filter(subject=subject), limit, as_of=as_of, history=history)
     linked = Exists(Edge.objects.filter(from_node=OuterRef("id"))) | Exists(Edge.objects.filter(to_node=OuterRef("id")))
-    loose = list(Node.objects.filter(Q(person=subject) | Q(~linked, mentions__gt=0), subject=subject)[: limit + 1])
-    nodes = {node.id: node for edge in found[:limit] for node in (edge.from_node, edge.to_node)}
-    nodes |= {node.id: node for node in loose[:limit]}
-    return Subgraph(list(nodes.values()), found[:limit], truncated=max(len(found), len(loose)) > limit)
+    others = visible_nodes().filter(
+        Q(person=subject) | Q(~linked) if as_of is None else Q(person=subject), subject=subject
+    )
+    return _subgraph(edges, limit, list(others[: limit + 1]))
+
+
+def _find_named(subjects: Sequence[Subject], name: str) -> list[Node]:
+    nodes = visible_nodes().filter(subject__in=subjects)
+    if name == OWN_NODE:
+        return list(nodes.filter(person__in=subjects))
+    return list(nodes.filter(keys__overlap=list({name_key(node_type, name) for node_type in NODE_TYPES})))
+
+
+def add_twins(subjects: Sequence[Subject], nodes: Collection[Node]) -> set[UUID]:
+    """The nodes' ids, and those of the same things in the other graph: a subject's "checkout" is the shared one."""
+    ids = {node.id for node in nodes}
+    if len(subjects) > 1 and nodes:
+        names = {(node.type, key) for node in nodes for key in node.keys}
+        people = {node.person_id for node in nodes if node.person_id}
+        alike = Q(keys__overlap=[key for _, key in names]) | Q(person__in=people)
+        for node in visible_nodes().filter(alike, subject__in=subjects).exclude(id__in=ids):
+            if node.person_id in people or any((node.type, key) in names for key in node.keys):
+                ids.add(node.id)
+    return ids
+
+
+def query_graph(
+    subjects: Sequence[Subject],
+    *,
+    source: str | None = None,
+    type: str | None = None,
+    target: str | None = None,
+    depth: int = 1,
+    as_of: datetime | None = None,
+    limit: int = DEFAULT_EDGES,
+) -> Subgraph:
+    """Facts of one type, or any, up to `depth` steps on from `source`, back from `target`, or from one to the other."""
+    edges = Edge.objects.filter(subject__in=subjects, **({"type": type} if type else {}))
+    start = source or target
+    if start is None:
+        return _subgraph(take_edges(edges, limit, as_of=as_of), limit)
+    near, far = ("from_node", "to_node") if source else ("to_node", "from_node")
+    steps: list[list[Edge]] = []
+    frontier, seen = {node.id for node in _find_named(subjects, start)}, set()
+    while frontier and len(steps) < depth:
+        seen |= frontier
+        steps.append(take_edges(edges.filter(**{f"{near}__in": frontier}), limit, as_of=as_of))
+        frontier = (
+            add_twins(subjects, [getattr(edge, far) for edge in steps[-1]]) - seen if len(steps) < depth else set()
+        )
+    if source and target:
+        steps = _leading_to(subjects, steps, _find_named(subjects, target))
+    return _subgraph([edge for step in steps for edge in step], limit)
+
+
+def _leading_to(subjects: Sequence[Subject], steps: list[list[Edge]], targets: Iterable[Node]) -> list[list[Edge]]:
+    wanted = {node.id for node in targets}
+    kept: list[list[Edge]] = []
+    for step in reversed(steps):
+        kept.insert(0, [edge for edge in step if edge.to_node_id in wanted])
+        wanted |= add_twins(subjects, [edge.from_node for edge in kept[0]])
+    return kept
+
+
+def read_evidence(row: Node | Edge) -> list[Assertion]:
+    """Newest first. An edge's includes the statement that ended it, even if that was about another fact."""
+    if isinstance(row, Node):
+        about = Q(from_node=row) | Q(to_node=row)
+    else:
+        about = Q(**triple_of(row)._asdict())
+        if row.valid_to:
+            ending = Q(type=row.type) | Q(to_node=row.to_node_id)
+            about |= Q(ending, from_node=row.from_node_id, said_at=row.valid_to)
+    assertions = Assertion.objects.filter(about).select_related(*EVIDENCE_RELATED)
+    return list(assertions.order_by("-said_at", "-sequence", "-position")[:MAX_EVIDENCE])

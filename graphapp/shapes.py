@@ -8,8 +8,6 @@ from graphapp.models import Assertion, Edge, Node
 from graphapp.reading import Subgraph
 from memory.shapes import iso, scope_name
 
-EVIDENCE_RELATED = ("from_node", "to_node", "message", "memory")
-
 
 def describe_node(node: Node) -> dict[str, Any]:
     return {
@@ -38,6 +36,7 @@ def describe_edge(edge: Edge) -> dict[str, Any]:
         "pinned": edge.pinned,
         "valid_from": iso(edge.valid_from),
         "valid_to": iso(edge.valid_to),
+        "earlier": [{"valid_from": iso(start), "valid_to": iso(end)} for start, end in edge.earlier_periods],
     }
 
 

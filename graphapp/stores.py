@@ -8,8 +8,9 @@ from graphapp import shapes
 from graphapp.assertions import remove_assertions
 from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import merge_alike, merge_nodes, refresh_nodes
+from graphapp.reading import EVIDENCE_RELATED
 from memory.models import Subject
-from memory.privacy.registry import Origin, Store, register_store
+from memory.privacy.registry import Origin, Store, register_impersonal, register_store
 from memory.subjects import shared_scope
 
 
@@ -58,6 +59,7 @@ def _join_graphs(into: Subject) -> None:
 
 
 def register_stores() -> None:
+    register_impersonal("graphapp.GraphSettings")
     for store in (
         Store(
             "nodes",
@@ -87,7 +89,7 @@ def register_stores() -> None:
             Assertion,
             ("subject", "contributor"),
             describe=shapes.describe_evidence,
-            related=shapes.EVIDENCE_RELATED,
+            related=EVIDENCE_RELATED,
             order=("said_at", "sequence", "position"),
             origin=Origin.INFERRED,
             before_erase=_withdraw_from_shared,

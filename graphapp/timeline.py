@@ -1,12 +1,12 @@
 """From one node's assertions to when each of its facts held. Pure, and independent of the order of arrival."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from graphapp.models import Assertion
-from graphapp.vocabulary import EdgeType
+from graphapp.models import DELIBERATE, Assertion
+from graphapp.vocabulary import EdgeType, Vocabulary
 
 # Each further statement removes this share of the doubt that is left.
 REPEAT_GAIN = 0.3
@@ -46,12 +46,15 @@ def _ends(assertion: Assertion, edge_type: EdgeType, fact: FactKey) -> bool:
     return type_name == assertion.type and edge_type.one_at_a_time
 
 
-def trace_facts(assertions: Iterable[Assertion], edge_types: Mapping[str, EdgeType]) -> dict[FactKey, History]:
+def trace_facts(assertions: Iterable[Assertion], vocabulary: Vocabulary) -> dict[FactKey, History]:
     facts: dict[FactKey, History] = {}
     current: dict[FactKey, History] = {}
     for assertion in sorted(assertions, key=order_said):
-        edge_type = edge_types.get(assertion.type) or EdgeType(assertion.type)
-        for fact in [fact for fact in current if _ends(assertion, edge_type, fact)]:
+        edge_type = vocabulary.edge_type(assertion.type)
+        ended = [fact for fact in current if _ends(assertion, edge_type, fact)]
+        if assertion.extractor not in DELIBERATE and any(current[fact].pinned for fact in ended):
+            continue  # It counts again if the pin is taken out.
+        for fact in ended:
             history = current.pop(fact)
             history.valid_to, history.pinned = assertion.said_at, False
         if not assertion.holds or assertion.to_node_id is None:

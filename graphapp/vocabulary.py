@@ -1,6 +1,9 @@
 """The types of nodes and edges, and how each kind of fact behaves over time."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from graphapp.models import GraphSettings
 
 PERSON = "Person"
 NODE_TYPES = (PERSON, "Project", "Technology", "Preference", "Organization", "Team", "Place", "Role")
@@ -15,6 +18,8 @@ class EdgeType:
     contradicts: str | None = None
     # Stays true without being repeated, so it decays slowly.
     stable: bool = False
+    # For a tenant's own type: what it means, which the LLM extractor is told.
+    description: str = ""
 
 
 # In the order in which a node's facts are printed.
@@ -34,3 +39,31 @@ EDGE_TYPES = {
         EdgeType("DEPENDS_ON"),
     )
 }
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The built-in types and the tenant's own."""
+
+    node_types: tuple[str, ...]
+    edge_types: Mapping[str, EdgeType]
+
+    def edge_type(self, name: str) -> EdgeType:
+        return self.edge_types.get(name) or EdgeType(name)
+
+
+def load_settings() -> GraphSettings:
+    return GraphSettings.objects.first() or GraphSettings()
+
+
+def build_vocabulary(settings: GraphSettings) -> Vocabulary:
+    edge_types = EDGE_TYPES | {own["name"]: EdgeType(**own) for own in settings.edge_types}
+    for edge_type in list(edge_types.values()):
+        if edge_type.contradicts in edge_types:
+            opposite = edge_types[edge_type.contradicts]
+            edge_types[opposite.name] = replace(opposite, contradicts=opposite.contradicts or edge_type.name)
+    return Vocabulary((*NODE_TYPES, *settings.node_types), edge_types)
+
+
+def load_vocabulary() -> Vocabulary:
+    return build_vocabulary(load_settings())

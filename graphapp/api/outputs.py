@@ -19,6 +19,11 @@ class NodeOut(Output):
     mentions = s.IntegerField()
 
 
+class Period(Output):
+    valid_from = s.DateTimeField()
+    valid_to = s.DateTimeField()
+
+
 class EdgeOut(Output):
     id = s.UUIDField()
     type = s.CharField()
@@ -29,6 +34,7 @@ class EdgeOut(Output):
     pinned = s.BooleanField()
     valid_from = s.DateTimeField()
     valid_to = s.DateTimeField(allow_null=True)
+    earlier = Period(many=True, help_text="Times that it held before, if it ended and came back.")
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {"from": s.UUIDField(), "to": s.UUIDField()}
@@ -49,3 +55,27 @@ class GraphOut(Output):
     nodes = NodeOut(many=True)
     edges = EdgeOut(many=True)
     truncated = s.BooleanField()
+
+
+class EvidenceOut(Output):
+    id = s.UUIDField()
+    type = s.CharField()
+    holds = s.BooleanField(help_text="False if it says that the fact has ended.")
+    quote = s.CharField(allow_null=True, help_text="Null if there is no source, or it has expired.")
+    speaker = s.CharField(allow_null=True)
+    said_at = s.DateTimeField()
+    extractor = s.CharField()
+    confidence = s.FloatField()
+    rejected_at = s.DateTimeField(allow_null=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        ends = {"from": s.CharField(), "to": s.CharField(allow_null=True)}
+        return super().get_fields() | ends | {"source": s.DictField(allow_null=True, help_text="Its `kind` and `id`.")}
+
+
+class EdgeDetailOut(EdgeOut):
+    evidence = EvidenceOut(many=True, help_text="The latest 100.")
+
+
+class NodeDetailOut(NodeOut):
+    evidence = EvidenceOut(many=True, help_text="The latest 100.")

@@ -1,8 +1,16 @@
-from graphapp.api import control, reading
+from graphapp.api import configuration, control, editing, exchange, reading
 from memory.api.base import route
 
 urlpatterns = [
     *route("graph", reading.GraphView),
+    *route("graph/query", reading.PatternView),
+    *route("graph/facts", editing.FactsView),
+    *route("graph/edges/<uuid:edge_id>", editing.EdgeView),
+    *route("graph/nodes/<uuid:node_id>", editing.NodeView),
+    *route("graph/nodes/<uuid:node_id>/merge", editing.NodeMergeView),
+    *route("graph/export", exchange.ExportView),
+    *route("graph/import", exchange.ImportView),
+    *route("graph/settings", configuration.GraphSettingsView),
     *route("graph/stats", control.StatsView),
     *route("graph/flush", control.FlushView),
     *route("graph/pause", control.PauseView),

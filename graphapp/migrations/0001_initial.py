@@ -23,6 +23,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("type", models.TextField()),
+                (
+                    "former_types",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
                 ("name", models.TextField()),
                 (
                     "aliases",
@@ -43,6 +47,7 @@ class Migration(migrations.Migration):
                 ("properties", memory.privacy.fields.ScrubbedJsonField(default=dict)),
                 ("confidence", models.FloatField(default=0)),
                 ("mentions", models.IntegerField(default=0)),
+                ("rejected_at", models.DateTimeField(null=True)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("review_at", models.DateTimeField(null=True)),
                 (
@@ -229,6 +234,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="GraphSettings",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("llm_extraction", models.BooleanField(default=False)),
+                ("llm_model", models.TextField(default="")),
+                (
+                    "node_types",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                ("edge_types", models.JSONField(default=list)),
+                (
+                    "tenant",
+                    memory.tenancy.tables.TenantColumn(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("tenant",), name="one_graph_settings"),
+                    models.UniqueConstraint(fields=("tenant", "id"), name="graphapp_graphsettings_in_tenant"),
+                    memory.tenancy.constraints.OwnedByTenant(name="graphapp_graphsettings_tenant"),
+                    memory.tenancy.constraints.RowSecurity(name="graphapp_graphsettings_isolation"),
+                ],
+            },
         ),
         migrations.AddIndex(
             model_name="node",

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import merge_alike, nodes_of, refresh_nodes
-from graphapp.vocabulary import EDGE_TYPES, EdgeType
+from graphapp.vocabulary import EdgeType, load_vocabulary
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject, Tenant
 from memory.subjects import lock_subject
@@ -51,10 +51,10 @@ def maintain_due_graphs(tenant: Tenant) -> None:
 
 def maintain_graph(subject: Subject) -> None:
     merge_alike(subject, Node.objects.filter(subject=subject, review_at__lte=timezone.now()))
-    now = timezone.now()
+    now, vocabulary = timezone.now(), load_vocabulary()
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))
     for edge in edges:
-        edge.confidence, edge.review_at = weigh_edge(edge, EDGE_TYPES.get(edge.type) or EdgeType(edge.type), now)
+        edge.confidence, edge.review_at = weigh_edge(edge, vocabulary.edge_type(edge.type), now)
     Edge.objects.bulk_update(edges, ["confidence", "review_at"], batch_size=100)
     _prune_isolated(subject, now)
 

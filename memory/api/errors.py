@@ -3,6 +3,7 @@
 import logging
 import uuid
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -46,6 +47,10 @@ def _flatten(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
         yield path or "body", clean_text(str(detail))[:300]
 
 
+def summarise(error: exceptions.ValidationError) -> str:
+    return " ".join(f"{path}: {problem}" for path, problem in islice(_flatten(error.detail), 3))
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
     rid = request_id(context["request"])
     headers = {}
@@ -58,8 +63,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
         fields = {}
         for path, problem in _flatten(error.detail):
             fields.setdefault(path, []).append(problem)
-        status, code = 400, "invalid_request"
-        message = " ".join(f"{path}: {problems[0]}" for path, problems in list(fields.items())[:3])
+        status, code, message = 400, "invalid_request", summarise(error)
     elif isinstance(error, exceptions.APIException):
         status, code, message = error.status_code, CODES.get(error.status_code, error.default_code), str(error.detail)
         if status == 401:

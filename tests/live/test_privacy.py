@@ -9,11 +9,11 @@ def test_after_erasure_no_marker_is_in_a_plain_backup_or_a_log(server, tmp_path)
     api = connect(server, server.create_tenant("forgetting"))
     api.post("/agents", json={"name": "helper", "instructions": "", "graph": True, "memory": True})
 
-    def call(route, body, **parameters):
+    def call(route, body, query=None, **parameters):
         method, pattern = route.split()
         path = Route(method, pattern, "").path(parameters)
         return (
-            api.request(method, path, json=body, headers={"Idempotency-Key": uuid.uuid4().hex})
+            api.request(method, path, json=body, params=query, headers={"Idempotency-Key": uuid.uuid4().hex})
             .raise_for_status()
             .json()
         )

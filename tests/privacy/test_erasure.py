@@ -30,13 +30,13 @@ def forget(api, user_id="ada"):
 
 
 def caller(api, used):
-    def call(route, body, **parameters):
+    def call(route, body, query=None, **parameters):
         used.add(route)
         if route == "POST /graph/flush":
             work()
         method, pattern = route.split()
         path = Route(method, pattern, "").path(parameters)
-        response = api.request(method, path, body, headers={"Idempotency-Key": uuid.uuid4().hex})
+        response = api.request(method, path, body, query=query, headers={"Idempotency-Key": uuid.uuid4().hex})
         assert response.status_code < 300, (route, response.content)
         return response.json()
 

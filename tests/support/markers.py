@@ -6,7 +6,8 @@ from tests.support.routes import api_routes
 STORE_NOTHING_PERSONAL = {
     *("POST /search", "POST /context", "POST /pii/scrub", "POST /users/lookup", "POST /users/forget"),
     *("POST /keys", "PATCH /settings", "POST /agents", "PATCH /agents/<str:name>", "POST /jobs/<uuid:job_id>/retry"),
-    *(f"POST /graph/{action}" for action in ("flush", "pause", "resume", "reset")),
+    "PATCH /graph/settings",
+    *(f"POST /graph/{action}" for action in ("query", "flush", "pause", "resume", "reset")),
     "POST /privacy-requests/<uuid:request_id>/run",
 }
 
@@ -18,7 +19,7 @@ def routes_that_write():
 
 
 def plant_markers(call, stem):
-    """`call(route, body, **parameters)` makes a request and gives its JSON; the tenant has an agent called helper.
+    """`call(route, body, query=None, **parameters)` makes a request and gives its JSON; the tenant has an agent called helper.
 
     Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
     """
@@ -46,6 +47,24 @@ def plant_markers(call, stem):
         edit = {"content": f"I work on {mark(scope + 'edit')}.", "metadata": {mark("editedmeta"): 1}}
         call("PATCH /memories/<uuid:memory_id>", edit, memory_id=saved["id"])
         call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, session_id=f"{stem}-session")
+
+        def state(name, scope=scope):
+            ends = {"from": {"type": "Person", "name": "@user"}, "to": {"type": "Project", "name": name}}
+            return call("POST /graph/facts", user | ends | {"scope": scope, "type": "OWNS"})
+
+        fact, twin = state(mark(scope + "fact")), state(mark(scope + "twin"))
+        call(
+            "PATCH /graph/edges/<uuid:edge_id>", {"pinned": True, "properties": {"a": mark("edge")}}, edge_id=fact["id"]
+        )
+        call(
+            "PATCH /graph/nodes/<uuid:node_id>",
+            {"name": mark("renamed"), "properties": {"a": mark("node")}},
+            node_id=fact["to"],
+        )
+        call("POST /graph/nodes/<uuid:node_id>/merge", {"into": fact["to"]}, node_id=twin["to"])
+        nodes = [{"id": name, "type": "Project", "name": mark(scope + name)} for name in ("imported", "needed")]
+        file = {"nodes": nodes, "edges": [{"from": "imported", "type": "DEPENDS_ON", "to": "needed"}]}
+        call("POST /graph/import", file, query=user | {"scope": scope})
 
     apps_own = call("POST /memories", {"scope": "shared", "content": "The lift is out of order."})
     call("PATCH /memories/<uuid:memory_id>", user | {"content": mark("takeover")}, memory_id=apps_own["id"])

@@ -33,6 +33,18 @@ REQUESTS = {
     "GET /memories": {"user_id": "ada"},
     "PATCH /memories/<uuid:memory_id>": {"content": "Likes coffee"},
     **{str(route): {"user_id": "ada"} for route in ROUTES if route.pattern.startswith("/sessions")},
+    "POST /graph/query": {"user_id": "ada", "to": MARKER},
+    "POST /graph/facts": {
+        "user_id": "ada",
+        "from": {"type": "Person", "name": "@user"},
+        "type": "USES",
+        "to": {"type": "Technology", "name": "Go"},
+    },
+    "PATCH /graph/edges/<uuid:edge_id>": {"pinned": True},
+    "PATCH /graph/nodes/<uuid:node_id>": {"name": "Snake"},
+    "POST /graph/nodes/<uuid:node_id>/merge": lambda api, ids: {"into": str(ids["other_node_id"])},
+    "GET /graph/export": {"user_id": "ada"},
+    "POST /graph/import": {"nodes": [], "edges": []},
     "GET /graph": {"user_id": "ada"},
     "POST /graph/flush": {"timeout": 0},
     "POST /graph/reset": lambda api, ids: {"confirm": api.tenant.name},
@@ -52,7 +64,12 @@ def plant(api, last_word=""):
     request_id = api.post("/privacy-requests", kind="erasure", user_id=MARKER)["id"]
     for step in EARLIER_STEPS.get(last_word, []):
         api.post(f"/privacy-requests/{request_id}/{step}")
+    graph = api.graph()
+    nodes = {node["name"]: node["id"] for node in graph["nodes"]}
     return {
+        "edge_id": graph["edges"][0]["id"],
+        "node_id": nodes["Python"],
+        "other_node_id": nodes["Rust"],
         "memory_id": memory["id"],
         "message_id": sent["message_ids"][0],
         "session_id": "s1",
@@ -68,7 +85,7 @@ def call(api, route, ids):
     request = request(api, ids) if callable(request) else request
     if route.method in ("GET", "DELETE"):
         return api.request(route.method, route.path(ids), query=request)
-    return api.request(route.method, route.path(ids), request)
+    return api.request(route.method, route.path(ids), request, query={"user_id": "ada"})
 
 
 def snapshot(api):
@@ -111,7 +128,7 @@ def test_every_route_refuses_a_key_with_every_scope_but_its_own(api):
 
 def test_a_read_key_can_only_use_routes_that_read():
     reading_posts = {route.pattern.rstrip("/") for route in ROUTES if route.scope == "read" and route.method != "GET"}
-    assert reading_posts == {"/search", "/context", "/pii/scrub"}
+    assert reading_posts == {"/search", "/context", "/pii/scrub", "/graph/query"}
 
 
 @pytest.mark.parametrize("route", [route for route in ROUTES if not route.pattern.endswith("/")], ids=str)

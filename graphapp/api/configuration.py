@@ -1,0 +1,68 @@
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphapp.configuration import change_graph_settings
+from graphapp.models import GraphSettings
+from graphapp.vocabulary import EDGE_TYPES, NODE_TYPES, load_settings
+from memory.api.base import ApiView
+from memory.api.fields import Input, Text
+from memory.tenancy.scope import tenant_scope
+
+MAX_OWN_TYPES = 50
+
+
+def _edge_type_name(**options: Any) -> s.RegexField:
+    return s.RegexField(r"^[A-Z][A-Z_]{1,39}\Z", error_messages={"invalid": "Write it like ALLERGIC_TO."}, **options)
+
+
+class EdgeTypeIn(Input):
+    name = _edge_type_name()
+    one_at_a_time = s.BooleanField(required=False, help_text="A new one ends the last.")
+    contradicts = _edge_type_name(required=False, allow_null=True, help_text="Stating either type ends the other.")
+    stable = s.BooleanField(required=False, help_text="It decays slowly.")
+    description = Text(max_length=200, allow_blank=True, required=False, help_text="The LLM extractor is told this.")
+
+
+class GraphSettingsIn(Input):
+    llm_extraction = s.BooleanField(required=False)
+    llm_model = s.CharField(
+        max_length=200, allow_blank=True, required=False, help_text="SHIRUBE_CHAT_MODEL by default."
+    )
+    node_types = s.ListField(
+        child=s.RegexField(r"^[A-Z][A-Za-z]{1,39}\Z", error_messages={"invalid": "Write it like Medicine."}),
+        max_length=MAX_OWN_TYPES,
+        required=False,
+        help_text="All of the tenant's own node types.",
+    )
+    edge_types = s.ListSerializer[Any](child=EdgeTypeIn(), max_length=MAX_OWN_TYPES, required=False)
+
+
+class GraphSettingsOut(GraphSettingsIn):
+    built_in_node_types = s.ListField(child=s.CharField())
+    built_in_edge_types = EdgeTypeIn(many=True)
+
+
+def _describe(settings: GraphSettings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in ("llm_extraction", "llm_model", "node_types", "edge_types")} | {
+        "built_in_node_types": NODE_TYPES,
+        "built_in_edge_types": [asdict(edge_type) for edge_type in EDGE_TYPES.values()],
+    }
+
+
+class GraphSettingsView(ApiView):
+    scopes = {"get": "read", "patch": "admin"}
+
+    @extend_schema(responses=GraphSettingsOut)
+    def get(self, request: Request) -> Response:
+        with tenant_scope(self.actor.tenant.id):
+            return Response(_describe(load_settings()))
+
+    @extend_schema(request=GraphSettingsIn, responses=GraphSettingsOut)
+    def patch(self, request: Request) -> Response:
+        """Turn LLM extraction on or off, and set the tenant's own types. A list replaces the one before."""
+        return Response(_describe(change_graph_settings(actor=self.actor, changes=self.read_body(GraphSettingsIn))))

@@ -1,0 +1,143 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphapp.api.editing import MAX_NAME_CHARS
+from graphapp.exchange import FORMAT, VERSION, export_graph, write_graphml
+from graphapp.importing import import_graph
+from memory.api.base import ApiView
+from memory.api.errors import summarise
+from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
+from memory.api.outputs import Output
+
+GRAPHML = "application/graphml+xml"
+
+
+class ExportQuery(Scoped):
+    format = s.ChoiceField(["json", "graphml"], default="json")
+
+
+class ExportView(ApiView):
+    scopes = {"get": "read"}
+
+    @extend_schema(
+        parameters=[ExportQuery],
+        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, GRAPHML): OpenApiTypes.STR},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """One graph, with its history, as a file."""
+        query = self.read_query(ExportQuery)
+        extension = query.pop("format")
+        export = export_graph(actor=self.actor, **query)
+        response = (
+            Response(export) if extension == "json" else HttpResponse(write_graphml(export), content_type=GRAPHML)
+        )
+        response["Content-Disposition"] = f'attachment; filename="graph.{extension}"'
+        return response
+
+
+class RowIn(Input):
+    """Takes the fields that an export has but that are derived again, and passes them over."""
+
+    derived: tuple[str, ...] = ()
+
+    def to_internal_value(self, data: Any) -> Any:
+        own = (
+            {name: value for name, value in data.items() if name not in self.derived}
+            if isinstance(data, dict)
+            else data
+        )
+        return super().to_internal_value(own)
+
+
+class NodeRow(RowIn):
+    derived = ("aliases", "scope", "confidence", "mentions")
+    id = Id()
+    type = s.CharField(max_length=40)
+    name = Text(max_length=MAX_NAME_CHARS)
+    is_user = s.BooleanField(default=False)
+    contributor = Id(required=False)
+    properties = Metadata(required=False)
+
+
+class PeriodRow(RowIn):
+    valid_from = Time(required=False)
+    valid_to = Time(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "valid_to" in attrs and not ("valid_from" in attrs and attrs["valid_from"] <= attrs["valid_to"]):
+            raise s.ValidationError({"valid_to": ["This needs an earlier valid_from."]})
+        return attrs
+
+
+class FactRow(RowIn):
+    type = s.CharField(max_length=40)
+    confidence = s.FloatField(min_value=0, max_value=1, required=False)
+    pinned = s.BooleanField(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"from": Id(), "to": Id(required=isinstance(self, EdgeRow))}
+
+
+class EdgeRow(FactRow, PeriodRow):
+    derived = ("id", "scope", "mentions")
+    earlier = s.ListSerializer[Any](child=PeriodRow(), default=list)
+    properties = Metadata(required=False)
+
+
+class StatementRow(FactRow):
+    from_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
+    to_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
+    holds = s.BooleanField(required=False)
+    said_at = Time(required=False)
+    contributor = Id(required=False)
+
+
+class GraphFile(RowIn):
+    derived = ("truncated",)
+    format = s.ChoiceField([FORMAT], required=False)
+    version = s.ChoiceField([VERSION], required=False)
+    nodes = s.ListField()
+    edges = s.ListField()
+    statements = s.ListField(required=False, help_text="If it is there, edges are derived from it.")
+
+
+class ImportOut(Output):
+    added = s.IntegerField(help_text="Statements.")
+    already_there = s.IntegerField()
+    erased = s.IntegerField(help_text="Statements skipped because they are from before their person was erased.")
+    problems = s.DictField(child=s.CharField(), help_text='Rows that were skipped, such as "edges.3", and why.')
+
+
+class ImportView(ApiView):
+    scopes = {"post": "write"}
+
+    @extend_schema(parameters=[Scoped], request=GraphFile, responses=ImportOut)
+    def post(self, request: Request) -> Response:
+        """Add a graph to this one. The body is a file from `/graph/export`, or the answer of `GET /graph`."""
+        owner, file = self.read_query(Scoped), self.read_body(GraphFile)
+        problems: dict[str, str] = {}
+
+        def read_rows(name: str, serializer: RowIn) -> dict[str, dict[str, Any]]:
+            rows = {}
+            for index, row in enumerate(file[name]):
+                try:
+                    rows[f"{name}.{index}"] = serializer.run_validation(row)
+                except s.ValidationError as error:
+                    problems[f"{name}.{index}"] = summarise(error)
+            return rows
+
+        report = import_graph(
+            actor=self.actor,
+            nodes=read_rows("nodes", NodeRow()),
+            edges=read_rows("edges", EdgeRow()),
+            statements=read_rows("statements", StatementRow()) if "statements" in file else None,
+            **owner,
+        )
+        return Response(asdict(report) | {"problems": problems | report.problems})

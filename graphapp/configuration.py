@@ -1,0 +1,69 @@
+"""Changing a tenant's own types, and whether an LLM extracts."""
+
+from dataclasses import asdict
+from typing import Any
+
+from graphapp.extraction.claims import NAMED
+from graphapp.models import Assertion, GraphSettings, Node
+from graphapp.vocabulary import EDGE_TYPES, NODE_TYPES, EdgeType, Vocabulary, build_vocabulary
+from memory.errors import Conflict, Invalid
+from memory.jobs.queue import enqueue
+from memory.models import Job
+from memory.privacy.audit import Action, record
+from memory.privacy.intake import scrub_for
+from memory.providers.chat import has_provider
+from memory.subjects import lock_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+
+def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSettings:
+    if changes.get("llm_extraction") and not has_provider():
+        raise Invalid.field("llm_extraction", "No model provider is set up. Set OPENAI_API_KEY or OPENAI_BASE_URL.")
+    if "llm_model" in changes and scrub_for(actor.tenant, changes["llm_model"]).findings:
+        raise Invalid.field("llm_model", "This looks like a personal identifier or a secret.")
+    if "edge_types" in changes:
+        described = (
+            own | {"description": scrub_for(actor.tenant, own.get("description", ""))} for own in changes["edge_types"]
+        )
+        changes = changes | {"edge_types": [asdict(EdgeType(**own)) for own in described]}
+    with tenant_scope(actor.tenant.id):
+        settings, _ = GraphSettings.objects.select_for_update().get_or_create()
+        before = build_vocabulary(settings)
+        for name, value in changes.items():
+            setattr(settings, name, value)
+        after = _check_types(settings, before)
+        settings.save()
+        record(actor, Action.POLICY_CHANGED, graph=sorted(changes), llm_extraction=settings.llm_extraction)
+        changed = [name for name, edge_type in before.edge_types.items() if edge_type != after.edge_type(name)]
+        subject_ids = list(Assertion.objects.filter(type__in=changed).values_list("subject", flat=True).distinct())
+    for subject_id in subject_ids:
+        with tenant_scope(actor.tenant.id):
+            if subject := lock_subject(subject_id):
+                Assertion.objects.filter(subject=subject, type__in=changed).update(related=False)
+                enqueue(subject, [], stages=["relate"], priority=Job.Priority.BULK)
+    return settings
+
+
+def _check_types(settings: GraphSettings, before: Vocabulary) -> Vocabulary:
+    own_edges = [own["name"] for own in settings.edge_types]
+    for field, names in (
+        ("node_types", [*NODE_TYPES, *settings.node_types]),
+        ("edge_types", [NAMED, *EDGE_TYPES, *own_edges]),
+    ):
+        if len(set(names)) < len(names):
+            raise Invalid.field(field, "List each of your own types once, and none that is built in.")
+    after = build_vocabulary(settings)
+    for name in own_edges:
+        opposite = after.edge_types[name].contradicts
+        if opposite and (opposite == name or after.edge_type(opposite).contradicts != name):
+            raise Invalid.field("edge_types", f"{name} can only contradict another type that contradicts no third one.")
+    in_use = {
+        *Node.objects.filter(type__in=set(before.node_types) - set(after.node_types)).values_list("type", flat=True),
+        *Assertion.objects.filter(type__in=before.edge_types.keys() - after.edge_types.keys()).values_list(
+            "type", flat=True
+        ),
+    }
+    if in_use:
+        raise Conflict(f"These types are still in use: {', '.join(sorted(in_use))}.", code="type_in_use")
+    return after

@@ -1,0 +1,91 @@
+"""A graph as one file: JSON, which can be imported again, and GraphML, for other tools."""
+
+import json
+import re
+from typing import Any
+from xml.etree import ElementTree
+
+from graphapp.models import Assertion, Edge, Node
+from graphapp.shapes import describe_edge, describe_node
+from memory.errors import found
+from memory.models import Subject
+from memory.privacy.audit import Action, record
+from memory.shapes import iso
+from memory.subjects import find_scope, lock_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+FORMAT, VERSION = "shirube-graph", 1
+
+GRAPHML_ATTRIBUTES = {
+    "node": {
+        "name": "string",
+        "type": "string",
+        "aliases": "string",
+        "is_user": "boolean",
+        "confidence": "double",
+        "mentions": "int",
+    },
+    "edge": {
+        "type": "string",
+        "confidence": "double",
+        "mentions": "int",
+        "pinned": "boolean",
+        "valid_from": "string",
+        "valid_to": "string",
+    },
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def export_graph(*, actor: Actor, user_id: str | None, shared: bool = False) -> dict[str, Any]:
+    """With its history, and the dated statements that it derives from, but none of their source text."""
+    with tenant_scope(actor.tenant.id):
+        subject = found(lock_subject(found(find_scope(user_id, shared=shared), "subject").id), "subject")
+        standing = Assertion.objects.filter(subject=subject, rejected_at=None)
+        statements = list(standing.order_by("said_at", "sequence", "position"))
+        used = {node_id for row in statements for node_id in (row.from_node_id, row.to_node_id)}
+        nodes = [node for node in Node.objects.filter(subject=subject).order_by("type", "name") if node.id in used]
+        # Named, so that they can still be erased from wherever the file is imported.
+        people = Subject.objects.filter(id__in={row.contributor_id for row in statements if row.contributor_id})
+        user_ids: dict[Any, str | None] = {person.id: person.user_id for person in people}
+        edges = [describe_edge(edge) for edge in Edge.objects.filter(subject=subject).order_by("valid_from", "type")]
+        record(actor, Action.GRAPH_EXPORTED, subject, nodes=len(nodes), edges=len(edges))
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "nodes": [describe_node(node) | {"contributor": user_ids.get(node.person_id)} for node in nodes],
+        "edges": edges,
+        "statements": [
+            _describe_statement(row) | {"contributor": user_ids.get(row.contributor_id)} for row in statements
+        ],
+    }
+
+
+def _describe_statement(row: Assertion) -> dict[str, Any]:
+    plain = {name: getattr(row, name) for name in ("type", "from_name", "to_name", "holds", "confidence", "pinned")}
+    return {
+        "from": str(row.from_node_id),
+        "to": row.to_node_id and str(row.to_node_id),
+        "said_at": iso(row.said_at),
+    } | plain
+
+
+def write_graphml(export: dict[str, Any]) -> bytes:
+    root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    for kind, attributes in GRAPHML_ATTRIBUTES.items():
+        for name, value_type in attributes.items():
+            ElementTree.SubElement(
+                root, "key", {"id": f"{kind}_{name}", "for": kind, "attr.name": name, "attr.type": value_type}
+            )
+    graph = ElementTree.SubElement(root, "graph", edgedefault="directed")
+    for kind, attributes in GRAPHML_ATTRIBUTES.items():
+        for row in export[f"{kind}s"]:
+            ends = {"source": row["from"], "target": row["to"]} if kind == "edge" else {}
+            element = ElementTree.SubElement(graph, kind, {"id": row["id"], **ends})
+            for name in attributes:
+                if (value := row[name]) is not None:
+                    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+                    ElementTree.SubElement(element, "data", key=f"{kind}_{name}").text = _NOT_XML.sub("", text)
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)

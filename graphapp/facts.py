@@ -1,0 +1,232 @@
+"""Facts that are written, corrected or deleted on purpose: through the API, or by an operator."""
+
+from datetime import datetime
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from graphapp.edges import triple_of
+from graphapp.extraction.claims import Entity
+from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, Node
+from graphapp.nodes import NodeFinder, recompute, refresh_nodes
+from graphapp.reading import OWN_NODE
+from graphapp.vocabulary import PERSON, Vocabulary, load_vocabulary
+from graphapp.workers.maintain import maintain_graph
+from memory.errors import Conflict, Invalid, found
+from memory.models import Subject
+from memory.privacy.audit import Action, record
+from memory.privacy.holds import refuse_if_held
+from memory.privacy.idempotency import drop_quoting_responses
+from memory.privacy.intake import record_scrubbing, scrub_for, take_in
+from memory.privacy.scrubbing import PLACEHOLDER
+from memory.subjects import Destination, lock_destination, lock_or_create_subject, lock_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+DELIBERATE_CONFIDENCE = 0.95
+
+R = TypeVar("R", Node, Edge)
+
+
+def check_name(actor: Actor, name: str, field: str) -> str:
+    name = scrub_for(actor.tenant, " ".join(name.split()))
+    if PLACEHOLDER.search(name) or not name:
+        raise Invalid.field(field, "A node's name cannot be empty, or hold a personal identifier.")
+    return name
+
+
+def check_type(name: str, known: Any, field: str) -> str:
+    if name not in known:
+        raise Invalid.field(field, f"Choose one of {', '.join(known)}, or add your own at /graph/settings.")
+    return name
+
+
+def check_entity(actor: Actor, vocabulary: Vocabulary, entity: Entity, field: str) -> Entity:
+    node_type = check_type(entity.type, vocabulary.node_types, f"{field}.type")
+    return Entity(node_type, check_name(actor, entity.name, f"{field}.name"))
+
+
+def lock_row(actor: Actor, rows: QuerySet[R], row_id: UUID) -> tuple[Subject, R]:
+    """The node or edge as it is once its subject is locked."""
+    noun, rows = rows.model.__name__.lower(), rows.filter(id=row_id)
+    subject = found(lock_subject(found(rows.first(), noun).subject_id), noun)
+    if subject.is_shared:
+        actor.require("share")
+    return subject, found(rows.filter(subject=subject).first(), noun)
+
+
+def reject_assertions(subject: Subject, which: Q) -> None:
+    """Those that an extractor could make again are kept, marked. The others simply go."""
+    assertions = Assertion.objects.filter(which, rejected_at=None)
+    rejected = list(assertions.select_related("contributor"))
+    for person in {subject, *(row.contributor for row in rejected)}:
+        refuse_if_held(person)
+    assertions.filter(extractor__in=DELIBERATE).delete()
+    assertions.update(rejected_at=timezone.now())
+    drop_quoting_responses(subject)
+    recompute(subject, rejected)
+
+
+def set_properties(actor: Actor, subject: Subject, row: Node | Edge, properties: dict[str, Any]) -> None:
+    intake = take_in(actor.tenant, "", metadata=properties)
+    record_scrubbing(actor, subject, type(row).__name__.lower(), [(row.id, intake)])
+    row.properties = intake.metadata
+    row.save(update_fields=["properties"])
+
+
+def _assert_fact(
+    actor: Actor, destination: Destination, ends: dict[str, Entity | Node], type: str, **fields: Any
+) -> Assertion:
+    vocabulary, subject = load_vocabulary(), destination.subject
+    check_type(type, vocabulary.edge_types, "type")
+    named = {side: check_entity(actor, vocabulary, end, side) for side, end in ends.items() if isinstance(end, Entity)}
+    finder = NodeFinder(subject, named.values())
+    for side, end in ends.items():
+        if isinstance(end, Node):
+            fields |= {f"{side}_node": end, f"{side}_name": "" if end.person_id else end.name}
+        elif end != Entity(PERSON, OWN_NODE):
+            fields |= {f"{side}_node": finder.named(named[side]), f"{side}_name": named[side].name}
+        elif destination.author.is_shared:
+            raise Invalid.field(f"{side}.name", f"{OWN_NODE} needs a user_id.")
+        else:
+            fields[f"{side}_node"] = finder.own(destination.author.id)
+    if fields["from_node"].id == fields["to_node"].id:
+        raise Invalid.field("to", "A fact needs two different nodes.")
+    made = finder.save()
+    fields.setdefault("said_at", timezone.now())
+    assertion = Assertion.objects.create(
+        subject=subject,
+        contributor=destination.contributor,
+        type=type,
+        confidence=DELIBERATE_CONFIDENCE,
+        related=True,
+        **fields,
+    )
+    refresh_nodes(made)
+    recompute(subject, [assertion])
+    return assertion
+
+
+def _settle(subject: Subject, assertion: Assertion) -> Edge:
+    """Maintain at once, since no job follows. That may merge a node, and so move the assertion."""
+    maintain_graph(subject)
+    moved = Assertion.objects.filter(id=assertion.id).first()
+    if moved is None:
+        raise Invalid.field("to", "A fact needs two different nodes.")
+    return Edge.objects.get(**triple_of(moved)._asdict())
+
+
+def add_fact(
+    *,
+    actor: Actor,
+    user_id: str | None,
+    source: Entity,
+    type: str,
+    target: Entity,
+    pinned: bool = False,
+    shared: bool = False,
+) -> tuple[Edge, Subject]:
+    """The edge, and whose word it is."""
+    with tenant_scope(actor.tenant.id):
+        destination = lock_destination(actor, user_id, shared=shared)
+        assertion = _assert_fact(actor, destination, {"from": source, "to": target}, type, extractor=API, pinned=pinned)
+        edge = _settle(destination.subject, assertion)
+        record(actor, Action.FACT_ADDED, destination.author, edge=edge.id, pinned=pinned)
+    return edge, destination.author
+
+
+def change_fact(
+    *,
+    actor: Actor,
+    edge_id: UUID,
+    source: Entity | None = None,
+    type: str | None = None,
+    target: Entity | None = None,
+    pinned: bool | None = None,
+    valid_to: datetime | None = None,
+    properties: dict[str, Any] | None = None,
+    user_id: str | None = None,
+    shared: bool | None = None,
+) -> Edge:
+    """Changing an end or the type says that the fact was wrong: another edge, with its own id, takes its place."""
+    with tenant_scope(actor.tenant.id):
+        in_shared = found(Edge.objects.filter(id=edge_id).first(), "edge").subject_id == actor.tenant.id
+        contributor = lock_or_create_subject(user_id) if in_shared and user_id is not None else None
+        subject, edge = lock_row(actor, Edge.objects.select_related("from_node", "to_node"), edge_id)
+        if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
+            raise Invalid("A fact cannot move to another subject or scope. Add a new one, and delete this.")
+        destination = Destination(subject, contributor)
+        if source or target or type:
+            edge = _correct(
+                actor,
+                destination,
+                edge,
+                {"from": source or edge.from_node, "to": target or edge.to_node},
+                type or edge.type,
+            )
+        if pinned is not None and pinned != edge.pinned:
+            edge = _pin(actor, destination, edge) if pinned else _unpin(subject, edge)
+        if valid_to:
+            edge = _end(actor, destination, edge, valid_to)
+        if properties is not None:
+            set_properties(actor, subject, edge, properties)
+        record(actor, Action.FACT_CHANGED, destination.author, edge=edge_id, became=edge.id, pinned=edge.pinned)
+    return edge
+
+
+def _stating(edge: Edge) -> Q:
+    return Q(**triple_of(edge)._asdict(), holds=True)
+
+
+def _own_ends(edge: Edge) -> dict[str, Entity | Node]:
+    return {"from": edge.from_node, "to": edge.to_node}
+
+
+def _correct(actor: Actor, destination: Destination, edge: Edge, ends: dict[str, Entity | Node], type: str) -> Edge:
+    # Dated like the wrong fact, so that it takes the same place in the history.
+    assertion = _assert_fact(
+        actor, destination, ends, type, extractor=OPERATOR, pinned=edge.pinned, said_at=edge.valid_from
+    )
+    if triple_of(assertion) != triple_of(edge):
+        reject_assertions(destination.subject, _stating(edge))
+    corrected = _settle(destination.subject, assertion)
+    return _end(actor, destination, corrected, edge.valid_to) if edge.valid_to and not corrected.valid_to else corrected
+
+
+def _pin(actor: Actor, destination: Destination, edge: Edge) -> Edge:
+    """The operator vouches for it, so it no longer depends on its sources."""
+    if edge.valid_to:
+        raise Conflict("This fact has ended. State it again to pin it.", code="fact_ended")
+    said_at = max(timezone.now(), edge.valid_from)
+    assertion = _assert_fact(
+        actor, destination, _own_ends(edge), edge.type, extractor=OPERATOR, pinned=True, said_at=said_at
+    )
+    return _settle(destination.subject, assertion)
+
+
+def _unpin(subject: Subject, edge: Edge) -> Edge:
+    pins = list(Assertion.objects.filter(_stating(edge), pinned=True))
+    Assertion.objects.filter(_stating(edge)).update(pinned=False)
+    recompute(subject, pins)
+    return _settle(subject, pins[0])
+
+
+def _end(actor: Actor, destination: Destination, edge: Edge, at: datetime) -> Edge:
+    if edge.valid_to or not edge.last_said_at < at <= timezone.now():
+        raise Invalid.field(
+            "valid_to", "Only a current fact can be ended: after it was last said, and not in the future."
+        )
+    assertion = _assert_fact(
+        actor, destination, _own_ends(edge), edge.type, extractor=OPERATOR, holds=False, said_at=at
+    )
+    return _settle(destination.subject, assertion)
+
+
+def delete_fact(*, actor: Actor, edge_id: UUID) -> None:
+    """The fact was wrong. It stays deleted through re-extraction, but not if someone says it anew."""
+    with tenant_scope(actor.tenant.id):
+        subject, edge = lock_row(actor, Edge.objects.all(), edge_id)
+        reject_assertions(subject, _stating(edge))
+        record(actor, Action.FACT_DELETED, subject, edge=edge_id)

@@ -1,0 +1,173 @@
+"""Adding an exported graph to a subject's, or to the shared one. Importing a file twice adds nothing."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from graphapp.edges import Triple, triple_of
+from graphapp.extraction.claims import NAMED, Entity
+from graphapp.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, check_type, set_properties
+from graphapp.models import IMPORT, Assertion, Edge, Node
+from graphapp.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, recompute, refresh_nodes
+from graphapp.vocabulary import load_vocabulary
+from graphapp.workers.maintain import maintain_graph
+from memory.errors import Invalid
+from memory.privacy.audit import Action, record
+from memory.privacy.erasure import find_erasure_time, was_erased
+from memory.subjects import lock_destination, lock_or_create_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+Row = dict[str, Any]
+# Valid rows of the file, by where they stand in it: "nodes.3".
+Rows = Mapping[str, Row]
+
+
+@dataclass
+class Report:
+    added: int = 0
+    already_there: int = 0
+    # Statements from before the erasure of the person whose they are.
+    erased: int = 0
+    problems: dict[str, str] = field(default_factory=dict)
+
+
+def _statements_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
+    """For a file that has only nodes and edges, such as the answer of GET /graph."""
+    for place, node in nodes.items():
+        if node["is_user"] and node["name"] != UNNAMED_USER:
+            yield place, {"from": node["id"], "type": NAMED, "to_name": node["name"]}
+    for place, edge in edges.items():
+        fact = {name: edge[name] for name in ("from", "type", "to", "confidence", "pinned") if name in edge}
+        for period in [*edge["earlier"], edge]:
+            yield place, fact | {"said_at": period.get("valid_from")}
+            if period.get("valid_to"):
+                yield place, fact | {"said_at": period["valid_to"], "holds": False}
+
+
+def import_graph(
+    *, actor: Actor, user_id: str | None, shared: bool, nodes: Rows, edges: Rows, statements: Rows | None
+) -> Report:
+    """A row that cannot be used is reported, and the rest are kept."""
+    report = Report()
+    said = list(_statements_from(nodes, edges) if statements is None else statements.items())
+    with tenant_scope(actor.tenant.id):
+        authors = [(row.get("contributor") if shared else None) or user_id for _, row in said]
+        erased_at = {author: find_erasure_time(author) for author in sorted(filter(None, set(authors)))}
+        kept = [
+            (place, row, author)
+            for (place, row), author in zip(said, authors, strict=True)
+            if not was_erased(row.get("said_at"), erased_at.get(author or ""), imported=True)
+        ]
+        report.erased = len(said) - len(kept)
+        if kept:
+            _Importer(actor, report, user_id, shared, {author for *_, author in kept if author}).run(nodes, edges, kept)
+    return report
+
+
+class _Importer:
+    def __init__(self, actor: Actor, report: Report, user_id: str | None, shared: bool, authors: set[str]) -> None:
+        self.actor, self.report, self.user_id = actor, report, user_id
+        if shared:
+            actor.require("share")
+        self.people = {author: lock_or_create_subject(author) for author in sorted(authors)}
+        self.subject = lock_destination(actor, None if shared else user_id, shared=shared).subject
+        self.vocabulary = load_vocabulary()
+        self.nodes: dict[str, tuple[Node, str]] = {}
+
+    def run(self, nodes: Rows, edges: Rows, statements: list[tuple[str, Row, str | None]]) -> None:
+        made = self._find_nodes(nodes)
+        known = Assertion.objects.filter(subject=self.subject)
+        dated = {(*self._signature(row), row.said_at) for row in known}
+        undated = {signature[:-1] for signature in dated}
+        added, now = [], timezone.now()
+        for position, (place, row, author) in enumerate(statements):
+            try:
+                draft = self._draft(row, author, position, now)
+            except Invalid as error:
+                self.report.problems.setdefault(place, error.message)
+                continue
+            signature = self._signature(draft)
+            if (*signature, draft.said_at) in dated or (not row.get("said_at") and signature in undated):
+                self.report.already_there += 1
+            else:
+                added.append(draft)
+        self.report.added = len(Assertion.objects.bulk_create(added, batch_size=1000))
+        recompute(self.subject, added)
+        refresh_nodes(made)
+        self._copy_properties(nodes, edges)
+        maintain_graph(self.subject)
+        record(self.actor, Action.GRAPH_IMPORTED, self.subject, added=len(added), problems=len(self.report.problems))
+
+    @staticmethod
+    def _signature(row: Assertion) -> tuple[object, ...]:
+        return *triple_of(row), row.holds, row.contributor_id, row.to_name if row.type == NAMED else ""
+
+    def _find_nodes(self, nodes: Rows) -> set[Any]:
+        entities = {}
+        for place, node in nodes.items():
+            try:
+                entities[place] = check_entity(self.actor, self.vocabulary, Entity(node["type"], node["name"]), "node")
+            except Invalid as error:
+                self.report.problems[place] = error.message.removeprefix("node.")
+        finder = NodeFinder(self.subject, entities.values())
+        for place, entity in entities.items():
+            node = nodes[place]
+            owner = self.user_id if node["is_user"] else node.get("contributor") if self.subject.is_shared else None
+            if node["id"] in self.nodes:
+                self.report.problems[place] = "id: An earlier node has the same id."
+            elif owner in self.people:
+                self.nodes[node["id"]] = finder.own(self.people[owner].id), ""
+            elif owner is None and entity.name not in (UNNAMED_USER, UNNAMED_CONTRIBUTOR):
+                self.nodes[node["id"]] = finder.named(entity), entity.name
+        return finder.save()
+
+    def _end(self, row: Row, side: str) -> tuple[Node, str]:
+        if row.get(side) not in self.nodes:
+            raise Invalid.field(side, "No usable node in the file has this id.")
+        node, name = self.nodes[row[side]]
+        spelling = row.get(f"{side}_name")
+        return node, check_name(self.actor, spelling, f"{side}_name") if spelling else name
+
+    def _draft(self, row: Row, author: str | None, position: int, now: datetime) -> Assertion:
+        from_node, from_name = self._end(row, "from")
+        to_node, to_name = None, ""
+        if row["type"] == NAMED:
+            to_name = check_name(self.actor, row.get("to_name", ""), "to_name")
+        else:
+            check_type(row["type"], self.vocabulary.edge_types, "type")
+            if row.get("to") or row.get("holds", True):
+                to_node, to_name = self._end(row, "to")
+        if to_node is from_node:
+            raise Invalid.field("to", "A fact needs two different nodes.")
+        return Assertion(
+            subject=self.subject,
+            contributor=self.people[author] if author and self.subject.is_shared else None,
+            from_node=from_node,
+            from_name=from_name,
+            type=row["type"],
+            to_node=to_node,
+            to_name=to_name,
+            holds=row.get("holds", True),
+            confidence=row.get("confidence", DELIBERATE_CONFIDENCE),
+            pinned=row.get("pinned", False),
+            extractor=IMPORT,
+            said_at=row.get("said_at") or now,
+            position=position,
+            related=True,
+        )
+
+    def _copy_properties(self, nodes: Rows, edges: Rows) -> None:
+        """Only onto what has none yet."""
+        ids = {file_id: node.id for file_id, (node, _) in self.nodes.items()}
+        for row in (row for row in (*nodes.values(), *edges.values()) if row.get("properties")):
+            target: Node | Edge | None = None
+            if "from" not in row:
+                target = Node.objects.filter(id__in=[ids.get(row["id"])]).first()
+            elif row["from"] in ids and row["to"] in ids:
+                target = Edge.objects.filter(**Triple(ids[row["from"]], row["type"], ids[row["to"]])._asdict()).first()
+            if target and not target.properties:
+                set_properties(self.actor, self.subject, target, row["properties"])
