@@ -14,6 +14,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _TOKEN = re.compile(rf"(?P<run>[{_UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)?(?:(?:\+\+|#)(?!\w))?")
 _CLITIC = re.compile(r"'(?:s|m|d|re|ve|ll)$")
+_NO_LONGER = re.compile(r"\bno longer\b", re.IGNORECASE)
 # Every word goes through the English stemmer, so that all its forms are treated alike. Only what then looks Portuguese
 # goes on to the Portuguese one, which would otherwise make "career" and "care" into "car".
 _LOOKS_PORTUGUESE = re.compile(r"(?!.*(?:[kwy]|[ts]h))...*(?:[ao]|[^aeiou][aei]r|[aei]ram|avam|ei|[eio]u)")
@@ -63,6 +64,10 @@ def stem(word: str) -> str:
     return root
 
 
+def content_words(text: str) -> list[str]:
+    """The folded words that carry meaning, in order and with repeats."""
+    return [word for word in split_words(_NO_LONGER.sub("not", text)) if word not in STOP_WORDS]
+
+
 def keywords(text: str) -> list[str]:
-    """The stems of the words that carry meaning, in order and with repeats."""
-    return [stem(word) for word in split_words(text) if word not in STOP_WORDS]
+    return [stem(word) for word in content_words(text)]

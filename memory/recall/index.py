@@ -35,10 +35,14 @@ ROW = np.dtype(
         # How many rows away the neighbours in the thread are; zero where there is none.
         ("before", "i4"),
         ("after", "i4"),
+        # Its place in the thread.
+        ("turn", "i4"),
         ("embedded", "?"),
     ],
     align=True,
 )
+FOUND = np.dtype([("term", TERM_TYPE), ("row", "i4")])
+SIEVE_SIZE = 2**16
 
 
 class Entry(NamedTuple):
@@ -65,18 +69,16 @@ class Matches:
 
     rows: np.ndarray
     cosines: np.ndarray
-    # For each term, the rows that hold it, once for every time that they do.
-    postings: list[np.ndarray]
+    # Each time that a row holds one of the terms.
+    found: np.ndarray
 
     def join(self, other: "Matches") -> "Matches":
         rows = np.concatenate([self.rows, other.rows])
         threads = rows["thread"][len(self.rows) :]
         threads[threads != NO_THREAD] += self.rows["thread"].max() + 1
-        postings = [
-            np.concatenate([own, theirs + len(self.rows)])
-            for own, theirs in zip(self.postings, other.postings, strict=True)
-        ]
-        return Matches(rows, np.concatenate([self.cosines, other.cosines]), postings)
+        found = np.concatenate([self.found, other.found])
+        found["row"][len(self.found) :] += len(self.rows)
+        return Matches(rows, np.concatenate([self.cosines, other.cosines]), found)
 
 
 def _make_room(array: np.ndarray, size: int) -> np.ndarray:
@@ -97,7 +99,7 @@ class Index:
         self._threads: dict[UUID, int] = {}
         self._rows = np.zeros(0, ROW)
         self._vectors = np.zeros((0, 0), np.float32)
-        # Every keyword of every row, end to end. Scanning a million takes less than a millisecond.
+        # Every keyword of every row, end to end. Scanning a million takes a few milliseconds.
         self._terms = np.zeros(0, TERM_TYPE)
         self._term_rows = np.zeros(0, np.int32)
         self._term_count = 0
@@ -129,8 +131,18 @@ class Index:
             rows["embedded"] = False
         elif len(vectors := self._vectors[: len(rows)]):
             cosines[: len(vectors)] = vectors @ vector
+        return Matches(rows, cosines, self._find_terms(np.array(terms, TERM_TYPE)))
+
+    def _find_terms(self, terms: np.ndarray) -> np.ndarray:
+        """In one pass however many terms there are: a sieve on their low bits lets few others through."""
         stored = self._terms[: self._term_count]
-        return Matches(rows, cosines, [self._term_rows[np.flatnonzero(stored == term)] for term in terms])
+        sieve = np.zeros(SIEVE_SIZE, bool)
+        sieve[terms.astype(np.uint16)] = True
+        places = np.flatnonzero(sieve.take(stored.astype(np.uint16)))
+        places = places[np.isin(stored[places], terms, kind="sort")]
+        found = np.empty(len(places), FOUND)
+        found["term"], found["row"] = stored[places], self._term_rows[places]
+        return found
 
     def _append(self, entries: list[Entry]) -> None:
         rows = np.array([self._make_row(entry) for entry in entries], dtype=ROW)
@@ -155,7 +167,7 @@ class Index:
         length = len(entry.terms) // TERM_TYPE.itemsize
         where = (entry.source_id.bytes, entry.start, entry.end, thread, said, entry.sequence)
         what = (entry.speaker, entry.traits, entry.first_day, entry.last_day, length, zlib.crc32(entry.terms))
-        return (*where, *what, 0, 0, False)
+        return (*where, *what, 0, 0, 0, False)
 
     def _link_neighbours(self, threads: np.ndarray) -> None:
         """By when things were said, since an import can put a turn between two that are already here."""
@@ -165,3 +177,5 @@ class Index:
         gaps = np.diff(ordered) * (np.diff(rows["thread"][ordered]) == 0)
         rows["after"][ordered[:-1]] = gaps
         rows["before"][ordered[1:]] = -gaps
+        in_order = rows["thread"][ordered]
+        rows["turn"][ordered] = np.arange(len(ordered)) - np.searchsorted(in_order, in_order)

@@ -11,7 +11,7 @@ import numpy as np
 
 from memory.recall.analysis import fold, keywords, split_words
 from memory.recall.dates import find_periods
-from memory.recall.words import FIRST_PERSON, STOP_WORDS, TIME_WORDS
+from memory.recall.words import FIRST_PERSON, NUMBER_WORDS, STOP_WORDS, TIME_WORDS
 
 # About 150 tokens: the models were trained on short texts, and blur longer ones.
 PIECE_CHARACTERS = 600
@@ -30,6 +30,7 @@ class Trait(IntFlag):
     TELLS_TIME = 4
     FIRST_PERSON = 8
     NAMES_SOMETHING = 16
+    TELLS_NUMBER = 32
 
 
 @dataclass(frozen=True)
@@ -104,5 +105,6 @@ def _find_traits(text: str, *, dated: bool) -> int:
         Trait.TELLS_TIME: dated or not words.isdisjoint(TIME_WORDS),
         Trait.FIRST_PERSON: not words.isdisjoint(FIRST_PERSON),
         Trait.NAMES_SOMETHING: _PROPER_NAME.search(text) is not None,
+        Trait.TELLS_NUMBER: any(word[0].isdigit() or word in NUMBER_WORDS for word in words),
     }
     return sum(trait.value for trait, held in holds.items() if held)

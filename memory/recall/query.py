@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 
-from memory.recall.analysis import fold, keywords
+from memory.recall.analysis import content_words, fold, keywords, stem
 from memory.recall.dates import Period, find_periods
+from memory.recall.families import find_relatives
 from memory.recall.pieces import cut_speakers, find_speakers, hash_term
 
 # Each term and period costs a pass over the index.
@@ -19,6 +20,7 @@ _ASKS_WHEN = re.compile(
     r"\b(?:how long|(?:what|which) (?:year|month|day|date)|quanto tempo|que (?:ano|mes|dia|data))\b"
     r"|^\W*(?:when|quando)\b"
 )
+_ASKS_NUMBER = re.compile(r"\b(?:how (?:many|much|long|old|often)|quant[oa]s?)\b")
 _ASKS_NAME = re.compile(r"\b(?:where|which|who|names?|called|onde|qual|quais|quem|nomes?|chama)\b")
 
 
@@ -27,13 +29,20 @@ class Query:
     # What to embed: the query without the speakers' names.
     topic: str
     terms: list[int]
+    # For each term, the other keywords of its word's family.
+    relatives: list[list[int]]
     # The speakers' names as keywords. Saved memories have no speaker, so there a name is a word like any other.
     name_terms: list[int]
     speakers: list[int]
     periods: list[Period]
     asks_when: bool
     asks_name: bool
+    asks_number: bool
     today: date
+
+    @property
+    def wanted_terms(self) -> list[int]:
+        return [*self.terms, *chain.from_iterable(self.relatives), *self.name_terms]
 
 
 def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
@@ -42,18 +51,19 @@ def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
         text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
     named = find_speakers(text, speakers)
     topic = cut_speakers(text, named)
-    terms = _hash_keywords(topic)
+    words = {hash_term(stem(word)): word for word in content_words(topic)}
+    terms = list(words)
+    if len(terms) > MAX_TERMS:
+        terms = terms[: MAX_TERMS // 2] + terms[-MAX_TERMS // 2 :]
     return Query(
         topic=topic,
-        terms=terms if len(terms) <= MAX_TERMS else terms[: MAX_TERMS // 2] + terms[-MAX_TERMS // 2 :],
-        name_terms=[term for term in _hash_keywords(text) if term not in terms][:MAX_TERMS],
+        terms=terms,
+        relatives=[list({*map(hash_term, find_relatives(words[term]))} - words.keys()) for term in terms],
+        name_terms=list({*map(hash_term, keywords(text))} - words.keys())[:MAX_TERMS],
         speakers=named,
         periods=list(islice(find_periods(text, today), MAX_PERIODS)),
         asks_when=_ASKS_WHEN.search(fold(text)) is not None,
         asks_name=_ASKS_NAME.search(fold(text)) is not None,
+        asks_number=_ASKS_NUMBER.search(fold(text)) is not None,
         today=today,
     )
-
-
-def _hash_keywords(text: str) -> list[int]:
-    return list(dict.fromkeys(hash_term(term) for term in keywords(text)))

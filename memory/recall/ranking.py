@@ -1,43 +1,44 @@
 """One linear score over the named signals of `signals.py`, with weights for each kind of source."""
 
+import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 import numpy as np
 
 from memory.recall.signals import Evidence
 
-# Fitted by softmax regression on the first five LoCoMo conversations, together with short unrelated statements posted
-# as turns, so that context cannot outweigh a direct match. `base` and `recency` were chosen, not fitted.
+# Printed by benchmarks/fit_ranking.py, which fits all but `recency`.
 MESSAGE_WEIGHTS = {
-    "base": -6.0,
-    "meaning": 3.7,
-    "keywords": 0.5,
-    "nearby_meaning": 4.0,
-    "nearby_keywords": 0.35,
-    "lead_up_coverage": 1.9,
-    "question_meaning": 1.35,
-    "session_keywords": 0.75,
-    "opens_session": 0.35,
-    "speaker": 1.6,
-    "said_then": 3.8,
+    "base": -5.87,
+    "meaning": 3.22,
+    "keywords": 0.24,
+    "nearby_meaning": 4.01,
+    "lead_up_coverage": 1.11,
+    "question_meaning": 1.45,
+    "topic": 6.03,
+    "opens_session": 0.44,
+    "speaker": 1.7,
+    "said_then": 3.67,
     "about_then": 0.85,
-    "tells_when": 1.5,
-    "tells_name": 0.7,
-    "tells_time": 0.15,
-    "names_something": 0.15,
-    "first_person": 0.25,
-    "asks": -0.45,
-    "length": 0.5,
+    "tells_when": 1.46,
+    "tells_name": 0.83,
+    "tells_number": 0.91,
+    "tells_time": 0.13,
+    "names_something": 0.14,
+    "first_person": 0.27,
+    "asks": -0.43,
+    "length": 0.27,
     "recency": 0.15,
 }
-# Chosen so that a memory scores a little above the same words said as a lone message.
+# Chosen, not fitted.
 MEMORY_WEIGHTS = {
     "base": -4.8,
     "meaning": 8.5,
-    "keywords": 0.6,
-    "coverage": 2.4,
+    "keywords": 0.5,
+    "coverage": 1.2,
+    "full_coverage": 1.5,
     "speaker": 1.6,
     "said_then": 2.5,
     "about_then": 2.0,
@@ -45,6 +46,9 @@ MEMORY_WEIGHTS = {
     "recency": 0.15,
     "restated": -1.5,
 }
+# The most that being recalled often adds to a memory's log-odds, and how many recalls earn half of it.
+ACCESS_WEIGHT = 0.1
+HALF_ACCESS_COUNT = 10
 # A passage is relevant if its match, meaning plus a share of coverage, reaches both of these.
 LEAST_MATCH = 0.19
 LEAST_SHARE_OF_BEST_MATCH = 0.33
@@ -125,6 +129,15 @@ def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
             if len(best) >= limit:
                 break
     return list(best.values())
+
+
+def credit_accesses(ranked: Ranked, count: int) -> Ranked:
+    """For results that are already chosen. If it helped to choose them, being recalled would feed on itself."""
+    if not count:
+        return ranked
+    part = ACCESS_WEIGHT * count / (count + HALF_ACCESS_COUNT)
+    raised = ranked.score * math.exp(part)
+    return replace(ranked, score=raised / (raised + 1 - ranked.score), parts=ranked.parts | {"accesses": part})
 
 
 def _judge_relevance(signals: dict[str, np.ndarray]) -> np.ndarray:

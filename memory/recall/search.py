@@ -15,11 +15,11 @@ from django.utils import timezone
 from memory.content import unexpired
 from memory.models import Memory, Message, Subject
 from memory.recall.cache import INDEXES, Key
-from memory.recall.embedders import MODELS, EmbedderError, get_embedder
+from memory.recall.embedders import EmbedderError, baseline_of, get_embedder
 from memory.recall.index import Matches
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
-from memory.recall.ranking import Ranked, choose_rows, rank
+from memory.recall.ranking import Ranked, choose_rows, credit_accesses, rank
 from memory.recall.signals import Evidence
 from memory.subjects import hash_user_id, readable_subjects
 from memory.tenancy.actors import Actor
@@ -111,12 +111,10 @@ def search(
                 parsed, guessed = parse_query(query, speakers=speakers, today=today), False
                 continue
             warnings = [KEYWORDS_ONLY] if vector is None else []
-            matches = [
-                cached.match(parsed.terms + parsed.name_terms, vector) for cached in indexes if len(cached.index)
-            ]
+            matches = [cached.match(parsed.wanted_terms, vector) for cached in indexes if len(cached.index)]
             if not matches or limit < 1:
                 return Recall([], warnings)
-            baseline = 0 if vector is None else MODELS[tenant.embedding_model].baseline
+            baseline = 0 if vector is None else baseline_of(tenant.embedding_model)
             evidence = Evidence(parsed, reduce(Matches.join, matches), baseline=baseline)
             if vector is not None and not evidence.rows["embedded"].all():
                 warnings.append(EMBEDDING_PENDING)
@@ -164,8 +162,11 @@ def _read_hits(ranked: list[Ranked], subjects: list[Subject], filters: Filters) 
             # The subject is checked here, because in the query it tempts the planner away from the primary key.
             rows = _select(kind, filters).filter(id__in=ids)
             sources.update((row.id, row) for row in rows if row.subject_id in readable)
-    return [
-        Hit(sources[each.source_id], each.score, each.parts, each.start, each.end, each.relevant)
-        for each in ranked
-        if each.source_id in sources
-    ]
+    hits = [_make_hit(each, sources[each.source_id]) for each in ranked if each.source_id in sources]
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _make_hit(ranked: Ranked, source: Message | Memory) -> Hit:
+    if isinstance(source, Memory):
+        ranked = credit_accesses(ranked, source.access_count)
+    return Hit(source, ranked.score, ranked.parts, ranked.start, ranked.end, ranked.relevant)

@@ -11,6 +11,8 @@ K1 = 1.2
 B = 0.4
 # As if every index held this many more rows without the term, so that a match still counts in an index of one row.
 UNSEEN_ROWS = 10
+# What a word of the same family counts for in BM25, beside the word itself.
+RELATIVE_FREQUENCY = 0.5
 # The cosine that a passage with all of a query's keywords usually has. It stands in where there is no vector.
 COSINE_OF_FULL_MATCH = 0.6
 DAYS_A_YEAR = 365.2425
@@ -21,13 +23,20 @@ ANNOUNCED_WITHIN_DAYS = 2
 # "What shall I cook today?" is seldom a request for what was said today.
 UNFINISHED_PERIOD_SHARE = 0.2
 FULL_LENGTH = 40
+# How much of a keyword's weight is left one turn after it was said, and one turn before.
+LINGERING = 0.85
+ANTICIPATION = 0.7
+# The weight of about six rare keywords. A longer query is no more telling than that.
+FULL_QUERY_WEIGHT = 30
+# So far that nothing lingers from one thread into the next.
+TURNS_BETWEEN_THREADS = 2**32
 
 
 def _rarity(holders: int, total: int) -> float:
     return np.log1p((total + UNSEEN_ROWS - holders + 0.5) / (holders + 0.5))
 
 
-def _saturate(counts: np.ndarray, relative_length: np.ndarray | float = 1) -> np.ndarray:
+def _saturate(counts: np.ndarray, relative_length: np.ndarray) -> np.ndarray:
     return counts * (K1 + 1) / (counts + K1 * (1 - B + B * relative_length))
 
 
@@ -42,42 +51,39 @@ class Evidence:
         self.query = query
         self.rows = rows = matches.rows
         self.is_memory = rows["thread"] == NO_THREAD
-        self._match_keywords(matches.postings[: len(query.terms)])
+        self._match_keywords(matches.found)
         cosines = (matches.cosines - baseline) / (1 - baseline)
         self.meaning = np.where(rows["embedded"], cosines, COSINE_OF_FULL_MATCH * self.coverage)
-        self.speaker = self._match_speakers(matches.postings[len(query.terms) :])
+        self.speaker = self._match_speakers(matches.found)
         self.said_then, self.about_then = self._match_dates()
 
-    def _match_keywords(self, postings: list[np.ndarray]) -> None:
-        """BM25 of rows and of sessions; and coverage, the share of the query's weight that a row holds."""
-        size = len(self.rows)
+    def _match_keywords(self, found: np.ndarray) -> None:
+        """BM25; and coverage, the share of the query's weight that a row holds."""
+        size, terms = len(self.rows), self.query.terms
         mean_length = max(self.rows["length"].mean(), 1)
-        self.counts = np.zeros((len(postings), size), np.uint8)
-        weights, scores, held = np.zeros(len(postings)), np.zeros(size), np.zeros(size)
-        # One more place than there are threads, at the end, for NO_THREAD.
-        thread_scores = np.zeros(self.rows["thread"].max() + 2)
-        for term, posting in enumerate(postings):
-            holders, counts = np.unique(posting, return_counts=True)
+        self._holds = np.zeros((len(terms), size), bool)
+        weights, scores, held = np.zeros(len(terms)), np.zeros(size), np.zeros(size)
+        for term, (own, relatives) in enumerate(zip(terms, self.query.relatives, strict=True)):
+            family = found[np.isin(found["term"], [own, *relatives], kind="sort")]
+            holders, which = np.unique(family["row"], return_inverse=True)
+            frequencies = np.bincount(which, np.where(family["term"] == own, 1, RELATIVE_FREQUENCY))
             weights[term] = _rarity(len(holders), size)
-            scores[holders] += weights[term] * _saturate(counts, self.rows["length"][holders] / mean_length)
+            scores[holders] += weights[term] * _saturate(frequencies, self.rows["length"][holders] / mean_length)
+            self._holds[term, holders] = True
             held[holders] += weights[term]
-            self.counts[term, holders] = np.minimum(counts, 255)
-            threads, counts = np.unique(self.rows["thread"][holders], return_counts=True)
-            thread_scores[threads] += _rarity(len(threads), len(thread_scores)) * _saturate(counts)
-        thread_scores[NO_THREAD] = 0
         total = max(weights.sum(), 1e-9)
         self.term_shares = weights / total
+        self._query_weight = min(total / FULL_QUERY_WEIGHT, 1)
         self.coverage = held / total
         self.keywords = _share_of_best(scores)
-        self.thread_keywords = _share_of_best(thread_scores)
 
-    def _match_speakers(self, name_postings: list[np.ndarray]) -> np.ndarray:
+    def _match_speakers(self, found: np.ndarray) -> np.ndarray:
         """Turns by someone whom the query names, and memories that name them. A question is mostly about the first."""
         named = np.zeros(len(self.rows))
         for place, speaker in enumerate(self.query.speakers):
             named[self.rows["speaker"] == speaker] = 0.5 if place else 1
-        for posting in name_postings:
-            named[posting[self.is_memory[posting]]] = 1
+        naming = found["row"][np.isin(found["term"], self.query.name_terms)]
+        named[naming[self.is_memory[naming]]] = 1
         return named
 
     def _match_dates(self) -> tuple[np.ndarray, np.ndarray]:
@@ -111,23 +117,27 @@ class Evidence:
         tells_time = traits & Trait.TELLS_TIME > 0
         names_something = traits & Trait.NAMES_SOMETHING > 0
         age = np.maximum(self.query.today.toordinal() - np.floor(self.rows["said"][at]), 0)
+        meaning, restated = self._join_restatements(at)
         return {
-            "meaning": self.meaning[at],
+            "meaning": meaning,
             "keywords": self.keywords[at],
             "coverage": self.coverage[at],
+            # Several of the query's words together say more than one rare word does.
+            "full_coverage": self.coverage[at] ** 2,
             **self._describe_surroundings(at),
             "speaker": self.speaker[at],
             "said_then": self.said_then[at],
             "about_then": self.about_then[at],
             "tells_when": tells_time & self.query.asks_when,
             "tells_name": names_something & self.query.asks_name,
+            "tells_number": (traits & Trait.TELLS_NUMBER > 0) & self.query.asks_number,
             "tells_time": tells_time,
             "names_something": names_something,
             "first_person": traits & Trait.FIRST_PERSON > 0,
             "asks": traits & Trait.ENDS_ASKING > 0,
             "length": np.log1p(np.minimum(self.rows["length"][at], FULL_LENGTH)) / np.log1p(FULL_LENGTH),
             "recency": 0.5 ** (age / RECENCY_HALF_LIFE_DAYS),
-            "restated": self._find_restated(at),
+            "restated": restated,
         }
 
     def _describe_surroundings(self, at: np.ndarray) -> dict[str, np.ndarray]:
@@ -135,27 +145,43 @@ class Evidence:
         before, after = self.step(at, "before"), self.step(at, "after")
         earlier, later = self.step(before, "before"), self.step(after, "after")
         window = np.stack([at, before, earlier, after, later])
-        distinct = np.stack([at == at, before != at, earlier != before, after != at, later != after])
-        counts = self.counts[:, window] * distinct
         answers = (before != at) & (self.rows["traits"][before] & Trait.ASKS > 0)
         return {
             "nearby_meaning": self.meaning[window].max(axis=0),
-            "nearby_keywords": _share_of_best(self.term_shares @ _saturate(counts.sum(axis=1))),
-            "lead_up_coverage": self.term_shares @ counts[:, :3].any(axis=1),
+            "lead_up_coverage": self.term_shares @ self._holds[:, window[:3]].any(axis=1),
+            "topic": self._follow_topic(at),
             "question_meaning": answers * self.meaning[before],
-            "session_keywords": self.thread_keywords[self.rows["thread"][at]],
             # News is told first.
             "opens_session": earlier == before,
         }
 
-    def _find_restated(self, at: np.ndarray) -> np.ndarray:
-        """Memories whose keywords a later one repeats, as "is not allowed" does those of "is allowed"."""
+    def _follow_topic(self, at: np.ndarray) -> np.ndarray:
+        """The weight of the query's keywords, each fading with the distance to the nearest turn that holds it."""
+
+        def locate(positions: np.ndarray) -> np.ndarray:
+            return self.rows["thread"][positions] * float(TURNS_BETWEEN_THREADS) + self.rows["turn"][positions]
+
+        here, topic = locate(at), np.zeros(len(at))
+        for share, holds in zip(self.term_shares, self._holds, strict=True):
+            said = np.concatenate([[-np.inf], np.sort(locate(np.flatnonzero(holds))), [np.inf]])
+            following = np.searchsorted(said, here)
+            since, until = here - said[following - 1], said[following] - here
+            topic += share * np.exp(np.maximum(since * np.log(LINGERING), until * np.log(ANTICIPATION)))
+        return self._query_weight * topic
+
+    def _join_restatements(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Memories with the same keywords, such as "is allowed" and "is not allowed", answer the same questions.
+
+        Returns each row's meaning, which is at least that of what it restates; and whether a later one restates it.
+        """
+        meaning, restated = self.meaning[at], np.zeros(len(at), bool)
         places = np.flatnonzero(self.is_memory[at] & (self.rows["length"][at] > 0))
         rows = self.rows[at[places]]
         order = np.lexsort([rows["sequence"], rows["said"], rows["wording"]])
-        restated = np.zeros(len(at), bool)
-        restated[places[order[:-1]]] = np.diff(rows["wording"][order]) == 0
-        return restated
+        repeats = np.diff(rows["wording"][order]) == 0
+        for earlier, later in zip(places[order[:-1]][repeats], places[order[1:]][repeats], strict=True):
+            meaning[later], restated[earlier] = max(meaning[later], meaning[earlier]), True
+        return meaning, restated
 
 
 def _place_period(period: Period, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

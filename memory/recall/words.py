@@ -13,13 +13,13 @@ STOP_WORDS = _read("""
     itself just me might more most must my myself no nor not of off on once only or other our ours ourselves out over
     same shall she should shouldn't so some such than that the their theirs them themselves then there these they this
     those through to too under until up us very was wasn't we were weren't what when where which while who whom whose
-    why will with won't would wouldn't you your yours yourself yourselves
+    why will with won't would wouldn't you your yours yourself yourselves anymore cannot never
 
     ao aos aquela aquele aquilo com como da das de dela delas dele deles depois dos e ela elas ele eles em entre essa
     essas esse esses esta estao estas estava este estes estou eu foi foram fui isso isto ja lhe mais mas meu meus mim
     minha minhas muito na nao nas nem nos nossa nossas nosso nossos num numa o onde os ou para pela pelas pelo pelos
     por porque pra qual quais quando quanto quanta quantos quantas que quem se sem ser seu seus sobre sou sua suas ta
-    tambem te tem tenho ter teu tinha tua um uma umas uns voce voces
+    tambem te tem tenho ter teu tinha tua um uma umas uns voce voces jamais nunca
 """)
 
 # Stemmers work on endings, so they miss these. A question asks "did you buy", and the answer says "bought".
@@ -40,6 +40,10 @@ IRREGULAR_FORMS = {
 }
 
 FIRST_PERSON = _read("i my mine we our eu meu meus minha minhas nosso nossa nossos nossas estou sou tenho fui")
+NUMBER_WORDS = _read("""
+    two three four five six seven eight nine ten twice dozen hundred thousand
+    dois duas tres quatro cinco seis sete oito nove dez duzia cem mil
+""")
 TIME_WORDS = _read("""
     ago recently lately since last week weeks weekend month months year years
     atras recentemente ultimamente desde semana semanas mes meses ano anos

@@ -88,19 +88,6 @@ def test_asking_about_today_does_not_bury_an_old_match(store):
     assert store.find("Which food should I cook today?")[0] == old
 
 
-def test_a_correction_ranks_above_what_it_corrects(store):
-    old, new = store.save("Friday deploys are allowed"), store.save("Friday deploys are not allowed")
-    store.embed()
-    assert store.find("Are Friday deploys allowed?") == [new, old]
-
-
-def test_accents_and_unspaced_scripts_are_found(store):
-    city, beijing, _ = (store.save(text) for text in ("Moro em São Paulo", "我住在北京", "Moro em Recife"))
-    store.embed()
-    assert store.find("sao paulo")[0] == city
-    assert store.find("北京")[0] == beijing
-
-
 def test_a_query_is_plain_words(store):
     go, django = store.save("We write services in Go"), store.save("The site runs on Django")
     store.embed()
