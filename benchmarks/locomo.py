@@ -27,6 +27,7 @@ CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
 CUTOFFS = (5, 10, 20)
 TURN_ID = re.compile(r"D\d+:\d+")
 MESSAGES_A_REQUEST = 500
+CONTEXT_TOKENS = 1000
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,14 @@ def ask_questions(client: Client, conversation: Conversation, turn_ids: dict[str
         yield Result(question, turns, response.elapsed.total_seconds(), answer["warnings"])
 
 
+def measure_contexts(client: Client, conversation: Conversation, turn_ids: dict[str, str]) -> Iterator[float]:
+    """For each question, the share of its evidence that a context holds."""
+    for question in conversation.questions:
+        body = {"user_id": conversation.user_id, "query": question.text, "max_tokens": CONTEXT_TOKENS}
+        turns = {turn_ids.get(item["id"]) for item in client.post("/context", body).json()["items"]}
+        yield len(question.evidence & turns) / len(question.evidence)
+
+
 def print_recall(results: Sequence[Result]) -> None:
     groups = {name: [r for r in results if r.question.category == number] for number, name in CATEGORIES.items()}
     print(f"{'Evidence recall':<16}{'questions':>10}" + "".join(f"{f'@{cutoff}':>8}" for cutoff in CUTOFFS))
@@ -123,6 +132,8 @@ def run_benchmark(client: Client, conversations: Sequence[Conversation]) -> None
     )
     print_recall(deep)
     print(f"\nEvidence recall@10: {fmean(result.recall_at(10) for result in usual):.1%}")
+    shares = [share for conversation in conversations for share in measure_contexts(client, conversation, turn_ids)]
+    print(f"Evidence inside a {CONTEXT_TOKENS:,}-token context: {fmean(shares):.1%}")
     print(f"Search latency: {format_latency([result.seconds for result in usual])}")
     for warning, count in Counter(warning for result in usual for warning in result.warnings).items():
         print(f"Warning: {count} searches answered with {warning}")
