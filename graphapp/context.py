@@ -1,22 +1,29 @@
-"""Choosing the facts that bear on a query. Everything here runs inside a tenant scope."""
+"""Choosing the current facts that bear on a query. Everything here runs inside a tenant scope.
+
+It starts from the nodes that the query names or means, and takes their facts in both directions. If the query asks
+about a relation, it also takes the subject's own facts of that type, and follows that relation one step further.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Case, Exists, OuterRef, Q, When
 
-from graphapp.extraction.names import fold
-from graphapp.models import Edge, Node
+from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import name_terms
+from graphapp.questions import Question
+from graphapp.reading import add_twins, visible_nodes
+from graphapp.vocabulary import PERSON
 from memory.models import Subject
-from memory.recall.analysis import keywords
 
 MAX_SEEDS = 8
 MAX_FACTS = 40
 # The share of a name's words that the query must hold.
 MIN_OVERLAP = 0.5
+# What a fact's score is multiplied by if it is of a type that the query asks about, and for being a step further.
+ASKED, FURTHER = 3.0, 0.4
 
 
 @dataclass(frozen=True)
@@ -27,32 +34,88 @@ class RankedFact:
     from_score: float
 
 
-def _score_nodes(subjects: Sequence[Subject], query: str) -> dict[UUID, float]:
-    words = {*keywords(query), *fold(query).split()}
+def _score_names(nodes: Iterable[Node], question: Question) -> dict[UUID, float]:
     scores = {}
-    for node in Node.objects.filter(subject__in=subjects, terms__overlap=list(words), mentions__gt=0):
-        overlap = max(len(words.intersection(terms)) / len(terms) for terms in map(set, map(name_terms, node.aliases)))
+    for node in nodes:
+        names = map(set, map(name_terms, node.aliases))
+        overlap = max((len(question.words & terms) / len(terms) for terms in names), default=0)
         if overlap >= MIN_OVERLAP:
-            scores[node.id] = overlap * node.confidence * (1 + 0.1 * math.log(node.mentions))
+            scores[node.id] = overlap**2 * node.confidence * (1 + 0.1 * math.log(node.mentions))
     return dict(sorted(scores.items(), key=lambda item: -item[1])[:MAX_SEEDS])
 
 
-def find_facts(subjects: Sequence[Subject], query: str) -> list[RankedFact]:
-    """Current facts around the nodes that the query names, best first."""
-    seeds = _score_nodes(subjects, query)
-    if not seeds:
+def _touching(nodes: Collection[UUID]) -> Q:
+    return Q(from_node__in=nodes) | Q(to_node__in=nodes)
+
+
+def _read_edges(which: Q, first: Collection[str] = ()) -> list[Edge]:
+    edges = Edge.objects.filter(which, valid_to=None).select_related("from_node", "to_node")
+    order = [Case(When(type__in=first, then=0), default=1)] if first else []
+    return list(edges.order_by(*order, "-pinned", "-confidence", "-last_said_at", "id")[: 3 * MAX_FACTS])
+
+
+def _find_own_nodes(subjects: Sequence[Subject], nodes: Iterable[Node]) -> set[UUID]:
+    """If every message had a speaker's name, there is no node for "I". A lone speaker is then the subject."""
+    people = [subject.id for subject in subjects if not subject.is_shared]
+    if own := {node.id for node in nodes if node.person_id in people}:
+        return own
+    spoken = Assertion.objects.filter(subject__in=people).exclude(speaker="")
+    speakers = list(spoken.values_list("speaker", flat=True).distinct()[:2])
+    lone = visible_nodes().filter(subject__in=people, type=PERSON, aliases__contains=speakers)
+    return set(lone.values_list("id", flat=True)) if len(speakers) == 1 else set()
+
+
+def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[UUID, float]) -> list[RankedFact]:
+    """Best first. `meant` holds the nodes that are close to the query in meaning."""
+    candidates = Q(terms__overlap=list(question.words)) | Q(person__in=subjects)
+    nodes = list(visible_nodes().filter(candidates, subject__in=subjects))
+    named, asked = _score_names(nodes, question), question.relations
+    seeds = {node_id: similarity**2 for node_id, similarity in meant.items()} | named
+    own = (
+        _find_own_nodes(subjects, nodes)
+        if question.about_all or (asked and (question.about_me or not named))
+        else set()
+    )
+    if not seeds and not own:
         return []
-    edges = Edge.objects.filter(Q(from_node__in=seeds) | Q(to_node__in=seeds), valid_to=None)
-    ranked = []
-    for edge in edges.select_related("from_node", "to_node").order_by("-confidence", "-last_said_at")[: 5 * MAX_FACTS]:
-        from_score, to_score = seeds.get(edge.from_node_id, 0), seeds.get(edge.to_node_id, 0)
-        ranked.append(RankedFact(edge, (from_score + to_score) * edge.confidence, from_score))
-    return sorted(ranked, key=lambda fact: -fact.score)[:MAX_FACTS]
+
+    scored: dict[UUID, RankedFact] = {}
+    reached: dict[Node, float] = {}
+    theirs = _touching(own) & (Q() if question.about_all else Q(type__in=asked))
+    for edge in _read_edges(_touching(seeds) | theirs, first=asked):
+        ends = [seeds.get(end, 0) for end in (edge.from_node_id, edge.to_node_id)]
+        wanted = edge.type in asked
+        if own & {edge.from_node_id, edge.to_node_id} and (wanted or question.about_all):
+            ends[0] = max(ends[0], 1.0 if edge.from_node_id in own else 0.5)
+        score = sum(ends) * edge.confidence * (ASKED if wanted else 1)
+        scored[edge.id] = RankedFact(edge, score, ends[0])
+        if wanted:
+            for node in (edge.from_node, edge.to_node):
+                if node.id not in seeds and node.id not in own:
+                    reached[node] = max(reached.get(node, 0), score / ASKED)
+    # Two relations make a path ("where does my boss live?"). So does one, if it is a chain of dependencies.
+    further = asked if len(asked) > 1 else asked & {"DEPENDS_ON"}
+    if further and reached:
+        stones = sorted(reached, key=lambda node: -reached[node])[:MAX_SEEDS]
+        for edge in _read_edges(_touching(add_twins(subjects, stones)) & Q(type__in=further)):
+            scored.setdefault(edge.id, RankedFact(edge, FURTHER * reached[stones[-1]] * edge.confidence, 0))
+    return sorted(scored.values(), key=lambda fact: -fact.score)[:MAX_FACTS]
 
 
 def find_profile_facts(subjects: Sequence[Subject]) -> list[RankedFact]:
     """The current facts about the subject themselves, most certain first."""
-    own = [subject for subject in subjects if not subject.is_shared]
-    edges = Edge.objects.filter(subject__in=subjects, from_node__person__in=own, valid_to=None)
-    best = edges.select_related("from_node", "to_node").order_by("-pinned", "-confidence", "-last_said_at")[:MAX_FACTS]
-    return [RankedFact(edge, edge.confidence, 1) for edge in best]
+    own = _find_own_nodes(subjects, visible_nodes().filter(subject__in=subjects, person__in=subjects))
+    return [RankedFact(edge, edge.confidence, 1) for edge in _read_edges(Q(from_node__in=own))[:MAX_FACTS]]
+
+
+def find_outdated(source_ids: Collection[UUID]) -> dict[UUID, list[tuple[str, bool]]]:
+    """For each of these sources that states a fact which no longer holds: its facts' types, and whether each holds."""
+    same = {name: OuterRef(name) for name in ("from_node", "type", "to_node")}
+    stated = Assertion.objects.filter(
+        Q(message__in=source_ids) | Q(memory__in=source_ids), holds=True, rejected_at=None
+    )
+    rows = stated.exclude(to_node=None).annotate(ended=Exists(Edge.objects.filter(**same).exclude(valid_to=None)))
+    facts: dict[UUID, list[tuple[str, bool]]] = {}
+    for message_id, memory_id, type_name, ended in rows.values_list("message", "memory", "type", "ended"):
+        facts.setdefault(message_id or memory_id, []).append((type_name, not ended))
+    return {source_id: found for source_id, found in facts.items() if not all(holds for _, holds in found)}

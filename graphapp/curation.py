@@ -13,7 +13,7 @@ from graphapp.models import OPERATOR, Assertion, Node
 from graphapp.nodes import merge_nodes, refresh_nodes
 from graphapp.reading import visible_nodes
 from graphapp.vocabulary import load_vocabulary
-from graphapp.workers.maintain import maintain_graph
+from graphapp.workers.maintain import maintain_now
 from memory.errors import Conflict, Invalid, found
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor
@@ -59,8 +59,9 @@ def change_node(
         if properties is not None:
             set_properties(actor, subject, node, properties)
         refresh_nodes([node.id])
+        maintain_now(subject)
         record(actor, Action.NODE_CHANGED, subject, node=node.id)
-        return Node.objects.get(id=node.id)
+        return found(Node.objects.filter(id=node.id).first(), "node")
 
 
 def merge_node(*, actor: Actor, node_id: UUID, into: UUID) -> Node:
@@ -77,7 +78,7 @@ def merge_node(*, actor: Actor, node_id: UUID, into: UUID) -> Node:
         if survivor.aliases:
             _give_name(survivor, survivor.name)
         merge_nodes(subject, node=node, into=survivor)
-        maintain_graph(subject)
+        maintain_now(subject)
         record(actor, Action.NODES_MERGED, subject, node=node_id, into=into)
         merged = Node.objects.filter(id=into).first()
         if merged is None:

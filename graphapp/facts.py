@@ -13,7 +13,7 @@ from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, Node
 from graphapp.nodes import NodeFinder, recompute, refresh_nodes
 from graphapp.reading import OWN_NODE
 from graphapp.vocabulary import PERSON, Vocabulary, load_vocabulary
-from graphapp.workers.maintain import maintain_graph
+from graphapp.workers.maintain import maintain_now
 from memory.errors import Conflict, Invalid, found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
@@ -110,8 +110,8 @@ def _assert_fact(
 
 
 def _settle(subject: Subject, assertion: Assertion) -> Edge:
-    """Maintain at once, since no job follows. That may merge a node, and so move the assertion."""
-    maintain_graph(subject)
+    """The assertion's edge. Maintenance may merge one of its nodes, and so move it."""
+    maintain_now(subject)
     moved = Assertion.objects.filter(id=assertion.id).first()
     if moved is None:
         raise Invalid.field("to", "A fact needs two different nodes.")

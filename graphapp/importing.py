@@ -13,7 +13,7 @@ from graphapp.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, chec
 from graphapp.models import IMPORT, Assertion, Edge, Node
 from graphapp.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, recompute, refresh_nodes
 from graphapp.vocabulary import load_vocabulary
-from graphapp.workers.maintain import maintain_graph
+from graphapp.workers.maintain import maintain_now
 from memory.errors import Invalid
 from memory.privacy.audit import Action, record
 from memory.privacy.erasure import find_erasure_time, was_erased
@@ -99,7 +99,7 @@ class _Importer:
         recompute(self.subject, added)
         refresh_nodes(made)
         self._copy_properties(nodes, edges)
-        maintain_graph(self.subject)
+        maintain_now(self.subject)
         record(self.actor, Action.GRAPH_IMPORTED, self.subject, added=len(added), problems=len(self.report.problems))
 
     @staticmethod

@@ -5,6 +5,7 @@ from datetime import datetime
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
+from pgvector.django import HalfVectorField
 
 from memory.models import Memory, Message, Subject
 from memory.privacy.fields import ScrubbedJsonField
@@ -45,6 +46,8 @@ class Node(TenantModel):
     properties = ScrubbedJsonField(default=dict)
     confidence = models.FloatField(default=0)
     mentions = models.IntegerField(default=0)
+    # The model that its name was last embedded with.
+    embedded_with = models.TextField(default="")
     # When an operator deleted it. Nothing that was stored before then can bring it back.
     rejected_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField(default=timezone.now)
@@ -60,12 +63,20 @@ class Node(TenantModel):
         indexes = [
             models.Index(
                 fields=["tenant", "review_at", "subject"], condition=models.Q(review_at__isnull=False), name="node_due"
-            )
+            ),
+            models.Index(fields=["tenant", "embedded_with", "subject"], name="node_by_model"),
         ]
 
     @property
     def is_user(self) -> bool:
         return self.person_id == self.subject_id
+
+
+class NodeVector(TenantModel):
+    subject = Link(Subject)
+    node = Link(Node)
+    model = models.TextField()
+    vector = HalfVectorField()
 
 
 class Assertion(TenantModel):

@@ -141,7 +141,7 @@ def _describe(node: Node, mentions: _Mentions) -> dict[str, Any]:
 
 
 def name_terms(name: str) -> list[str]:
-    """A name that is all stop words ("Go", "The Who") is matched whole."""
+    """A name that is all stop words ("The Who") is matched whole."""
     return keywords(name) or [name_key("", name)]
 
 
@@ -161,13 +161,15 @@ def refresh_nodes(node_ids: Collection[UUID]) -> None:
         if any(getattr(node, name) != value for name, value in derived.items()):
             if node.is_user and node.name != derived["name"]:
                 own_name_changed = node.person_id
+            if node.name != derived["name"]:
+                node.embedded_with = ""
             for name, value in derived.items():
                 setattr(node, name, value)
             node.changed_at = node.review_at = now
             changed.append(node)
     if unsupported:
         Node.objects.filter(id__in=unsupported).delete()
-    Node.objects.bulk_update(changed, [*DERIVED, "changed_at", "review_at"], batch_size=100)
+    Node.objects.bulk_update(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"], batch_size=100)
     if own_name_changed:
         _refresh_shared_self(own_name_changed)
 

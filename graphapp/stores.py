@@ -6,10 +6,11 @@ from django.db.models import Exists, OuterRef, Q
 
 from graphapp import shapes
 from graphapp.assertions import remove_assertions
-from graphapp.models import Assertion, Edge, Node
+from graphapp.models import Assertion, Edge, Node, NodeVector
 from graphapp.nodes import merge_alike, merge_nodes, refresh_nodes
 from graphapp.reading import EVIDENCE_RELATED
 from memory.models import Subject
+from memory.privacy.idempotency import drop_quoting_responses
 from memory.privacy.registry import Origin, Store, register_impersonal, register_store
 from memory.subjects import shared_scope
 
@@ -41,7 +42,10 @@ def _withdraw_from_shared(subject: Subject) -> None:
     """A fact that someone else also stated stays, but with only their spelling, dates and counts."""
     shared = shared_scope()
     theirs = Q(contributor=subject) | Q(from_node__person=subject) | Q(to_node__person=subject)
-    remove_assertions(shared, Assertion.objects.filter(theirs, subject=shared))
+    assertions = Assertion.objects.filter(theirs, subject=shared)
+    if assertions.exists():
+        drop_quoting_responses(shared)
+        remove_assertions(shared, assertions)
 
 
 def _join_own_nodes(subject: Subject, into: Subject) -> None:
@@ -74,6 +78,7 @@ def register_stores() -> None:
             before_merge=_join_own_nodes,
             after_merge=_join_graphs,
         ),
+        Store("node_vectors", NodeVector),
         Store(
             "edges",
             Edge,

@@ -3,6 +3,7 @@ import uuid
 import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.utils.timezone
+import pgvector.django.halfvec
 from django.db import migrations, models
 
 import memory.privacy.fields
@@ -47,6 +48,7 @@ class Migration(migrations.Migration):
                 ("properties", memory.privacy.fields.ScrubbedJsonField(default=dict)),
                 ("confidence", models.FloatField(default=0)),
                 ("mentions", models.IntegerField(default=0)),
+                ("embedded_with", models.TextField(default="")),
                 ("rejected_at", models.DateTimeField(null=True)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("review_at", models.DateTimeField(null=True)),
@@ -236,6 +238,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="NodeVector",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("model", models.TextField()),
+                ("vector", pgvector.django.halfvec.HalfVectorField()),
+                (
+                    "node",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="graphapp.node",
+                    ),
+                ),
+                (
+                    "subject",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.subject",
+                    ),
+                ),
+                (
+                    "tenant",
+                    memory.tenancy.tables.TenantColumn(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="GraphSettings",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -273,6 +316,10 @@ class Migration(migrations.Migration):
                 fields=["tenant", "review_at", "subject"],
                 name="node_due",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="node",
+            index=models.Index(fields=["tenant", "embedded_with", "subject"], name="node_by_model"),
         ),
         migrations.AddIndex(
             model_name="node",
@@ -474,6 +521,41 @@ class Migration(migrations.Migration):
             model_name="assertion",
             constraint=memory.tenancy.constraints.SameTenant(
                 column="memory_id", name="graphapp_assertion_memory_link", on_delete="set null", target="memory_memory"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="nodevector",
+            index=models.Index(fields=["tenant", "subject"], name="graphapp_no_tenant__ef43c6_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="nodevector",
+            index=models.Index(fields=["tenant", "node"], name="graphapp_no_tenant__7c1b8e_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="nodevector",
+            constraint=models.UniqueConstraint(fields=("tenant", "id"), name="graphapp_nodevector_in_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="nodevector",
+            constraint=memory.tenancy.constraints.OwnedByTenant(name="graphapp_nodevector_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="nodevector",
+            constraint=memory.tenancy.constraints.RowSecurity(name="graphapp_nodevector_isolation"),
+        ),
+        migrations.AddConstraint(
+            model_name="nodevector",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="subject_id",
+                name="graphapp_nodevector_subject_link",
+                on_delete="cascade",
+                target="memory_subject",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="nodevector",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="node_id", name="graphapp_nodevector_node_link", on_delete="cascade", target="graphapp_node"
             ),
         ),
     ]

@@ -1,4 +1,4 @@
-"""The third worker: merges, boosts, decays and prunes.
+"""The third worker: merges, boosts, decays and prunes, and embeds nodes' names.
 
 It visits only the rows whose `review_at` has come: a change sets that to now, and a visit sets it to when the passing
 of time will next matter. An edge's confidence is a function of its assertions and the date, so it does not matter how
@@ -6,13 +6,16 @@ often this runs. Decay only lowers rank: no edge is ever removed here.
 """
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
 
+from graphapp.meanings import prepare_meanings, unembedded_nodes
 from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import merge_alike, nodes_of, refresh_nodes
 from graphapp.vocabulary import EdgeType, load_vocabulary
+from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject, Tenant
 from memory.subjects import lock_subject
@@ -28,7 +31,17 @@ SUBJECTS_PER_SWEEP = 500
 
 
 def prepare_maintenance(batch: Batch) -> Commit:
-    return maintain_graph
+    return _prepare(batch.tenant, batch.subject_id)
+
+
+def _prepare(tenant: Tenant, subject_id: UUID) -> Commit:
+    store_meanings = prepare_meanings(tenant, subject_id)
+
+    def commit(subject: Subject) -> None:
+        store_meanings(subject)
+        maintain_graph(subject)
+
+    return commit
 
 
 def maintain_due_graphs(tenant: Tenant) -> None:
@@ -36,17 +49,23 @@ def maintain_due_graphs(tenant: Tenant) -> None:
     if tenant.graph_paused:
         return
     with tenant_scope(tenant.id):
+        overdue = Q(review_at__lte=timezone.now())
         due = {
             subject_id
-            for model in (Node, Edge)
-            for subject_id in model.objects.filter(review_at__lte=timezone.now())
-            .values_list("subject", flat=True)
-            .distinct()[:SUBJECTS_PER_SWEEP]
+            for rows in (Node.objects.filter(overdue), Edge.objects.filter(overdue), unembedded_nodes(tenant))
+            for subject_id in rows.values_list("subject", flat=True).distinct()[:SUBJECTS_PER_SWEEP]
         }
     for subject_id in due:
+        commit = _prepare(tenant, subject_id)
         with tenant_scope(tenant.id):
             if subject := lock_subject(subject_id):
-                maintain_graph(subject)
+                commit(subject)
+
+
+def maintain_now(subject: Subject) -> None:
+    """After a change by hand, whose answer should be final. Only the new names' vectors are left to the worker."""
+    maintain_graph(subject)
+    enqueue(subject, [], stages=["maintain"])
 
 
 def maintain_graph(subject: Subject) -> None:

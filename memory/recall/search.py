@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from memory.content import unexpired
-from memory.models import Memory, Message, Subject
+from memory.models import Memory, Message, Subject, Tenant
 from memory.recall.cache import INDEXES, Key
 from memory.recall.embedders import EmbedderError, baseline_of, get_embedder
 from memory.recall.index import Matches
@@ -80,6 +80,8 @@ class Hit:
 class Recall:
     hits: list[Hit]
     warnings: list[str]
+    # The query's, so that whoever else needs it does not embed it again.
+    vector: np.ndarray | None = None
 
 
 def search(
@@ -102,7 +104,7 @@ def search(
     parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys), today=today)
     guessed = True
     while True:
-        vector = _embed_query(tenant.embedding_model, parsed)
+        vector = _embed_topic(tenant.embedding_model, parsed)
         with tenant_scope(tenant.id):
             subjects = readable_subjects(user_id)
             indexes = [INDEXES.get_current(subject, tenant.embedding_model) for subject in subjects]
@@ -113,15 +115,21 @@ def search(
             warnings = [KEYWORDS_ONLY] if vector is None else []
             matches = [cached.match(parsed.wanted_terms, vector) for cached in indexes if len(cached.index)]
             if not matches or limit < 1:
-                return Recall([], warnings)
+                return Recall([], warnings, vector)
             baseline = 0 if vector is None else baseline_of(tenant.embedding_model)
             evidence = Evidence(parsed, reduce(Matches.join, matches), baseline=baseline)
             if vector is not None and not evidence.rows["embedded"].all():
                 warnings.append(EMBEDDING_PENDING)
-            return Recall(_find_hits(evidence, subjects, filters, limit, min_score or 0), warnings)
+            return Recall(_find_hits(evidence, subjects, filters, limit, min_score or 0), warnings, vector)
 
 
-def _embed_query(model: str, query: Query) -> np.ndarray | None:
+def embed_query(tenant: Tenant, query: str) -> Recall:
+    """A search's vector and warnings, without the search."""
+    vector = _embed_topic(tenant.embedding_model, parse_query(query, speakers=(), today=timezone.now().date()))
+    return Recall([], [KEYWORDS_ONLY] if vector is None else [], vector)
+
+
+def _embed_topic(model: str, query: Query) -> np.ndarray | None:
     try:
         return get_embedder(model).embed([query.topic])[0]
     except EmbedderError as error:

@@ -3,12 +3,15 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from graphapp.context import find_facts, find_profile_facts
+from graphapp.context import MAX_SEEDS, find_facts, find_outdated, find_profile_facts
+from graphapp.meanings import find_by_meaning
+from graphapp.questions import Question, read_question
+from graphapp.vocabulary import load_vocabulary
 from memory.content import unexpired
 from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for
 from memory.recall.accesses import count_accesses
-from memory.recall.search import Filters, Hit, Recall, search
+from memory.recall.search import Filters, Hit, Recall, embed_query, search
 from memory.sessions import find_client_session, read_short_term
 from memory.subjects import readable_subjects
 from memory.tenancy.actors import Actor
@@ -36,21 +39,32 @@ def build_context(
     recall = Recall([], [])
     if query and kinds:
         recall = search(actor=actor, user_id=user_id, query=query, limit=limit, filters=Filters(kinds=kinds))
+    elif query and "graph" in include:
+        recall = embed_query(actor.tenant, query)
     hits = [hit for hit in recall.hits if hit.relevant and hit.source.id not in leave_out]
     facts, latest = [], []
     with tenant_scope(actor.tenant.id):
-        subjects = readable_subjects(user_id)
+        subjects, question = readable_subjects(user_id), read_question(query, load_vocabulary())
         if "graph" in include:
-            facts = find_facts(subjects, query) if query else find_profile_facts(subjects)
+            meant = find_by_meaning(subjects, actor.tenant.embedding_model, recall.vector, MAX_SEEDS)
+            facts = find_facts(subjects, question, meant) if query else find_profile_facts(subjects)
         if "memories" in include and not query:
             hits = _read_standing_memories(subjects, limit)
+        outdated = find_outdated([hit.source.id for hit in hits]) if hits else {}
+        hits = [hit for hit in hits if not _misleads(outdated.get(hit.source.id), question)]
         if session_id:
             session = find_client_session(user_id, session_id, shared=user_id is None)
             latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
-    context = fit_context(facts=facts, hits=hits, latest=latest, max_tokens=max_tokens)
+    context = fit_context(facts=facts, hits=hits, latest=latest, outdated=outdated, max_tokens=max_tokens)
     context.warnings += recall.warnings
     count_accesses(hit.source for hit in context.items)
     return context
+
+
+def _misleads(facts: list[tuple[str, bool]] | None, question: Question) -> bool:
+    """Whether all that a source says of what is asked is no longer true, while the question is about the present."""
+    answers = [holds for relation, holds in facts or [] if relation in question.relations or not question.words]
+    return bool(answers) and not any(answers) and not question.about_past
 
 
 def _read_standing_memories(subjects: Sequence[Subject], limit: int) -> list[Hit]:

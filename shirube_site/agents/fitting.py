@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from graphapp.context import RankedFact
 from memory.models import Memory
@@ -30,7 +31,8 @@ class Context:
 
 
 class _Fitter:
-    def __init__(self, max_tokens: int) -> None:
+    def __init__(self, max_tokens: int, outdated: Collection[UUID]) -> None:
+        self.outdated = outdated
         self.budget = layout.Budget(max_tokens)
         self.facts: dict[tuple[str, str], RankedFact] = {}
         self.items: list[tuple[Hit, str, str]] = []
@@ -64,7 +66,7 @@ class _Fitter:
             self.cut |= not self._add(hit, layout.heading_of(hit))
 
     def _add(self, hit: Hit, heading: str, most: int | None = None) -> bool:
-        line, room = layout.hit_line(hit), self.budget.room(heading)
+        line, room = layout.hit_line(hit, outdated=hit.source.id in self.outdated), self.budget.room(heading)
         room = room if most is None else min(room, most)
         if layout.count_tokens(line) > room:
             # Part of the best is better than nothing under its heading.
@@ -99,8 +101,16 @@ def _reading_order(hit: Hit) -> tuple[float, int]:
     return (0, 0) if isinstance(source, Memory) else (source.created_at.timestamp(), source.sequence)
 
 
-def fit_context(*, facts: Sequence[RankedFact], hits: Sequence[Hit], latest: Sequence[Hit], max_tokens: int) -> Context:
-    fitter, waiting = _Fitter(max_tokens), list(latest)
+def fit_context(
+    *,
+    facts: Sequence[RankedFact],
+    hits: Sequence[Hit],
+    latest: Sequence[Hit],
+    outdated: Collection[UUID],
+    max_tokens: int,
+) -> Context:
+    """`outdated` names the sources that state something which no longer holds."""
+    fitter, waiting = _Fitter(max_tokens, outdated), list(latest)
     fitter.add_facts(facts, GRAPH_SHARE * max_tokens)
     fitter.add_latest(waiting, SESSION_SHARE * max_tokens)
     fitter.add_hits(hits)

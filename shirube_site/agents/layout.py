@@ -21,6 +21,7 @@ OWN_MEMORIES = "Known facts about this user:"
 SHARED_MEMORIES = "Shared knowledge:"
 EXCERPTS = "Past conversations:"
 SESSION = "Latest messages of this session:"
+OUTDATED = "(may be out of date)"
 HEADINGS = (GRAPH, OWN_MEMORIES, SHARED_MEMORIES, EXCERPTS, SESSION)
 
 _HEADING_IN_TEXT = re.compile(f"({'|'.join(heading.rstrip(':') for heading in HEADINGS)}):", re.IGNORECASE)
@@ -96,14 +97,16 @@ def heading_of(hit: Hit) -> str:
     return SHARED_MEMORIES if hit.source.subject_id == hit.source.tenant_id else OWN_MEMORIES
 
 
-def hit_line(hit: Hit) -> str:
+def hit_line(hit: Hit, *, outdated: bool) -> str:
     source = hit.source
-    day = f"[{source.created_at.date().isoformat()}]"
+    parts = ["-"]
+    if not isinstance(source, Memory) or source.type == Memory.Type.EPISODIC:
+        parts.append(f"[{source.created_at.date().isoformat()}]")
+    if outdated or "restated" in hit.parts:
+        parts.append(OUTDATED)
     if not isinstance(source, Memory):
-        return f"- {day} {one_line(f'{source.name or source.role}:')} {excerpt(hit)}"
-    if "restated" in hit.parts:
-        return f"- {excerpt(hit)} (a later memory may replace this)"
-    return f"- {day} {excerpt(hit)}" if source.type == Memory.Type.EPISODIC else f"- {excerpt(hit)}"
+        parts.append(one_line(f"{source.name or source.role}:"))
+    return " ".join([*parts, excerpt(hit)])
 
 
 def join_sections(sections: dict[str, list[str]]) -> str:

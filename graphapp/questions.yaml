@@ -1,0 +1,48 @@
+# How a query asks about each relation, in English and Portuguese, in lower case and without accents.
+# A final * stands for any ending. A tenant's own types are asked about by the words of their names.
+
+relations:
+  WORKS_ON: >-
+    work* on, project*, building, developing, busy with, contribut*, trabalh* no, trabalh* em, que * trabalh*, projet*,
+    desenvolv*, construindo
+  USES: >-
+    use, uses, used, using, stack, tool*, tech*, language*, framework*, database*, written in, built with, built on,
+    run* on, editor, uso, usa, usam, usamos, usar, usando, usava, utiliz*, ferramenta*, tecnologia*, linguage*,
+    escrit* em, feit* em, roda em
+  PREFERS: >-
+    prefer*, like, likes, liked, love*, enjoy*, favourite*, favorite*, taste*, interest*, hobb*, into, recommend*,
+    suggest*, prefir*, gost*, ador*, amo, curt*, favorit*, interess*, recomend*, sugir*, suger*, sugest*
+  DISLIKES: >-
+    dislike*, hate*, stand, avoid*, not like, n't like, dont like, preferences, taste*, recommend*, suggest*, odei*,
+    detest*, evit*, nao gost*, nao suport*, preferencias, recomend*, sugir*, suger*, sugest*
+  WORKS_AT: >-
+    work* at, work* for, where * work*, employ*, compan*, job, workplace, organisation, organization, firm, who works,
+    onde * trabalh*, onde trabalh*, trabalh* na, trabalh* para, empresa*, empreg*, firma
+  LIVES_IN: >-
+    live, lives, lived, living, based, city, town, home, hometown, located, location, reside*, move*, near me, nearby,
+    weather, time zone, timezone, moro, mora, moram, morar, morando, morava, vivo, vive, resid*, cidade, mud*,
+    perto de mim, previsao do tempo, fuso
+  HAS_ROLE: >-
+    role*, job, title, position, occupation, profession*, career, for a living, what do i do, who is, cargo*, funcao,
+    profiss*, ocupacao, o que * faco, quem e
+  MEMBER_OF: team*, squad*, group*, member*, belong*, department*, equipe*, equipa*, membro*, grupo*, parte d*, meu time, qual time, que time, do time, no time
+  OWNS: >-
+    own, owns, owned, owner*, responsible, maintain*, in charge, look* after, who runs, who handles, dono*, dona*,
+    responsave*, cuida*, mantem, pertenc*
+  REPORTS_TO: report*, manager*, manage*, boss*, supervis*, chefe*, gestor*, gerente*, respond* a, respond* para, lider*
+  DEPENDS_ON: depend*, rely, relies, need*, require*, upstream, downstream, break*, affect*, precisa*, afeta*, quebra*
+
+# The query is about the person who asks, or whom the agent is serving.
+about_me: >-
+  i, i'm, im, i've, me, my, mine, myself, we, our, us, user*, customer, eu, meu, meus, minha*, mim, nosso*, nossa*,
+  estou, sou, moro, trabalho, uso, gosto, prefiro, odeio, usuari*, cliente
+
+# It asks for all that is known about them.
+about_all: >-
+  about me, who am i, my name, my profile, about myself, about the user, about this user, sobre mim, de mim, quem sou,
+  meu nome, meu perfil, me chamo, sobre o usuario
+
+# It asks about the past, so what is no longer true is of interest.
+about_past: >-
+  did, was, were, had, used to, before, previous*, former*, earlier, past, history, ever, old, last, ago, when, since,
+  antes, anterior*, antig*, era, morava, trabalhava, usava, gostava, morei, trabalhei, ja, quando, passado, historico
