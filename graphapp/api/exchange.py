@@ -102,7 +102,7 @@ class StatementRow(FactRow):
 class GraphFile(RowIn):
     derived = ("truncated",)
     format = s.ChoiceField([FORMAT], required=False)
-    version = s.ChoiceField([VERSION], required=False)
+    version = s.IntegerField(min_value=1, max_value=VERSION, required=False)
     nodes = s.ListField()
     edges = s.ListField()
     statements = s.ListField(required=False, help_text="If it is there, edges are derived from it.")
