@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
 from graphapp.extraction.local.language import load_languages
-from graphapp.extraction.local.phrases import READERS
+from graphapp.extraction.local.readers import READERS
 from graphapp.extraction.local.templates import CURRENT, Slot
 from tests.extraction.chats import describe, load_cases, parse_chat
 

@@ -13,6 +13,17 @@ _LONGEST_QUESTION = 40
 _SPEAKERS = ("speaker", "we")
 
 
+def find_questions(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """ "Is that right?" asks about the sentence before it."""
+    questions = []
+    for before, sentence in zip([None, *sentences], sentences, strict=False):
+        positions = range(len(sentence.words))
+        is_tag = all(sentence.has(at, "tags", "tag_padding") for at in positions)
+        if sentence.asks:
+            questions.append(before if is_tag and before and not before.asks else sentence)
+    return questions
+
+
 def read_answer(questions: Sequence[Sentence], answer: Sentence) -> Statement | None:
     *earlier, question = questions
     if len(question.words) > _LONGEST_QUESTION or answer.quoted or (answer.asks and "," not in answer.words):
@@ -33,6 +44,8 @@ def _read_open_answer(question: Sentence, answer: Sentence) -> Statement | None:
         for match in match_rules(question, at, question.language.questions):
             labels = {slot.label: mentions for slot, mentions in match.bindings}
             start = answer.skip(0, "interjections", "answer_padding")
+            is_self = answer.has(0, "speaker") and answer.has(1, "auxiliaries") and answer.is_boundary(2)
+            start = 0 if is_self else start
             if found := _read_bare_answer(answer, start, match.rule.asks):
                 return Statement(0, 0, list(match.rule.means), {"subject": (ME,), **labels, "answer": found}, {})
     return None
@@ -42,7 +55,8 @@ def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | Non
     """ "Do you still live in Oslo?" "Yes." or "No, in Bergen." """
     if any(question.has(at, "modals", "conditions", "negators", "future") for at in range(len(question.words) - 1)):
         return None
-    statements = find_statements(_undo_inversion(question))
+    question = _undo_inversion(question)
+    statements = find_statements(_turn_around(question))
     if not statements or not statements[-1].facts:
         return None
     asked = statements[-1]
@@ -52,7 +66,12 @@ def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | Non
     offers_choice = question.has(asked.end, "or")
     if not offers_choice and not all(question.has(at, "tags", "adverbs", "times", "tag_padding") for at in rest):
         return None
-    if subject[0].pronoun in _SPEAKERS or any("speaker" in (fact.source, fact.target) for fact in asked.facts):
+    is_about_asker = any(question.has(at, *_SPEAKERS, "own") for at in range(asked.start, asked.end))
+    is_addressed = any(question.has(at, "yours") for at in range(asked.start, asked.end))
+    is_speakers = subject[0].pronoun in _SPEAKERS or any(
+        "speaker" in (fact.source, fact.target) for fact in asked.facts
+    )
+    if is_about_asker or (is_speakers and not is_addressed):
         return None
     labels = asked.labels | {"subject": (ME,) if subject[0].pronoun == "you" else subject}
     at = answer.skip(0, "hesitations")
@@ -71,12 +90,14 @@ def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | Non
 
 def _is_yes(answer: Sentence, at: int) -> bool:
     """A word for yes, or the verb alone: "I still do", "moro sim"."""
-    verb = answer.skip(at, "speaker", "we", "adverbs")
+    verb = answer.skip(at, "speaker", "we", "person_pronouns", "thing_pronouns", "adverbs")
     return answer.has(at, "yes") or (answer.has(verb, "auxiliaries", "speaker_verbs") and answer.is_boundary(verb + 1))
 
 
 def _read_bare_answer(answer: Sentence, start: int, kind: str) -> tuple[Mention, ...]:
     """Names that make up a whole clause. The question has said what they are, so the answer's capitals do not count."""
+    if kind == "person" and answer.has(start, "myself"):
+        return (ME,) if answer.is_boundary(answer.skip(start + 1, "auxiliaries", "adverbs")) else ()
     phrase = read_phrase(replace(answer, cased=False), start, kind)
     if phrase is None or not all(mention.name for mention in phrase.mentions):
         return ()
@@ -90,4 +111,18 @@ def _undo_inversion(question: Sentence) -> Sentence:
     for at in range(len(tokens) - 1):
         if question.has(at, "inverted") and question.has(at + 1, "you", "person_pronouns", "thing_pronouns"):
             tokens[at], tokens[at + 1] = tokens[at + 1], tokens[at]
+    name_end = next(
+        (at for at in range(1, len(tokens)) if not (question.is_capitalised(at) and question.is_open(at))), 1
+    )
+    if question.has(0, "inverted") and name_end > 1:
+        tokens[:name_end] = [*tokens[1:name_end], tokens[0]._replace(text=tokens[0].word)]
+    return replace(question, tokens=tokens)
+
+
+def _turn_around(question: Sentence) -> Sentence:
+    """ "Marcus is your manager" as the listener would say it."""
+    own = min(question.language.lists["own"])
+    tokens = [
+        token._replace(word=own) if question.has(at, "yours") else token for at, token in enumerate(question.tokens)
+    ]
     return replace(question, tokens=tokens)

@@ -7,13 +7,16 @@ tails after it. Every look to either side is bounded, which keeps the time linea
 from dataclasses import replace
 
 from graphapp.extraction.local import mood
-from graphapp.extraction.local.matching import Match, match_rules
+from graphapp.extraction.local.matching import Match, match_parts, match_rules
 from graphapp.extraction.local.mentions import ME, Statement
-from graphapp.extraction.local.subjects import Subject, find_subject
-from graphapp.extraction.local.templates import CURRENT, Fact
+from graphapp.extraction.local.named_subjects import Subject
+from graphapp.extraction.local.subjects import TYPES, find_subject
+from graphapp.extraction.local.templates import CURRENT, Fact, Rule, Slot, Words
 from graphapp.extraction.local.tokens import Sentence
 
+_OBJECT_KINDS = ("name", "role", "liking", "tech", "place", "org")
 _MOST_TAILS = 6
+_LONGEST_GAPPED_SUBJECT = 5
 
 
 def find_statements(sentence: Sentence) -> list[Statement]:
@@ -23,25 +26,30 @@ def find_statements(sentence: Sentence) -> list[Statement]:
     at = 0
     while at < len(sentence.words):
         previous = statements[-1] if statements else None
-        statement = (
-            _read_statement(sentence, at, previous) if sentence.words[at] in sentence.language.statements else None
-        )
-        if statement is None:
+        found = _read_statement(sentence, at, previous) if sentence.words[at] in sentence.language.statements else None
+        if found is None:
             at += 1
             continue
+        statement, rule = found
         asserted = asserted or mood.mark_asserted(sentence)
-        statement.asserted = asserted[at] and not mood.is_put_off(sentence, statement.start, statement.end)
+        # A template can start with a question word and answer it too: "quem cuida do Farol é a Bia".
+        is_cleft = sentence.has(at, "question_words") and not sentence.asks and (at == 0 or asserted[at - 1])
+        statement.asserted = (asserted[at] or is_cleft) and not mood.is_put_off(
+            sentence, statement.start, statement.end
+        )
         # "Since I quit my job" may be about a job before the current one.
         if any(fact.target == CURRENT for fact in statement.facts) and sentence.has(
             statement.start - 1, "prepositions"
         ):
             statement.asserted = False
         statements.append(statement)
-        at = statement.end
+        while gapped := _read_gapped(sentence, rule, statements[-1]):
+            statements.append(gapped)
+        at = statements[-1].end
     return statements
 
 
-def _read_statement(sentence: Sentence, at: int, previous: Statement | None) -> Statement | None:
+def _read_statement(sentence: Sentence, at: int, previous: Statement | None) -> tuple[Statement, Rule] | None:
     for match in match_rules(sentence, at, sentence.language.statements):
         subject = find_subject(sentence, at, match.rule.subject, previous)
         if subject is None:
@@ -60,11 +68,42 @@ def _read_statement(sentence: Sentence, at: int, previous: Statement | None) -> 
         statement = Statement(
             subject.start, at, [], {"speaker": (ME,), "subject": subject.mentions}, {"subject": match.rule.subject}
         )
+        statement.aside = match.rule.aside or sentence.has(subject.start, "relatives")
         _extend(statement, match)
         statement.facts = _choose_facts(sentence, match, subject._replace(negated=negated))
+        if match.rule.subject in _OBJECT_KINDS:
+            _turn_to_speaker(statement, match.rule.subject)
         if not negated:
             _read_tails(sentence, statement, ended=subject.past or not any(fact.holds for fact in statement.facts))
-        return statement
+        return statement, match.rule
+    return None
+
+
+def _turn_to_speaker(statement: Statement, kind: str) -> None:
+    """In "nurse here, working at Oxbow", what goes on is said of the speaker and not of the opening word."""
+    statement.labels |= {kind: statement.labels["subject"], "subject": (ME,)}
+    statement.kinds |= {kind: kind, "subject": "person"}
+    statement.facts = [replace(fact, target=kind) if fact.target == "subject" else fact for fact in statement.facts]
+
+
+def _read_gapped(sentence: Sentence, rule: Rule, model: Statement) -> Statement | None:
+    """A clause that borrows the verb before it: "Ana lives in Porto and Rui in Braga"."""
+    ending = rule.parts[-2:]
+    start = sentence.skip(model.end + (sentence.word(model.end) == ","), "and", "contrasts", limit=1)
+    if start == model.end or not isinstance(ending[0], Words) or not isinstance(ending[-1], Slot):
+        return None
+    wanted = rule.subject if rule.subject in TYPES else "thing"
+    for at in range(start + 1, start + _LONGEST_GAPPED_SUBJECT):
+        found = match_parts(sentence, at, ending) if sentence.has(at, "prepositions") else None
+        subject = find_subject(sentence, at, wanted, model) if found else None
+        if not found or not subject or subject.start != start or subject.implied or subject.negated:
+            continue
+        is_named = all(mention.plain or mention.pronoun for mention in subject.mentions)
+        if is_named and sentence.is_boundary(found[0]) and model.facts[:1] == list(rule.means) and model.facts:
+            labels = model.labels | {"subject": subject.mentions}
+            statement = replace(model, start=start, facts=model.facts[:1], labels=labels, kinds={"subject": wanted})
+            _extend(statement, Match(rule, *found))
+            return statement
     return None
 
 

@@ -2,33 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product, zip_longest
+from itertools import zip_longest
 
-from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.claims import SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.local import mood, referents
-from graphapp.extraction.local.answers import read_answer
+from graphapp.extraction.local.answers import find_questions, read_answer
+from graphapp.extraction.local.binding import make_claims
 from graphapp.extraction.local.clauses import find_statements
-from graphapp.extraction.local.mentions import (
-    ORGANIZATION,
-    PERSON,
-    PREFERENCE,
-    PROJECT,
-    TEAM,
-    TECHNOLOGY,
-    Mention,
-    Statement,
-)
-from graphapp.extraction.local.referents import Focus
-from graphapp.extraction.local.templates import CURRENT, Fact
+from graphapp.extraction.local.focus import Focus
+from graphapp.extraction.local.mentions import PERSON, Mention, Statement
+from graphapp.extraction.local.subjects import is_note
 from graphapp.extraction.local.tokens import Sentence, split_sentences
-from graphapp.extraction.names import fold
 
-SAME = "SAME"
-"""The relation of "Emeka does": whatever was denied just before."""
-
-_STATED, _INFERRED = 0.8, 0.7
 _CONTEXT_SENTENCES = 12
-_MOST_PAIRS = 60
 
 
 @dataclass
@@ -66,7 +52,16 @@ def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) 
         for _ in _read_sentences(earlier.sentences[-_CONTEXT_SENTENCES:], focus):
             pass
         if earlier.turn.role == "user" and earlier.turn.speaker != current.turn.speaker:
-            focus.team = None
+            focus.team = focus.employer = None
+        if not _is_other_person(earlier.turn, current.turn):
+            focus.recent = []
+    others = {earlier.turn.speaker for earlier in context if _is_other_person(earlier.turn, current.turn)}
+    focus.listener = Entity(PERSON, others.pop()) if len(others) == 1 else None
+    focus.in_note = not context and _is_note(current)
+    if focus.in_note:
+        focus.person = SPEAKER
+    # After someone else's words, "I love it" is about those.
+    focus.item_age += 2
     claims = [*_read_reply(current, context, focus), *_read_sentences(current.sentences, focus)]
     unique: dict[object, Claim] = {}
     for claim in claims:
@@ -76,20 +71,38 @@ def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) 
     return list(unique.values())
 
 
+def _is_other_person(turn: Turn, current: Turn) -> bool:
+    is_named = all(name.strip() and name.isprintable() and "<" not in name for name in (turn.speaker, current.speaker))
+    return is_named and turn.role == "user" and turn.speaker != current.speaker
+
+
+def _is_note(current: ParsedTurn) -> bool:
+    """A saved memory is a lone turn in the third person. With an "I" in it, "the customer" is someone else."""
+    sentences = [parsed.sentence for parsed in current.sentences]
+    if not sentences or current.turn.speaker or not is_note(sentences[0]):
+        return False
+    return not any(
+        sentence.asks or sentence.has(at, "speaker", "we", "own")
+        for sentence in sentences
+        for at in range(len(sentence.words))
+    )
+
+
 def _read_reply(current: ParsedTurn, context: Sequence[ParsedTurn], focus: Focus) -> Iterator[Claim]:
-    if not context or context[-1].turn.role != "assistant" or not current.sentences:
+    if not context or not current.sentences:
         return
-    questions = [parsed.sentence for parsed in context[-1].sentences[-3:] if parsed.sentence.asks]
+    if context[-1].turn.role != "assistant" and not _is_other_person(context[-1].turn, current.turn):
+        return
+    questions = find_questions([parsed.sentence for parsed in context[-1].sentences[-3:]])
     answer = current.sentences[0].sentence
     if questions and (statement := read_answer(questions, answer)):
         focus.voice = SPEAKER
-        yield from _make_claims(statement, answer, focus, [])
+        yield from make_claims(statement, answer, focus)
 
 
 def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterator[Claim]:
     author: Entity | None = None
     reporting = False
-    recent: list[Claim] = []
     for parsed, following in zip_longest(sentences, sentences[1:]):
         sentence = parsed.sentence
         if sentence.quoted and following and (named := referents.find_later_author(following.sentence)):
@@ -104,9 +117,9 @@ def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterat
                 pending = next(mentions, None)
             if speech and statement.start > speech[0]:
                 focus.voice = focus.resolve(speech[1]) if speech[1] else None
-            recent = _make_claims(statement, sentence, focus, recent)
+            claims = make_claims(statement, sentence, focus)
             if statement.asserted and focus.voice is not None:
-                yield from recent
+                yield from claims
             while pending and pending[0] < statement.end:
                 pending = next(mentions, None)
         for _, mention in [pending, *mentions] if pending else []:
@@ -124,56 +137,3 @@ def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterat
 def _opens_quotation(sentence: Sentence, colon: int) -> bool:
     end = sentence.tokens[colon].end
     return sentence.text[end : end + 8].lstrip()[:1] in '"“«>'
-
-
-def _make_claims(statement: Statement, sentence: Sentence, focus: Focus, recent: list[Claim]) -> list[Claim]:
-    wanted = statement.kinds.get("subject", "")
-    entities = {
-        label: [entity for mention in mentions if (entity := focus.resolve(mention, wanted * (label == "subject")))]
-        for label, mentions in statement.labels.items()
-    }
-    pronouns = {mention.pronoun for mentions in statement.labels.values() for mention in mentions}
-    confidence = _STATED if pronouns <= {"", "speaker"} else _INFERRED
-    claims = []
-    for fact in statement.facts:
-        if "we" in pronouns and fact.source == "subject" and fact.relation in (NAMED, "OWNS", "HAS_ROLE"):
-            continue
-        for source, relation, target in _bind_fact(fact, entities, focus, recent):
-            claims.append(Claim(0, source, relation, target, fact.holds, confidence, sentence.start, sentence.end))
-            if relation == "MEMBER_OF" and fact.holds and target:
-                focus.note_membership(source, target)
-    types = {entity.type for group in entities.values() for entity in group}
-    if PROJECT not in types and types & {TECHNOLOGY, PREFERENCE}:
-        focus.thing = None  # "It" may now be the tool or the thing liked.
-    # The subject is noted last: it is the likeliest referent of the next pronoun.
-    is_introduction = any(fact.relation == NAMED for fact in statement.facts)
-    for label in reversed(entities):
-        for entity in entities[label]:
-            if not is_introduction or entity.type != PERSON:
-                focus.note(entity)
-        if sum(entity.type == PERSON for entity in entities[label]) > 1:
-            focus.person = None
-    return claims
-
-
-def _bind_fact(
-    fact: Fact, entities: dict[str, list[Entity]], focus: Focus, recent: list[Claim]
-) -> Iterator[tuple[Entity, str, Entity | None]]:
-    sources = entities[fact.source]
-    if fact.relation == SAME:
-        denials = [claim for claim in recent if not claim.holds and claim.target]
-        yield from ((source, claim.type, claim.target) for source in sources for claim in denials[:1])
-        return
-    targets: Sequence[Entity | None] = [None] if fact.target == CURRENT else entities[fact.target]
-    for source, target in list(product(sources, targets))[:_MOST_PAIRS]:
-        relation = fact.relation
-        if relation == NAMED and source != SPEAKER:
-            continue
-        if target and fold(source.name) == fold(target.name):
-            continue
-        if relation not in ("USES", "DEPENDS_ON") and source.type not in (PERSON, TEAM):
-            source = Entity(PERSON, source.name) if fact.source == "subject" else source
-        if target and target.type == ORGANIZATION and focus.types.get(fold(target.name)) == PROJECT:
-            # Portuguese has one wording for working at a company and on a project.
-            relation, target = "WORKS_ON", Entity(PROJECT, target.name)
-        yield source, relation, target

@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from graphapp.extraction.local.lexicon import BASIC, KNOWN, load_ranks
 from graphapp.extraction.local.templates import Rule, compile_rules, index_rules
 from graphapp.extraction.names import fold
 
@@ -30,6 +31,7 @@ class Language:
     closed: frozenset[str]
     ordinary: frozenset[str]
     """Words that are not names, though they can be part of one."""
+    ranks: dict[str, int]
     rewrites: dict[str, tuple[str, ...]]
     typos: dict[str, str]
     phrases: dict[str, list[tuple[str, ...]]]
@@ -54,6 +56,10 @@ class Language:
         stems = (word.removesuffix(ending) for ending in self.endings["inflections"] if word.endswith(ending))
         return any(len(stem) > 2 and not words.isdisjoint(_restore_stem(stem)) for stem in stems)
 
+    def is_word(self, word: str, rank: int) -> bool:
+        """Whether the word is among the `rank` commonest, and is not known as a name."""
+        return self.ranks.get(word, KNOWN) < rank and not self.has(word, "given_names", "places", "organizations")
+
     def is_ordinary(self, word: str) -> bool:
         return self.has_form(word, self.ordinary) or (len(word) > 7 and word.endswith(self.endings["ordinary"]))
 
@@ -71,7 +77,10 @@ def _load_language(folder: Path, shared: dict[str, str]) -> Language:
     closed = PUNCTUATION.union(*(lists[name] for name in _CLOSED_LISTS))
     ordinary = closed.union(*(lists[name] for name in ("common", "vague", "people", "roles", "adjectives")))
     known = ordinary.union(*lists.values())
+    ranks = load_ranks(folder.name)
+    slips = ((typo, word) for word in sorted(lists["repaired"]) for typo in _misspell(word))
     return Language(
+        ranks=ranks,
         lists=lists,
         closed=closed,
         ordinary=ordinary,
@@ -80,7 +89,7 @@ def _load_language(folder: Path, shared: dict[str, str]) -> Language:
             for meaning, spellings in grammar["rewrites"].items()
             for spelling in spellings.split()
         },
-        typos={typo: word for word in sorted(lists["repaired"]) for typo in _misspell(word) if typo not in known},
+        typos={typo: word for typo, word in slips if typo not in known and ranks.get(typo, KNOWN) >= BASIC},
         phrases=_index_phrases(known),
         endings={name: tuple(fold(endings).split()) for name, endings in grammar["endings"].items()},
         traits=frozenset(grammar["traits"]),

@@ -23,21 +23,22 @@ def match_rules(sentence: Sentence, at: int, rules: Mapping[str, list[Rule]]) ->
     """The rules that fit from `at`: longest first, and among equals in the order of their file."""
     matches = []
     for rule in rules.get(sentence.word(at), ()):
-        if found := _match_parts(sentence, at, rule.parts):
+        found = match_parts(sentence, at, rule.parts)
+        if found and sentence.word(found[0]) not in rule.unless:
             matches.append(Match(rule, *found))
     return sorted(matches, key=lambda match: -match.end)
 
 
-def _match_parts(sentence: Sentence, at: int, parts: Sequence[Part]) -> tuple[int, Bindings] | None:
+def match_parts(sentence: Sentence, at: int, parts: Sequence[Part]) -> tuple[int, Bindings] | None:
     if not parts:
         return at, ()
     part, rest = parts[0], parts[1:]
     if isinstance(part, Slot):
         phrase = read_phrase(sentence, at, part.kind, strict=part.strict)
-        found = _match_parts(sentence, phrase.end, rest) if phrase else None
+        found = match_parts(sentence, phrase.end, rest) if phrase else None
         return (found[0], ((part, phrase.mentions), *found[1])) if phrase and found else None
     for end in _find_ends(sentence, at, part):
-        if found := _match_parts(sentence, end, rest):
+        if found := match_parts(sentence, end, rest):
             return found
     return None
 

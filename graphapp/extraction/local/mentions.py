@@ -28,6 +28,8 @@ STRANGER = Mention(PERSON)
 """Someone with no name, such as "my sister": a later "she" must not reach past her."""
 SOMETHING = Mention(PROJECT)
 """The same for "it": "the printer is broken"."""
+OBJECT = Mention(PREFERENCE)
+"""Any other thing with no name, after which "it" is no longer what was liked or used, nor "there" the last place."""
 
 
 class Phrase(NamedTuple):
@@ -48,3 +50,5 @@ class Statement:
     last: tuple[Mention, ...] = ()
     """The names at its end, which a following "which" refers to."""
     asserted: bool = True
+    aside: bool = False
+    """Whether it only interrupts its subject's own clause: "Ana, who lives in Leeds, uses Go"."""

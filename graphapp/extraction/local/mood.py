@@ -18,6 +18,7 @@ def mark_asserted(sentence: Sentence) -> list[bool]:
         elif sentence.has(at, "reasons"):
             asked = False
         supposed = supposed or sentence.has(at, "suppositions")
+        supposed = supposed or (sentence.has(at, "opening_suppositions") and sentence.is_boundary(at - 1))
         doubted = doubted or sentence.has(at, "conditions", "doubts")
         asked = asked or _opens_question(sentence, at)
         asserted.append(not (supposed or doubted or asked or at >= unmarked_question))

@@ -1,11 +1,25 @@
 """Where one name starts and ends. Each reader takes a position, and gives the name found there or None."""
 
-from graphapp.extraction.local.mentions import PERSON, PREFERENCE, ROLE, TECHNOLOGY, Mention, Phrase
+from dataclasses import replace
+
+from graphapp.extraction.local.lexicon import BASIC, COMMON, KNOWN
+from graphapp.extraction.local.mentions import (
+    ORGANIZATION,
+    PERSON,
+    PLACE,
+    PREFERENCE,
+    ROLE,
+    TECHNOLOGY,
+    Mention,
+    Phrase,
+)
 from graphapp.extraction.local.tokens import Sentence
 from graphapp.extraction.names import Technology, fold, load_technologies
 
 _LONGEST_NAME = 6
 _LONGEST_LOWER_CASE = 4
+# With no capital to go by, a word this common is not taken for such a name. Projects are called all manner of things.
+_WORD_RANKS = {PERSON: BASIC, ORGANIZATION: COMMON, PLACE: COMMON, TECHNOLOGY: KNOWN}
 
 
 def read_known_technology(sentence: Sentence, at: int) -> tuple[Technology, Phrase] | None:
@@ -26,12 +40,14 @@ def read_name(sentence: Sentence, at: int, type: str, *, stops: str = "", introd
     if sentence.tokens[at].title:
         return Phrase((Mention(type, sentence.spell(at, at + 1), plain=True),), at + 1)
     end = _find_capitals_end(sentence, at)
+    if type == PERSON and "of" in sentence.words[at:end]:
+        return None
     if end > at and stops:
         end -= end - at > 1 and sentence.has(end - 1, stops)
     # Any word has a capital at the start of a sentence, and so does any word that is shouted.
     plain = end > at and (at > 0 or end > 1) and not sentence.shouted
     if end == at or (at == 0 and end == 1 and type != PERSON):
-        end = _find_run_end(sentence, at, stops, connectors="name_connectors")
+        end = _trim_run(sentence, at, _find_run_end(sentence, at, stops, connectors="name_connectors"), stops)
     if end == at or sentence.words[at].isdigit():
         return None
     words = sentence.words[at:end]
@@ -41,7 +57,7 @@ def read_name(sentence: Sentence, at: int, type: str, *, stops: str = "", introd
     if introduced:
         if not plain and all(sentence.language.has(word, "vague", "adjectives") for word in words):
             return None
-    elif not plain and not _could_be_name(sentence, at, end):
+    elif not plain and not _could_be_name(sentence, at, end, type):
         return None
     if type == PERSON and not plain and words[0].endswith(sentence.language.endings["adjectives"]):
         return None
@@ -52,6 +68,10 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
     """A job title. Unless `any_words`, its head has to be a known one: "a nurse", but not "a bit lost"."""
     start = sentence.skip(sentence.skip(at, "articles", "indefinites", limit=1), "role_padding")
     end = _find_run_end(sentence, start, "", connectors="role_connectors")
+    if _continues_title(sentence, end) and end > start:
+        end += 2
+    # In "our designer Lucia" the title ends at the name.
+    end = next((index for index in range(start + 1, end) if sentence.has(index, "given_names")), end)
     heads = [index for index in range(start, end) if _is_role(sentence, index)]
     if end == start or any(sentence.has(index, "not_roles") for index in range(start, end)):
         return None
@@ -68,9 +88,30 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
             end = heads[-1] + 1
     elif not any_words or all(sentence.has(index, "vague", "people") for index in range(start, end)):
         return None
-    if sentence.word(end) == "'s":
+    if sentence.word(end) == "'s" or (end == start + 1 and sentence.has(start, "bare_roles")):
         return None
     return Phrase((Mention(ROLE, sentence.spell(start, end), plain=bool(heads)),), end)
+
+
+def _continues_title(sentence: Sentence, at: int) -> bool:
+    """ "Professor do ensino" goes on, but "analista da Aroeira" and "analista do time" have ended."""
+    if not (sentence.cased and "head_first" in sentence.language.traits and sentence.has(at, "name_connectors")):
+        return False
+    is_group = sentence.has(at + 1, "team_words", "project_words", "organization_words")
+    is_word = sentence.language.is_word(sentence.word(at + 1), COMMON) and not sentence.is_capitalised(at + 1)
+    return is_word and not is_group and (sentence.is_open(at + 1) or sentence.has(at + 1, "noun_verbs"))
+
+
+def read_plural_role(sentence: Sentence, at: int) -> Phrase | None:
+    """A title that several people share, named in the singular: "data engineers", "analistas de dados"."""
+    for index in range(at, min(at + _LONGEST_LOWER_CASE, len(sentence.words))):
+        token = sentence.tokens[index]
+        for ending in sentence.language.endings["plurals"]:
+            if token.word.endswith(ending) and sentence.language.has(token.word.removesuffix(ending), "roles"):
+                tokens = list(sentence.tokens)
+                tokens[index] = token._replace(word=token.word.removesuffix(ending), end=token.end - len(ending))
+                return read_role(replace(sentence, tokens=tokens), at, any_words=False)
+    return None
 
 
 def read_liking(sentence: Sentence, at: int) -> Phrase | None:
@@ -87,15 +128,20 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
         if not is_everyday and (not sentence.is_open(phrase.end) or sentence.has(phrase.end, "technology_words")):
             return phrase
     if sentence.is_capitalised(at) and sentence.tokens[at].title:
-        return read_name(sentence, at, PREFERENCE)
+        return None if sentence.has(at, "determiners", "thing_pronouns") else read_name(sentence, at, PREFERENCE)
     end = max(
         _find_capitals_end(sentence, at), _find_run_end(sentence, at, "after_likings", connectors="liking_connectors")
     )
     if end == at or sentence.has(at, "light_verbs") or sentence.word(at).isdigit():
         return None
     head = at if "head_first" in language.traits else end - 1
-    is_vague = language.has_form(sentence.words[head], language.lists["vague"])
-    if (is_vague and not (end > at + 1 and sentence.has(head, "describable"))) or sentence.has(head, "people"):
+    is_vague = language.has_form(sentence.words[head], language.lists["vague"]) or (
+        end == at + 1 and sentence.has(at, "transitives")
+    )
+    # "Bullet points" and "short answers" are things, but not "good points".
+    is_compound = sentence.words[head] not in language.lists["vague"] and not sentence.has(at, "adjectives", "vague")
+    is_described = end > at + 1 and (is_compound or sentence.has(head, "describable"))
+    if (is_vague and not is_described) or sentence.has(head, "people"):
         return None
     if end == at + 1 and sentence.has(at, "adjectives", "given_names"):
         return None
@@ -103,7 +149,9 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
     if (sentence.is_open(end) and not sentence.has(end, "after_likings")) or sentence.word(end) == "'s":
         return None
     narrowing = ("prepositions", "relatives", "articles", "indefinites", "possessives", "determiners", "pronouns")
-    if sentence.has(end, *narrowing, "question_words", "you", "times") and not sentence.has(end, "after_likings"):
+    if sentence.has(end, *narrowing, "you", "times") and not sentence.has(end, "after_likings"):
+        return None
+    if sentence.has(end, "question_words") and not sentence.has(end + 1, "inverted", "you"):
         return None
     if sentence.has(end, "thing_pronouns") and not sentence.has(end + 1, "auxiliaries", "verbs"):
         return None
@@ -120,12 +168,14 @@ def _is_role(sentence: Sentence, at: int) -> bool:
 
 
 def _find_capitals_end(sentence: Sentence, at: int) -> int:
+    opens_title = at > 0 and sentence.has(at, "determiners") and sentence.is_capitalised(at + 1)  # Three Rivers
+
     def continues(index: int) -> bool:
         if not sentence.is_capitalised(index):
             return False
         # A given name can be a grammar word too ("Will", "May"), as can a later word of a title.
         is_name = sentence.has(index, "given_names") or (
-            sentence.tokens[index].text.istitle() and (index > at or sentence.has(index, "name_openers"))
+            sentence.tokens[index].text.istitle() and (index > at or sentence.has(index, "name_openers") or opens_title)
         )
         never = ("speaker", "we", "you", "times", "interjections", "thing_pronouns", "person_pronouns")
         return sentence.is_open(index) or (is_name and not sentence.has(index, *never))
@@ -180,13 +230,47 @@ def _find_run_end(sentence: Sentence, at: int, stops: str, *, connectors: str) -
     return end
 
 
-def _could_be_name(sentence: Sentence, start: int, end: int) -> bool:
+def _trim_run(sentence: Sentence, start: int, end: int, stops: str) -> int:
+    """Where a name in lower case gives way to the next clause: "velmont nice to meet you", "skiff skiff is down"."""
+    language = sentence.language
+    if stops and sentence.has(end, stops):
+        return end
+    for at in range(start + 1, end):
+        is_strange = not language.is_word(sentence.words[at - 1], KNOWN) and not sentence.has(at - 1, "name_openers")
+        is_prose = language.is_word(sentence.words[at], BASIC) and not sentence.has(at, "name_parts", "name_connectors")
+        # A noun after a name makes it a mere description: "velmont tickets".
+        is_clause = sentence.has(at, "adjectives", "commands") or not sentence.is_boundary(at + 1)
+        if sentence.words[at] == sentence.words[at - 1] or (is_strange and is_prose and is_clause):
+            return at
+    return end
+
+
+def is_known_place(sentence: Sentence, phrase: Phrase) -> bool:
+    return sentence.language.has(fold(phrase.mentions[0].name).replace(" ", "+"), "places")
+
+
+def _could_be_name(sentence: Sentence, start: int, end: int, type: str) -> bool:
     """Whether words that have no telling capital are a name all the same."""
     language, words = sentence.language, sentence.words[start:end]
     if " ".join(words).replace(" ", "+") in language.lists["places"]:
         return True
-    if sentence.is_open(end) and not sentence.has(end, "noun_verbs"):
+    if end - start >= _LONGEST_LOWER_CASE and sentence.is_open(end) and not sentence.has(end, "noun_verbs"):
         return False  # The run was cut short: it is prose.
+    if len(words) == 1 and type in _WORD_RANKS and language.is_word(words[0], _WORD_RANKS[type]):
+        return False
+    if (
+        type == PLACE
+        and all(language.is_word(word, BASIC) for word in words)
+        and not language.has(words[-1], "name_parts")
+    ):
+        return False
+    is_inflected = words[-1].endswith(language.endings["inflections"]) and not sentence.is_capitalised(start)
+    if (
+        is_inflected
+        and all(language.is_word(word, COMMON) for word in words)
+        and not sentence.has(end - 1, "name_parts")
+    ):
+        return False
     if all(language.is_ordinary(word) or word.isdigit() for word in words):
         return False
     head = words[0] if "head_first" in language.traits else words[-1]

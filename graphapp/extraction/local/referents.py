@@ -1,85 +1,32 @@
-"""Stage 6: who is meant. Pronouns become the people and things that the conversation has named."""
+"""What a sentence names in passing, for later pronouns to mean, and whose words it quotes."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from graphapp.extraction.claims import SPEAKER, Entity
 from graphapp.extraction.local import nouns
-from graphapp.extraction.local.mentions import PERSON, PROJECT, SOMETHING, STRANGER, TEAM, Mention, Phrase
+from graphapp.extraction.local.lexicon import KNOWN
+from graphapp.extraction.local.mentions import (
+    OBJECT,
+    ORGANIZATION,
+    PERSON,
+    PLACE,
+    PROJECT,
+    SOMETHING,
+    STRANGER,
+    Mention,
+    Phrase,
+)
 from graphapp.extraction.local.tokens import Sentence
-from graphapp.extraction.names import fold
-
-# "It" is the commonest word of small talk, so a project stays its referent only briefly.
-_THING_SENTENCES = 3
-
-
-@dataclass
-class Focus:
-    """What has been named so far."""
-
-    voice: Entity | None = SPEAKER
-    """Who "I" is. None inside a quotation whose author is unknown."""
-    person: Entity | None = None
-    thing: Entity | None = None
-    thing_age: int = 0
-    team: Entity | None = None
-    types: dict[str, str] = field(default_factory=dict)
-
-    def resolve(self, mention: Mention, wanted: str = "") -> Entity | None:
-        """The entity behind a mention. `wanted` is the sort of subject that its predicate takes."""
-        if not mention.pronoun:
-            type = self.types.get(fold(mention.name), mention.type) if mention.guessed else mention.type
-            return Entity(type, mention.name)
-        match mention.pronoun:
-            case "speaker" | "we":
-                return None if wanted == "thing" else self.voice
-            case "own":
-                # What a team with no known name uses, its member does.
-                return self.team or (self.voice if wanted == "any" else None)
-            case "thing_pronouns":
-                return None if wanted in ("person", "group") else self.thing
-            case "person_pronouns" if wanted == "thing":
-                return self.thing  # Portuguese says "ele" of things too.
-            case "person_pronouns":
-                return self.person or (self.thing if wanted == "any" else None)
-        return None
-
-    def note(self, entity: Entity) -> None:
-        if not entity.name:
-            return
-        self.types[fold(entity.name)] = entity.type
-        if entity.type == PERSON:
-            self.person = entity
-        elif entity.type == PROJECT:
-            self.thing, self.thing_age = entity, 0
-
-    def note_passing(self, mention: Mention) -> None:
-        if mention == STRANGER:
-            self.person = None
-        elif mention == SOMETHING:
-            self.thing = None
-        elif mention.guessed:
-            is_other = self.types.get(fold(mention.name), PERSON) != PERSON
-            self.person = self.person if is_other else Entity(PERSON, mention.name)
-        elif self.types.get(fold(mention.name), mention.type) == mention.type:
-            self.note(Entity(mention.type, mention.name))
-
-    def note_membership(self, member: Entity, team: Entity) -> None:
-        if member == SPEAKER and team.type == TEAM:
-            self.team = team
-
-    def end_sentence(self) -> None:
-        self.thing_age += 1
-        if self.thing_age > _THING_SENTENCES:
-            self.thing = None
 
 
 def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
-    """People and projects that a sentence names, whether or not it says anything of them."""
+    """People and things that a sentence names, whether or not it says anything of them."""
     found: list[tuple[int, Mention]] = []
     at = 0
     while at < len(sentence.words):
         phrase = None
-        if sentence.has(at, "people") or (sentence.has(at, "roles") and sentence.has(at - 1, "possessives")):
+        if sentence.has(at, "user_words") and not sentence.has(at - 1, "possessives", "indefinites") and at < 2:
+            found.append((at, Mention(PERSON, pronoun="user_words")))
+        elif sentence.has(at, "people") or (sentence.has(at, "roles") and sentence.has(at - 1, "possessives")):
             found.append((at, STRANGER))
         elif sentence.has(at - 1, "project_words") and sentence.has(at - 1, "leading_kinds"):
             phrase = nouns.read_name(sentence, at, PROJECT)
@@ -87,10 +34,13 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
             found.append((at, SOMETHING))
         elif _names_person(sentence, at):
             phrase = nouns.read_name(sentence, at, PERSON)
-        elif not found:
-            phrase = _guess_person(sentence, at)
+        elif sentence.is_open(at):
+            is_first = not any(mention.type == PERSON for _, mention in found)
+            phrase = _read_other_name(sentence, at, may_be_person=is_first)
+            if phrase is None and sentence.has(at - 1, "articles", "indefinites", "possessives", "determiners"):
+                found.append((at, OBJECT))
         if phrase:
-            found.append((at, phrase.mentions[0]))
+            found += [(at, mention) for mention in phrase.mentions]
         at = phrase.end if phrase else at + 1
     return found
 
@@ -100,6 +50,11 @@ def find_author(sentence: Sentence) -> tuple[bool, Mention | None]:
     for at in reversed(range(max(len(sentence.words) - 10, 0), len(sentence.words))):
         if sentence.has(at, "speech_verbs"):
             return True, _read_author(sentence, at)
+    end = len(sentence.words) - 1
+    for at in range(max(end - 4, 0), end) if sentence.word(end) == ":" else ():
+        phrase = nouns.read_name(sentence, at + 1, PERSON) if sentence.has(at, "senders") else None
+        if phrase and phrase.end == end and phrase.mentions[0].plain:
+            return True, phrase.mentions[0]  # "Forwarded from Ilse:"
     return False, None
 
 
@@ -150,15 +105,34 @@ def _names_person(sentence: Sentence, at: int) -> bool:
     return sentence.has(at, "given_names") or (sentence.is_capitalised(at) and sentence.has(at - 1, "people", "roles"))
 
 
-def _guess_person(sentence: Sentence, at: int) -> Phrase | None:
-    """An unknown name where a person's could stand. It counts only if a "he" or "she" follows."""
+def _read_other_name(sentence: Sentence, at: int, *, may_be_person: bool) -> Phrase | None:
+    """A name, as each type that it could have where it stands. A guess counts only if a fitting pronoun follows."""
+    if known := nouns.read_known_technology(sentence, at):
+        return known[1] if sentence.is_capitalised(at) or not known[0].ambiguous else None
     has_article = sentence.has(at - 1, "articles") and "names_take_articles" in sentence.language.traits
-    is_subject = at == has_article and sentence.has(at + 1, "auxiliaries", "verbs", "speech_verbs")
-    if not (is_subject or sentence.has(at - 1 - has_article, "before_people")) or sentence.has(at, "places"):
+    before = at - 1 - has_article
+    is_subject = before < 0 and sentence.has(at + 1, "auxiliaries", "verbs", "speech_verbs", "modals")
+    follows_cue = sentence.has(before, "before_people")
+    is_marked = sentence.is_capitalised(at) and at > 0
+    if not (is_subject or follows_cue or is_marked or sentence.has(at, "places")):
         return None
     phrase = nouns.read_name(sentence, at, PERSON)
-    if phrase is None or nouns.read_known_technology(sentence, at):
+    if phrase is None or (not sentence.is_capitalised(at) and (sentence.cased or phrase.end > at + 1)):
         return None
-    if not sentence.is_capitalised(at) and (sentence.cased or phrase.end > at + 1):
-        return None
-    return Phrase((replace(phrase.mentions[0], guessed=True),), phrase.end)
+    if nouns.is_known_place(sentence, phrase):
+        types = [PLACE]
+    elif sentence.has(before, "before_places"):
+        types = [PLACE, PROJECT]
+    elif sentence.has(before, "before_partners"):
+        types = [PERSON] * may_be_person
+    else:
+        is_strange = not sentence.language.is_word(sentence.word(at), KNOWN) and not sentence.has(
+            at - 1, "before_organizations"
+        )
+        types = [
+            PROJECT,
+            PLACE,
+            ORGANIZATION,
+            *[PERSON] * (may_be_person and (is_subject or follows_cue or is_strange)),
+        ]
+    return Phrase(tuple(replace(phrase.mentions[0], type=type, guessed=True) for type in types), phrase.end)

@@ -4,54 +4,57 @@ Between a subject and its verb only adverbs, auxiliaries and negation may stand.
 "I might use" and "I want to work on" from making facts, with no list of all the ways to wish.
 """
 
-from dataclasses import replace
-from typing import NamedTuple
-
 from graphapp.extraction.local.mentions import ME, PERSON, PROJECT, TEAM, TECHNOLOGY, Mention, Statement
-from graphapp.extraction.local.phrases import READERS, read_phrase
+from graphapp.extraction.local.named_subjects import (
+    Subject,
+    find_antecedent,
+    find_bare,
+    find_before_aside,
+    find_named,
+    find_names,
+    is_surely_named,
+)
 from graphapp.extraction.local.tokens import Sentence
-from graphapp.extraction.names import fold
 
-_LONGEST_SUBJECT = 12
 _LONGEST_LEAD = 6
 _LOOK_BACK = 20
-_PRONOUNS = {"speaker": PERSON, "we": PERSON, "you": PERSON, "person_pronouns": PERSON, "thing_pronouns": PROJECT}
-_KINDS = {
-    "person": ("people",),
-    "group": ("team", "people"),
-    "thing": ("project",),
-    "any": ("team", "people", "project"),
-}
+_LONGEST_FRONTED = 10
+_PRONOUNS = dict.fromkeys(("speaker", "we", "you", "they", "person_pronouns"), PERSON) | {"thing_pronouns": PROJECT}
+_USER = Mention(PERSON, pronoun="user_words")
+_UNSAID = Mention(PERSON, pronoun="unsaid")
 TYPES = {
     "person": {PERSON},
+    "known_person": {PERSON},
     "group": {PERSON, TEAM},
     "thing": {PROJECT, TECHNOLOGY},
+    "known_thing": {PROJECT},
     "any": {PERSON, TEAM, PROJECT},
 }
-
-
-class Subject(NamedTuple):
-    mentions: tuple[Mention, ...]
-    start: int
-    negated: bool = False
-    past: bool = False
-    implied: bool = False
 
 
 def find_subject(sentence: Sentence, verb: int, wanted: str, previous: Statement | None) -> Subject | None:
     """The subject of the predicate that starts at `verb`, if it is of the `wanted` sort."""
     if wanted == "none":
         return Subject((ME,), verb) if sentence.is_boundary(verb - 1) else None
+    if wanted == "anything":
+        return Subject((ME,), verb)
+    if wanted == "fronted":
+        return _find_fronted(sentence, verb)
+    if wanted == "named":
+        return find_named(sentence, verb, previous)
     if wanted == "owner":
         return _find_owner(sentence, verb)
     if wanted not in TYPES:
-        return _find_bare(sentence, verb, wanted)
+        return find_bare(sentence, verb, wanted)
     floor = max(previous.end if previous else 0, verb - _LONGEST_LEAD)
     lead = verb
     while lead > floor and sentence.has(lead - 1, "adverbs", "auxiliaries", "negators", "past", "clitics"):
         lead -= 1
     subject = _find_stated(sentence, lead, verb, wanted, previous) or _find_implied(sentence, lead, verb, previous)
+    subject = subject or _find_shared(sentence, lead, verb, wanted, previous)
     if subject is None or not all(mention.pronoun or mention.type in TYPES[wanted] for mention in subject.mentions):
+        return None
+    if wanted == "known_thing" and subject.mentions[0].pronoun:
         return None
     if not subject.implied and sentence.has(subject.start - 1, "negators"):
         return None
@@ -65,12 +68,19 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
     finite = min(finite, verb)
     if "verbs_show_person" in sentence.language.traits and sentence.has(finite, "speaker_verbs"):
         return Subject((ME,), end - 1) if sentence.has(end - 1, "speaker", "we") else None
-    if sentence.has(end - 1, "relatives") and (antecedent := _find_antecedent(sentence, end - 1, wanted, previous)):
+    if previous and previous.aside and sentence.words[previous.end : end] in ([], [","], [")"]):
+        return Subject(previous.labels["subject"], end)
+    if sentence.has(end - 1, "user_words") and sentence.is_boundary(end - 2 - sentence.has(end - 2, "articles")):
+        return Subject((_USER,), end - 1)
+    if sentence.has(end - 1, "relatives") and sentence.has(end - 2, "the_one") and sentence.has(end - 4, "auxiliaries"):
+        return _find_stated(sentence, end - 4, end - 4, wanted, previous)  # "I am the one who owns it"
+    if sentence.has(end - 1, "relatives") and (antecedent := find_antecedent(sentence, end - 1, wanted, previous)):
         return antecedent
-    if sentence.has(end - 1, "speaker") and sentence.has(end - 2, "and") and sentence.is_boundary(end - 4):
-        partner = read_phrase(sentence, end - 3, "person", strict=True) if end >= 3 else None
-        if partner and (previous is None or previous.end <= end - 3):
-            return Subject((*partner.mentions, ME), end - 3)
+    floor = previous.end if previous else 0
+    if sentence.has(end - 1, "speaker") and sentence.has(end - 2, "and"):
+        partner = find_names(sentence, end - 2, "person", floor)
+        if partner and partner.start >= floor + bool(previous) and is_surely_named(sentence, partner):
+            return Subject((*partner.mentions, ME), partner.start)
     for pronoun, type in _PRONOUNS.items():
         if sentence.has(end - 1, pronoun):
             return Subject((Mention(type, pronoun=pronoun),), end - 1)
@@ -78,8 +88,7 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
         return Subject((Mention(TEAM, pronoun="own"),), end - 2)
     if sentence.has(end - 1, "project_words") and sentence.has(end - 2, "articles", "own") and PROJECT in TYPES[wanted]:
         return Subject((Mention(PROJECT, pronoun="thing_pronouns"),), end - 2)
-    floor = previous.end if previous else 0
-    subject = _find_names(sentence, end, wanted, floor)
+    subject = find_names(sentence, end, wanted, floor) or find_before_aside(sentence, end, wanted, floor)
     if subject is None and previous and previous.last and previous.end in (end, end - (sentence.word(end - 1) == ",")):
         # "my manager Dalia lives in Leeds": the name belongs to both statements.
         is_apposition = sentence.has(previous.start, "possessives") and previous.last[0].type == PERSON
@@ -93,69 +102,60 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
     return subject
 
 
-def _find_names(sentence: Sentence, end: int, wanted: str, floor: int, *, anywhere: bool = False) -> Subject | None:
-    """The longest run of names that ends at `end`."""
-    # "My sister, Noor, lives in Toronto"
-    closes_aside = sentence.word(end - 1) == ","
-    end -= closes_aside
-    if not sentence.is_open(end - 1) and not sentence.is_capitalised(end - 1):
+def _find_fronted(sentence: Sentence, start: int) -> Subject | None:
+    """The speaker, where a description opens their sentence: "As a nurse, I work nights"."""
+    comma = next(
+        (
+            at
+            for at in range(start, start + _LONGEST_FRONTED)
+            if sentence.has(at, "speaker") or sentence.word(at) == ","
+        ),
+        None,
+    )
+    if comma is None or not sentence.is_boundary(start - 1):
         return None
-    for start in range(max(floor, end - _LONGEST_SUBJECT), end):
-        if closes_aside and not anywhere and not sentence.has(sentence.skip(start, "articles"), "possessives"):
-            continue
-        if not anywhere and not _can_start_subject(sentence, start, floor):
-            continue
-        if mentions := _read_names(sentence, start, end, wanted):
-            return Subject(mentions, start)
+    speaker = comma + (sentence.word(comma) == ",")
+    return (
+        Subject((ME,), start) if sentence.has(speaker, "speaker") and not sentence.has(speaker + 1, "modals") else None
+    )
+
+
+def _find_shared(sentence: Sentence, lead: int, verb: int, wanted: str, previous: Statement | None) -> Subject | None:
+    """The subject of an earlier verb that stated nothing: "Ana is 34 and lives in Graz"."""
+    finite = min(sentence.skip(lead, "adverbs", "negators", "clitics"), verb)
+    if not sentence.has(finite, "third_person_verbs"):
+        return None
+    if _opens_unsaid(sentence, lead):
+        return Subject((_UNSAID,), lead, implied=True)
+    if not (sentence.has(lead - 1, "and", "contrasts") or sentence.word(lead - 1) == ","):
+        return None
+    for at in range(lead - 2, max(previous.end if previous else 0, lead - _LOOK_BACK) - 1, -1):
+        if sentence.has(at, "third_person_verbs"):
+            subject = _find_stated(sentence, at, at, wanted, previous)
+            if _opens_unsaid(sentence, at):
+                subject = Subject((_UNSAID,), at)
+            is_other = subject and subject.mentions[0].pronoun not in ("speaker", "we", "you")
+            return Subject(subject.mentions, lead, implied=True) if subject and is_other else None
+        if sentence.has(at, "relatives", "given_names", "modals", *_PRONOUNS):
+            break
     return None
 
 
-def _can_start_subject(sentence: Sentence, at: int, floor: int) -> bool:
-    """Not in "a friend of Ana lives here", nor in "my dog Rex loves bones"."""
-    if at == floor or sentence.is_boundary(at - 1):
-        return True
-    if sentence.has(at - 1, "inverted"):
-        return sentence.is_boundary(at - 2)
-    return sentence.has(at - 1, "adverbs", "times", "speech_verbs", "complementisers", "yes", "no")
+def _opens_unsaid(sentence: Sentence, at: int) -> bool:
+    """Whether a sentence starts with a third person's verb, as notes do: "Prefers dark mode"."""
+    finite = sentence.skip(at, "adverbs", "negators", "clitics")
+    if at != (sentence.word(0) == "•") or not sentence.has(finite, "unsaid_verbs"):
+        return False
+    return sentence.is_capitalised(at) or not sentence.has(finite, "commands")
 
 
-def _read_names(sentence: Sentence, start: int, end: int, wanted: str) -> tuple[Mention, ...]:
-    mentions: list[Mention] = []
-    at = start
-    while mention_end := _read_one(sentence, at, end, wanted, mentions):
-        if mention_end == end:
-            # A comma alone joins no subjects: "Thanks Mel, Ana lives here".
-            is_list = len(mentions) == 1 or sentence.has(at - 1, "and")
-            return tuple(mentions) if is_list else ()
-        at = mention_end + (sentence.word(mention_end) == ",")
-        at += sentence.has(at, "and")
-        if at == mention_end:
-            break
-    return ()
-
-
-def _read_one(sentence: Sentence, at: int, limit: int, wanted: str, mentions: list[Mention]) -> int:
-    """Add the name at `at` to `mentions`, and give its end, or 0."""
-    phrases = [READERS[kind](sentence, at, kind == "team") for kind in _KINDS[wanted]]
-    found = [phrase for phrase in phrases if phrase and phrase.end <= limit and phrase.mentions[0].name]
-    if not found:
-        return 0
-    end = max(phrase.end for phrase in found)
-    readings = [phrase.mentions[0] for phrase in found if phrase.end == end]
-    mention = readings[0]
-    if mention.type == PERSON and not sentence.language.has(fold(mention.name).split()[0], "given_names"):
-        # A name alone does not say whether it is a person's, a team's or a project's.
-        mention = replace(readings[-1], guessed=len(_KINDS[wanted]) > 1)
-    mentions.append(mention)
-    return end
-
-
-def _find_antecedent(sentence: Sentence, relative: int, wanted: str, previous: Statement | None) -> Subject | None:
-    end = relative - (sentence.word(relative - 1) == ",")
-    if previous and previous.end == end:
-        return Subject(previous.last[-1:], relative) if previous.last else None
-    subject = _find_names(sentence, end, wanted, previous.end if previous else 0, anywhere=True)
-    return Subject(subject.mentions[-1:], relative) if subject and subject.mentions[-1].plain else None
+def is_note(sentence: Sentence) -> bool:
+    """Whether a sentence opens a note that someone else wrote about the user."""
+    start = int(sentence.word(0) == "•")
+    return _opens_unsaid(sentence, start) or any(
+        sentence.has(at, "user_words") and (at == start or sentence.has(at - 1, "articles", "kind_connectors"))
+        for at in range(len(sentence.words))
+    )
 
 
 def _find_implied(sentence: Sentence, lead: int, verb: int, previous: Statement | None) -> Subject | None:
@@ -195,7 +195,7 @@ def _continue_subject(sentence: Sentence, lead: int, finite: int, previous: Stat
             return Subject(previous.last, lead, implied=True)  # "my manager is Ana and lives in Leeds"
         return None if is_speaker else Subject(mentions, lead, implied=True)
     is_coordinated = sentence.has(lead - 1, "and", "contrasts")
-    if sentence.has(finite, "plain_verbs") and not is_speaker and len(mentions) == 1:
+    if sentence.has(finite, "plain_verbs") and not is_speaker and len(mentions) == 1 and mentions[0].pronoun != "they":
         return None
     # After a bare comma, "use" is as likely an order as a statement.
     if is_coordinated or not sentence.has(finite, "commands"):
@@ -203,19 +203,21 @@ def _continue_subject(sentence: Sentence, lead: int, finite: int, previous: Stat
     return None
 
 
-def _find_bare(sentence: Sentence, end: int, kind: str) -> Subject | None:
-    """A name of one kind that opens its clause: "Ada here", "jazz is my favourite"."""
-    for start in range(max(end - _LONGEST_LEAD, 0), end):
-        phrase = READERS[kind](sentence, start, kind != "liking") if sentence.is_boundary(start - 1) else None
-        if phrase and phrase.end == end and not sentence.has(start, "articles"):
-            return Subject(phrase.mentions, start)
-    return None
-
-
 def _find_owner(sentence: Sentence, noun: int) -> Subject | None:
     at = noun - 1 - sentence.has(noun - 1, "name_padding")
     if sentence.has(at, "own"):
         return Subject((ME,), at)
+    if (
+        at > 0
+        and sentence.has(at - 1, "thing_pronouns")
+        and sentence.tokens[at].text.isalpha()
+        and sentence.tokens[at].start == sentence.tokens[at - 1].start
+    ):
+        return Subject((Mention(PROJECT, pronoun="thing_pronouns"),), at - 1)  # "Its" has been read as "it is".
     if sentence.has(at, "their"):
         return Subject((Mention(PERSON, pronoun="person_pronouns"),), at)
-    return _find_names(sentence, at, "any", 0) if sentence.word(at) == "'s" else None
+    if at + 1 == (sentence.word(0) == "•") and sentence.has(noun, "own_nouns"):
+        return Subject((ME,), at + 1)
+    if sentence.word(at) != "'s":
+        return None
+    return Subject((_USER,), at - 1) if sentence.has(at - 1, "user_words") else find_names(sentence, at, "any", 0)

@@ -6,15 +6,23 @@ A rule has templates under `say`, and under `means` the facts that any of them s
     the?          an optional part
     *             up to three words of any kind, within the clause
     .             the clause ends here
-    {place}       a name or a list of names (`phrases.py` has the kinds); `{old:place}` gives it another label
+    {place}       a name or a list of names (`readers.py` has the kinds); `{old:place}` gives it another label
     {place!}      the same, but only what is plainly such a name
 
 A fact reads `subject LIVES_IN place`, and can name the `speaker`. A leading `not` ends it, and `*` as its target is
 whichever is current. `denied` gives the facts of the negated sentence, where they are not simply the same ones ended.
-`subject` says what stands before the template: a `person` (the default), a `group` (a person or a team), a `thing`,
-`any` of those, an `owner` ("my", "Ana's"), a bare kind of name, or `none` (the template stands alone, and is about
-the speaker). A tail continues a statement that has one of the relations under `after`, and can use its labels. A
-question's `asks` is the answer's kind of name.
+A rule does not fit before a word under `unless`. `subject` says what stands before the template:
+
+    person, group, thing, any    a subject of that sort (a group is a person or a team); the default is `person`
+    known_person, known_thing    the same, but the name itself has to show that it is one
+    owner                        "my", "Ana's"
+    named                        a person's name, anywhere in the sentence
+    a kind of name               such a name alone: "jazz is my favourite"
+    none, fronted, anything      nothing, and it is about the speaker. The template opens a clause, comes before
+                                 an "I", or stands anywhere
+
+After an `aside`, its subject goes on to the next verb. A tail continues a statement that has one of the relations
+under `after`, and can use its labels. A question's `asks` is the answer's kind of name.
 """
 
 from collections import defaultdict
@@ -62,6 +70,8 @@ class Rule:
     subject: str
     after: frozenset[str]
     asks: str
+    unless: frozenset[str]
+    aside: bool
 
 
 def compile_rules(entries: list[dict[str, Any]], lists: Mapping[str, frozenset[str]]) -> Iterator[Rule]:
@@ -74,6 +84,8 @@ def compile_rules(entries: list[dict[str, Any]], lists: Mapping[str, frozenset[s
                 subject=entry.get("subject", "person"),
                 after=frozenset(entry.get("after", ())),
                 asks=entry.get("asks", ""),
+                unless=frozenset(word for choice in entry.get("unless", ()) for word in _expand(choice, lists)),
+                aside="aside" in entry,
             )
 
 
@@ -101,10 +113,14 @@ def _compile_part(part: str, lists: Mapping[str, frozenset[str]]) -> Part:
         return Slot(label or kind, kind, strict="!" in part)
     choices = defaultdict(list)
     for choice in part.removesuffix("?").split("|"):
-        for phrase in lists[choice[1:]] if choice.startswith("$") else [fold(choice)]:
+        for phrase in _expand(choice, lists):
             words = tuple(phrase.split("+"))
             choices[words[0]].append(words)
     return Words({word: sorted(found, reverse=True) for word, found in choices.items()}, part.endswith("?"))
+
+
+def _expand(choice: str, lists: Mapping[str, frozenset[str]]) -> Iterable[str]:
+    return lists[choice[1:]] if choice.startswith("$") else [fold(choice)]
 
 
 def _compile_fact(text: str) -> Fact:

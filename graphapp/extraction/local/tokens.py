@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from graphapp.extraction.local.language import PUNCTUATION, Language, load_languages
+from graphapp.extraction.local.spelling import OPAQUE, Token, normalise
 from graphapp.extraction.names import fold
-
-OPAQUE = "<>"
-"""The word for a placeholder, an address or an overlong string: something stands there, but it is no name."""
 
 _LETTER = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
     rf"""(?P<skip>```(?s:.*?)(?:```|\Z)|^[ \t]*>.*)
     |(?P<bullet>^[ \t]*(?:[-*•]|\d{{1,2}}[.)])(?=[ \t]))
     |(?P<opaque>(?:https?://|www\.)\S+|<[A-Z][A-Z_]*>[\w'’-]*)
-    |(?P<word>(?:(?<![\w.])\.(?=(?i:net)\b))?{_LETTER}+(?:[-.'’&]{_LETTER}+)*(?:\+\+|\#(?!\w))?)
+    |(?P<word>\b(?![JT]S/)[A-Z]{{1,2}}[/+][A-Z]{{1,3}}(?![\w+\#])  # PL/SQL is one name, but JS/TS and C/C++ are two.
+      |(?:(?<![\w.])\.(?=(?i:net)\b))?{_LETTER}+(?:[-.'’&]{_LETTER}+)*(?:\+\+|\#(?!\w))?)
     |(?P<end>[.!?…]+|\n)
     |(?P<quote>["“”«»])
     |(?P<dash>[-–—]+|[\[\]|=]|[\U0001f300-\U0001faff\u2600-\u27bf]+)
@@ -26,16 +24,6 @@ _TOKEN = re.compile(
 _ABBREVIATIONS = frozenset({"dr", "dra", "mr", "mrs", "ms", "prof", "sr", "sra", "jr", "st", "vs", "e.g", "i.e"})
 _LONGEST_WORD = 40
 _LONGEST_TITLE = 6
-
-
-class Token(NamedTuple):
-    text: str
-    word: str
-    """The text folded, and with slang, contractions and slips put right."""
-    start: int
-    end: int
-    title: bool = False
-    """A quoted name."""
 
 
 @dataclass
@@ -107,7 +95,7 @@ def split_sentences(text: str) -> list[Sentence]:
     for draft, score in zip(drafts, scores, strict=True):
         ranks = list(zip(score, totals, strict=True))
         language = languages[ranks.index(max(ranks))]
-        tokens = _join_phrases(list(_normalise(draft.tokens, language)), language)
+        tokens = normalise(draft.tokens, language)
         start, end = draft.tokens[0].start, max(draft.end, draft.tokens[-1].end)
         sentences.append(Sentence(tokens, language, text, start, end, "?" in draft.ending, draft.quoted, cased))
     return sentences
@@ -201,32 +189,3 @@ def _score(tokens: list[Token], language: Language) -> int:
         or word in language.ordinary
         for word in words
     )
-
-
-def _normalise(tokens: list[Token], language: Language) -> Iterator[Token]:
-    for at, token in enumerate(tokens):
-        if token.title or token.word == OPAQUE:
-            yield token
-        elif words := language.rewrites.get(token.text.lower()) or language.rewrites.get(token.word):
-            yield from (token._replace(word=word) for word in words)
-        elif token.word.endswith("'s") and len(token.text) > 2:
-            yield Token(token.text[:-2], token.word[:-2], token.start, token.end - 2)
-            yield Token("'s", "'s", token.end - 2, token.end)
-        elif token.word in language.typos and (at == 0 or token.text.islower()):
-            yield token._replace(word=language.typos[token.word])
-        else:
-            yield token
-
-
-def _join_phrases(tokens: list[Token], language: Language) -> list[Token]:
-    joined, at = [], 0
-    while at < len(tokens):
-        token, length = tokens[at], 1
-        for phrase in language.phrases.get(token.word, ()):
-            if tuple(part.word for part in tokens[at : at + len(phrase)]) == phrase:
-                length = len(phrase)
-                token = token._replace(word="_".join(phrase), end=tokens[at + length - 1].end)
-                break
-        joined.append(token)
-        at += length
-    return joined

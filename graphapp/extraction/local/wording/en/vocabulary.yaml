@@ -3,11 +3,11 @@
 # Too empty to be liked, or to end a name.
 vague: >-
   advice answer attitude bit bug case challenge chance change day detail difference effort energy enthusiasm entire
-  error example experience fact feature feeling first fix former goal guess help idea issue job journey kind latter life
-  look lot luck matter message moment month news one opportunity option other part passion photo pic picture place plan
-  point positivity post problem process progress question reason reply response rest result right second self shot
-  situation sort sound spirit spot story stuff suggestion support task theme thing thought ticket time tip topic type
-  update version vibe way week whole world wrong year
+  error example experience fact feature feel feeling first fix former goal guess help idea issue job journey kind latter
+  life look lot luck matter memories memory message moment month news one opportunity option other part passion photo
+  pic picture place plan point positivity post problem process progress question reason reply response rest result right
+  second self shot sight situation smell sort sound spirit spot story stuff suggestion support task theme thing thought
+  ticket time tip topic type update version vibe view way week whole world wrong year
 
 # Vague alone, but not with a word that describes them: "short answers".
 describable: answers replies responses messages examples stories updates questions suggestions
@@ -35,30 +35,34 @@ adjectives: >-
 
 # Gerunds that say nothing without what follows them.
 light_verbs: >-
-  asking being bringing capturing chatting checking coming connecting creating doing escaping expressing feeling finding
-  getting giving going hanging having hearing helping improving keeping knowing looking making putting saying seeing
-  sharing showing spending taking talking telling thinking trying waiting
+  asking being bringing capturing chatting checking coming connecting doing escaping expressing feeling finding getting
+  giving going hanging having hearing helping holding improving keeping knowing looking making meeting putting saying
+  seeing sharing showing spending taking talking telling thinking trying using waiting
 
 roles: >-
-  accountant actor actress actuary admin administrator adviser advisor advocate agent analyst animator anthropologist
-  apprentice architect artist assistant associate attorney auditor author baker banker barber barista bartender biologist
-  bookkeeper broker builder butcher buyer captain carer carpenter cashier ceo cfo chef chemist cio ciso cleaner clerk
-  clinician cmo co-founder coach cofounder consultant contractor controller coo coordinator copywriter counsel counsellor
-  counselor courier cpo cto curator dba dean dentist designer detective dev developer dietitian director dispatcher
-  doctor driver economist editor educator electrician engineer entrepreneur executive farmer filmmaker firefighter
-  florist founder freelancer gardener geologist hairdresser head historian illustrator inspector instructor intern
-  interpreter investor janitor journalist judge lawyer lead lecturer librarian machinist maintainer manager marketer
-  mathematician mechanic midwife musician nurse nutritionist officer operator optician owner paralegal paramedic
-  pediatrician pharmacist photographer physician physicist physiotherapist pilot planner plumber pm postdoc president
-  principal producer professor programmer psychiatrist psychologist qa radiologist realtor receptionist recruiter rep
-  reporter representative researcher salesperson scientist secretary specialist sre statistician strategist student
-  supervisor surgeon surveyor swe sysadmin tailor teacher technician tester therapist trainee trainer translator
-  treasurer tutor underwriter vet veterinarian vp waiter waitress welder worker writer master
+  accountant actor actress actuary admin administrator adviser advisor advocate agent anaesthetist analyst anesthetist
+  animator anthropologist appraiser apprentice architect archivist artist assistant associate astronomer attorney
+  auditor author baker banker barber barista barrister bartender biologist bookkeeper bricklayer broker builder butcher
+  buyer captain caregiver carer carpenter cashier ceo cfo chef chemist chiropractor choreographer cio ciso cleaner clerk
+  clinician cmo co-founder coach cofounder composer concierge consultant contractor controller coo cook coordinator
+  copywriter counsel counsellor counselor courier cpo cto curator dancer dba dean decorator dentist designer detective
+  dev developer dietitian director dispatcher doctor driver economist editor educator electrician engineer entrepreneur
+  evangelist executive farmer filmmaker firefighter florist founder freelancer gardener geologist gp hairdresser
+  handyman head headteacher historian housekeeper hygienist illustrator inspector instructor intern interpreter investor
+  janitor journalist judge landscaper lawyer lead leader lecturer librarian lifeguard locksmith machinist maintainer
+  manager marketeer marketer master mathematician mechanic midwife musician nanny nurse nutritionist officer operator
+  optician optometrist organizer owner painter paralegal paramedic pastor pediatrician pharmacist photographer physician
+  physicist physio physiotherapist pilot planner plumber pm po postdoc president principal producer professor programmer
+  psychiatrist psychologist publisher qa radiologist ranger realtor receptionist recruiter rep reporter representative
+  researcher resident roofer sailor salesman salesperson scientist secretary singer soldier solicitor sommelier
+  specialist sre statistician strategist student stylist superintendent supervisor surgeon surveyor swe sysadmin tailor
+  teacher technician tester therapist tpm trader trainee trainer translator treasurer trucker tutor underwriter vet
+  veterinarian videographer vp waiter waitress welder worker writer
 
 not_roles: >-
   amazing aspiring awful bad beginner best better big car cat dog ex fan fast former future good great guest hard home
-  huge lousy member mess natural newbie patient pet proud quick real regular retired shopper slow subscriber terrible
-  visitor wannabe worst
+  huge last late lousy member mess natural newbie old patient pet previous proud quick real regular retired shopper slow
+  subscriber terrible visitor wannabe worst
 
 common: >-
   abroad access account accounting action activity actual add address age agree air airport allow amount analysis animal
@@ -98,3 +102,14 @@ common: >-
   turn undecided understand university unknown upgrade usual vacation value van various video view village virtual visit
   voice volume wait walk wall warehouse watch water weather web website weekday weekend weight west whatever wifi win
   window winter wood word work workout workshop worry write yoga zone
+
+# What one takes up, other than words that end as gerunds do.
+pastimes: >-
+  art ballet basketball ceramics chess crochet dance fitness football games golf guitar jazz karate meditation music
+  photography piano pilates poetry pottery soccer tennis violin volleyball yoga
+
+# No job title without a word that says of what.
+bare_roles: head maintainer master owner resident
+
+# Activities that say nothing alone, but do with an object: "playing chess".
+transitives: building creating discovering playing practicing practising visiting watching

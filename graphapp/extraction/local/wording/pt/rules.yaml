@@ -3,7 +3,7 @@
 
 statements:
   # Names
-  - say: ["sou {name!}", "chamo|chamo-me {name}"]
+  - say: ["sou {name!}", "chamo|chamo-me|chama|chama-se {name}"]
     means: [subject NAMED name]
     denied: []
   - say: ["nome eh|e|: {name}"]
@@ -18,15 +18,34 @@ statements:
     means: [subject NAMED name]
 
   # Teams
+  - say: ["eh do|da {owner:team!}"]
+    subject: known_thing
+    means: [owner OWNS subject]
   - say:
       - "faço|faz|fazem|fazemos $adverbs? parte do|da {team!}"
       - "sou|eh|são|estou|está|estão|participo|participa $adverbs? do|da|no|na|membro+do|membro+da {team!}"
       - "trabalho|trabalha|trabalham|trabalhando|atuo|atua|entrei|entrou $adverbs? no|na {team!}"
       - "mudei|mudou|entrei|entrou|fui para {team!}"
       - "lidero|lidera|gerencio|gerencia {team!}"
+      - "integro|integra|coordeno|coordena {team!}"
+      - "fui|foi transferido|transferida para {team!}"
+      - "pertenço ao|a {team!}"
+      - "passei|passou para {team!}"
     means: [subject MEMBER_OF team]
   - say: ["saí|saiu do|da {team!}"]
     means: [not subject MEMBER_OF team]
+  - say: ["mudei|mudou|passei|passou|saí|fui do|da {old:team!} para o|a? de? {team}"]
+    means: [not subject MEMBER_OF old, subject MEMBER_OF team]
+  - say: ["time|equipe|squad eh o|a? de? {team} ."]
+    subject: owner
+    means: [subject MEMBER_OF team]
+  - say: ["eh|são|tem|inclui|: formado+por|formada+por|composto+por|composta+por? {people!}"]
+    subject: team
+    means: [people MEMBER_OF subject]
+  - say: [",? do|da {team!}"]
+    subject: named
+    aside: yes
+    means: [subject MEMBER_OF team]
 
   # Projects. "Trabalho no X" is an employer unless something says that X is a project.
   - say:
@@ -39,12 +58,16 @@ statements:
       - "trabalhando|a+trabalhar $adverbs? na|em|num|numa {project:introduced}"
       - "desenvolvendo|construindo|tocando|desenvolvo|desenvolve|mantenho|mantém|lidero|lidera {project!}"
       - "contribuo|contribui|participo|participa no|do|para|com {project:introduced}"
+      - "trabalho|trabalha|trabalhando|mexo $adverbs? {project:that_project}"
+      - "alocado|alocada|focado|focada no|na {project!}"
+      - "faço|faz parte do {project:introduced!}"
+      - "trabalho|trabalha|trabalhando $adverbs? nos projetos {project}"
     subject: group
     means: [subject WORKS_ON project]
   - say: ["trabalho|trabalha|trabalhando no|na {project} ,? usando|utilizando {tech}"]
     subject: group
     means: [subject WORKS_ON project, project USES tech, subject USES tech]
-  - say: ["projeto atual? eh|se+chama {project!}"]
+  - say: ["projeto atual? eh|se+chama {project!}", "projetos atuais? são|: {project}"]
     subject: owner
     means: [subject WORKS_ON project]
   - say:
@@ -56,6 +79,11 @@ statements:
       - "sou|eh|e|são|somos $adverbs? o|a|os? dono|dona|donos|owner do|da|de {project}"
       - "sou|eh|e|são|somos $adverbs? o|a|os? responsável|responsáveis pelo|pela|por {project}"
       - "cuido|cuida|cuidam do|da {project!}"
+      - "assumi|assumiu|assumiram|herdei|herdou {project!}"
+      - "gerencio|gerencia|administro|administra {project:introduced}"
+      - "toma|tomo conta do|da {project!}"
+      - "responde|respondo pelo|pela {project!}"
+      - "ficou|fiquei responsável pelo|pela {project}"
     subject: group
     means: [subject OWNS project]
   - say:
@@ -63,22 +91,56 @@ statements:
       - "pertence ao|a {owner:person!}"
       - "eh do|da {owner:team!}"
       - "mantido|mantida pelo|pela {owner:team!}"
+      - "eh de? responsabilidade do|da {owner:team!}"
+      - "eh de? responsabilidade do|da {owner:person!}"
+      - "mantido|mantida pelo|pela|por {owner:person!}"
+      - "eh do|da {owner:known_people}"
     subject: thing
     means: [owner OWNS subject]
   - say:
       - "o|a? dono|dona|responsável do|da|pelo|pela {project} eh {owner:team!}"
       - "o|a? dono|dona|responsável do|da|pelo|pela {project} eh {owner:person}"
+      - "quem cuida+do|cuida+da|mantém|gerencia|responde+pelo|responde+pela {project} eh|e|são {owner:team!}"
+      - "quem cuida+do|cuida+da|mantém|gerencia|responde+pelo|responde+pela {project} eh|e|são {owner:people}"
+      - "quem eh o|a? dono|dona|responsável do|da|pelo|pela {project} eh {owner:team!}"
+      - "quem eh o|a? dono|dona|responsável do|da|pelo|pela {project} eh {owner:person}"
+      - "o|a? dono|dona|responsável do|da|pelo|pela {project} : {owner:person}"
     subject: none
     means: [owner OWNS project]
-  - say: ["depende|dependem $adverbs? de|do|da|dos|das {dependency}", "precisa do|da {dependency!}"]
+  - say:
+      - "depende|dependem $adverbs? de|do|da|dos|das {dependency}"
+      - "precisa do|da {dependency!}"
+      - "consome|chama {dependency!}"
+      - "não roda|funciona|sobe sem {dependency}"
     subject: thing
     means: [subject DEPENDS_ON dependency]
+  - say:
+      - "quem cuida+do|cuida+da|mantém {project} sou eu"
+      - "o|a? dono|dona|responsável do|da|pelo|pela {project} sou eu"
+    subject: none
+    means: [speaker OWNS project]
+  - say: ["eh o? meu projeto"]
+    subject: project
+    means: [speaker WORKS_ON subject]
+  - say: ["as? dependências do|da {project} são|: {dependency}"]
+    subject: none
+    means: [project DEPENDS_ON dependency]
+  - say: ["passei|passou {project!} para {owner:person!}"]
+    means: [not subject OWNS project, owner OWNS project]
+  - say: [",|( o|a? dono|dona|responsável do|da|pelo|pela {project}"]
+    subject: named
+    aside: yes
+    means: [subject OWNS project]
 
   # Technologies
   - say:
       - "uso|usa|usam|usamos|usando|usado|usar|a+usar|utilizo|utiliza|utilizam|utilizamos|utilizando $adverbs? {tech}"
       - "comecei|começou|passei|passou|passamos a usar {tech}"
       - "migrei|migrou|migramos|mudei|mudou|mudamos para {tech!}"
+      - "adotei|adotou|adotamos {tech!}"
+      - "voltei|voltou|voltamos para|a+usar {tech!}"
+      - "faço|faz|fazemos * no|na|em|com {tech!}"
+      - "rodo|rodamos tudo? em|no|na {tech!}"
     subject: any
     means: [subject USES tech]
   - say:
@@ -95,7 +157,11 @@ statements:
   - say: ["stack eh|e|: {tech}"]
     subject: owner
     means: [subject USES tech]
-  - say: ["a? stack do|da {project} eh|: {tech}"]
+  - say:
+      - "a? stack do|da {project} eh|: {tech}"
+      - "as? tecnologias do|da {project} são|: {tech}"
+      - "no {project!} ,? a_gente|nohs? usa|usamos {tech}"
+      - "o backend|frontend|front|back|banco do|da {project} eh|usa feito|escrito? em|o? {tech!}"
     subject: none
     means: [project USES tech]
   - say: ["uso|usamos|usando|utilizo|utilizamos {tech} no {project!}"]
@@ -110,9 +176,12 @@ statements:
   - say:
       - "migrei|migrou|migramos|mudei|mudou|mudamos|passei|passamos|troquei de|do|da {old:tech!} para {tech}"
       - "troquei|trocou|trocamos|substituímos {old:tech!} por|pelo|pela {tech}"
+      - "saí|saímos|larguei|largamos do|da? {old:tech!} e? fui|fomos? para|pelo|pela {tech}"
     subject: any
     means: [not subject USES old, subject USES tech]
-  - say: ["migrei|migrou|migramos|mudamos|passamos|terminamos+de+migrar {project} de|do|da {old:tech} para {tech}"]
+  - say:
+      - "migrei|migrou|migramos|mudamos|passamos|terminamos+de+migrar {project} de|do|da {old:tech} para {tech}"
+      - "troquei|trocou|trocamos|substituímos {old:tech} por|pelo|pela {tech} no|na {project}"
     subject: group
     means: [not project USES old, project USES tech]
   - say: ["migrei|migramos|reescrevemos {project} para|em {tech!}"]
@@ -122,6 +191,8 @@ statements:
   # Preferences
   - say:
       - "prefiro|prefere|preferem $adverbs? usar|por|contato+por|falar+por|ser+contatado+por|ser+contatada+por? {choice}"
+      - "prefiro|prefere receber {choice}"
+      - "tenho|tem preferência por {choice}"
     means: [subject PREFERS choice]
   - say:
       - "gosto|gosta|gostam|gostamos $adverbs|nada? $adverbs? de usar? {liking}"
@@ -133,17 +204,33 @@ statements:
   - say:
       - "adoro|adora|adoram|amo|ama|amam $adverbs? usar? {liking}"
       - "sou|eh apaixonado|apaixonada|louco|louca|viciado|viciada por|em {liking}"
+      - "sempre gostei|gostou de {liking}"
+      - "tenho|tem paixão por {liking}"
     means: [subject PREFERS liking]
-  - say: ["o|a? meu|minha|meus|minhas * favorito|favoritos eh|e|são {choice}"]
+  - say:
+      - "o|a? meu|minha|meus|minhas * favorito|favoritos eh|e|são {choice}"
+      - "o|a|os|as? meu|minha|meus|minhas hobby|hobbies|passatempo|paixão eh|são {choice:liking}"
+      - "o|a? meu|minha preferência eh por? {choice}"
     subject: none
     means: [subject PREFERS choice]
-  - say: ["odeio|odeia|odeiam|detesto|detesta|detestam $adverbs? usar? {liking}"]
+  - say:
+      - "odeio|odeia|odeiam|detesto|detesta|detestam $adverbs? usar? {liking}"
+      - "tenho|tem horror|pavor|ranço a|de {liking}"
     means: [subject DISLIKES liking]
   - say: ["suporto|suporta|aguento|aguenta $adverbs? {liking}"]
     means: []
     denied: [subject DISLIKES liking]
-  - say: ["gostava de {liking}"]
+  - say: ["gostava de {liking}", "enjoei|enjoou|deixei+de+gostar de|do|da {liking}", "adorava|amava|curtia {liking}"]
     means: [not subject PREFERS liking]
+  - say: ["eh|são o|a|os|as? meu|minha|meus|minhas * favorito|favoritos", "eh a? minha paixão"]
+    subject: liking
+    means: [speaker PREFERS subject]
+  - say: ["o|a * favorito do|da {person} eh {choice}"]
+    subject: none
+    means: [person PREFERS choice]
+  - say: ["nunca gostei de {liking}"]
+    subject: none
+    means: [subject DISLIKES liking]
 
   # Work
   - say:
@@ -152,6 +239,11 @@ statements:
       - "entrei|entrou na|no|para {org!}"
       - "sou|eh funcionário|funcionária da|do {org}"
       - "fui|foi contratado|contratada pela|pelo {org}"
+      - "trabalho|trabalha|trabalhando {org:that_org}"
+      - "estou|está na|no {org!} há|faz|desde"
+      - "estagio|estagia|estagiando|dou+aula|dá+aula na|no {org!}"
+      - "consegui|arrumei|conseguiu um? emprego|vaga na|no {org}"
+      - "trabalho|trabalha|atuo|atua com|em|no $fields na|no {org!}"
     means: [subject WORKS_AT org]
   - say: ["empresa eh|se+chama {org!}"]
     subject: owner
@@ -166,11 +258,17 @@ statements:
       - "fui|foi demitido|demitida"
       - "saí|larguei do|o meu? emprego"
       - "estou|está desempregado|desempregada"
+      - "saí|saiu da empresa|firma ."
+      - "aposentei|aposentou"
+      - "mudei|troquei|mudou|trocou de emprego|empresa ."
+      - "perdi|perdeu o? meu? emprego"
     means: [not subject WORKS_AT *]
   - say:
-      - "sou|eh|virei|virou $adverbs? {role!}"
+      - "sou|eh $adverbs? {role!}"
+      - "somos|são $adverbs? {role:roles}"
       - "trabalho|trabalha|trabalhando|atuo|atua $adverbs? como {role}"
-      - "fui|foi promovido|promovida a|para {role}"
+      - "fui|foi contratado|contratada como {role}"
+      - "trabalho|trabalha|trabalhando de {role!}"
     means: [subject HAS_ROLE role]
   - say: ["cargo|função|profissão eh|e|: de? {role}"]
     subject: owner
@@ -178,6 +276,9 @@ statements:
   - say:
       - "reporto|reporta|reportam|respondo|responde $adverbs? a|ao|para {person!}"
       - "reporto|reporta|reportam $adverbs? a|ao|para {person}"
+      - "trabalho|trabalha para {person:known_people}"
+      - "sou|eh subordinado|subordinada a|ao|do|da {person}"
+      - "passei|passou a reportar|responder a|ao|para {person}"
     means: [subject REPORTS_TO person]
   - say:
       - "$managers direto|direta|$adverbs? eh|e o|a {person}"
@@ -186,23 +287,82 @@ statements:
       - "$managers ,? {person!}"
     subject: owner
     means: [subject REPORTS_TO person]
-  - say: ["eh $adverbs? o|a? meu|minha novo|nova? $managers ."]
+  - say: ["eh $adverbs? o|a? meu|minha|nosso|nossa novo|nova? $managers direto|direta|$adverbs? ."]
     means: [speaker REPORTS_TO subject]
   - say: ["eh o|a? $managers do|da {person!}"]
     means: [person REPORTS_TO subject]
-  - say: ["o|a? $managers do|da {report:person} eh {person}"]
+  - say: ["o|a? $managers do|da {report:person} eh {person}", "o|a? $managers {report:their} $adverbs? eh {person}"]
     subject: none
     means: [report REPORTS_TO person]
+  - say: ["gerencio|gerencia|lidero|lidera|chefia {people:known_people}"]
+    means: [people REPORTS_TO subject]
+  - say: ["reporta|reportam|responde a|para mim"]
+    means: [subject REPORTS_TO speaker]
+  - say: [",|( o|a? meu|minha|nosso|nossa $name_padding? $managers ."]
+    subject: named
+    aside: yes
+    means: [speaker REPORTS_TO subject]
+  - say: ["meu|minha|nosso|nossa $name_padding? $managers ,|eh? {person!}", "quem me gerencia|lidera eh {person}"]
+    subject: anything
+    means: [subject REPORTS_TO person]
+  - say: ["eh $adverbs? o|a? meu|minha|nosso|nossa {role!}"]
+    means: [subject HAS_ROLE role]
+  - say: [",|( o|a? meu|minha|nosso|nossa? {role!}"]
+    subject: named
+    aside: yes
+    unless: [$auxiliaries, $verbs, $modals, $speech_verbs, $negators]
+    means: [subject HAS_ROLE role]
+  - say: ["meu|minha|nosso|nossa {role!} ,|eh? {person!}"]
+    subject: anything
+    means: [person HAS_ROLE role]
+  - say: ["empresa : {org}"]
+    subject: none
+    means: [subject WORKS_AT org]
+  - say: ["troquei|trocou {old:employer} pela|pelo {org!}", "saí|saiu da|do {old:org} e+fui|e+foi? para {org!}"]
+    means: [not subject WORKS_AT old, subject WORKS_AT org]
+  - say:
+      - "fui|foi promovido|promovida a|para {role}"
+      - "fui|foi promovido|promovida de {old:role} a|para {role}"
+      - "virei|virou|tornei|tornou {role!}"
+    means: [not subject HAS_ROLE *, subject HAS_ROLE role]
+  - say: ["fui|foi promovido|promovida .", "mudei|mudou de carreira|área|profissão|cargo ."]
+    means: [not subject HAS_ROLE *]
+  - say: ["agora|hoje_em_dia eu? sou {role!}"]
+    subject: none
+    means: [not subject HAS_ROLE *, subject HAS_ROLE role]
 
   # Home
   - say:
       - "moro|mora|moram|moramos|morando|a+morar|vivo|vive|vivem|vivendo|resido|reside $adverbs? em|no|na|nos {place}"
       - "mudei|mudou|mudamos|mudei-me|acabei+de+me+mudar|acabei+de+mudar para {place}"
+      - "moro|mora|morando|vivo|vive {place:that_place}"
+      - "vim|veio|fui|foi morar em|no|na {place}"
+      - "moro|mora|morando com * em|no|na {place!}"
+      - "mudei|mudou de cidade|volta ,? para {place}"
     means: [subject LIVES_IN place]
-  - say: ["mudei|mudou|mudamos de|do|da {old:place} para {place}"]
+  - say: ["mudei|mudou|mudamos de|do|da {old:place} para {place}", "mudei-me de|do|da {old:place} para {place}"]
     means: [not subject LIVES_IN old, subject LIVES_IN place]
   - say: ["morava|morei|morou|vivia em|no|na {place}", "saí|saiu de {place}"]
     means: [not subject LIVES_IN place]
+  - say: ["mudei|mudamos|mudei-me de+cidade|de+país ."]
+    means: [not subject LIVES_IN *]
+  - say: ["cidade : {place}"]
+    subject: none
+    means: [subject LIVES_IN place]
+  - say: ["eu? me mudei $adverbs? ."]
+    subject: none
+    means: [not subject LIVES_IN *]
+
+  # Clauses that lean on the one before.
+  - say: ["também ."]
+    subject: known_people
+    means: [subject ALSO subject]
+  - say: ["eu também ."]
+    subject: none
+    means: [subject ALSO subject]
+  - say: ["quem trabalha|mora|usa|cuida|gosta lá? eh {person!} ."]
+    subject: none
+    means: [person INSTEAD person]
 
 tails:
   - after: [NAMED]
@@ -226,6 +386,9 @@ tails:
   - after: [WORKS_AT, MEMBER_OF, WORKS_ON]
     say: ["como {role!}"]
     means: [subject HAS_ROLE role]
+  - after: [HAS_ROLE, WORKS_AT, NAMED]
+    say: ["morando em|no|na {place}"]
+    means: [subject LIVES_IN place]
 
 questions:
   - say:
@@ -259,3 +422,9 @@ questions:
   - say: ["que|qual|quais|o_que|como * você prefere|gosta", "qual eh? o|a? seu|sua * favorito"]
     asks: choice
     means: [subject PREFERS answer]
+  - say: ["quem cuida+do|cuida+da|mantém {project}", "quem eh o|a? dono|dona|responsável do|da|pelo|pela {project}"]
+    asks: person
+    means: [answer OWNS project]
+  - say: ["que|qual * {project!} usa|roda"]
+    asks: tech
+    means: [project USES answer]

@@ -29,22 +29,25 @@ light_verbs: >-
   esperar incomodar achar sentir tentar
 
 roles: >-
-  administrador administradora advogado advogada agente agrônomo agrônoma analista arquiteto arquiteta artista assessor
-  assessora assistente atendente ator atriz auditor auditora auxiliar bancário bancária barbeiro bibliotecário
-  bibliotecária biólogo bióloga bombeiro cabeleireiro cabeleireira ceo cfo chef cientista cirurgião cirurgiã cofundador
-  cofundadora comprador compradora consultor consultora contador contadora contabilista coo coordenador coordenadora
-  corretor corretora cozinheiro cozinheira cto dba dentista desenvolvedor desenvolvedora designer dev diretor diretora
-  economista editor editora eletricista empreendedor empreendedora empresário empresária enfermeiro enfermeira
-  engenheiro engenheira escritor escritora especialista estagiário estagiária estudante executivo executiva farmacêutico
-  farmacêutica fisioterapeuta fotógrafo fotógrafa freelancer fundador fundadora garçom gerente gestor gestora head
-  ilustrador ilustradora instrutor instrutora jornalista juiz juíza lead líder manager master mecânico mecânica médico
-  médica motorista músico nutricionista operador operadora owner padeiro pedagogo pedagoga pedreiro pesquisador
-  pesquisadora piloto pm po policial presidente produtor produtora professor professora programador programadora
-  psicólogo psicóloga psiquiatra publicitário publicitária qa recepcionista recrutador recrutadora redator redatora
-  representante secretário secretária sre supervisor supervisora técnico técnica terapeuta tradutor tradutora trainee
-  vendedor vendedora veterinário veterinária engineer developer scientist
+  administrador administradora advogada advogado agente agrônoma agrônomo analista arquiteta arquiteto arquivista
+  artista assessor assessora assistente atendente ator atriz auditor auditora auxiliar açougueiro bancária bancário
+  barbeiro barista bibliotecária bibliotecário bióloga biólogo bombeiro cabeleireira cabeleireiro caminhoneiro cantor
+  cantora ceo cfo chef cientista cirurgiã cirurgião cofundador cofundadora comprador compradora confeiteira confeiteiro
+  consultor consultora contabilista contador contadora coo coordenador coordenadora corretor corretora costureira
+  cozinheira cozinheiro cto cuidador cuidadora dba dentista desenhista desenvolvedor desenvolvedora designer dev
+  developer diretor diretora economista editor editora eletricista empreendedor empreendedora empresária empresário
+  encanador enfermeira enfermeiro engenheira engenheiro engineer escritor escritora especialista estagiária estagiário
+  estudante executiva executivo farmacêutica farmacêutico fisioterapeuta fonoaudióloga fotógrafa fotógrafo freelancer
+  fundador fundadora garçom garçonete gerente gestor gestora head ilustrador ilustradora instrutor instrutora jardineiro
+  jornalista juiz juíza lead líder manager manicure marceneiro master mecânica mecânico motorista médica médico músico
+  nutricionista operador operadora owner padeiro pedagoga pedagogo pediatra pedreiro pesquisador pesquisadora piloto
+  pintor pm po policial presidente produtor produtora professor professora programador programadora promotor promotora
+  psicóloga psicólogo psiquiatra publicitária publicitário qa recepcionista recrutador recrutadora redator redatora
+  representante scientist secretária secretário sre supervisor supervisora sócio-fundador terapeuta tester tradutor
+  tradutora trainee técnica técnico vendedor vendedora veterinária veterinário vigilante
 
-not_roles: ex futuro futura aspirante aposentado aposentada péssimo péssima bom boa ótimo ótima ruim
+not_roles: >-
+  antiga antigo aposentada aposentado aspirante boa bom ex futura futuro péssima péssimo ruim ótima ótimo
 
 common: >-
   acesso aluguel ambiente amor anônimo apartamento aplicativo app arquivo arrumar arte artigo atenção atraso aula bairro
@@ -59,3 +62,9 @@ common: >-
   prática prédio pular página pé qualidade rede região relatório remédio resolver restaurante reunião rh rotina roupa
   roça rua sala saúde segredo senha serviço setor sistema site sol sonho sucesso suporte sítio tela telefone terminar
   tese teste texto time trânsito turno universidade valor venda verdade viagem vontade zona água área óculos ônibus
+
+pastimes: cerâmica corrida crochê dança fotografia futebol ioga natação pilates violão xadrez
+
+bare_roles: head master owner
+
+transitives: assistir criar praticar usar visitar
