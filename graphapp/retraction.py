@@ -7,6 +7,7 @@ from graphapp.assertions import remove_assertions, resting_on
 from graphapp.extraction.local import CONTEXT_TURNS
 from graphapp.models import Assertion
 from graphapp.workers.threads import said_after
+from memory.inference import remove_borrowed_memories
 from memory.jobs.queue import enqueue
 from memory.models import Message, Subject
 
@@ -22,4 +23,5 @@ def retract_assertions(subject: Subject, source_ids: Sequence[UUID]) -> None:
         for later in staying.filter(said_after(message), session=message.session_id)[:CONTEXT_TURNS]
     }
     if following:
+        remove_borrowed_memories(subject, list(following), going)
         enqueue(subject, list(following), stages=["extract"])

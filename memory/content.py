@@ -107,6 +107,8 @@ class Message(Source):
     session = Link(Session)
     role = models.CharField(max_length=9, choices=Role)
     name = ScrubbedTextField(default="")
+    # Whether a model has been asked for this message's memories: see `memory.inference`.
+    inferred_from = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -124,6 +126,8 @@ class Memory(Source):
     type = models.CharField(max_length=9, choices=Type)
     # A keyed hash of what makes two memories the same one.
     fingerprint = models.TextField()
+    # What inferred it. Empty for a memory that a client stated.
+    extractor = models.TextField(default="")
     updated_at = models.DateTimeField(null=True)
     access_count = models.BigIntegerField(default=0)
 
@@ -149,6 +153,18 @@ class Endorsement(TenantModel):
                 fields=["tenant", "memory", "contributor"], name="one_endorsement_each", nulls_distinct=False
             )
         ]
+
+
+class Inference(TenantModel):
+    """A memory was inferred from a message. The row outlives the message's expiry, and the memory's deletion."""
+
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    message = Link(Message, null=True, keep=True)
+    memory = Link(Memory, null=True, keep=True)
+    fingerprint = models.TextField()
+    # When the memory was deleted or reworded. No message that was stored before then can bring it back.
+    dismissed_at = models.DateTimeField(null=True)
 
 
 class MemoryVersion(TenantModel):

@@ -6,7 +6,8 @@ from uuid import UUID
 
 from memory.content import unexpired
 from memory.errors import found
-from memory.models import Memory, Message, Subject
+from memory.lineage import dismiss_memories, withdraw_inferences
+from memory.models import Inference, Memory, Message, Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.holds import refuse_if_held
 from memory.privacy.idempotency import drop_quoting_responses
@@ -31,11 +32,13 @@ def retract_sources(subject: Subject, source_ids: Sequence[UUID]) -> None:
 
 
 def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: bool = False) -> None:
-    """Call it with the subject locked. Facts outlive a source that expired, but not one that was deleted."""
+    """Call it with the subject locked. What was drawn from a source outlives its expiry, but not its deletion."""
     if not source_ids:
         return
     if not expired:
         retract_sources(subject, source_ids)
+        dismiss_memories(source_ids)
+        source_ids = [*source_ids, *withdraw_inferences(Inference.objects.filter(message__in=source_ids))]
     for model in (Message, Memory):
         model.objects.filter(id__in=source_ids).delete()
     drop_quoting_responses(subject)

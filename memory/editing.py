@@ -8,6 +8,7 @@ from django.utils import timezone
 from memory.deletion import lock_source, retract_sources
 from memory.errors import Conflict, Invalid, found
 from memory.jobs.queue import enqueue
+from memory.lineage import dismiss_memories
 from memory.memories import SavedMemory, check_expiry, find_repeat, fingerprint_memory
 from memory.models import Endorsement, Memory, MemoryVersion, Subject
 from memory.privacy.audit import Action, record
@@ -56,13 +57,18 @@ def edit_memory(
 
 
 def _apply(subject: Subject, memory: Memory, changed: dict[str, Any]) -> UUID | None:
-    MemoryVersion.objects.create(
-        subject=subject,
-        contributor_id=memory.contributor_id,
-        memory=memory,
-        written_at=memory.updated_at or memory.stored_at,
-        **{name: getattr(memory, name) for name in ("type", *TEXT_FIELDS)},
-    )
+    # Inferred words have no history, in which they would outlive the message that they came from.
+    if not memory.extractor:
+        MemoryVersion.objects.create(
+            subject=subject,
+            contributor_id=memory.contributor_id,
+            memory=memory,
+            written_at=memory.updated_at or memory.stored_at,
+            **{name: getattr(memory, name) for name in ("type", *TEXT_FIELDS)},
+        )
+    elif changed.keys() & {"content", "contributor"}:
+        dismiss_memories([memory.id])
+        changed = changed | {"extractor": "", "feeds_graph": True}
     for name, value in changed.items():
         setattr(memory, name, value)
     memory.updated_at, memory.fingerprint = timezone.now(), fingerprint_memory(memory)

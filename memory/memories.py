@@ -13,7 +13,7 @@ from memory.jobs.queue import enqueue
 from memory.models import Endorsement, Job, Memory, Subject
 from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import record_scrubbing, take_in
-from memory.recall.indexing import index_sources
+from memory.recall.indexing import index_sources, reindex_memory
 from memory.retention import default_expiry
 from memory.subjects import advance_revision, lock_destination
 from memory.tenancy.actors import Actor
@@ -92,6 +92,8 @@ def save_memory(
         memory.fingerprint = fingerprint_memory(memory)
         existing = find_repeat(memory)
         record_scrubbing(actor, destination.author, "memory", [((existing or memory).id, intake)])
+        if existing and existing.extractor:
+            return SavedMemory(existing, False, _adopt(existing, memory), destination.author)
         if existing:
             return SavedMemory(existing, False, _endorse(existing, memory), destination.author)
         memory.save(force_insert=True)
@@ -99,6 +101,26 @@ def save_memory(
         index_sources(subject, [memory])
         priority = Job.Priority.BULK if imported else Job.Priority.LIVE
         return SavedMemory(memory, True, enqueue(subject, [memory.id], priority=priority), destination.author)
+
+
+def _adopt(inferred: Memory, stated: Memory) -> UUID:
+    """A client has stated what was only inferred. It is theirs now, and no longer rests on a message."""
+    fields = [
+        "extractor",
+        "feeds_graph",
+        "contributor",
+        "metadata",
+        "created_at",
+        "sequence",
+        "stored_at",
+        "expires_at",
+    ]
+    for name in fields:
+        setattr(inferred, name, getattr(stated, name))
+    inferred.save(update_fields=fields)
+    advance_revision(stated.subject, purge=True, active=True)
+    reindex_memory(stated.subject, inferred)
+    return enqueue(stated.subject, [inferred.id])
 
 
 def _endorse(existing: Memory, repeat: Memory) -> UUID | None:

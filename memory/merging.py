@@ -1,11 +1,24 @@
 """Merging one subject into another, as when an anonymous visitor logs in."""
 
+from uuid import UUID
+
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
 
 from memory.deletion import remove_sources
 from memory.errors import Conflict, Invalid, found
-from memory.models import Endorsement, Identifier, Job, Memory, Message, Passage, PrivacyRequest, Session, Subject
+from memory.models import (
+    Endorsement,
+    Identifier,
+    Inference,
+    Job,
+    Memory,
+    Message,
+    Passage,
+    PrivacyRequest,
+    Session,
+    Subject,
+)
 from memory.privacy.audit import Action, record
 from memory.privacy.holds import refuse_if_held
 from memory.privacy.registry import STORES, count_rows
@@ -80,7 +93,15 @@ def settle_sessions(subject: Subject, into: Subject) -> None:
 
 def settle_memories(subject: Subject, into: Subject) -> None:
     twins = Memory.objects.filter(subject=into, fingerprint=OuterRef("fingerprint"))
-    remove_sources(subject, list(Memory.objects.filter(Exists(twins), subject=subject).values_list("id", flat=True)))
+    repeats = {memory.fingerprint: memory for memory in Memory.objects.filter(Exists(twins), subject=subject)}
+    going: dict[UUID, list[UUID]] = {subject.id: [], into.id: []}
+    for twin in Memory.objects.filter(subject=into, fingerprint__in=repeats):
+        # What a client stated is kept rather than what was inferred.
+        kept, repeat = sorted([twin, repeats[twin.fingerprint]], key=lambda memory: bool(memory.extractor))
+        Inference.objects.filter(memory=repeat).update(memory=kept)
+        going[repeat.subject_id].append(repeat.id)
+    for owner in (subject, into):
+        remove_sources(owner, going[owner.id])
 
 
 def settle_endorsements(subject: Subject, into: Subject) -> None:

@@ -1,8 +1,9 @@
 """Django looks for an app's models here; each is defined beside the code that it serves."""
 
-from memory.content import Endorsement, Memory, MemoryVersion, Message, Session, Source, Subject
+from memory.content import Endorsement, Inference, Memory, MemoryVersion, Message, Session, Source, Subject
 from memory.jobs.models import Heartbeat, Job, StageStats
 from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, PrivacyRequest, PrivacyStep, Tombstone
+from memory.providers.models import TokenUse
 from memory.recall.models import Passage
 from memory.tenancy.models import ApiKey, Installation, Member, Tenant
 
@@ -13,6 +14,7 @@ __all__ = [
     "Heartbeat",
     "IdempotencyRecord",
     "Identifier",
+    "Inference",
     "Installation",
     "Job",
     "Member",
@@ -27,5 +29,6 @@ __all__ = [
     "StageStats",
     "Subject",
     "Tenant",
+    "TokenUse",
     "Tombstone",
 ]

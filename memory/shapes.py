@@ -61,6 +61,8 @@ def describe_memory(memory: Memory) -> dict[str, Any]:
         "type": memory.type,
         "updated_at": iso(memory.updated_at),
         "access_count": memory.access_count,
+        "inferred": bool(memory.extractor),
+        "extractor": memory.extractor or None,
     }
 
 

@@ -4,8 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.control import read_stats, reset_graph, set_paused
+from graphapp.reextraction import reextract
 from memory.api.base import ApiView
-from memory.api.fields import Input
+from memory.api.fields import Id, Input
 from memory.api.outputs import Output
 from memory.jobs.progress import WAIT_SECONDS, flush_jobs
 
@@ -14,6 +15,8 @@ class StageOut(Output):
     processed = s.IntegerField()
     failed = s.IntegerField(help_text="Tries that failed.")
     retried = s.IntegerField()
+    fallbacks = s.IntegerField(help_text="Jobs that the local extractor read in the model's place.")
+    dropped = s.IntegerField(help_text="Facts and memories of the model's that the text did not bear out.")
     dead = s.IntegerField()
     queued = s.IntegerField(help_text="Jobs that are waiting or running.")
     oldest_queued_seconds = s.FloatField(allow_null=True)
@@ -98,3 +101,27 @@ class ResetView(ApiView):
     def post(self, request: Request) -> Response:
         """Delete all of this tenant's graphs, and their queued work. Messages and memories stay."""
         return Response({"removed": reset_graph(actor=self.actor, **self.read_body(ResetIn))})
+
+
+class ReextractIn(Input):
+    job_id = s.UUIDField(default=None, help_text="Only this job's messages or memory.")
+    user_id = Id(default=None, help_text="Only this subject's.")
+    scope = s.ChoiceField(
+        ["user", "shared", "all"], default="user", help_text="`all` is every subject, and the shared scope."
+    )
+    fallbacks_only = s.BooleanField(default=False, help_text="Only jobs that fell back and have not been redone.")
+
+
+class ReextractOut(Output):
+    job_id = s.UUIDField(allow_null=True, help_text="Null if there was nothing to read.")
+    sources = s.IntegerField(help_text="How many messages and memories were queued.")
+
+
+class ReextractView(ApiView):
+    scopes = {"post": "admin"}
+
+    @extend_schema(request=ReextractIn, responses={202: ReextractOut})
+    def post(self, request: Request) -> Response:
+        """Read stored text again, with the tenant's present extractor. The work yields to live writes."""
+        ticket, sources = reextract(actor=self.actor, **self.read_body(ReextractIn))
+        return Response({"job_id": ticket, "sources": sources}, status=202)

@@ -15,5 +15,6 @@ urlpatterns = [
     *route("graph/flush", control.FlushView),
     *route("graph/pause", control.PauseView),
     *route("graph/resume", control.ResumeView),
+    *route("graph/reextract", control.ReextractView),
     *route("graph/reset", control.ResetView),
 ]

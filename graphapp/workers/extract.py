@@ -1,18 +1,31 @@
 """The first worker: reads sources, and stores the nodes and assertions that they hold."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from graphapp.assertions import Reading, store_readings
+from django.conf import settings
+
+from graphapp.assertions import Reading, resting_on, store_readings
 from graphapp.extraction.claims import Claim, Turn
-from graphapp.extraction.local import extract_claims
+from graphapp.extraction.llm.grounding import Findings
+from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
+from graphapp.models import Assertion, GraphSettings
+from graphapp.vocabulary import build_vocabulary, load_settings
+from graphapp.workers.asking import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
+from graphapp.workers.outages import get_outage
 from graphapp.workers.threads import Thread, load_threads
-from memory.jobs.stages import Batch, Commit
+from memory.errors import ProviderFailed
+from memory.inference import save_inferred
+from memory.jobs.queue import MAX_TRIES
+from memory.jobs.stages import Batch, Commit, JobError, Postponed, Prepared
 from memory.models import Memory, Message, Subject
+from memory.providers.chat import has_provider
 from memory.tenancy.scope import tenant_scope
 
-LOCAL = "local"
+LOCAL, LLM = "local", "llm"
+NO_PROVIDER = "No model provider is set up."
+TOO_LONG = f"A text of more than {LONGEST_SOURCE_CHARS} characters is not sent to the model."
 
 
 def warm_up() -> None:
@@ -22,12 +35,64 @@ def warm_up() -> None:
 def prepare_extraction(batch: Batch) -> Commit:
     with tenant_scope(batch.tenant.id):
         threads = load_threads(batch.source_ids)
-    readings = [
+        graph_settings = load_settings()
+    if threads and graph_settings.llm_extraction:
+        return _prepare_with_model(batch, threads, graph_settings)
+    return partial(_commit, _read_locally(threads))
+
+
+def _prepare_with_model(batch: Batch, threads: list[Thread], graph_settings: GraphSettings) -> Prepared:
+    """Makes one call at most. What does not fit in it waits for the tenant's next turn."""
+    if not has_provider():
+        return _fall_back(batch, threads, NO_PROVIDER)
+    model = graph_settings.llm_model or settings.SHIRUBE_CHAT_MODEL
+    outage = get_outage(batch.tenant.id, model)
+    if pause := outage.seconds_left:
+        if not outage.lasting:
+            raise Postponed(pause)
+        return _fall_back(batch, threads, outage.cause)
+    portion = choose_portion(threads, batch.failed_tries)
+    findings = Findings()
+    if portion.asked:
+        with tenant_scope(batch.tenant.id):
+            question = build_question(batch, portion.asked, build_vocabulary(graph_settings))
+        try:
+            findings = ask_model(batch.tenant, model, question)
+        except ProviderFailed as error:
+            outage.note_failure(error)
+            if batch.failed_tries + 1 < MAX_TRIES and not outage.lasting:
+                raise JobError(error.message, retry_after=outage.seconds_left) from None
+            return _fall_back(batch, threads, error.message, failed=True)
+        outage.end()
+    readings = _read_locally(portion.too_long)
+    for at, thread in enumerate(portion.asked):
+        readings += _readings(thread, (claim for index in thread.wanted for claim in findings.claims[at, index]), LLM)
+
+    def commit(subject: Subject) -> None:
+        _commit(readings, subject)
+        _commit_memories(batch, portion.asked, findings, subject)
+
+    return Prepared(commit, portion.left, TOO_LONG if portion.too_long else "", dropped=findings.dropped)
+
+
+def _fall_back(batch: Batch, threads: list[Thread], cause: str, *, failed: bool = False) -> Prepared:
+    readings = _read_locally(threads)
+
+    def commit(subject: Subject) -> None:
+        # A re-extraction that fails must not replace what the model found before.
+        earlier = Assertion.objects.filter(resting_on([reading.source.id for reading in readings]), extractor=LLM)
+        kept = {row.message_id or row.memory_id for row in earlier} if batch.bulk else set()
+        _commit([reading for reading in readings if reading.source.id not in kept], subject)
+
+    return Prepared(commit, fallback=cause, failed=failed)
+
+
+def _read_locally(threads: Sequence[Thread]) -> list[Reading]:
+    return [
         reading
         for thread in threads
         for reading in _readings(thread, extract_claims(thread.turns, first=min(thread.wanted)), LOCAL)
     ]
-    return partial(_commit, readings)
 
 
 def _readings(thread: Thread, claims: Iterable[Claim], extractor: str) -> Iterator[Reading]:
@@ -54,3 +119,16 @@ def _commit(readings: list[Reading], subject: Subject) -> None:
         subject,
         [r for r in readings if (r.source.id, r.source.sequence) in current and r.contributor_id in present],
     )
+
+
+def _commit_memories(batch: Batch, threads: Sequence[Thread], findings: Findings, subject: Subject) -> None:
+    """If a turn or its context has gone during the call, its memories may quote that, and are not stored."""
+    ids = [source.id for thread in threads for source in thread.sources]
+    present = set(Message.objects.filter(id__in=ids).values_list("id", flat=True))
+    by_message = {
+        thread.sources[index].id: findings.memories[at, index]
+        for at, thread in enumerate(threads)
+        for index in thread.wanted
+        if all(source.id in present for source in thread.sources[max(index - CONTEXT_TURNS, 0) : index + 1])
+    }
+    save_inferred(batch.tenant, subject, by_message, extractor=LLM, bulk=batch.bulk)

@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from graphapp.extraction.claims import Turn
 from graphapp.extraction.local import CONTEXT_TURNS
+from memory.content import unexpired
 from memory.models import Endorsement, Memory, Message
 
 
@@ -40,21 +41,22 @@ def said_after(message: Message) -> Q:
 
 def load_threads(source_ids: Sequence[UUID]) -> list[Thread]:
     by_session = defaultdict(list)
-    for message in Message.objects.filter(id__in=source_ids).order_by("created_at", "sequence"):
+    for message in Message.objects.filter(unexpired(), id__in=source_ids).order_by("created_at", "sequence"):
         by_session[message.session_id].append(message)
     threads = [_load_session_thread(messages) for messages in by_session.values()]
     if len(source_ids) > sum(map(len, by_session.values())):
         endorsers = defaultdict(list)
         for endorsement in Endorsement.objects.filter(memory__in=source_ids):
             endorsers[endorsement.memory_id].append(endorsement.contributor_id)
-        for memory in Memory.objects.filter(id__in=source_ids, feeds_graph=True):
+        for memory in Memory.objects.filter(unexpired(), id__in=source_ids, feeds_graph=True):
             threads.append(Thread([memory], frozenset([0]), [memory.contributor_id, *endorsers[memory.id]]))
     return [thread for thread in threads if thread.wanted]
 
 
 def _load_session_thread(new: list[Message]) -> Thread:
     first, last = new[0], new[-1]
-    session = Message.objects.filter(session=first.session_id).order_by("created_at", "sequence")
+    unexpired_or_new = unexpired() | Q(id__in=[message.id for message in new])
+    session = Message.objects.filter(unexpired_or_new, session=first.session_id).order_by("created_at", "sequence")
     before = session.filter(said_before(first)).reverse()[:CONTEXT_TURNS]
     between = new if len(new) == 1 else session.exclude(said_before(first)).exclude(said_after(last))
     messages = [*list(before)[::-1], *between, *session.filter(said_after(last))[:CONTEXT_TURNS]]

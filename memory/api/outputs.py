@@ -25,6 +25,8 @@ class SourceOut(Output):
 class MemoryOut(SourceOut):
     updated_at = s.DateTimeField(allow_null=True)
     access_count = s.IntegerField()
+    inferred = s.BooleanField(help_text="A model drew it from a message.")
+    extractor = s.CharField(allow_null=True)
 
 
 class MessageOut(SourceOut):
@@ -39,6 +41,8 @@ class HitOut(SourceOut):
     explain = s.DictField(child=s.FloatField(), required=False)
     updated_at = s.DateTimeField(allow_null=True, required=False)
     access_count = s.IntegerField(required=False)
+    inferred = s.BooleanField(required=False)
+    extractor = s.CharField(allow_null=True, required=False)
     role = s.ChoiceField(Message.Role.values, required=False)
     name = s.CharField(allow_null=True, required=False)
     session_id = s.CharField(required=False)
@@ -50,6 +54,8 @@ class JobOut(Output):
     stage = s.CharField(allow_blank=True, help_text="Where it is waiting, or where it died.")
     tries = s.IntegerField()
     error = s.CharField(allow_null=True)
+    fallback = s.BooleanField(help_text="The local extractor read some or all of it in the model's place.")
+    fallback_cause = s.CharField(allow_null=True)
 
 
 def warnings_field() -> s.ListField:

@@ -9,6 +9,7 @@ from memory.api import (
     scrub,
     search,
     sessions,
+    usage,
     users,
 )
 from memory.api.base import route
@@ -28,6 +29,7 @@ urlpatterns = [
     *route("jobs/<uuid:job_id>", jobs.JobView),
     *route("jobs/<uuid:job_id>/retry", jobs.JobRetryView),
     *route("audit", audit.AuditView),
+    *route("usage", usage.UsageView),
     *route("keys", keys.KeysView),
     *route("keys/<uuid:key_id>", keys.KeyView),
     *route("settings", configuration.SettingsView),

@@ -1,4 +1,5 @@
 from typing import ClassVar, Self
+from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -28,12 +29,17 @@ class Job(TenantModel):
     ticket = models.UUIDField()
     subject = Link(Subject)
     source_ids = ArrayField(models.UUIDField())
+    # What the current stage has yet to do, if it has done a part.
+    left_ids = ArrayField(models.UUIDField(), default=list)
     stage = models.TextField()
     status = models.CharField(max_length=7, choices=Status, default=Status.QUEUED)
     priority = models.SmallIntegerField(choices=Priority, default=Priority.LIVE)
     # Tries in the current stage, counted when the job is claimed.
     tries = models.SmallIntegerField(default=0)
     error = models.TextField(default="")
+    # Why a stage made do with a lesser method, and whether the work was queued again since. Later stages keep both.
+    fallback = models.TextField(default="")
+    redone = models.BooleanField(default=False)
     lease = models.UUIDField(null=True)
     # When a worker may next claim it: the end of its back-off if queued, or of its lease if running.
     available_at = models.DateTimeField(db_default=Now())
@@ -42,6 +48,10 @@ class Job(TenantModel):
     finished_at = models.DateTimeField(null=True)
 
     across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
+
+    @property
+    def waiting_ids(self) -> list[UUID]:
+        return self.left_ids or self.source_ids
 
     class Meta:
         indexes = [
@@ -68,6 +78,8 @@ class StageStats(TenantModel):
     processed = models.BigIntegerField(default=0)
     failed = models.BigIntegerField(default=0)
     retried = models.BigIntegerField(default=0)
+    fallbacks = models.BigIntegerField(default=0)
+    dropped = models.BigIntegerField(default=0)
     last_run_at = models.DateTimeField(null=True)
 
     class Meta:

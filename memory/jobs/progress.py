@@ -20,6 +20,8 @@ from memory.tenancy.scope import tenant_scope
 
 WAIT_SECONDS = 30
 KEEP_DONE_JOBS = timedelta(days=7)
+# Longer, because these rows are the list of what can be done again.
+KEEP_FALLBACKS = timedelta(days=90)
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,15 @@ class JobState:
     stage: str
     tries: int
     error: str | None
+    fallback: bool
+    fallback_cause: str | None
 
 
 def _ticket_rows(tenant: Tenant, ticket: UUID) -> list[Job]:
     # Jobs have no row-level security, and a wait should not hold a transaction open.
-    return list(Job.across_tenants.filter(tenant=tenant, ticket=ticket).defer("source_ids").order_by("stage"))
+    return list(
+        Job.across_tenants.filter(tenant=tenant, ticket=ticket).defer("source_ids", "left_ids").order_by("stage")
+    )
 
 
 def _is_awaited(job: Job) -> bool:
@@ -45,11 +51,12 @@ def read_job(*, actor: Actor, ticket: UUID) -> JobState:
     rows = _ticket_rows(actor.tenant, ticket)
     if not rows:
         raise NotFound("job")
+    cause = next((job.fallback for job in rows if job.fallback), None)
     for status in (Job.Status.DEAD, Job.Status.RUNNING, Job.Status.QUEUED):
         for job in rows:
             if job.status == status and (status == Job.Status.DEAD or _is_awaited(job)):
-                return JobState(ticket, status, job.stage, job.tries, job.error or None)
-    return JobState(ticket, Job.Status.DONE, "", max(1, *(job.tries for job in rows)), None)
+                return JobState(ticket, status, job.stage, job.tries, job.error or None, bool(cause), cause)
+    return JobState(ticket, Job.Status.DONE, "", max(1, *(job.tries for job in rows)), None, bool(cause), cause)
 
 
 def _wait_until(tenant: Tenant, waiting_in: Callable[[], Iterable[str]], timeout: float) -> None:
@@ -105,6 +112,8 @@ def read_stage_stats(*, actor: Actor) -> dict[str, dict[str, Any]]:
             "processed": tally.processed,
             "failed": tally.failed,
             "retried": tally.retried,
+            "fallbacks": tally.fallbacks,
+            "dropped": tally.dropped,
             "dead": backlog["dead"],
             "queued": backlog["queued"],
             "oldest_queued_seconds": _age_seconds(backlog["oldest"]),
@@ -130,4 +139,5 @@ def revive_jobs(jobs: QuerySet[Job]) -> None:
 
 def delete_done_jobs(tenant: Tenant) -> None:
     with tenant_scope(tenant.id):
-        Job.objects.filter(status=Job.Status.DONE, finished_at__lt=Now() - KEEP_DONE_JOBS).delete()
+        old = Job.objects.filter(status=Job.Status.DONE, finished_at__lt=Now() - KEEP_DONE_JOBS)
+        old.filter(Q(fallback="") | Q(redone=True) | Q(finished_at__lt=Now() - KEEP_FALLBACKS)).delete()

@@ -10,6 +10,7 @@ Invariants:
 """
 
 import uuid
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,7 +23,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from memory.jobs.models import PENDING, Job, StageStats
-from memory.jobs.stages import Stage, first_stages
+from memory.jobs.stages import Prepared, Stage, first_stages
 from memory.models import Subject
 
 MAX_TRIES = 3
@@ -59,9 +60,10 @@ def enqueue(
     graph: bool = True,
     stages: Sequence[str] = (),
     priority: int = Job.Priority.LIVE,
+    ticket: UUID | None = None,
 ) -> UUID:
     """Queue work on a locked subject, by default for every chain of stages. Returns the job id that clients see."""
-    ticket = uuid.uuid4()
+    ticket = ticket or uuid.uuid4()
     stages = stages or [stage.name for stage in first_stages() if graph or not stage.graph]
     Job.objects.bulk_create(
         Job(ticket=ticket, subject=subject, source_ids=list(source_ids), stage=stage, priority=priority)
@@ -143,19 +145,48 @@ def renew_lease(claim: Claim) -> None:
         claim.held.filter(id__in=free).update(available_at=_lease_end())
 
 
-def advance_jobs(claim: Claim) -> None:
-    """Call this first in the transaction that stores the stage's effects."""
+def advance_jobs(claim: Claim, prepared: Prepared) -> int:
+    """Call this first in the transaction that stores the stage's effects. Returns how many jobs left the stage."""
+    waiting = {"status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
+    common = {"lease": None, "error": ""} | ({"fallback": prepared.fallback} if prepared.fallback else {})
+    staying = sum(
+        claim.held.filter(id=job_id).update(left_ids=left, **waiting, **common)
+        for job_id, left in _share_out(claim, prepared.left).items()
+    )
     if claim.stage.then:
-        change = {"stage": claim.stage.then, "status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
+        change = waiting | {"stage": claim.stage.then}
     else:
         change = {"status": Job.Status.DONE, "finished_at": Now()}
-    if claim.held.update(lease=None, error="", **change) != len(claim.jobs):
+    moved = claim.held.update(left_ids=[], **change, **common)
+    if staying + moved != len(claim.jobs):
         raise LeaseLost
+    return moved
 
 
-def count_processed(claim: Claim) -> None:
+def _share_out(claim: Claim, left: Sequence[UUID]) -> dict[UUID, list[UUID]]:
+    """The sources that are left, by job. The last job takes any that the stage added itself."""
+    owners = {source_id: job.id for job in claim.jobs for source_id in job.waiting_ids}
+    shares = defaultdict(list)
+    for source_id in left:
+        shares[owners.get(source_id, claim.jobs[-1].id)].append(source_id)
+    return shares
+
+
+def count_processed(claim: Claim, prepared: Prepared, moved: int) -> None:
     """Call this last in that transaction: every worker of the stage needs the tally's row."""
-    _tally(claim.tenant_id, claim.stage, processed=len(claim.jobs))
+    _tally(
+        claim.tenant_id,
+        claim.stage,
+        processed=moved,
+        failed=len(claim.jobs) if prepared.failed else 0,
+        fallbacks=sum(not job.fallback for job in claim.jobs) if prepared.fallback else 0,
+        dropped=prepared.dropped,
+    )
+
+
+def postpone_jobs(claim: Claim, seconds: float) -> None:
+    later = Now() + timedelta(seconds=seconds)
+    claim.held.update(status=Job.Status.QUEUED, lease=None, tries=F("tries") - 1, available_at=later)
 
 
 def fail_jobs(claim: Claim, error: str, *, retry_after: float = 0) -> None:
@@ -174,16 +205,26 @@ def _bury(jobs: QuerySet[Job], error: str) -> int:
     return jobs.update(status=Job.Status.DEAD, lease=None, error=error, finished_at=Now())
 
 
-def _tally(tenant_id: UUID, stage: Stage, *, processed: int = 0, failed: int = 0, retried: int = 0) -> None:
+def _tally(
+    tenant_id: UUID,
+    stage: Stage,
+    *,
+    processed: int = 0,
+    failed: int = 0,
+    retried: int = 0,
+    fallbacks: int = 0,
+    dropped: int = 0,
+) -> None:
     with connection.cursor() as cursor:
         cursor.execute(
             f"""
             INSERT INTO {StageStats._meta.db_table} AS tally
-                (id, tenant_id, stage, processed, failed, retried, last_run_at)
-            VALUES (gen_random_uuid(), %s, %s, %s, %s, %s, statement_timestamp())
+                (id, tenant_id, stage, processed, failed, retried, fallbacks, dropped, last_run_at)
+            VALUES (gen_random_uuid(), %s, %s, %s, %s, %s, %s, %s, statement_timestamp())
             ON CONFLICT (tenant_id, stage) DO UPDATE SET
                 processed = tally.processed + excluded.processed, failed = tally.failed + excluded.failed,
-                retried = tally.retried + excluded.retried, last_run_at = excluded.last_run_at
+                retried = tally.retried + excluded.retried, fallbacks = tally.fallbacks + excluded.fallbacks,
+                dropped = tally.dropped + excluded.dropped, last_run_at = excluded.last_run_at
             """,
-            [tenant_id, stage.name, processed, failed, retried],
+            [tenant_id, stage.name, processed, failed, retried, fallbacks, dropped],
         )

@@ -14,9 +14,18 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from memory.jobs.heartbeats import beat
-from memory.jobs.queue import Claim, LeaseLost, advance_jobs, claim_jobs, count_processed, fail_jobs, renew_lease
-from memory.jobs.stages import CHORES, STAGES, Batch, JobError, Stage
-from memory.models import Tenant
+from memory.jobs.queue import (
+    Claim,
+    LeaseLost,
+    advance_jobs,
+    claim_jobs,
+    count_processed,
+    fail_jobs,
+    postpone_jobs,
+    renew_lease,
+)
+from memory.jobs.stages import CHORES, STAGES, Batch, JobError, Postponed, Prepared, Stage
+from memory.models import Job, Tenant
 from memory.subjects import lock_subject
 from memory.tenancy.scope import tenant_scope
 
@@ -74,20 +83,24 @@ def drain(stage: Stage, *, until: float = math.inf) -> int:
 
 
 def run_claim(claim: Claim) -> None:
-    subject_id = claim.jobs[0].subject_id
-    source_ids = list(dict.fromkeys(source_id for job in claim.jobs for source_id in job.source_ids))
+    head = claim.jobs[0]
+    source_ids = list(dict.fromkeys(source_id for job in claim.jobs for source_id in job.waiting_ids))
     try:
         with _keeping_lease(claim):
-            batch = Batch(Tenant.objects.get(id=claim.tenant_id), subject_id, source_ids)
+            tenant = Tenant.objects.get(id=claim.tenant_id)
+            batch = Batch(tenant, head.subject_id, source_ids, head.tries, bulk=head.priority == Job.Priority.BULK)
             commit = claim.stage.prepare(batch)
+            prepared = commit if isinstance(commit, Prepared) else Prepared(commit)
             with tenant_scope(claim.tenant_id):
                 # A subject who was erased in the meantime took these jobs along.
-                if subject := lock_subject(subject_id):
-                    advance_jobs(claim)
+                if subject := lock_subject(head.subject_id):
+                    moved = advance_jobs(claim, prepared)
                     commit(subject)
-                    count_processed(claim)
+                    count_processed(claim, prepared, moved)
         if claim.stage.follow_up:
             claim.stage.follow_up(batch)
+    except Postponed as pause:
+        postpone_jobs(claim, pause.seconds)
     except LeaseLost:
         logger.info("%s lost the lease on job %s", claim.stage.name, claim.jobs[0].ticket)
     except Exception as error:  # The worker's boundary: the failure is recorded on the job.

@@ -1,6 +1,6 @@
 """The register of background work. Each app adds its own stages and chores when it loads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -18,6 +18,14 @@ class JobError(Exception):
         self.retry_after = retry_after
 
 
+class Postponed(Exception):
+    """The work was not begun, and cannot be for some seconds. This does not count as a try."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds = seconds
+
+
 @dataclass(frozen=True)
 class Batch:
     """The sources of some consecutive jobs of one subject. Any of them may have been deleted since."""
@@ -25,10 +33,30 @@ class Batch:
     tenant: Tenant
     subject_id: UUID
     source_ids: list[UUID]
+    failed_tries: int = 0
+    bulk: bool = False
 
 
 # Called with the locked subject, in the transaction that moves the jobs on.
 Commit = Callable[[Subject], None]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A `Commit` that has more to tell the queue."""
+
+    commit: Commit
+    # Sources that it did not get to. Their jobs stay in the stage, so that other tenants get a turn in between.
+    left: Sequence[UUID] = ()
+    # Why a lesser method was used. It is stored and shown, so it never quotes a source.
+    fallback: str = ""
+    # Whether the usual method failed in this very try.
+    failed: bool = False
+    # How many results were thrown away as unsound.
+    dropped: int = 0
+
+    def __call__(self, subject: Subject) -> None:
+        self.commit(subject)
 
 
 @dataclass(frozen=True)

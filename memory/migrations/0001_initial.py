@@ -132,6 +132,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", memory.privacy.fields.ScrubbedTextField(default="")),
+                ("inferred_from", models.BooleanField(default=False)),
                 (
                     "session",
                     memory.tenancy.tables.Link(
@@ -208,6 +209,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("fingerprint", models.TextField()),
+                ("extractor", models.TextField(default="")),
                 ("updated_at", models.DateTimeField(null=True)),
                 ("access_count", models.BigIntegerField(default=0)),
                 (
@@ -280,6 +282,8 @@ class Migration(migrations.Migration):
                 ("processed", models.BigIntegerField(default=0)),
                 ("failed", models.BigIntegerField(default=0)),
                 ("retried", models.BigIntegerField(default=0)),
+                ("fallbacks", models.BigIntegerField(default=0)),
+                ("dropped", models.BigIntegerField(default=0)),
                 ("last_run_at", models.DateTimeField(null=True)),
                 (
                     "tenant",
@@ -538,6 +542,10 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("ticket", models.UUIDField()),
                 ("source_ids", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                (
+                    "left_ids",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), default=list, size=None),
+                ),
                 ("stage", models.TextField()),
                 (
                     "status",
@@ -550,6 +558,8 @@ class Migration(migrations.Migration):
                 ("priority", models.SmallIntegerField(choices=[(0, "Live"), (1, "Bulk")], default=0)),
                 ("tries", models.SmallIntegerField(default=0)),
                 ("error", models.TextField(default="")),
+                ("fallback", models.TextField(default="")),
+                ("redone", models.BooleanField(default=False)),
                 ("lease", models.UUIDField(null=True)),
                 ("available_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
                 ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
@@ -578,6 +588,70 @@ class Migration(migrations.Migration):
             managers=[
                 ("across_tenants", django.db.models.manager.Manager()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Inference",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("fingerprint", models.TextField()),
+                ("dismissed_at", models.DateTimeField(null=True)),
+                (
+                    "memory",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.memory",
+                    ),
+                ),
+                (
+                    "message",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.message",
+                    ),
+                ),
+                (
+                    "contributor",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.subject",
+                    ),
+                ),
+                (
+                    "subject",
+                    memory.tenancy.tables.Link(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.subject",
+                    ),
+                ),
+                (
+                    "tenant",
+                    memory.tenancy.tables.TenantColumn(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Identifier",
@@ -730,6 +804,28 @@ class Migration(migrations.Migration):
             },
             managers=[
                 ("across_tenants", django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TokenUse",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("day", models.DateField()),
+                ("purpose", models.TextField(choices=[("extraction", "Extraction"), ("runs", "Runs")])),
+                ("model", models.TextField()),
+                ("calls", models.BigIntegerField(default=0)),
+                ("prompt_tokens", models.BigIntegerField(default=0)),
+                ("completion_tokens", models.BigIntegerField(default=0)),
+                (
+                    "tenant",
+                    memory.tenancy.tables.TenantColumn(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memory.tenant",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -1131,6 +1227,73 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="inference",
+            index=models.Index(fields=["tenant", "subject"], name="memory_infe_tenant__90726d_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="inference",
+            index=models.Index(
+                condition=models.Q(("contributor__isnull", False)),
+                fields=["tenant", "contributor"],
+                name="memory_infe_tenant__f78903_idx",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="inference",
+            index=models.Index(
+                condition=models.Q(("message__isnull", False)),
+                fields=["tenant", "message"],
+                name="memory_infe_tenant__c0bd7e_idx",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="inference",
+            index=models.Index(
+                condition=models.Q(("memory__isnull", False)),
+                fields=["tenant", "memory"],
+                name="memory_infe_tenant__eae10a_idx",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=models.UniqueConstraint(fields=("tenant", "id"), name="memory_inference_in_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=memory.tenancy.constraints.OwnedByTenant(name="memory_inference_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=memory.tenancy.constraints.RowSecurity(name="memory_inference_isolation"),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="subject_id", name="memory_inference_subject_link", on_delete="cascade", target="memory_subject"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="contributor_id",
+                name="memory_inference_contributor_link",
+                on_delete="cascade",
+                target="memory_subject",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="message_id", name="memory_inference_message_link", on_delete="set null", target="memory_message"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="inference",
+            constraint=memory.tenancy.constraints.SameTenant(
+                column="memory_id", name="memory_inference_memory_link", on_delete="set null", target="memory_memory"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="identifier",
             index=models.Index(fields=["tenant", "subject"], name="memory_iden_tenant__e6cb7d_idx"),
         ),
@@ -1261,6 +1424,22 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="apikey",
             constraint=memory.tenancy.constraints.OwnedByTenant(name="memory_apikey_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="tokenuse",
+            constraint=models.UniqueConstraint(fields=("tenant", "day", "purpose", "model"), name="one_use_per_day"),
+        ),
+        migrations.AddConstraint(
+            model_name="tokenuse",
+            constraint=models.UniqueConstraint(fields=("tenant", "id"), name="memory_tokenuse_in_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="tokenuse",
+            constraint=memory.tenancy.constraints.OwnedByTenant(name="memory_tokenuse_tenant"),
+        ),
+        migrations.AddConstraint(
+            model_name="tokenuse",
+            constraint=memory.tenancy.constraints.RowSecurity(name="memory_tokenuse_isolation"),
         ),
         migrations.AddConstraint(
             model_name="tombstone",

@@ -1,6 +1,6 @@
 """This app's entries in the register of personal data."""
 
-from memory import merging, models, shapes
+from memory import lineage, merging, models, shapes
 from memory.privacy.erasure import clear_request_notes, release_contributions
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
 
@@ -32,11 +32,12 @@ OWN_STORES = (
         models.Memory,
         OWN_OR_CONTRIBUTED,
         describe=shapes.describe_memory,
-        origin=Origin.PROVIDED,
+        origin=lambda memory: Origin.INFERRED if memory.extractor else Origin.PROVIDED,
         text="content",
         before_erase=release_contributions,
         before_merge=merging.settle_memories,
     ),
+    Store("inferences", models.Inference, OWN_OR_CONTRIBUTED, before_erase=lineage.release_inferences),
     Store(
         "memory_history",
         models.MemoryVersion,
@@ -77,5 +78,10 @@ def register_stores() -> None:
     register_kept("memory.Tombstone", reason="A keyed hash that keeps an import from bringing an erased person back.")
     register_kept("memory.Member", reason="It is about staff, not subjects.")
     register_impersonal(
-        "memory.Installation", "memory.Tenant", "memory.ApiKey", "memory.StageStats", "memory.Heartbeat"
+        "memory.Installation",
+        "memory.Tenant",
+        "memory.ApiKey",
+        "memory.StageStats",
+        "memory.Heartbeat",
+        "memory.TokenUse",
     )

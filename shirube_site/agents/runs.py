@@ -54,7 +54,9 @@ def answer_prompt(*, actor: Actor, agent_name: str, user_id: str, prompt: str, s
             *({"role": message.role, "content": message.content} for message in history),
             {"role": "user", "content": _live_turn(actor, prompt)},
         ]
-        completion = complete_chat(model=agent.model or settings.SHIRUBE_CHAT_MODEL, messages=messages)
+        completion = complete_chat(
+            tenant_id=tenant.id, model=agent.model or settings.SHIRUBE_CHAT_MODEL, messages=messages
+        )
     else:
         completion = _list_recalled(context)
     return Run(uuid.uuid4(), agent, user_id, session_id, prompt, context, completion)

@@ -1,5 +1,6 @@
 """Plants a marker through every route that can store something about a subject."""
 
+from memory.providers.chat import has_provider
 from tests.support.routes import api_routes
 
 # Routes that store no text or id of a subject's. A new route must be listed here, or used by `plant_markers`.
@@ -7,7 +8,7 @@ STORE_NOTHING_PERSONAL = {
     *("POST /search", "POST /context", "POST /pii/scrub", "POST /users/lookup", "POST /users/forget"),
     *("POST /keys", "PATCH /settings", "POST /agents", "PATCH /agents/<str:name>", "POST /jobs/<uuid:job_id>/retry"),
     "PATCH /graph/settings",
-    *(f"POST /graph/{action}" for action in ("query", "flush", "pause", "resume", "reset")),
+    *(f"POST /graph/{action}" for action in ("query", "flush", "pause", "resume", "reset", "reextract")),
     "POST /privacy-requests/<uuid:request_id>/run",
 }
 
@@ -19,9 +20,11 @@ def routes_that_write():
 
 
 def plant_markers(call, stem):
-    """`call(route, body, query=None, **parameters)` makes a request and gives its JSON; the tenant has an agent called helper.
+    """`call(route, body, query=None, **parameters)` makes a request and gives its JSON.
 
+    The tenant has an agent called helper.
     Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
+    With the stand-in model server, it also has memories inferred.
     """
     visible = []
 
@@ -97,4 +100,11 @@ def plant_markers(call, stem):
         call(f"POST {route}/approve", {"note": mark("approve")}, **request)
         call(f"POST {route}/{last_step}", {field: mark(last_step)}, **request)
     flush()
+    if has_provider():
+        call("PATCH /graph/settings", {"llm_extraction": True})
+        for scope in ("user", "shared"):
+            turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
+            call("POST /messages", user | {"scope": scope, "session_id": f"{stem}-inferred", "messages": [turn]})
+            flush()
+        call("PATCH /graph/settings", {"llm_extraction": False})
     return visible

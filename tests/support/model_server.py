@@ -31,13 +31,22 @@ def completion(content, *, finish_reason="stop", refusal=None):
     )
 
 
+def acknowledge(request):
+    """Asked to extract, it gives the last turn back as a memory."""
+    if "response_format" not in request:
+        return completion("Noted.")
+    turn = json.loads(request["messages"][-1]["content"])["conversations"][-1][-1]
+    memory = {"turn": turn["turn"], "type": "long_term", "text": turn["text"]}
+    return completion(json.dumps({"facts": [], "memories": [memory]}))
+
+
 class ModelServer:
     """Answers with `replies` in turn, and then with `default`. Either may be a function of the request's body."""
 
     def __init__(self):
         self.requests = []
         self.replies = deque()
-        self.default = completion("Noted.")
+        self.default = acknowledge
         self._closing = threading.Event()
         outer = self
 

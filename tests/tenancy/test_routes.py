@@ -47,6 +47,7 @@ REQUESTS = {
     "POST /graph/import": {"nodes": [], "edges": []},
     "GET /graph": {"user_id": "ada"},
     "POST /graph/flush": {"timeout": 0},
+    "POST /graph/reextract": {"user_id": "ada"},
     "POST /graph/reset": lambda api, ids: {"confirm": api.tenant.name},
 }
 

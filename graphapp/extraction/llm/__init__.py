@@ -1,0 +1,6 @@
+"""Extraction by a language model. Nothing here calls one, or reads the database: `graphapp.workers.asking` does.
+
+prompt      what the model is told, and the schema of its answer
+answer      from the model's text to items of the right shape
+grounding   from those items to the claims and memories that the text bears out
+"""

@@ -1,0 +1,68 @@
+"""From the model's text to items of the right shape."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from memory.errors import ProviderFailed
+from memory.providers.chat import Completion
+from memory.text import clean_text
+
+# Inside a JSON string the quotes would be escaped, so this finds only an answer's own beginning.
+_BEGINNING = re.compile(r'\{\s*"(?:facts|memories)"\s*:')
+_PYTHON_TYPES = {"integer": int, "string": str, "boolean": bool, "null": type(None)}
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    facts: list[dict[str, Any]]
+    memories: list[dict[str, Any]]
+    malformed: int
+
+
+def parse_answer(completion: Completion, schema: dict[str, Any]) -> Answer:
+    """Raises rather than let a refusal, a cut or nonsense pass for "nothing was said"."""
+    if completion.refused:
+        raise ProviderFailed("The model refused to answer.")
+    if completion.finish_reason == "length":
+        raise ProviderFailed("The model's answer was cut short.")
+    data = _find_json(completion.text)
+    if not all(isinstance(data.get(name), list) for name in schema["required"]):
+        raise ProviderFailed("The model's answer does not follow the schema.")
+    facts, memories = (
+        [_clean(item) for item in data[name] if _fits(item, schema["properties"][name]["items"]["properties"])]
+        for name in ("facts", "memories")
+    )
+    if (data["facts"] and not facts) or (data["memories"] and not (memories or facts)):
+        raise ProviderFailed("The model's answer does not follow the schema.")
+    return Answer(facts, memories, len(data["facts"]) + len(data["memories"]) - len(facts) - len(memories))
+
+
+def _find_json(text: str) -> dict[str, Any]:
+    """Prose and code fences may surround it. Of several, the last is the answer, and the others were drafts."""
+    start = max((match.start() for match in _BEGINNING.finditer(text)), default=max(text.find("{"), 0))
+    try:
+        data, _ = json.JSONDecoder(strict=False).raw_decode(text, start)
+    except (ValueError, RecursionError):
+        raise ProviderFailed("The model's answer holds no complete JSON.") from None
+    return data if isinstance(data, dict) else {}
+
+
+def _fits(item: Any, properties: dict[str, Any]) -> bool:
+    if not isinstance(item, dict):
+        return False
+    for name, rule in properties.items():
+        kinds = rule["type"] if isinstance(rule["type"], list) else [rule["type"]]
+        if name not in item or type(item[name]) not in [_PYTHON_TYPES[kind] for kind in kinds]:
+            return False
+        if "enum" in rule and item[name] not in rule["enum"]:
+            return False
+    return True
+
+
+def _clean(item: dict[str, Any]) -> dict[str, Any]:
+    """JSON escapes can spell a NUL byte or half a character."""
+    return {
+        key: " ".join(clean_text(value).split()) if isinstance(value, str) else value for key, value in item.items()
+    }

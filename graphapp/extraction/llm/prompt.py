@@ -1,0 +1,146 @@
+"""What the model is told, and the schema of its answer."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from graphapp.extraction.claims import NAMED, Entity, Turn
+from graphapp.extraction.local import CONTEXT_TURNS
+from graphapp.vocabulary import Vocabulary
+
+USER = "@user"
+MEMORY_TYPES = ("long_term", "episodic")
+# Of a turn that is only context, the model sees this many characters from each end.
+CONTEXT_END_CHARS = 250
+ITEM_LIMITS = (4, 8, 16, 32)
+
+MEANINGS = {
+    "WORKS_ON": "a Person or Team works on a Project",
+    "USES": "a Person, Team, Project or Organization uses a Technology",
+    "PREFERS": "a Person likes a Technology, or any other thing, which is a Preference",
+    "DISLIKES": "a Person dislikes a Technology or a Preference",
+    "WORKS_AT": "a Person works at an Organization",
+    "LIVES_IN": "a Person lives in a Place",
+    "HAS_ROLE": "a Person has a Role, such as a job title",
+    "MEMBER_OF": "a Person belongs to a Team",
+    "OWNS": "a Person or Team is responsible for a Project",
+    "REPORTS_TO": "a Person's manager is another Person",
+    "DEPENDS_ON": "a Project needs another Project",
+}
+SHARED_NOTE = "These memories will be read by the whole organisation. Write none about a speaker who has no name."
+
+
+@dataclass(frozen=True, repr=False)
+class Conversation:
+    turns: Sequence[Turn]
+    dates: Sequence[date]
+    # The indexes of the user's turns that are to be read.
+    wanted: Sequence[int]
+
+    def before(self, index: int) -> range:
+        return range(max(index - CONTEXT_TURNS, 0), index)
+
+
+@dataclass(frozen=True, repr=False)
+class Question:
+    """All that one call is about. It holds one subject's data."""
+
+    conversations: Sequence[Conversation]
+    vocabulary: Vocabulary
+    entities: Sequence[Entity] = ()
+    # Each is (from, type, to).
+    facts: Sequence[tuple[str, str, str]] = ()
+    shared: bool = False
+
+    @property
+    def places(self) -> dict[int, tuple[int, int]]:
+        """The conversation and the index of each turn that is to be read, by the number that the model knows it by."""
+        places = ((at, index) for at, conversation in enumerate(self.conversations) for index in conversation.wanted)
+        return dict(enumerate(places, start=1))
+
+
+@cache
+def _read_instructions() -> str:
+    return Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8")
+
+
+def build_messages(question: Question) -> list[dict[str, str]]:
+    """Stored text appears only as JSON strings in the second message, where it cannot pose as structure."""
+    vocabulary = question.vocabulary
+    instructions = [_read_instructions(), f"Node types: {', '.join(vocabulary.node_types)}.", "Fact types:"]
+    for name, edge_type in vocabulary.edge_types.items():
+        instructions.append(f"- {name}: {edge_type.description or MEANINGS.get(name, 'as its name says')}")
+    if question.shared:
+        instructions.append(SHARED_NOTE)
+    numbers = {place: number for number, place in question.places.items()}
+    data = {
+        "known_entities": [[entity.type, entity.name] for entity in question.entities],
+        "current_facts": question.facts,
+        "conversations": [
+            [
+                _describe_turn(conversation, index, numbers.get((at, index)))
+                for index in sorted(
+                    {i for wanted in conversation.wanted for i in (*conversation.before(wanted), wanted)}
+                )
+            ]
+            for at, conversation in enumerate(question.conversations)
+        ],
+    }
+    return [
+        {"role": "system", "content": "\n".join(instructions)},
+        {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
+    ]
+
+
+def _describe_turn(conversation: Conversation, index: int, number: int | None) -> dict[str, Any]:
+    turn, text = conversation.turns[index], conversation.turns[index].text
+    if number is None and len(text) > 2 * CONTEXT_END_CHARS:
+        text = f"{text[:CONTEXT_END_CHARS]} … {text[-CONTEXT_END_CHARS:]}"
+    day = f"{conversation.dates[index]:%Y-%m-%d, %A}" if number else None
+    fields = {"turn": number, "date": day, "role": turn.role, "speaker": turn.speaker, "text": text}
+    return {name: value for name, value in fields.items() if value}
+
+
+def build_schema(question: Question) -> dict[str, Any]:
+    vocabulary = question.vocabulary
+    turn, text = {"type": "integer"}, {"type": "string"}
+    node_type = text | {"enum": list(vocabulary.node_types)}
+    fact = {
+        "turn": turn,
+        "quote": text,
+        "from_type": node_type,
+        "from": text,
+        "type": text | {"enum": [*vocabulary.edge_types, NAMED]},
+        "to_type": node_type,
+        "to": {"type": ["string", "null"]},
+        "holds": {"type": "boolean"},
+    }
+    memory = {"turn": turn, "type": text | {"enum": list(MEMORY_TYPES)}, "text": text}
+    lists = {"facts": fact, "memories": memory}
+    array = {"type": "array"} | _limit_items(question)
+    return _strict({name: array | {"items": _strict(fields)} for name, fields in lists.items()})
+
+
+def _limit_items(question: Question) -> dict[str, Any]:
+    """A small model can repeat itself until its tokens run out. One item for each word is more than a text can hold.
+
+    There are only a few limits, because providers compile and cache each schema.
+    """
+    text = " ".join(
+        turn.text
+        for conversation in question.conversations
+        for index, turn in enumerate(conversation.turns)
+        # A bare "yes" can confirm a whole list in the turn before it.
+        if index in conversation.wanted or (index + 1 in conversation.wanted and turn.role != "user")
+    )
+    # Bytes too, for scripts without spaces.
+    words = max(len(text.split()), len(text.encode()) // 8)
+    return next(({"maxItems": limit} for limit in ITEM_LIMITS if words <= limit), {})
+
+
+def _strict(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

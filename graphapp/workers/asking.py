@@ -1,0 +1,112 @@
+"""One call to the model: choosing what fits in it, what the model should know, and checking what it says."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC
+from functools import partial
+from uuid import UUID
+
+from django.db.models import Q
+
+from graphapp.extraction.claims import Entity
+from graphapp.extraction.llm.answer import parse_answer
+from graphapp.extraction.llm.grounding import MAX_NAME_CHARS, Findings, ground_answer
+from graphapp.extraction.llm.prompt import USER, Conversation, Question, build_messages, build_schema
+from graphapp.extraction.names import fold
+from graphapp.models import Edge, Node
+from graphapp.vocabulary import Vocabulary
+from graphapp.workers.threads import Thread
+from memory.jobs.stages import Batch
+from memory.models import Tenant
+from memory.privacy.intake import scrub_for
+from memory.providers.chat import complete_json
+
+TURNS_PER_CALL = 16
+CHARS_PER_CALL = 8000
+# A longer message than CHARS_PER_CALL gets a call of its own, up to this length.
+LONGEST_SOURCE_CHARS = 16_000
+ANSWER_TOKENS = 4096
+# Of the known entities and of the current facts: this many that the text names, and as many recent ones.
+KNOWN = 30
+
+
+@dataclass(frozen=True, repr=False)
+class Portion:
+    """The threads of a batch, each with only those turns `wanted` that belong to the part."""
+
+    asked: list[Thread]
+    too_long: list[Thread]
+    left: list[UUID]
+
+
+def choose_portion(threads: Sequence[Thread], failed_tries: int) -> Portion:
+    """The earliest turns that fit one call. Each failure halves it, as the cause may be the length of the answer."""
+    turns, chars = TURNS_PER_CALL >> failed_tries, CHARS_PER_CALL >> failed_tries
+    portion, count, size = Portion([], [], []), 0, 0
+    for thread in threads:
+        asked, too_long = set(), set()
+        # "@user" in the known facts is one person, so a call is about one contributor.
+        is_other = thread.contributors != threads[0].contributors
+        for index in sorted(thread.wanted):
+            length = len(thread.sources[index].content)
+            if portion.left or is_other or (count and (count >= turns or size + length > chars)):
+                portion.left.append(thread.sources[index].id)
+            elif length > LONGEST_SOURCE_CHARS:
+                too_long.add(index)
+            else:
+                asked.add(index)
+                count, size = count + 1, size + length
+        for part, wanted in ((portion.asked, asked), (portion.too_long, too_long)):
+            if wanted:
+                part.append(replace(thread, wanted=frozenset(wanted)))
+    return portion
+
+
+def build_question(batch: Batch, threads: Sequence[Thread], vocabulary: Vocabulary) -> Question:
+    """Call it in the tenant's scope."""
+    shared = batch.subject_id == batch.tenant.id
+    speaker_id = threads[0].contributors[0] if shared else batch.subject_id
+    text = " ".join(thread.sources[index].content for thread in threads for index in sorted(thread.wanted))
+    nodes = Node.objects.filter(subject=batch.subject_id, person=None, rejected_at=None, mentions__gt=0)
+    named = list(nodes.filter(keys__overlap=_list_phrases(text)).order_by("-mentions", "name")[:KNOWN])
+    edges = Edge.objects.filter(subject=batch.subject_id, valid_to=None).select_related("from_node", "to_node")
+    for end in ("from_node", "to_node"):
+        edges = edges.filter(Q(**{f"{end}__person": None}) | Q(**{f"{end}__person": speaker_id}))
+    edges = edges.order_by("-last_said_at", "id")
+    near = Q(from_node__in=named) | Q(to_node__in=named)
+    if speaker_id:
+        # What "I quit" or "I moved" ends, however long ago it was said.
+        single = [name for name, edge_type in vocabulary.edge_types.items() if edge_type.one_at_a_time]
+        near |= Q(from_node__person=speaker_id, type__in=single)
+    facts = list(dict.fromkeys([*edges.filter(near)[:KNOWN], *edges[:KNOWN]]))
+    ends = (node for edge in facts for node in (edge.from_node, edge.to_node) if not node.person_id)
+    known = dict.fromkeys([*named, *nodes.order_by("-changed_at", "id")[:KNOWN], *ends])
+    return Question(
+        [
+            Conversation(t.turns, [source.created_at.astimezone(UTC).date() for source in t.sources], sorted(t.wanted))
+            for t in threads
+        ],
+        vocabulary,
+        [Entity(node.type, _name(node)) for node in known],
+        [(_name(edge.from_node), edge.type, _name(edge.to_node)) for edge in facts],
+        shared,
+    )
+
+
+def _name(node: Node) -> str:
+    return USER if node.person_id else node.name[:MAX_NAME_CHARS]
+
+
+def _list_phrases(text: str) -> list[str]:
+    words = re.findall(r"\w(?:[\w.+#-]*[\w+#])?", fold(text))
+    return list({" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)})
+
+
+def ask_model(tenant: Tenant, model: str, question: Question) -> Findings:
+    """Call it with no transaction open. Raises `ProviderFailed` unless the model gave a usable answer."""
+    schema = build_schema(question)
+    completion = complete_json(
+        tenant_id=tenant.id, model=model, messages=build_messages(question), schema=schema, max_tokens=ANSWER_TOKENS
+    )
+    return ground_answer(question, parse_answer(completion, schema), partial(scrub_for, tenant))

@@ -1,0 +1,50 @@
+"""Keeps each of a tenant's jobs from finding out for itself that the model is hanging or has asked for a pause.
+
+The state is this process's own. Losing it costs a few more calls, and nothing else.
+"""
+
+import time
+from dataclasses import dataclass
+from uuid import UUID
+
+from memory.errors import ProviderFailed, ProviderTimedOut
+from memory.jobs.queue import MAX_TRIES
+from memory.providers.chat import ProviderBusy
+
+# How long a model that keeps timing out is left alone, and the longest Retry-After that is waited for.
+REST_SECONDS = 300
+
+
+@dataclass
+class Outage:
+    # Time-outs and requests for a pause since the model last answered.
+    failures: int = 0
+    cause: str = ""
+    until: float = 0
+
+    @property
+    def lasting(self) -> bool:
+        return self.failures >= MAX_TRIES
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, self.until - time.monotonic())
+
+    def note_failure(self, error: ProviderFailed) -> None:
+        if not isinstance(error, ProviderBusy | ProviderTimedOut):
+            self.end()
+            return
+        self.failures += 1
+        self.cause = error.message
+        pause = error.retry_after if isinstance(error, ProviderBusy) else REST_SECONDS * self.lasting
+        self.until = time.monotonic() + min(pause, REST_SECONDS)
+
+    def end(self) -> None:
+        self.failures, self.until = 0, 0
+
+
+_outages: dict[tuple[UUID, str], Outage] = {}
+
+
+def get_outage(tenant_id: UUID, model: str) -> Outage:
+    return _outages.setdefault((tenant_id, model), Outage())
