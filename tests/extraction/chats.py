@@ -1,5 +1,6 @@
 """Reads the chats of `cases/`, and writes claims in the same notation."""
 
+import re
 from pathlib import Path
 
 from graphapp.extraction.claims import Turn
@@ -15,7 +16,13 @@ def load_cases(paths=None):
 
 def parse_chat(chat):
     texts = [text.strip().replace("\\n", "\n") for text in chat.split(" // ")]
-    return [Turn("assistant", text[2:].strip()) if text.startswith("A:") else Turn("user", text) for text in texts]
+    return [parse_turn(text) for text in texts]
+
+
+def parse_turn(text):
+    if named := re.fullmatch(r"\[(\w+)\] (.*)", text, re.DOTALL):
+        return Turn("user", named[2], named[1])
+    return Turn("assistant", text[2:].strip()) if text.startswith("A:") else Turn("user", text)
 
 
 def describe(claim):

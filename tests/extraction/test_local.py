@@ -8,7 +8,7 @@ from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
 from graphapp.extraction.local.language import load_languages
 from graphapp.extraction.local.readers import READERS
-from graphapp.extraction.local.templates import CURRENT, Slot
+from graphapp.extraction.local.templates import CURRENT, NEARBY, Slot
 from tests.extraction.chats import describe, load_cases, parse_chat
 
 CASES = list(load_cases())
@@ -106,7 +106,7 @@ def test_rules_use_only_known_kinds_and_labels(language):
     }:
         slots = [part for part in rule.parts if isinstance(part, Slot)]
         assert {slot.kind for slot in slots} | {rule.asks} <= {*READERS, ""}
-        labels = {"subject", "speaker", "answer" if rule.asks else "", CURRENT, *(slot.label for slot in slots)}
+        labels = {"subject", "speaker", "answer" if rule.asks else "", CURRENT, NEARBY, *(slot.label for slot in slots)}
         for fact in (*rule.means, *(rule.denied or ())):
             assert {fact.source, fact.target} <= labels, fact
 

@@ -19,7 +19,7 @@ def find_questions(sentences: Sequence[Sentence]) -> list[Sentence]:
     for before, sentence in zip([None, *sentences], sentences, strict=False):
         positions = range(len(sentence.words))
         is_tag = all(sentence.has(at, "tags", "tag_padding") for at in positions)
-        if sentence.asks:
+        if sentence.asks or any(sentence.has(at, "asking") for at in positions):
             questions.append(before if is_tag and before and not before.asks else sentence)
     return questions
 
@@ -31,7 +31,8 @@ def read_answer(questions: Sequence[Sentence], answer: Sentence) -> Statement | 
     # After two questions of one sort, a short answer could be to either.
     if any(_is_open(other) == _is_open(question) for other in earlier):
         return None
-    return _read_open_answer(question, answer) or _read_closed_answer(question, answer)
+    is_request = any(question.has(at, "asking") for at in range(len(question.words)))
+    return _read_open_answer(question, answer) or (None if is_request else _read_closed_answer(question, answer))
 
 
 def _is_open(question: Sentence) -> bool:
@@ -79,6 +80,9 @@ def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | Non
         is_qualified = any(answer.has(later, "negators", "past", "contrasts", "modals") for later in range(at, at + 5))
         return None if is_qualified else replace(asked, labels=labels, asserted=True)
     fact = asked.facts[0]
+    if fact.target == "subject" and fact.source == "speaker":
+        fact = replace(fact, target="asked")
+        labels["asked"], asked.kinds["asked"] = labels["subject"], "person"
     if not fact.holds or fact.target == "subject" or not (offers_choice or answer.has(at, "no")):
         return None
     ended = [] if offers_choice else [replace(fact, holds=False)]
@@ -102,6 +106,7 @@ def _read_bare_answer(answer: Sentence, start: int, kind: str) -> tuple[Mention,
     if phrase is None or not all(mention.name for mention in phrase.mentions):
         return ()
     end = answer.skip(phrase.end, "adverbs", "times")
+    end += answer.has(end, "auxiliaries") and answer.is_boundary(end + 1)  # "Ines is"
     return phrase.mentions if answer.is_boundary(end) and not answer.has(end, "or") else ()
 
 

@@ -16,7 +16,7 @@ from graphapp.extraction.local.mentions import (
     TECHNOLOGY,
     Statement,
 )
-from graphapp.extraction.local.templates import CURRENT, Fact
+from graphapp.extraction.local.templates import CURRENT, NEARBY, Fact
 from graphapp.extraction.local.tokens import Sentence
 from graphapp.extraction.names import fold, name_key
 
@@ -24,6 +24,12 @@ INSTEAD = "INSTEAD"
 """The relation of "Emeka does": whatever was denied just before."""
 ALSO = "ALSO"
 """The relation of "so does Emeka": whatever was stated just before."""
+RATHER = "RATHER"
+"""The relation of "it's Kotlin": whatever was denied just before, with this target."""
+MEANT = "MEANT"
+"""The relation of "I meant Bristol": whatever was stated just before, with this target. It ends the first."""
+MINE = "MINE"
+"""The relation of "mine is Oksana": whatever another speaker just said of themselves, with this target."""
 
 _STATED, _INFERRED = 0.8, 0.7
 _MOST_PAIRS = 60
@@ -63,6 +69,8 @@ def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[
             fact = replace(fact, target=CURRENT)
         for source, relation, target in _bind_fact(fact, entities, focus):
             claims.append(Claim(0, source, relation, target, fact.holds, confidence, sentence.start, sentence.end))
+    if claims and statement.facts[0].relation == MEANT:
+        claims.insert(0, replace(focus.recent[0], holds=False, start=sentence.start, end=sentence.end))
     focus.note_claims(claims if statement.asserted else [], entities["subject"])
     _note_entities(statement, entities, focus)
     return claims
@@ -71,6 +79,8 @@ def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[
 def _suits_pronouns(fact: Fact, pronouns: set[str], entities: Entities) -> bool:
     if "we" in pronouns and fact.source == "subject" and fact.relation in (NAMED, "OWNS", "HAS_ROLE"):
         return False
+    if "you" in pronouns and fact.relation == "USES":
+        return False  # "You use rebase for that" is advice.
     if "unsaid" in pronouns and fact.relation == "WORKS_ON":
         return all(entity.type != TECHNOLOGY for entity in entities[fact.target])  # "Works on Firefox"
     return True
@@ -81,8 +91,10 @@ def _find_migrants(entities: Entities, focus: Focus) -> list[Entity]:
     old = entities.get("old") or []
     if len(old) != 1 or old[0].type != TECHNOLOGY:
         return []
-    users = focus.users.get(name_key(TECHNOLOGY, old[0].name), [])
-    return [user for user in dict.fromkeys(users) if user == SPEAKER or user.type != PERSON]
+    key = name_key(TECHNOLOGY, old[0].name)
+    uses = (claim for claim in focus.stated if claim.type == "USES")
+    users = [claim.source for claim in uses if claim.target and name_key(TECHNOLOGY, claim.target.name) == key]
+    return [user for user in users if user == SPEAKER or user.type != PERSON]
 
 
 def _note_entities(statement: Statement, entities: Entities, focus: Focus) -> None:
@@ -106,6 +118,12 @@ def _note_entities(statement: Statement, entities: Entities, focus: Focus) -> No
 
 
 def _bind_fact(fact: Fact, entities: Entities, focus: Focus) -> Iterator[tuple[Entity, str, Entity | None]]:
+    if NEARBY in (fact.source, fact.target):
+        yield from _find_replaced(fact, entities, focus)
+        return
+    if fact.relation in (RATHER, MEANT, MINE):
+        yield from _swap_target(entities[fact.target], fact.relation, focus)
+        return
     sources = entities[fact.source]
     if fact.relation in (INSTEAD, ALSO):
         yield from _repeat_recent(sources, focus, holds=fact.relation == ALSO)
@@ -139,3 +157,27 @@ def _repeat_recent(subjects: list[Entity], focus: Focus, *, holds: bool) -> Iter
             yield subject if is_alike else Entity(claim.source.type, subject.name), claim.type, claim.target
         elif claim.target in focus.recent_subjects and subject.name:
             yield claim.source, claim.type, Entity(claim.target.type, subject.name)
+
+
+def _swap_target(names: list[Entity], relation: str, focus: Focus) -> Iterator[tuple[Entity, str, Entity]]:
+    """The last statement's first claim, with another target."""
+    for name, claim in product(names, focus.recent[:1]):
+        is_fitting = claim.target and (name.type == TECHNOLOGY) == (claim.target.type == TECHNOLOGY)
+        if not claim.target or not is_fitting or claim.type == NAMED or claim.holds == (relation == RATHER):
+            continue
+        if relation != MINE or claim.source == SPEAKER:
+            yield claim.source, claim.type, Entity(claim.target.type, name.name)
+
+
+def _find_replaced(fact: Fact, entities: Entities, focus: Focus) -> Iterator[tuple[Entity, str, Entity | None]]:
+    """What "I switched to Emacs" or "Ana took it over" leaves behind, where the chat has just said so."""
+    named = {fold(entity.name) for group in entities.values() for entity in group}
+    label = fact.target if fact.source == NEARBY else fact.source
+    for entity in entities[label]:
+        found = []
+        for claim in focus.stated:
+            kept, replaced = (claim.target, claim.source) if fact.source == NEARBY else (claim.source, claim.target)
+            if claim.type == fact.relation and kept and replaced and fold(kept.name) == fold(entity.name):
+                found.append((claim, replaced))
+        if len(found) == 1 and fold(found[0][1].name) not in named:
+            yield found[0][0].source, fact.relation, found[0][0].target

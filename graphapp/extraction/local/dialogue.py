@@ -49,12 +49,15 @@ def parse_turn(turn: Turn) -> ParsedTurn:
 def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) -> list[Claim]:
     focus = Focus()
     for earlier in context:
+        stated = focus.stated
         for _ in _read_sentences(earlier.sentences[-_CONTEXT_SENTENCES:], focus):
             pass
         if earlier.turn.role == "user" and earlier.turn.speaker != current.turn.speaker:
             focus.team = focus.employer = None
-        if not _is_other_person(earlier.turn, current.turn):
-            focus.recent = []
+        if earlier.turn.role != "user":
+            focus.recent, focus.stated = [], stated
+        elif earlier.turn.speaker != current.turn.speaker:
+            focus.stated = [claim for claim in focus.stated if claim.source != SPEAKER or claim in stated]
     others = {earlier.turn.speaker for earlier in context if _is_other_person(earlier.turn, current.turn)}
     focus.listener = Entity(PERSON, others.pop()) if len(others) == 1 else None
     focus.in_note = not context and _is_note(current)

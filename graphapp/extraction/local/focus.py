@@ -20,6 +20,7 @@ from graphapp.extraction.names import fold, name_key
 
 # "It" is the commonest word of small talk, so a project stays its referent only briefly.
 _THING_SENTENCES = 3
+_MOST_STATED = 20
 
 
 @dataclass
@@ -46,8 +47,8 @@ class Focus:
     team: Entity | None = None
     employer: Entity | None = None
     types: dict[str, str] = field(default_factory=dict)
-    users: dict[str, list[Entity]] = field(default_factory=dict)
-    """Who was said to use each technology."""
+    stated: list[Claim] = field(default_factory=list)
+    """The latest claims that still hold."""
     recent: list[Claim] = field(default_factory=list)
     """The claims of the last statement, for "so does Ana" to repeat."""
     recent_subjects: list[Entity] = field(default_factory=list)
@@ -130,8 +131,8 @@ class Focus:
     def note_claims(self, claims: list[Claim], subjects: list[Entity]) -> None:
         self.recent, self.recent_subjects, self.recent_age = claims, subjects, 0
         for claim in claims:
-            if claim.holds and claim.target and claim.type == "USES":
-                self.users.setdefault(name_key(TECHNOLOGY, claim.target.name), []).append(claim.source)
+            others = [other for other in self.stated if _identify(other) != _identify(claim)]
+            self.stated = [*others, *[claim] * claim.holds][-_MOST_STATED:]
             if claim.holds and claim.type == "WORKS_AT" and claim.source == SPEAKER:
                 self.employer = claim.target
             if claim.holds and claim.type == "MEMBER_OF" and claim.source == SPEAKER:
@@ -159,3 +160,7 @@ class Focus:
             self.sites[entity.type] = entity
         elif self.thing is None or fold(self.thing.name) not in self.types:
             self.thing, self.thing_age = entity, _THING_SENTENCES - 2
+
+
+def _identify(claim: Claim) -> tuple[str, str, str]:
+    return fold(claim.source.name), claim.type, name_key(claim.target.type, claim.target.name) if claim.target else ""

@@ -1,5 +1,7 @@
 """How common a word is, which tells a name from a word where capitals do not."""
 
+from heapq import nlargest
+
 from spellchecker import SpellChecker
 
 from graphapp.extraction.names import fold
@@ -11,5 +13,7 @@ BASIC, COMMON, KNOWN = 3_000, 10_000, 40_000
 def load_ranks(code: str) -> dict[str, int]:
     """The rank of each of a language's commonest words, folded."""
     # Passing through one string lets the whole dictionary, ten times the size, be freed before the ranks are built.
-    words = " ".join(word for word, _ in SpellChecker(language=code).word_frequency.dictionary.most_common(KNOWN))
+    counts = SpellChecker(language=code).word_frequency.dictionary
+    words = " ".join(nlargest(KNOWN, counts, key=counts.__getitem__))
+    del counts
     return {word: rank for rank, word in reversed(list(enumerate(fold(words).split())))}

@@ -46,7 +46,8 @@ def read_name(sentence: Sentence, at: int, type: str, *, stops: str = "", introd
         end -= end - at > 1 and sentence.has(end - 1, stops)
     # Any word has a capital at the start of a sentence, and so does any word that is shouted.
     plain = end > at and (at > 0 or end > 1) and not sentence.shouted
-    if end == at or (at == 0 and end == 1 and type != PERSON):
+    is_before_verb = sentence.word(end) in sentence.language.statements and end > at
+    if end == at or (at == 0 and end == 1 and type != PERSON and not is_before_verb):
         end = _trim_run(sentence, at, _find_run_end(sentence, at, stops, connectors="name_connectors"), stops)
     if end == at or sentence.words[at].isdigit():
         return None
@@ -72,6 +73,17 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
         end += 2
     # In "our designer Lucia" the title ends at the name.
     end = next((index for index in range(start + 1, end) if sentence.has(index, "given_names")), end)
+    # "CEO of Oxbow" names a company; "head of Sales" does not.
+    end = next(
+        (
+            index + 1
+            for index in range(start, end)
+            if sentence.has(index, "chiefs")
+            and sentence.has(index + 1, "role_connectors")
+            and sentence.is_capitalised(index + 2)
+        ),
+        end,
+    )
     heads = [index for index in range(start, end) if _is_role(sentence, index)]
     if end == start or any(sentence.has(index, "not_roles") for index in range(start, end)):
         return None
@@ -88,7 +100,9 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
             end = heads[-1] + 1
     elif not any_words or all(sentence.has(index, "vague", "people") for index in range(start, end)):
         return None
-    if sentence.word(end) == "'s" or (end == start + 1 and sentence.has(start, "bare_roles")):
+    if sentence.word(end) == "'s" or (
+        sentence.has(start, "bare_roles") and (end == start + 1 or sentence.has(start, "owners"))
+    ):
         return None
     return Phrase((Mention(ROLE, sentence.spell(start, end), plain=bool(heads)),), end)
 
@@ -143,13 +157,15 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
     is_described = end > at + 1 and (is_compound or sentence.has(head, "describable"))
     if (is_vague and not is_described) or sentence.has(head, "people"):
         return None
-    if end == at + 1 and sentence.has(at, "adjectives", "given_names"):
+    is_language = sentence.has(at, "languages") and sentence.is_capitalised(at)
+    if end == at + 1 and sentence.has(at, "adjectives", "given_names") and not is_language:
         return None
     # What follows can narrow it: "meetings on Mondays", "people who shout", "teaching my son".
     if (sentence.is_open(end) and not sentence.has(end, "after_likings")) or sentence.word(end) == "'s":
         return None
     narrowing = ("prepositions", "relatives", "articles", "indefinites", "possessives", "determiners", "pronouns")
-    if sentence.has(end, *narrowing, "you", "times") and not sentence.has(end, "after_likings"):
+    in_company = sentence.has(end, "companions") and sentence.has(sentence.skip(end + 1, "articles", "own"), "people")
+    if sentence.has(end, *narrowing, "you", "times") and not sentence.has(end, "after_likings") and not in_company:
         return None
     if sentence.has(end, "question_words") and not sentence.has(end + 1, "inverted", "you"):
         return None
@@ -183,6 +199,7 @@ def _find_capitals_end(sentence: Sentence, at: int) -> int:
     end = at
     while end < at + _LONGEST_NAME:
         joined = sentence.skip(end, "name_connectors", "capital_connectors", limit=2) if end > at else end
+        joined += sentence.words[end : end + 2] == ["of", "the"] and end > at  # "Lord of the Rings"
         if continues(end) or (end > at and _is_number_of_name(sentence, end)):
             end += 1
         elif joined > end and continues(joined) and _may_join(sentence, at, end):

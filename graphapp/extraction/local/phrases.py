@@ -9,7 +9,19 @@ from graphapp.extraction.local.tokens import Sentence
 
 _LONGEST_LIST = 30
 _LISTED = frozenset(
-    {"people", "known_people", "project", "introduced", "dependency", "tech", "thing", "pastime", "liking", "choice"}
+    {
+        "people",
+        "known_people",
+        "project",
+        "introduced",
+        "dependency",
+        "tech",
+        "thing",
+        "role",
+        "pastime",
+        "liking",
+        "choice",
+    }
 )
 
 
@@ -38,7 +50,20 @@ def read_phrase(sentence: Sentence, at: int, kind: str, *, strict: bool = False)
         if sentence.is_open(phrase.end + 1):
             return None
         return Phrase((replace(phrase.mentions[0], name=phrase.mentions[0].name + "'s"),), phrase.end + 1)
+    if kind == "org" and sentence.word(phrase.end) == "and":
+        return _read_partners(sentence, at, phrase)
     return _read_list(sentence, at, phrase, kind, strict) if kind in _LISTED else phrase
+
+
+def _read_partners(sentence: Sentence, start: int, first: Phrase) -> Phrase:
+    """People have one employer, so "Marsh and Finch" is one name."""
+    at = first.end + 1
+    second = nouns.read_name(sentence, at, ORGANIZATION) if sentence.is_capitalised(at) else None
+    if second is None or not sentence.is_capitalised(start) or sentence.has(at, "given_names"):
+        return first
+    if _starts_clause(sentence, second.end) or not _ends_item(sentence, second.end):
+        return first
+    return Phrase((replace(first.mentions[0], name=sentence.spell(start, second.end)),), second.end)
 
 
 def _read_list(sentence: Sentence, start: int, first: Phrase, kind: str, strict: bool) -> Phrase:
@@ -48,14 +73,18 @@ def _read_list(sentence: Sentence, start: int, first: Phrase, kind: str, strict:
         at = joiner = _skip_purpose(sentence, items[-1].end) if kind == "tech" else items[-1].end
         at += sentence.word(at) in (",", "•", "/")
         at += sentence.has(at, "and") or (negated and sentence.has(at, "or"))
-        if at == joiner:
+        is_run_on = kind == "tech" and joiner == items[-1].end and _is_distinct_technology(sentence, at)
+        if at == joiner and not is_run_on:  # "terraform ansible and packer"
             break
         closes = sentence.word(at - 1) != ","
         at = sentence.skip(at, "list_padding")
         # A list can repeat the preposition that led to it: "do Cofre e do Farol".
         at += sentence.has(at, "repeated_prepositions") and sentence.has(start - 1, "prepositions")
-        item = READERS[kind](sentence, at, strict or joiner > items[-1].end)
+        item = READERS[kind](sentence, at, strict or kind == "role" or joiner > items[-1].end)
         if item is None or _starts_clause(sentence, item.end):
+            break
+        # "Ana is a nurse, the doctor said" and "I am a nurse and the manager wants": only "and" joins titles.
+        if kind == "role" and (not closes or sentence.has(at, "articles") or sentence.is_open(item.end)):
             break
         if _is_gapped(sentence, start, item):
             break
@@ -76,6 +105,11 @@ def _read_list(sentence: Sentence, start: int, first: Phrase, kind: str, strict:
         ):
             certain = len(items)
     return Phrase(tuple(mention for item in items[:certain] for mention in item.mentions), items[certain - 1].end)
+
+
+def _is_distinct_technology(sentence: Sentence, at: int) -> bool:
+    known = nouns.read_known_technology(sentence, at)
+    return known is not None and not known[0].ambiguous
 
 
 def _is_gapped(sentence: Sentence, start: int, item: Phrase) -> bool:

@@ -215,9 +215,11 @@ def _read_place(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
         return None
     if nouns.is_known_place(sentence, phrase):
         return Phrase((replace(phrase.mentions[0], plain=True),), phrase.end)
-    if phrase.end == at + 1 and sentence.has(at, "given_names") and not sentence.has(at - 1, "before_places"):
-        return None
-    if phrase.end == at + 1 and sentence.language.has_form(sentence.word(at), sentence.language.ordinary):
+    is_other = sentence.has(at, "given_names") or sentence.language.has_form(
+        sentence.word(at), sentence.language.ordinary
+    )
+    is_located = phrase.mentions[0].plain and sentence.has(at - 1, "before_places")
+    if phrase.end == at + 1 and is_other and not is_located:
         return None  # "I moved to Marketing"
     known = nouns.read_known_technology(sentence, at)
     is_doubtful = not phrase.mentions[0].plain and (
@@ -234,6 +236,11 @@ def _read_liking(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
 def _read_choice(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     """What is preferred to something else, and so can take an article: "a window seat"."""
     return nouns.read_liking(sentence, sentence.skip(at, "articles", "indefinites", limit=1))
+
+
+def _read_anything(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
+    """A plain name whose type an earlier statement will give."""
+    return _read_technology(sentence, at, True) or _read_bare(sentence, at, PROJECT, True)
 
 
 def _read_their(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
@@ -293,8 +300,10 @@ READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
     "that_org": lambda sentence, at, strict: _read_pointer(sentence, at, ORGANIZATION, "there"),
     "that_project": lambda sentence, at, strict: _read_pointer(sentence, at, PROJECT, "thing_pronouns"),
     "last_employer": lambda sentence, at, strict: Phrase((Mention(ORGANIZATION, pronoun="employer"),), at),
+    "anything": _read_anything,
     "their": _read_their,
     "owner": lambda sentence, at, strict: _read_possessor(sentence, _read_person(sentence, at, True)),
+    "team_owner": lambda sentence, at, strict: _read_possessor(sentence, _read_team(sentence, at, True)),
     "org_owner": lambda sentence, at, strict: _read_possessor(sentence, _read_organization(sentence, at, True)),
     "thing": _read_thing,
     "tool": _read_tool,

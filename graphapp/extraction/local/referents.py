@@ -24,7 +24,9 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
     at = 0
     while at < len(sentence.words):
         phrase = None
-        if sentence.has(at, "user_words") and not sentence.has(at - 1, "possessives", "indefinites") and at < 2:
+        if sentence.has(at, "honorifics") and sentence.is_capitalised(at + 1):
+            phrase = nouns.read_name(sentence, at + 1, PERSON)
+        elif sentence.has(at, "user_words") and not sentence.has(at - 1, "possessives", "indefinites") and at < 2:
             found.append((at, Mention(PERSON, pronoun="user_words")))
         elif sentence.has(at, "people") or (sentence.has(at, "roles") and sentence.has(at - 1, "possessives")):
             found.append((at, STRANGER))
@@ -34,6 +36,8 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
             found.append((at, SOMETHING))
         elif _names_person(sentence, at):
             phrase = nouns.read_name(sentence, at, PERSON)
+        elif topic := _read_topic(sentence, at):
+            phrase = topic
         elif sentence.is_open(at):
             is_first = not any(mention.type == PERSON for _, mention in found)
             phrase = _read_other_name(sentence, at, may_be_person=is_first)
@@ -62,7 +66,9 @@ def find_later_author(sentence: Sentence) -> Mention | None:
     """Who is named after a quotation: "..., said Astrid"."""
     verb = int(sentence.word(0) == ",")
     if not sentence.has(verb, "speech_verbs"):
-        return None
+        last = len(sentence.words) - 1
+        is_attribution = last <= verb + 3 and sentence.has(last, "speech_verbs")
+        return _read_author(sentence, last) if is_attribution else None
     phrase = nouns.read_name(sentence, sentence.skip(verb + 1, "articles"), PERSON)
     return phrase.mentions[0] if phrase and phrase.mentions[0].plain else None
 
@@ -82,6 +88,7 @@ def _read_author(sentence: Sentence, verb: int) -> Mention | None:
     end = verb
     while end > verb - 3 and sentence.has(end - 1, "adverbs", "clitics", "auxiliaries"):
         end -= 1
+    end -= 2 * (sentence.word(end - 2) == "'s" and sentence.has(end - 1, "writings"))
     if sentence.has(end - 1, "person_pronouns"):
         return Mention(PERSON, pronoun="person_pronouns")
     for start in range(max(end - 5, 0), end):
@@ -95,6 +102,17 @@ def _is_other_subject(sentence: Sentence, at: int) -> bool:
     is_noun = sentence.is_open(at) and not sentence.is_capitalised(at) and not sentence.has(at, "project_words")
     is_determined = sentence.has(at - 1, "articles", "possessives") and sentence.is_boundary(at - 2)
     return is_noun and is_determined and sentence.has(at + 1, "auxiliaries", "verbs")
+
+
+def _read_topic(sentence: Sentence, at: int) -> Phrase | None:
+    """A thing that a liking can then be about: "no onions, please", "Mushrooms?"."""
+    is_raised = at == 0 and sentence.asks
+    if not is_raised and not sentence.has(at - 1, "before_likings"):
+        return None
+    phrase = nouns.read_liking(sentence, at)
+    if phrase is None or not sentence.language.is_word(sentence.word(at), KNOWN):
+        return None
+    return phrase if not is_raised or phrase.end == len(sentence.words) else None
 
 
 def _names_person(sentence: Sentence, at: int) -> bool:

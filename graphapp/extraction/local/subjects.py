@@ -67,7 +67,9 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
     finite = sentence.skip(end, "adverbs", "negators", "clitics")
     finite = min(finite, verb)
     if "verbs_show_person" in sentence.language.traits and sentence.has(finite, "speaker_verbs"):
-        return Subject((ME,), end - 1) if sentence.has(end - 1, "speaker", "we") else None
+        return (
+            Subject((ME,), end - 1) if sentence.has(end - 1, "speaker", "we") else _find_pair(sentence, end, previous)
+        )
     if previous and previous.aside and sentence.words[previous.end : end] in ([], [","], [")"]):
         return Subject(previous.labels["subject"], end)
     if sentence.has(end - 1, "user_words") and sentence.is_boundary(end - 2 - sentence.has(end - 2, "articles")):
@@ -88,6 +90,8 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
         return Subject((Mention(TEAM, pronoun="own"),), end - 2)
     if sentence.has(end - 1, "project_words") and sentence.has(end - 2, "articles", "own") and PROJECT in TYPES[wanted]:
         return Subject((Mention(PROJECT, pronoun="thing_pronouns"),), end - 2)
+    if pair := _find_pair(sentence, end, previous):
+        return pair
     subject = find_names(sentence, end, wanted, floor) or find_before_aside(sentence, end, wanted, floor)
     if subject is None and previous and previous.last and previous.end in (end, end - (sentence.word(end - 1) == ",")):
         # "my manager Dalia lives in Leeds": the name belongs to both statements.
@@ -100,6 +104,14 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
         if is_bare_verb and not sentence.has(subject.start - 1, "inverted"):
             return None  # "dogs love bones", "Atlas using Go"
     return subject
+
+
+def _find_pair(sentence: Sentence, end: int, previous: Statement | None) -> Subject | None:
+    """ "Me and Ana", "eu e a Bia"."""
+    partner = find_names(sentence, end, "person", previous.end if previous else 0)
+    if not partner or not sentence.has(partner.start - 1, "and") or not sentence.has(partner.start - 2, "myself"):
+        return None
+    return Subject((ME, *partner.mentions), partner.start - 2) if sentence.is_boundary(partner.start - 3) else None
 
 
 def _find_fronted(sentence: Sentence, start: int) -> Subject | None:

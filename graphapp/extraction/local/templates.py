@@ -9,8 +9,9 @@ A rule has templates under `say`, and under `means` the facts that any of them s
     {place}       a name or a list of names (`readers.py` has the kinds); `{old:place}` gives it another label
     {place!}      the same, but only what is plainly such a name
 
-A fact reads `subject LIVES_IN place`, and can name the `speaker`. A leading `not` ends it, and `*` as its target is
-whichever is current. `denied` gives the facts of the negated sentence, where they are not simply the same ones ended.
+A fact reads `subject LIVES_IN place`, and can name the `speaker`. A leading `not` ends it. `*` as its target is
+whichever is current, and `~` at either end is the one that the last few turns gave, if they gave only one. `denied`
+gives the facts of the negated sentence, where they are not simply the same ones ended.
 A rule does not fit before a word under `unless`. `subject` says what stands before the template:
 
     person, group, thing, any    a subject of that sort (a group is a person or a team); the default is `person`
@@ -35,6 +36,7 @@ from graphapp.extraction.names import fold
 GAP = "*"
 CLAUSE_END = "."
 CURRENT = "*"
+NEARBY = "~"
 
 
 @dataclass(frozen=True)

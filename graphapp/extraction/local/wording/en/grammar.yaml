@@ -74,6 +74,7 @@ rewrites:
   with: w
   at: "@"
   love: luv
+  hate: h8
   favorite: favourite fav fave
   favorites: favourites favs faves
   using: usin
@@ -106,7 +107,7 @@ lists:
   question_subjects: they there anyone anybody someone
   relatives: which who that
   the_one: one person
-  complementisers: that think believe know heard
+  complementisers: that think believe know heard say
   pronouns: >-
     me him them us they there myself yourself himself herself itself ourselves themselves mine yours ours anyone anybody
     anything someone somebody something everyone everybody everything nobody nothing none one ones others each_other
@@ -138,7 +139,7 @@ lists:
   # What may stand between a subject and its verb.
   auxiliaries: am is are be been have has do does 's
   negators: not never no_longer neither almost_never
-  past: used_to formerly previously
+  past: used_to formerly previously originally
   adverbs: >-
     absolutely actually again almost_always already also always anymore any_more apparently basically both certainly
     completely constantly currently daily deeply definitely entirely especially even exclusively extensively finally
@@ -149,7 +150,7 @@ lists:
     right_now these_days at_the_moment atm rn tend_to tends_to happen_to all_day every_day everyday all_the_time for_now
     of_course in_fact together alone indeed instead overall dearly actively the_most the_best ever_since for_years
     so_far secretly from_home for_good after_all on_weekends on_the_weekend on_the_weekends in_my_free_time
-    in_my_spare_time in_general in_particular
+    in_my_spare_time in_general in_particular all
 
   # Mood.
   modals: >-
@@ -159,6 +160,7 @@ lists:
   do: do does did
   question_words: what where when why how who which whose whom
   requests: any anyone help please
+  asking: tell_me let_me_know please_confirm please_share
   tags: right correct yes no ok okay true
   tag_padding: >-
     , — is that still this
@@ -167,18 +169,19 @@ lists:
     suppose supposing imagine pretend pretending hypothetically let_us_say roleplay role-play translate rephrase
     proofread what_if in_theory in_my_dreams for_the_story example_sentence write_a write_an write_me draft_a draft_an
     rewrite_this fix_the_grammar correct_this in_the_story in_my_story in_my_novel in_the_game in_the_book in_the_film
-    in_the_movie my_character
+    in_the_movie my_character yeah_right
   opening_suppositions: say
   doubts: >-
     maybe perhaps possibly probably hopefully ideally wish wishes hope hoping doubt wonder wondering dreamed dreamt
     not_sure unsure not_think not_know not_true not_say not_said never_said not_mean not_like_i you_said you_say
     you_think you_keep_saying thinks thought assume assumes assumed claims claimed rumor rumour supposedly allegedly
     as_if lied they_think people_think e.g for_example for_instance not_that not_because keep_saying keeps_saying
-    people_say they_say
+    people_say they_say make_sure ensure check_that confirm_that verify_that
   future: >-
     tomorrow soon someday eventually one_day some_day next_week next_month next_year next_quarter next_summer
     next_spring next_fall next_monday in_the_future starting
-  bygone: until back_then at_the_time as_a_kid as_a_child
+  bygone: >-
+    until back_then at_the_time as_a_kid as_a_child in_the_past at_my_last at_my_old at_my_previous growing_up
   retractions: jk just_kidding only_joking just_joking kidding said_no_one
   narrowing: >-
     much often daily every_day a_lot on_weekends on_the_weekend on_the_weekends in_my_free_time in_my_spare_time
@@ -218,6 +221,7 @@ lists:
   # Verbs that are nouns too.
   noun_verbs: work working report reports reporting runs leads
   speech_verbs: wrote writes said says told replied posted messaged texted emailed commented mentioned asked goes
+  writings: email message note bio profile comment
   senders: from
   plain_verbs: >-
     am are have do work live love like hate prefer enjoy dislike adore detest despise loathe use own depend rely report
@@ -250,9 +254,9 @@ lists:
   capital_connectors: of & da do dos das la le upon
   kind_connectors: ""
   role_connectors: of
-  liking_connectors: of
+  liking_connectors: of about
   repeated_prepositions: on of in
-  name_padding: new current main internal direct line all-time absolute
+  name_padding: new current main internal direct line all-time absolute whole
   role_padding: new current proud full-time part-time professional also now still
   role_prefixes: ""
   technology_padding: both mostly mainly just only plain pure also primarily a_bit of
@@ -261,7 +265,9 @@ lists:
   after_items: for at on in with as to
   after_likings: >-
     over to than for instead_of rather_than as since better best more fan lover enthusiast addict nerd buff junkie
+  companions: with
   before_people: with met meet ask asked ping call called about on to from add invite cc tell email introduce
+  before_likings: no without skip
   before_partners: with met
   before_places: in near
   before_organizations: at for from by using
@@ -273,4 +279,5 @@ lists:
   team_words: team squad department dept guild tribe
   organization_words: company startup firm agency business nonprofit
   managers: manager boss supervisor team+lead lead team+leader line+manager
+  owners: owner maintainer
   fields: accounting design finance hr marketing payroll research sales security support

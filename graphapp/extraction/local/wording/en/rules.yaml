@@ -36,12 +36,12 @@ statements:
 
   # Teams
   - say:
-      - "am|is|are|'s|been $adverbs|$negators? on|in|with|part+of|a+member+of {team!}"
+      - "am|is|are|'s|been $adverbs|$negators? on|in|with|from|part+of|a+member+of {team!}"
       - "work|works|working $adverbs? on|in|for|with {team!}"
-      - "belong|moved|transferred|switched|assigned over? to {team!}"
+      - "belong|assigned to {team!}"
       - "joined|lead|leads|leading|manage|manages|managing|run|runs|head|heads up? {team!}"
       - "sit|sits|started|been on|in|with {team!}"
-      - "got|was moved|transferred|put to|on {team!}"
+      - "got|was put on {team!}"
     means: [subject MEMBER_OF team]
   - say: ["left|quit {team!}", "am|is off {team!}", "moved|transferred off|out+of {team!}"]
     means: [not subject MEMBER_OF team]
@@ -72,6 +72,8 @@ statements:
   - say: ["on|part+of {team!} here"]
     subject: none
     means: [subject MEMBER_OF team]
+  - say: ["got|was? moved|transferred|switched over? to {team!}"]
+    means: [not subject MEMBER_OF *, subject MEMBER_OF team]
 
   # Projects
   - say: ["work|works|working in|on {team!} at {org}"]
@@ -92,6 +94,7 @@ statements:
       - "got|was assigned|moved to {project:introduced}"
       - "back on {project:introduced!}"
       - "build|builds {project:introduced}"
+      - "continuing|continue|continues work|working? on|with {project!}"
     subject: group
     means: [subject WORKS_ON project]
   - say:
@@ -112,13 +115,10 @@ statements:
   - say:
       - "own|owns {project}"
       - "am|is|are|'s $adverbs|$negators? responsible+for|in+charge+of|the+owner+of|owner+of {project}"
-      - "took over {project!}"
       - "manage|manages|look+after|looks+after|looking+after|take+care+of|takes+care+of|inherited {project:introduced}"
       - "look+after|looks+after|take+care+of|takes+care+of|handles|manages|inherited {project:thing!}"
-      - "took {project} over"
       - "took|has|have|taken ownership of {project}"
-      - "am|is|are $adverbs? the? new|current|sole|main owner|owners of {project}"
-      - "taken over {project!}"
+      - "am|is|are $adverbs? the? new|current|sole|main? owner|owners|maintainer of {project}"
     subject: group
     means: [subject OWNS project]
   - say:
@@ -126,6 +126,8 @@ statements:
       - "belongs $adverbs? to {owner:team!}"
       - "managed|run|looked+after by {owner:team!}"
       - "is|falls|sits under|with {owner:team!}"
+      - "is {owner:team_owner} project|service|responsibility? ."
+      - "is {owner:owner} project|service|responsibility|baby"
     subject: thing
     means: [owner OWNS subject]
   - say:
@@ -145,6 +147,7 @@ statements:
       - "needs|requires {dependency} to run|work|start|function"
       - "calls+into|calls+out+to|reads+from|pulls+from|consumes|sits+on+top+of {dependency!}"
       - "pulls|gets|reads * from {dependency!}"
+      - "is downstream of {dependency}"
     subject: thing
     means: [subject DEPENDS_ON dependency]
   - say: ["is my $name_padding|side? project"]
@@ -203,22 +206,36 @@ statements:
       - "work|works|working with {people!} on {project!}"
       - "work|works|working on {project!} with {people:known_people}"
     means: [subject WORKS_ON project, people WORKS_ON project]
+  - say: ["took|taken over {project!}", "took|taken {project} over", "own|owns {project} now"]
+    subject: group
+    means: [not ~ OWNS project, subject OWNS project]
+  - say: ["runs {project:thing}"]
+    means: [subject OWNS project]
+  - say: ["owner|maintainer is|: {owner:team!}", "owner|maintainer is|: {owner:person}"]
+    subject: project
+    means: [owner OWNS subject]
+  - say:
+      - "today|currently|now ,? still? on {project:thing}"
+      - "continuing on|with {project!}"
+      - "picked up {project!} from"
+    subject: none
+    means: [subject WORKS_ON project]
 
   # Technologies
   - say:
-      - "use|uses|using|have+used|has+used {tech}"
+      - "use|uses|using {tech}"
       - "started|began using {tech}"
       - "run|runs|running|adopted {tech!}"
       - "run|runs|host|deploy|do everything|it+all on|in|to|with {tech!}"
-      - "was? switched|migrated|moved|upgraded over? to {tech!}"
+      - "upgraded to {tech!}"
       - "deploy|deploys|build|builds|design|designs|test|tests|edit|edits $adverbs? with|in|on|to|via {tech!}"
       - "deploy|deploys with {tech}"
-      - "do|does|keep|keeps|track|tracks|manage|manages|write|writes|store|stores|host|hosts|run|runs all? my|our|his|her|their|everything * in|on|with {tech!}"
+      - "do|does|keep|keeps|track|tracks|manage|manages|store|stores|host|hosts|run|runs all? my|our|his|her|their|everything * in|on|with {tech!}"
       - "stick|sticks|sticking|stuck to|with {tech!}"
       - "standardized|standardised|settled on {tech!}"
-      - "switched|migrated|moved|gone|went back to {tech!}"
-      - "switched|migrated over? to {tech:tool}"
       - "am|is|are|we+are a|an {tech!} shop|house"
+      - "take|takes|keep|keeps|write|writes|track|tracks notes|docs|tasks|tests|code in|on|with {tech!}"
+      - "have|got {tech!} for"
     subject: any
     means: [subject USES tech]
   - say:
@@ -231,7 +248,7 @@ statements:
     subject: group
     means: [subject USES tech]
   - say:
-      - "was? written|built|implemented|coded|developed|made|rewritten $adverbs? in|with|on|using|on+top+of {tech}"
+      - "written|built|implemented|coded|developed|made|rewritten $adverbs? in|with|on|using|on+top+of {tech}"
       - "run|runs|running|hosted|deployed $adverbs? on {tech}"
       - "powered|backed by {tech}"
       - "is|'s $adverbs? in|based+on|all {tech!}"
@@ -245,7 +262,7 @@ statements:
     means: [subject USES tech]
   - say:
       - "tech? stack is|:|includes {tech}"
-      - "editor|ide|database|db|language|framework|browser|os|shell|daily+driver is|: {tech}"
+      - "ci|crm|editor|ide|database|db|language|framework|browser|os|shell|daily+driver is|: {tech}"
       - "tools|toolkit|setup is|are|:|include {tech!}"
     subject: owner
     means: [subject USES tech]
@@ -257,7 +274,7 @@ statements:
   - say: ["building|developing|writing {project} in|with|using {tech!}"]
     subject: group
     means: [subject WORKS_ON project, project USES tech, subject USES tech]
-  - say: ["backend|frontend|api is written|built? in|on|with {tech!}", "backend|frontend|api uses|runs+on {tech!}"]
+  - say: ["backend|frontend|api is written|built? in|on|with? {tech!}", "backend|frontend|api uses|runs+on {tech!}"]
     subject: owner
     means: [subject USES tech]
   - say: ["use|using {tech} for|in|on {project!}"]
@@ -266,7 +283,7 @@ statements:
   - say: ["dropped|removed {tech!} from {project}"]
     subject: group
     means: [not project USES tech]
-  - say: ["built|wrote|rewrote {project!} in|with|using {tech!}"]
+  - say: ["built|wrote|rewrote {project!} in|with|on|using {tech!}"]
     subject: group
     means: [project USES tech]
   - say:
@@ -301,7 +318,7 @@ statements:
     means: [not project USES old, project USES tech]
   - say: ["migrated|moved|switched|ported {project} over? to {tech!}"]
     subject: group
-    means: [project USES tech]
+    means: [not project USES ~, project USES tech]
   - say:
       - "the? tech? stack|technologies of|for|on|in {project} is|are|: {tech}"
       - "in|on|for {project!} ,? we use {tech}"
@@ -323,6 +340,20 @@ statements:
   - say: ["for me ."]
     subject: tech
     means: [speaker USES subject]
+  - say:
+      - "was? switched|migrated|moved over|back? to {tech!}"
+      - "went|gone back to {tech!}"
+      - "switched|migrated over? to {tech:tool}"
+    subject: any
+    means: [not subject USES ~, subject USES tech]
+  - say: ["have|has used {tech}"]
+    subject: any
+    unless: [before, once, twice, previously]
+    means: [subject USES tech]
+  - say: ["was written|built|implemented|coded|developed|made|rewritten $adverbs? in|with|on|using {tech}"]
+    subject: thing
+    unless: [$contrasts, originally, before, at]
+    means: [subject USES tech]
 
   # Preferences
   - say:
@@ -367,11 +398,12 @@ statements:
     subject: owner
     means: [subject PREFERS choice]
   - say:
-      - "hate|hates|dislike|dislikes|detest|detests|despise|despises|loathe|loathes using? {liking}"
+      - "hate|hates|have+hated|has+hated|dislike|dislikes|detest|detests|despise|despises|loathe|loathes using? {liking}"
       - "can not stand|bear {liking}"
       - "can not stand|bear using {liking}"
       - "always hated|disliked {liking}"
       - "am|is|are $adverbs? sick+of|fed+up+with {liking!}"
+      - "am|is no fan of {liking}"
     means: [subject DISLIKES liking]
   - say:
       - "is|are|'s $adverbs? one+of? my all-time|absolute? favorite|favorites * ."
@@ -382,7 +414,7 @@ statements:
       - "is my top pick|choice"
     subject: liking
     means: [speaker PREFERS subject]
-  - say: ["not a|much+of+a big|huge? fan of {liking}"]
+  - say: ["not $adverbs? a|much+of+a big|huge? fan of {liking}", "not $adverbs? keen+on|into|big+on {liking}"]
     subject: none
     means: [subject DISLIKES liking]
   - say: ["care|cares for {liking}"]
@@ -410,6 +442,7 @@ statements:
       - "is|are not $adverbs? my thing|cup+of+tea"
       - "drive|drives me crazy|nuts|mad|insane"
       - "is|are my least favorite"
+      - "is|are not for me"
     subject: liking
     means: [speaker DISLIKES subject]
   - say: ["gone|went off {liking}", "stopped liking|enjoying {liking}"]
@@ -417,6 +450,11 @@ statements:
   - say: ["nothing beats {liking} ."]
     subject: none
     means: [subject PREFERS liking]
+  - say: ["prefer|prefers {choice} instead"]
+    means: [not subject PREFERS ~, subject PREFERS choice]
+  - say: ["dig|digs {liking} .", "am|is|are|'s $adverbs|$negators? $adverbs? big+on|crazy+about|wild+about {liking}"]
+    means: [subject PREFERS liking]
+    denied: [subject DISLIKES liking]
 
   # Work. A student does not work at their school.
   - say: ["am|is a * student at {org}"]
@@ -442,11 +480,18 @@ statements:
       - "work|works|working in * at {org!}"
       - "teach|teaches * at {org!}"
       - "do|does $roles|$fields for|at {org!}"
+      - "am|is in $fields at {org!}"
+      - "manage|manages|lead|leads|run|runs a * team at {org!}"
+      - "am|is|are still at|with {org!}"
     means: [subject WORKS_AT org]
   - say: ["joined|rejoined {org!}"]
     unless: [$occasions]
     means: [subject WORKS_AT org]
-  - say: ["employer|company is|: called? {org}", "day? job is at|with {org}", "workplace is {org!}"]
+  - say:
+      - "employer|company is|: called? {org}"
+      - "day? job is at|with {org}"
+      - "workplace is {org!}"
+      - "employer ,? {org!}"
     subject: owner
     means: [subject WORKS_AT org]
   - say:
@@ -457,7 +502,7 @@ statements:
       - "stopped working {org:that_org}"
       - "was|were at|with {org!} until"
       - "used_to be at|with {org}"
-      - "left $adverbs? {org:last_employer} ."
+      - "left|quit $adverbs? {org:last_employer} ."
     means: [not subject WORKS_AT org]
   - say: ["left {org}"]
     unless: [early, late, at, around, before, an, to, for]
@@ -473,7 +518,7 @@ statements:
       - "got|was laid+off|fired"
       - "am|is $adverbs? unemployed|between+jobs"
       - "left the company|firm"
-      - "quit|resigned|retired ."
+      - "resigned|retired ."
       - "am|is $adverbs? retired ."
       - "got|was made redundant"
       - "been laid+off|fired|made+redundant"
@@ -488,6 +533,7 @@ statements:
       - "got|was? hired as {role}"
       - "started|serve|serves|freelance as {role!}"
       - "make|makes|earn a|my living as {role}"
+      - "are $adverbs|$negators? a|an|the {role!}"
     means: [subject HAS_ROLE role]
   - say: ["am|is a|an {role} at {org!}"]
     means: [subject HAS_ROLE role, subject WORKS_AT org]
@@ -513,7 +559,7 @@ statements:
     means: [speaker REPORTS_TO subject]
   - say: ["have|has|got a new $managers ,|:|called|named|now+, {person!}"]
     means: [subject REPORTS_TO person]
-  - say: ["manages me"]
+  - say: ["manages me", "is who i report to"]
     means: [speaker REPORTS_TO subject]
   - say: ["report|reports to me"]
     means: [subject REPORTS_TO speaker]
@@ -547,7 +593,7 @@ statements:
   - say: ["company|employer : {org}", "here at {org!} ,? we"]
     subject: none
     means: [subject WORKS_AT org]
-  - say: ["is my employer", "is where i work", "hired|employs me", "employee here"]
+  - say: ["is my employer", "is where i work|have+worked", "hired|employs me", "employee here"]
     subject: org
     means: [speaker WORKS_AT subject]
   - say:
@@ -589,6 +635,24 @@ statements:
       - "am no_longer with+them|there {org:last_employer}"
     means: []
     denied: [not subject WORKS_AT org]
+  - say: ["at {org!} ,? where i work"]
+    subject: anything
+    means: [subject WORKS_AT org]
+  - say: ["in|for my role|job|work|position as {role!}"]
+    subject: anything
+    unless: [$bygone]
+    means: [subject HAS_ROLE role]
+  - say: ["was my last day at|with {org}", "had my last day at|with {org}"]
+    subject: anything
+    means: [not subject WORKS_AT org]
+  - say: ["today+is+my|it+is+my|just+had+my? first day|week at {org!}"]
+    subject: none
+    means: [subject WORKS_AT org]
+  - say: ["have|has a|two|three|four|five direct? report|reports ,|:|— {people!}"]
+    means: [people REPORTS_TO subject]
+  - say: ["now a|an {role!}"]
+    subject: none
+    means: [not subject HAS_ROLE *, subject HAS_ROLE role]
 
   # Home
   - say:
@@ -598,10 +662,11 @@ statements:
       - "live|lives|living|moved|based $adverbs? {place:that_place}"
       - "live|lives|living $adverbs? over|up|down|out|back in {place}"
       - "live|lives|living with * in {place!}"
-      - "call|calls {place!} home"
+      - "call|calls|called {place!} home"
       - "am|is a resident of {place}"
       - "moved house|home to {place}"
       - "live|lives|living in a|an * in {place!}"
+      - "made the move to {place!}"
     means: [subject LIVES_IN place]
   - say:
       - "moved|relocated from {old:place} to {place}"
@@ -616,6 +681,7 @@ statements:
   - say:
       - "home $adverbs? is now? in? {place!}"
       - "home base is {place}"
+      - "new? address|place|flat|apartment|house is in {place!}"
     subject: owner
     means: [subject LIVES_IN place]
   - say: ["city|location : {place}", "it is {place} i live in"]
@@ -624,6 +690,9 @@ statements:
   - say: ["is $adverbs? my? home .", "is where i live", "resident|local here"]
     subject: place
     means: [speaker LIVES_IN subject]
+  - say: ["in|from|to {place!} ,? where i live"]
+    subject: anything
+    means: [subject LIVES_IN place]
 
   # Clauses that lean on the one before.
   - say: ["does|do|is ."]
@@ -641,6 +710,15 @@ statements:
   - say: ["me too .", "same here .", "so do|am i ."]
     subject: none
     means: [subject ALSO subject]
+  - say: [",|—|but it+is|rather {anything} $adverbs? .", "but {anything} ."]
+    subject: anything
+    means: [subject RATHER anything]
+  - say: ["i meant {anything} .", "make that {anything} ."]
+    subject: none
+    means: [subject MEANT anything]
+  - say: ["mine is {anything} ."]
+    subject: none
+    means: [subject MINE anything]
 
 tails:
   - after: [WORKS_ON]
@@ -650,7 +728,7 @@ tails:
     say: ["written|built in|with|on {tech}", "a|an {tech!} $project_words"]
     means: [project USES tech]
   - after: [HAS_ROLE, MEMBER_OF]
-    say: ["over? at {org}", "for|with {org!}"]
+    say: ["over? at {org}", "for|with {org!}", "by {org!}"]
     means: [subject WORKS_AT org]
   - after: [WORKS_ON, NAMED]
     say: ["at {org!}"]
@@ -679,6 +757,9 @@ tails:
   - after: [HAS_ROLE, NAMED]
     say: ["working at|for {org}"]
     means: [subject WORKS_AT org]
+  - after: [HAS_ROLE]
+    say: ["of {org!}"]
+    means: [subject WORKS_AT org]
 
 questions:
   - say:
@@ -695,6 +776,9 @@ questions:
       - "what is your city|location"
       - "where did you move"
       - "which|what city did you move"
+      - "where you are? $adverbs? live|living|based|located"
+      - "what|which city|town ."
+      - "your city|location ."
     asks: place
     means: [subject LIVES_IN answer]
   - say:
@@ -704,6 +788,9 @@ questions:
       - "who is your employer"
       - "and your company|employer"
       - "what is your company"
+      - "where you $adverbs? work"
+      - "what|which company|employer you? are? work|with? for|at? ."
+      - "your company|employer name? ."
     asks: org
     means: [subject WORKS_AT answer]
   - say:
@@ -712,12 +799,18 @@ questions:
       - "what do you do ."
       - "and your role|title"
       - "what do you work as"
+      - "your job? role|title|occupation ."
     asks: role
     means: [subject HAS_ROLE answer]
-  - say: ["what|which team|squad|department are|do you", "what is your team|department", "and your team"]
+  - say:
+      - "what|which team|squad|department are|do you"
+      - "what is your team|department"
+      - "and your team"
+      - "what|which team|squad|department ."
+      - "what|which team|squad|department you are"
     asks: team
     means: [subject MEMBER_OF answer]
-  - say: ["who is your $managers", "who do you report to"]
+  - say: ["who is your $managers", "who do you report to", "who manages you"]
     asks: person
     means: [subject REPORTS_TO answer]
   - say:
@@ -730,7 +823,9 @@ questions:
   - say: ["what|which * do|are you $adverbs? use|using|code+in", "what is your tech? stack"]
     asks: tech
     means: [subject USES answer]
-  - say: ["what|which * is|does {project} use|using|written|built|run"]
+  - say:
+      - "what|which * is|does {project} use|using|written|built|run"
+      - "what|which language|framework|stack is {project} in|on"
     asks: tech
     means: [project USES answer]
   - say: ["what|which * do you $adverbs? prefer|like|enjoy", "what is|are your favorite|preferred", "how do you prefer"]

@@ -13,11 +13,11 @@ vague: >-
 describable: answers replies responses messages examples stories updates questions suggestions
 
 people: >-
-  mom mum mother dad father parent parents sister brother sibling son daughter kid kids child children baby wife husband
-  partner spouse girlfriend boyfriend fiance fiancee friend friends buddy pal mate cousin aunt uncle niece nephew
-  grandma grandpa grandmother grandfather family neighbor neighbour roommate flatmate colleague colleagues coworker
-  co-worker teammate boss client customer customers user users guy guys girl man woman lady person people folks dude bro
-  ex landlord
+  aunt baby boss boyfriend bro brother buddy child children client co-worker colleague colleagues cousin coworker
+  customer customers dad daughter dude ex fam family father fiance fiancee flatmate folks friend friends girl girlfriend
+  grandfather grandma grandmother grandpa guy guys husband kid kids lady landlord man mate mom mother mum neighbor
+  neighbour nephew niece pal parent parents partner people person roommate sibling sister son spouse teammate teammates
+  uncle user users wife woman
 
 adjectives: >-
   able absent afraid african alive amazing american angry annoyed arabic asian atheist australian available awake aware
@@ -35,9 +35,9 @@ adjectives: >-
 
 # Gerunds that say nothing without what follows them.
 light_verbs: >-
-  asking being bringing capturing chatting checking coming connecting doing escaping expressing feeling finding getting
-  giving going hanging having hearing helping holding improving keeping knowing looking making meeting putting saying
-  seeing sharing showing spending taking talking telling thinking trying using waiting
+  asking being bringing capturing chatting checking coming connecting curling doing escaping expressing feeling finding
+  getting giving going hanging having hearing helping holding improving keeping knowing looking making meeting putting
+  saying seeing sharing showing sinking spending taking talking telling thinking trying using waiting
 
 roles: >-
   accountant actor actress actuary admin administrator adviser advisor advocate agent anaesthetist analyst anesthetist
@@ -113,3 +113,15 @@ bare_roles: head maintainer master owner resident
 
 # Activities that say nothing alone, but do with an object: "playing chess".
 transitives: building creating discovering playing practicing practising visiting watching
+
+# Titles that "of" joins to an organisation.
+chiefs: ceo cfo cio ciso cmo co-founder cofounder coo cpo cto founder president
+
+# One thing, though it reads as a list.
+compounds: >-
+  black_and_white dungeons_and_dragons fish_and_chips gin_and_tonic mac_and_cheese peanut_butter_and_jelly rock_and_roll
+  salt_and_vinegar sweet_and_sour
+
+languages: >-
+  arabic chinese dutch english french german greek italian japanese korean polish portuguese russian spanish swedish
+  turkish

@@ -96,7 +96,7 @@ lists:
     principalmente basicamente realmente simplesmente totalmente praticamente recentemente finalmente oficialmente
     sinceramente pessoalmente diretamente remotamente remoto mesmo aqui lá cá bem super meio hoje hoje_em_dia todo_dia
     todos_os_dias no_momento por_enquanto na_verdade de_novo às_vezes ultimamente diariamente ambos juntos o_dia_todo
-    no_dia_a_dia nas_horas_vagas no_tempo_livre em_geral para_caramba de_verdade
+    no_dia_a_dia nas_horas_vagas no_tempo_livre em_geral para_caramba de_verdade todos todas
 
   modals: >-
     vou vai vamos vão quero quer queria queremos gostaria pretendo pretende posso pode podia poderia podemos devo deve
@@ -106,6 +106,7 @@ lists:
   do: ""
   question_words: qual quais quem onde quando como quanto quantos cadê por_que o_que será_que
   requests: alguém algum alguma pode consegue tem sabe
+  asking: me_diga me_informe informe me_fala
   tags: certo né correto não verdade isso
   tag_padding: >-
     , — eh está ainda
@@ -117,10 +118,11 @@ lists:
   doubts: >-
     talvez tomara quem_sabe provavelmente espero duvido sonhei quem_dera não_sei não_acho não_disse nunca_disse
     não_eh_verdade você_disse você_acha acha pensa pensou achou achava supostamente dizem por_exemplo acham não_eh_que
+    garanta confirme_que verifique
   future: >-
     amanhã em_breve um_dia algum_dia futuramente no_futuro ano_que_vem mês_que_vem semana_que_vem próximo próxima
     a_partir
-  bygone: naquela_época na_época
+  bygone: naquela_época na_época no_passado
   retractions: brincadeira brincadeirinha zoeira sqn mentira estou_brincando
   narrowing: muito sempre nas_horas_vagas no_tempo_livre
   changes: mais agora hoje hoje_em_dia parei paramos deixei larguei
@@ -152,6 +154,7 @@ lists:
     lidera lidero mantém mantenho programo desenvolvo atuo atua assumiu consome integra coordena administra reside
   noun_verbs: trabalho uso gosto curto
   speech_verbs: escreveu disse falou diz comentou respondeu mandou postou perguntou
+  writings: ""
   senders: de do da
   plain_verbs: usam moram trabalham gostam adoram odeiam preferem dependem são estão
   third_person_verbs: >-
@@ -169,7 +172,7 @@ lists:
     mantenho pedi fui virei acabei terminamos gerencio participo contribuo reescrevemos assumi herdei adotei adotamos
     voltei voltamos vim consegui arrumei perdi aposentei tornei enjoei adorava amava curtia integro coordeno pertenço
     administro tomo fiquei rodamos saímos largamos abandonei abandonamos substituímos fazemos mudei-me estagio gostei
-    sigo
+    sigo fizemos fiz construímos
   commands: use usa utiliza cuida responde faz
   repaired: >-
     trabalho trabalha trabalhando moro mora morando prefiro prefere usando gosto gosta adoro odeio detesto depende
@@ -184,24 +187,27 @@ lists:
   capital_connectors: "& van der von"
   kind_connectors: de do da
   role_connectors: de
-  liking_connectors: de sem com ao
+  liking_connectors: de sem com ao sobre
   repeated_prepositions: de do da dos das no na em com
   name_padding: novo nova atual
   role_padding: novo nova atual também
   role_prefixes: tech product scrum data software head
   technology_padding: só apenas mais muito bastante principalmente também
-  place_padding: ""
+  place_padding: cidade_de interior_de centro_de
   list_padding: também principalmente às_vezes até
   after_items: para no na em com
   after_likings: para a ao do_que em_vez_de ao_invés_de desde
+  companions: com
   before_people: com sobre conheci encontrei adiciona convida chama conhece
+  before_likings: sem
   before_partners: com conheci
   before_places: em
   before_organizations: na no pela pelo usando
-  leading_kinds: projeto time equipe squad serviço microsserviço
+  leading_kinds: projeto time equipe squad serviço microsserviço setor departamento
   project_words: projeto serviço microsserviço app aplicativo aplicação sistema api plataforma repositório produto módulo site
   technology_words: framework biblioteca linguagem ferramenta editor
   team_words: time equipe squad departamento setor área
   organization_words: empresa startup firma agência consultoria
   managers: chefe gestor gestora gerente líder supervisor supervisora coordenador coordenadora
+  owners: dono dona
   fields: contabilidade design marketing suporte vendas

@@ -25,12 +25,10 @@ statements:
       - "faço|faz|fazem|fazemos $adverbs? parte do|da {team!}"
       - "sou|eh|são|estou|está|estão|participo|participa $adverbs? do|da|no|na|membro+do|membro+da {team!}"
       - "trabalho|trabalha|trabalham|trabalhando|atuo|atua|entrei|entrou $adverbs? no|na {team!}"
-      - "mudei|mudou|entrei|entrou|fui para {team!}"
+      - "entrei|entrou para {team!}"
       - "lidero|lidera|gerencio|gerencia {team!}"
       - "integro|integra|coordeno|coordena {team!}"
-      - "fui|foi transferido|transferida para {team!}"
       - "pertenço ao|a {team!}"
-      - "passei|passou para {team!}"
     means: [subject MEMBER_OF team]
   - say: ["saí|saiu do|da {team!}"]
     means: [not subject MEMBER_OF team]
@@ -45,6 +43,10 @@ statements:
   - say: [",? do|da {team!}"]
     subject: named
     aside: yes
+    means: [subject MEMBER_OF team]
+  - say: ["mudei|mudou|passei|passou|fui para {team!}", "fui|foi transferido|transferida para {team!}"]
+    means: [not subject MEMBER_OF *, subject MEMBER_OF team]
+  - say: ["sou|eh o|a? líder do|da {team!}"]
     means: [subject MEMBER_OF team]
 
   # Projects. "Trabalho no X" is an employer unless something says that X is a project.
@@ -79,7 +81,7 @@ statements:
       - "sou|eh|e|são|somos $adverbs? o|a|os? dono|dona|donos|owner do|da|de {project}"
       - "sou|eh|e|são|somos $adverbs? o|a|os? responsável|responsáveis pelo|pela|por {project}"
       - "cuido|cuida|cuidam do|da {project!}"
-      - "assumi|assumiu|assumiram|herdei|herdou {project!}"
+      - "herdei|herdou {project!}"
       - "gerencio|gerencia|administro|administra {project:introduced}"
       - "toma|tomo conta do|da {project!}"
       - "responde|respondo pelo|pela {project!}"
@@ -131,12 +133,16 @@ statements:
     subject: named
     aside: yes
     means: [subject OWNS project]
+  - say: ["trabalho|trabalha|trabalhando com {people!} no {project!}"]
+    means: [subject WORKS_ON project, people WORKS_ON project]
+  - say: ["assumi|assumiu|assumiram {project!}"]
+    subject: group
+    means: [not ~ OWNS project, subject OWNS project]
 
   # Technologies
   - say:
       - "uso|usa|usam|usamos|usando|usado|usar|a+usar|utilizo|utiliza|utilizam|utilizamos|utilizando $adverbs? {tech}"
       - "comecei|começou|passei|passou|passamos a usar {tech}"
-      - "migrei|migrou|migramos|mudei|mudou|mudamos para {tech!}"
       - "adotei|adotou|adotamos {tech!}"
       - "voltei|voltou|voltamos para|a+usar {tech!}"
       - "faço|faz|fazemos * no|na|em|com {tech!}"
@@ -152,6 +158,7 @@ statements:
       - "e|todo|toda? escrito|escrita|feito|feita|desenvolvido|desenvolvida|construído|construída|reescrito em|com|no {tech}"
       - "roda|rodam|rodando|hospedado|hospedada $adverbs? em|no|na|com|sobre {tech}"
       - "eh $adverbs|todo|toda? em {tech!}"
+      - "eh um|uma $project_words feito|feita|escrito|escrita? em {tech!}"
     subject: thing
     means: [subject USES tech]
   - say: ["stack eh|e|: {tech}"]
@@ -186,7 +193,15 @@ statements:
     means: [not project USES old, project USES tech]
   - say: ["migrei|migramos|reescrevemos {project} para|em {tech!}"]
     subject: group
+    means: [not project USES ~, project USES tech]
+  - say: ["migrei|migrou|migramos|mudei|mudou|mudamos para {tech!}", "troquei|trocou|trocamos por|pelo|pela {tech!}"]
+    subject: any
+    means: [not subject USES ~, subject USES tech]
+  - say: ["fiz|fizemos|construímos|desenvolvi|desenvolvemos {project!} em|com {tech!}"]
+    subject: group
     means: [project USES tech]
+  - say: ["sou|eh usuário|usuária de|do|da {tech!}"]
+    means: [subject USES tech]
 
   # Preferences
   - say:
@@ -231,6 +246,12 @@ statements:
   - say: ["nunca gostei de {liking}"]
     subject: none
     means: [subject DISLIKES liking]
+  - say: ["eu odeio|detesto|não+suporto ."]
+    subject: liking
+    means: [speaker DISLIKES subject]
+  - say: ["eu adoro|amo ."]
+    subject: liking
+    means: [speaker PREFERS subject]
 
   # Work
   - say:
@@ -330,6 +351,9 @@ statements:
   - say: ["agora|hoje_em_dia eu? sou {role!}"]
     subject: none
     means: [not subject HAS_ROLE *, subject HAS_ROLE role]
+  - say: ["agora|hoje_em_dia eu? estou na {org!}"]
+    subject: none
+    means: [subject WORKS_AT org]
 
   # Home
   - say:
@@ -363,6 +387,15 @@ statements:
   - say: ["quem trabalha|mora|usa|cuida|gosta lá? eh {person!} ."]
     subject: none
     means: [person INSTEAD person]
+  - say: ["e+sim|mas+sim em|no|na? {anything} ."]
+    subject: anything
+    means: [subject RATHER anything]
+  - say: ["quis dizer {anything} .", "ou melhor ,? {anything} ."]
+    subject: none
+    means: [subject MEANT anything]
+  - say: ["o|a meu|minha eh {anything} ."]
+    subject: none
+    means: [subject MINE anything]
 
 tails:
   - after: [NAMED]
@@ -398,13 +431,23 @@ questions:
       - "como posso te? chamar"
     asks: name
     means: [subject NAMED answer]
-  - say: ["onde você? mora|moras|vive", "que|qual cidade|país você? mora|vive|está", "qual eh? a? sua cidade"]
+  - say:
+      - "onde você? mora|moras|vive"
+      - "que|qual cidade|país você? mora|vive|está"
+      - "qual eh? a? sua cidade"
+      - "qual|que cidade ."
+      - "sua cidade ."
     asks: place
     means: [subject LIVES_IN answer]
-  - say: ["onde você? trabalha|trabalhas", "que|qual empresa você? trabalha|está", "qual eh? a? sua empresa"]
+  - say:
+      - "onde você? trabalha|trabalhas"
+      - "que|qual empresa você? trabalha|está"
+      - "qual eh? a? sua empresa"
+      - "qual|que empresa ."
+      - "sua empresa ."
     asks: org
     means: [subject WORKS_AT answer]
-  - say: ["qual eh? o|a? seu|sua cargo|função|profissão", "o_que você faz ."]
+  - say: ["qual eh? o|a? seu|sua cargo|função|profissão", "o_que você faz .", "seu|sua cargo|profissão ."]
     asks: role
     means: [subject HAS_ROLE answer]
   - say: ["que|qual time|equipe|squad você", "qual eh? o|a? seu|sua time|equipe|squad"]

@@ -65,6 +65,12 @@ common: >-
 
 pastimes: cerâmica corrida crochê dança fotografia futebol ioga natação pilates violão xadrez
 
-bare_roles: head master owner
+bare_roles: head líder master owner
 
 transitives: assistir criar praticar usar visitar
+
+chiefs: ceo cfo cofundador cofundadora cto fundador fundadora presidente
+
+compounds: arroz_com_feijão arroz_e_feijão preto_e_branco romeu_e_julieta
+
+languages: espanhol inglês português
