@@ -11,7 +11,7 @@ from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.errors import ShirubeError, found
+from memory.errors import ShirubeError
 from memory.merging import merge_subjects
 from memory.models import PrivacyRequest, Subject
 from memory.privacy.export import export_user
@@ -130,8 +130,7 @@ class PreviewView(ApiView):
         """What erasure would remove, and where other subjects' data names the person."""
         data = self.read_body(UserPreviewIn)
         with tenant_scope(self.actor.tenant.id):
-            subject = found(find_subject(data["user_id"]), "subject")
-            return Response(preview_subject(self.actor, subject, names=data["names"]))
+            return Response(preview_subject(self.actor, find_subject(data["user_id"]), names=data["names"]))
 
 
 class UserExportIn(UserIn, shared.ExportIn):

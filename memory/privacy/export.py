@@ -6,10 +6,9 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from memory.errors import found
 from memory.models import Subject
 from memory.privacy.audit import Action, record, select_events
-from memory.privacy.registry import STORES, Origin
+from memory.privacy.registry import STORES, Origin, count_rows
 from memory.shapes import describe_event, iso
 from memory.subjects import find_subject
 from memory.tenancy.actors import Actor
@@ -30,28 +29,33 @@ INTERNAL_COLUMNS = {"id", "subject", "source", "original_hash", "details"}
 
 
 def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
+    """An unknown user_id has no data, and its export says so."""
     with tenant_scope(actor.tenant.id):
-        return export_subject(actor, found(find_subject(user_id, lock=True), "subject"))
+        return export_subject(actor, find_subject(user_id, lock=True)) | {"user_id": user_id}
 
 
-def export_subject(actor: Actor, subject: Subject) -> dict[str, Any]:
-    """Call it with the subject locked, so that the stores agree. Rows that a hold keeps past their expiry are in it."""
+def export_subject(actor: Actor, subject: Subject | None) -> dict[str, Any]:
+    """Call it with the subject locked, so that the stores agree. What a hold keeps past its expiry is in it."""
+    counts = count_rows(subject.id if subject else None)
     sections: dict[str, dict[str, Any]] = {origin.value: {} for origin in Origin}
-    counts = {}
     for store in STORES.values():
-        rows = store.rows(subject.id)
-        counts[store.name] = rows.count()
         if store.describe is None:
             continue
-        if isinstance(store.origin, Origin):
-            sections[store.origin][store.name] = []
+        sections[store.origin if isinstance(store.origin, Origin) else Origin.PROVIDED][store.name] = []
+        rows = store.rows(subject.id) if subject else store.model.objects.none()
         for row in (rows.select_related(*store.related) if store.related else rows).order_by(*store.order):
             origin = store.origin if isinstance(store.origin, Origin) else store.origin(row)
             sections[origin].setdefault(store.name, []).append(store.describe(row))
     record(actor, Action.USER_EXPORTED, subject, counts=counts)
-    sections[Origin.RECORDS]["audit"] = list(map(describe_event, select_events(subject=subject).order_by("timestamp")))
-    head = {"format": FORMAT, "version": VERSION, "user_id": subject.user_id, "exported_at": iso(timezone.now())}
-    return head | {"counts": counts} | sections
+    events = select_events(subject=subject).order_by("timestamp") if subject else []
+    sections[Origin.RECORDS]["audit"] = [describe_event(event) for event in events]
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "user_id": subject and subject.user_id,
+        "exported_at": iso(timezone.now()),
+    }
+    return head | {"subject_found": subject is not None, "counts": counts} | sections
 
 
 def render_export(export: dict[str, Any]) -> str:

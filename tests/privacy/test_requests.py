@@ -190,3 +190,10 @@ def test_an_access_request_exports_what_was_provided_apart_from_what_was_inferre
     assert "Dunmere" not in str(export) + page
     assert steps(api, request, "run").items() >= {"status": "completed", "erased": {}}.items()
     assert api.facts()
+
+
+def test_the_export_of_an_unknown_user_id_is_empty_and_creates_nobody(api):
+    api.say("I work at Halvern.")
+    export = api.post("/users/export", user_id="stranger")
+    assert (export["subject_found"], export["provided"]["messages"], export["records"]["audit"]) == (False, [], [])
+    assert len(api.get("/users")["results"]) == 1
