@@ -31,6 +31,7 @@ UNUSABLE = {
     "empty": (completion(""), "no complete JSON"),
     "another shape": (completion("{}"), "schema"),
     "other items": (completion('{"facts": ["works at Halvern"], "memories": []}'), "schema"),
+    "other turns": (answer(FOUND | {"turn": 900}), "none of the turns"),
     "another protocol": (Reply(b"<html>"), "protocol"),
     "server error": (Reply({"error": {"message": SAID}}, 500), "status 500"),
 }

@@ -102,6 +102,7 @@ def test_a_memory_that_took_a_name_from_a_deleted_turn_goes_too(api, model):
     sent = api.say("My sister is Odalys.", "She runs marathons, and I swim.")
     assert len(contents(api)) == 2
     delete_message(api, sent)
+    model.default = answer()
     work()
     assert (contents(api), tables_holding("Odalys")) == (["The user swims."], set())
 

@@ -11,6 +11,7 @@ from graphapp.extraction.llm.answer import Answer
 from graphapp.extraction.llm.prompt import USER, Question
 from graphapp.extraction.names import TECHNOLOGY, canonical_name, fold, load_technologies, name_key
 from graphapp.vocabulary import PERSON
+from memory.errors import ProviderFailed
 from memory.inference import Inferred
 from memory.privacy.scrubbing import PLACEHOLDER, Scrubbed
 
@@ -54,6 +55,9 @@ class _Setting:
 
 def ground_answer(question: Question, answer: Answer, scrub: Scrub) -> Findings:
     places = question.places
+    cited = {item["turn"] for item in (*answer.facts, *answer.memories)}
+    if cited and cited.isdisjoint(places):
+        raise ProviderFailed("The model's answer is about none of the turns that it was given.")
     settings = {number: _build_setting(question, *place) for number, place in places.items()}
     findings = Findings(
         {place: [] for place in places.values()}, {place: [] for place in places.values()}, answer.malformed
