@@ -1,4 +1,7 @@
-"""The `openai` embedding model, behind the same calls as a local one."""
+"""The `openai` embedding model, behind the same calls as a local one.
+
+The provider's modules are imported late: they need Django set up, and fetching or running a local model does not.
+"""
 
 import time
 from collections.abc import Sequence
@@ -8,8 +11,6 @@ import numpy as np
 from django.conf import settings
 
 from memory.errors import ProviderFailed, ProviderTimedOut
-from memory.providers.chat import has_provider
-from memory.providers.embeddings import ProviderBusy, embed_texts
 from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
 from memory.recall.encoder import EmbedderError
 
@@ -32,6 +33,9 @@ class HostedEmbedder:
         return self._baseline or 0
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
+        from memory.providers.chat import ProviderBusy
+        from memory.providers.embeddings import embed_texts
+
         if not self._patient and time.monotonic() < self._resting_until:
             raise EmbedderError("The model provider timed out, or asked for a pause, a moment ago.")
         # They ride along with the first query, so that ranking never waits for a request of its own.
@@ -50,6 +54,8 @@ class HostedEmbedder:
 
 
 def get_hosted_embedder(*, patient: bool) -> HostedEmbedder:
+    from memory.providers.chat import has_provider
+
     if not has_provider():
         raise EmbedderError("The openai embedding model needs a provider: set OPENAI_API_KEY or OPENAI_BASE_URL.")
     return _embedder_for(settings.OPENAI_BASE_URL, patient)
