@@ -29,6 +29,7 @@ from memory.recall.pieces import cut_speakers, describe_pieces, hash_speaker
 from memory.recall.query import parse_query
 from memory.recall.ranking import MEMORY_WEIGHTS, MESSAGE_WEIGHTS
 from memory.recall.signals import Evidence
+from memory.recall.topics import embed_topic
 
 FITTED = [name for name in MESSAGE_WEIGHTS if name not in ("base", "recency")]
 MODELS = {"en": "english", "pt": "multilingual"}
@@ -85,7 +86,7 @@ def make_examples(
     for text, relevant in questions:
         if relevant:
             query = parse_query(text, speakers=index.speakers, today=ASKED_ON)
-            matches = index.match(query.wanted_terms, embed(model, query.topic))
+            matches = index.match(query.wanted_terms, embed_topic(model, query.topic))
             signals = Evidence(query, matches, baseline=baseline_of(model)).describe(np.arange(len(index)))
             yield Example(np.column_stack([signals[name] for name in names]), np.array(labels), relevant)
 

@@ -31,8 +31,8 @@ class ModelSpec:
     revision: str
     # Without one, the repository's safetensors weights are converted.
     onnx_file: str | None
-    # How much more alike than `english` this model finds unrelated texts. Ranking takes it off every cosine.
-    baseline: float = 0
+    # A model trained on paraphrases finds texts alike for their form as well as their topic. See `topics.py`.
+    matches_form: bool = False
 
 
 MODELS = {
@@ -43,7 +43,7 @@ MODELS = {
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         None,
-        baseline=0.12,
+        matches_form=True,
     ),
 }
 
@@ -174,4 +174,4 @@ def display_name(model: str) -> str:
 
 def baseline_of(model: str) -> float:
     """How much more alike than `english` the model finds unrelated texts. It can fail only before a first `embed`."""
-    return MODELS[model].baseline if model in MODELS else get_embedder(model).baseline
+    return 0 if model in MODELS else get_embedder(model).baseline

@@ -15,12 +15,13 @@ from django.utils import timezone
 from memory.content import unexpired
 from memory.models import Memory, Message, Subject, Tenant
 from memory.recall.cache import INDEXES, Key
-from memory.recall.embedders import EmbedderError, baseline_of, get_embedder
+from memory.recall.embedders import EmbedderError, baseline_of
 from memory.recall.index import Matches
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
 from memory.recall.ranking import Ranked, choose_rows, credit_accesses, rank
 from memory.recall.signals import Evidence
+from memory.recall.topics import embed_topic
 from memory.subjects import hash_user_id, readable_subjects
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -104,7 +105,7 @@ def search(
     parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys), today=today)
     guessed = True
     while True:
-        vector = _embed_topic(tenant.embedding_model, parsed)
+        vector = _try_embedding(tenant.embedding_model, parsed)
         with tenant_scope(tenant.id):
             subjects = readable_subjects(user_id)
             indexes = [INDEXES.get_current(subject, tenant.embedding_model) for subject in subjects]
@@ -125,13 +126,13 @@ def search(
 
 def embed_query(tenant: Tenant, query: str) -> Recall:
     """A search's vector and warnings, without the search."""
-    vector = _embed_topic(tenant.embedding_model, parse_query(query, speakers=(), today=timezone.now().date()))
+    vector = _try_embedding(tenant.embedding_model, parse_query(query, speakers=(), today=timezone.now().date()))
     return Recall([], [KEYWORDS_ONLY] if vector is None else [], vector)
 
 
-def _embed_topic(model: str, query: Query) -> np.ndarray | None:
+def _try_embedding(model: str, query: Query) -> np.ndarray | None:
     try:
-        return get_embedder(model).embed([query.topic])[0]
+        return embed_topic(model, query.topic)
     except EmbedderError as error:
         logger.warning("Searching by keywords only. %s", error)
         return None
