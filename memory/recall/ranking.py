@@ -55,6 +55,11 @@ LEAST_SHARE_OF_BEST_MATCH = 0.33
 COVERAGE_IN_MATCH = 0.3
 # Or if it answers a question that is this close to the query.
 LEAST_QUESTION_MEANING = 0.35
+# Among weak matches the order is unsure. So if any memory comes near, the best few need less, and the rest more.
+NEAR_MATCH = 0.18
+FEW_MEMORIES = 3
+LEAST_MATCH_OF_FEW = 0.12
+LEAST_MATCH_OF_MORE = 0.21
 # How many rows are looked at closely, with their neighbours, however large the index is.
 SHORTLIST = 300
 
@@ -112,9 +117,10 @@ def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
     weights = np.array([[kind.get(name, 0) for name in signals] for kind in (MESSAGE_WEIGHTS, MEMORY_WEIGHTS)])
     parts = np.column_stack(list(signals.values())) * weights[is_memory.astype(int)]
     scores = 1 / (1 + np.exp(-parts.sum(axis=1)))
-    relevant = _judge_relevance(signals)
+    order = np.lexsort([-evidence.rows["sequence"][at], -scores])
+    relevant = _judge_relevance(signals, memories=order[is_memory[order]])
     best: dict[bytes, Ranked] = {}
-    for place in np.lexsort([-evidence.rows["sequence"][at], -scores]):
+    for place in order:
         row = evidence.rows[at[place]]
         if (source := row["source"].tobytes()) not in best:
             best[source] = Ranked(
@@ -140,9 +146,16 @@ def credit_accesses(ranked: Ranked, count: int) -> Ranked:
     return replace(ranked, score=raised / (raised + 1 - ranked.score), parts=ranked.parts | {"accesses": part})
 
 
-def _judge_relevance(signals: dict[str, np.ndarray]) -> np.ndarray:
-    """Not by score, part of which is relative to the other rows and so is high for the best of a bad lot."""
+def _judge_relevance(signals: dict[str, np.ndarray], *, memories: np.ndarray) -> np.ndarray:
+    """Not by score, part of which is relative to the other rows and so is high for the best of a bad lot.
+
+    `memories` holds the places of the saved memories, best first.
+    """
     match = signals["meaning"] + COVERAGE_IN_MATCH * signals["coverage"]
-    least = max(LEAST_MATCH, LEAST_SHARE_OF_BEST_MATCH * match.max(initial=0))
+    least = np.full(len(match), LEAST_MATCH)
+    least[memories] = LEAST_MATCH_OF_MORE
+    if match[memories].max(initial=0) >= NEAR_MATCH:
+        least[memories[:FEW_MEMORIES]] = LEAST_MATCH_OF_FEW
+    least = np.maximum(least, LEAST_SHARE_OF_BEST_MATCH * match.max(initial=0))
     dated = np.maximum(signals["said_then"], signals["about_then"]) > 0.5
     return (match >= least) | (signals["question_meaning"] >= LEAST_QUESTION_MEANING) | dated
