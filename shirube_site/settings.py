@@ -92,6 +92,8 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 LOGIN_REDIRECT_URL = "/admin/"
+AXES_LOCKOUT_CALLABLE = "shirube_site.console.problems.locked_out"
+CSRF_FAILURE_VIEW = "shirube_site.console.problems.stale_form"
 SESSION_COOKIE_AGE = 8 * 3600
 
 UNFOLD = {
@@ -101,9 +103,6 @@ UNFOLD = {
     "SITE_SYMBOL": "hub",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}console/icon.svg"}],
     "STYLES": [f"{STATIC_URL}console/console.css"],
-    "SITE_SUBHEADER": "shirube_site.console.navigation.name_tenant",
-    "SITE_DROPDOWN": "shirube_site.console.navigation.list_tenants",
-    "SIDEBAR": {"navigation": "shirube_site.console.navigation.list_pages"},
 }
 
 REST_FRAMEWORK = {

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
-from rest_framework.response import Response
 
 from memory.api.fields import Input
 from memory.api.outputs import Output
@@ -20,7 +19,10 @@ class ExportIn(Input):
 
 
 def respond_with_export(export: dict[str, Any], format: str) -> HttpResponse:
-    response = HttpResponse(render_export(export)) if format == "html" else Response(export)
+    if format == "html":
+        response = HttpResponse(render_export(export))
+    else:
+        response = JsonResponse(export, json_dumps_params={"ensure_ascii": False, "indent": 1})
     response["Content-Disposition"] = f'attachment; filename="export.{format}"'
     return response
 
@@ -37,6 +39,7 @@ class PreviewIn(Input):
 class MentionOut(Output):
     store = s.CharField()
     id = s.UUIDField()
+    subject = s.UUIDField(help_text="The internal id of whoever's data it is.")
     scope = s.CharField()
     user_id = s.CharField(allow_null=True)
     excerpt = s.CharField(allow_null=True)

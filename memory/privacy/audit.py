@@ -33,6 +33,9 @@ class Action(StrEnum):
     HOLD_PLACED = "hold_placed"
     HOLD_LIFTED = "hold_lifted"
     POLICY_CHANGED = "policy_changed"
+    AUDIT_EXPORTED = "audit_exported"
+    MEMBER_INVITED = "member_invited"
+    INVITATION_REVOKED = "invitation_revoked"
     AUDIT_TRIMMED = "audit_trimmed"
     BACKUP_MADE = "backup_made"
     TENANT_CREATED = "tenant_created"
@@ -86,11 +89,20 @@ def build_anonymization(
 
 
 def select_events(
-    *, subject: Subject | None = None, action: str = "", since: datetime | None = None, until: datetime | None = None
+    *,
+    subject: Subject | UUID | None = None,
+    entity_type: str = "",
+    action: str = "",
+    since: datetime | None = None,
+    until: datetime | None = None,
 ) -> QuerySet[AuditEvent]:
     events = AuditEvent.objects.all()
     if subject:
-        events = events.filter(subject__in=[subject.id, *subject.former_ids])
+        events = events.filter(
+            subject__in=[subject.id, *subject.former_ids] if isinstance(subject, Subject) else [subject]
+        )
+    if entity_type:
+        events = events.filter(entities_found__contains=[{"type": entity_type}])
     if action:
         events = events.filter(action=action)
     if since:

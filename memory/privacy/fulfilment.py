@@ -13,9 +13,11 @@ from uuid import UUID
 
 from django.db import DatabaseError
 from django.utils import timezone
+from django_q.tasks import async_task
 
 from memory.errors import Conflict, found
 from memory.jobs.runner import describe_failure
+from memory.jobs.stages import HOUSEKEEPING
 from memory.models import PrivacyRequest, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.erasure import delete_rows, erase_subject, leave_tombstones
@@ -73,6 +75,12 @@ def run_request(*, actor: Actor, request_id: UUID) -> PrivacyRequest:
     """Call it outside any transaction. It comes back still running only if another process is busy with it."""
     start_request(actor=actor, request_id=request_id)
     return _finish(actor, request_id)
+
+
+def run_request_soon(*, actor: Actor, request_id: UUID) -> None:
+    """Leave the work to housekeeping, and wake it rather than wait for its schedule."""
+    start_request(actor=actor, request_id=request_id)
+    async_task("memory.jobs.runner.sweep", HOUSEKEEPING, cluster=HOUSEKEEPING)
 
 
 def resume_requests(tenant: Tenant) -> None:

@@ -94,6 +94,15 @@ class PrivacyRequest(TenantModel):
             models.Index(fields=["tenant", "id_hash"], name="request_by_user_id"),
         ]
 
+    @property
+    def reference(self) -> str:
+        """Short enough to say."""
+        return self.id.hex[:8]
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.closed_at is None and self.due_on < timezone.now().date()
+
 
 class PrivacyStep(TenantModel):
     request = Link(PrivacyRequest, related_name="steps")

@@ -38,6 +38,7 @@ def _describe_mention(store: str, row: Any, excerpt: str | None) -> dict[str, An
     return {
         "store": store,
         "id": str(row.id),
+        "subject": str(row.subject_id),
         "scope": scope_name(row),
         "user_id": row.subject.user_id,
         "excerpt": excerpt,

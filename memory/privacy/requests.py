@@ -35,6 +35,19 @@ def compute_due_date(request: PrivacyRequest) -> date:
     return request.received_on + relativedelta(months=1 + request.extension_months)
 
 
+def default_law(tenant: Tenant) -> str:
+    return Law.LGPD if tenant.language == Tenant.Language.PORTUGUESE else Law.GDPR
+
+
+def months_left_to_extend(request: PrivacyRequest) -> int:
+    return MAX_EXTENSION_MONTHS - request.extension_months if request.law == Law.GDPR else 0
+
+
+def needs_second_approver(actor: Actor, request: PrivacyRequest) -> bool:
+    took_part = request.steps.filter(step__in=[Status.RECEIVED, Status.VERIFIED], actor=actor.label)
+    return actor.tenant.require_second_approver and took_part.exists()
+
+
 def find_request(request_id: UUID) -> PrivacyRequest:
     return found(PrivacyRequest.objects.filter(id=request_id).first(), "privacy request")
 
@@ -78,7 +91,7 @@ def open_request(
         raise Invalid.field("user_id", "Give either user_id or identifier.")
     request = PrivacyRequest(
         kind=kind,
-        law=law or (Law.LGPD if tenant.language == Tenant.Language.PORTUGUESE else Law.GDPR),
+        law=law or default_law(tenant),
         received_on=_check_received(received_on or timezone.now().date()),
     )
     with tenant_scope(tenant.id):
@@ -135,8 +148,7 @@ def verify_request(*, actor: Actor, request_id: UUID, user_id: str | None = None
 
 def approve_request(*, actor: Actor, request_id: UUID, note: str = "") -> PrivacyRequest:
     with changing(actor, request_id, Status.VERIFIED) as request:
-        took_part = request.steps.filter(step__in=[Status.RECEIVED, Status.VERIFIED], actor=actor.label)
-        if actor.tenant.require_second_approver and took_part.exists():
+        if needs_second_approver(actor, request):
             raise Conflict(
                 "This tenant needs a second person to approve: not who opened or verified the request.",
                 code="second_approver_needed",
@@ -170,7 +182,7 @@ def extend_request(
     *, actor: Actor, request_id: UUID, reason: str, months: int = MAX_EXTENSION_MONTHS
 ) -> PrivacyRequest:
     with changing(actor, request_id, *UNDECIDED) as request:
-        if request.law != Law.GDPR or request.extension_months + months > MAX_EXTENSION_MONTHS:
+        if months > months_left_to_extend(request):
             raise Conflict("Only a GDPR request can be extended, and by two months in all.", code="not_extendable")
         request.extension_months += months
         record_step(actor, request, "extended", _require_reason(reason))

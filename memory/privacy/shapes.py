@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.utils import timezone
-
 from memory.models import PrivacyRequest
 from memory.privacy.lookup import Match, find_matches
 from memory.privacy.requests import subject_of
@@ -38,7 +36,7 @@ def describe_request(request: PrivacyRequest) -> dict[str, Any]:
         "legal_hold_since": iso(subject.held_since) if subject else None,
         "received_on": request.received_on.isoformat(),
         "due_on": request.due_on.isoformat(),
-        "overdue": is_open and request.due_on < timezone.now().date(),
+        "overdue": request.is_overdue,
         "error": request.error or None,
         "steps": [
             {"step": step.step, "actor": step.actor, "at": iso(step.at), "note": step.note or None}

@@ -1,32 +1,47 @@
-"""The sidebar and the tenant switcher, which Unfold asks for on each page."""
+"""What surrounds every page: the tenant and its switcher, and the links that the member may follow."""
 
 from typing import Any
 
-from django.urls import reverse
+from shirube_site.console.access import Right, visible_tenants
+from shirube_site.console.routing import ROUTES, ConsoleRequest, url_for
 
-from shirube_site.console.access import visible_tenants
+# Each heading's links: the route's name, its title and its icon.
+SECTIONS = {
+    "": (("dashboard", "Dashboard", "monitoring"),),
+    "Memory": (
+        ("subjects", "Subjects", "group"),
+        ("shared", "Shared scope", "public"),
+        ("explorer", "Graph explorer", "hub"),
+        ("playground", "Playground", "forum"),
+        ("workers", "Workers", "conveyor_belt"),
+    ),
+    "Privacy": (("requests", "Privacy requests", "assignment_ind"), ("audit", "PII audit", "policy")),
+    "Settings": (
+        ("agents", "Agents", "smart_toy"),
+        ("keys", "API keys", "key"),
+        ("members", "Members", "badge"),
+        ("policies", "Policies", "tune"),
+    ),
+    "Instance": (("tenants", "Tenants", "domain"), ("providers", "Providers", "cloud")),
+}
+SWITCHER_TENANTS = 50
 
-PAGES = (("subjects", "Subjects", "group"), ("shared", "Shared scope", "public"), ("audit", "Audit log", "policy"))
 
-
-def name_tenant(request: Any) -> str | None:
-    return request.actor.tenant.name if hasattr(request, "actor") else None
-
-
-def list_tenants(request: Any) -> list[dict[str, Any]]:
-    if not request.user.is_authenticated:
-        return []
-    return [
-        {"icon": "domain", "title": tenant.name, "link": reverse("admin:subjects", args=[tenant.id])}
-        for tenant in visible_tenants(request.user)
-    ]
-
-
-def list_pages(request: Any) -> list[dict[str, Any]]:
-    if not hasattr(request, "actor"):
-        return [{"items": [{"title": "Home", "icon": "home", "link": reverse("admin:index")}]}]
-    items = [
-        {"title": title, "icon": icon, "link": reverse(f"admin:{name}", args=[request.actor.tenant.id])}
-        for name, title, icon in PAGES
-    ]
-    return [{"items": items}]
+def describe_chrome(request: ConsoleRequest) -> dict[str, Any]:
+    sections = {
+        heading: [
+            {"title": title, "icon": icon, "url": url_for(request, name)}
+            for name, title, icon in links
+            if name in ROUTES and ROUTES[name].needs in request.rights
+        ]
+        for heading, links in SECTIONS.items()
+    }
+    around = [link["url"] for links in sections.values() for link in links if request.path.startswith(link["url"])]
+    return {
+        "tenant": request.actor.tenant,
+        "tenants": visible_tenants(request.user)[:SWITCHER_TENANTS],
+        "role": "administrator" if request.user.is_superuser else request.role,
+        "may": {right.value: right in request.rights for right in Right},
+        "sections": {heading: links for heading, links in sections.items() if links},
+        "current_link": max(around, key=len, default=""),
+    }

@@ -1,8 +1,14 @@
-"""The console: Django's admin site with Unfold, and pages of our own. No model is registered with it."""
+"""The console: Django's admin site with Unfold, and pages of our own.
+
+No model is registered with it, and of the admin's own URLs only those for logins and passwords are kept.
+So there is no autocomplete, history or bulk action through which to get round a role.
+"""
 
 from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from pkgutil import walk_packages
 from typing import Any
-from uuid import UUID
 
 from django.contrib.auth.forms import AuthenticationForm as AnyActiveUserForm
 from django.http import HttpResponse
@@ -11,9 +17,30 @@ from django.urls import URLPattern, path
 from unfold.forms import AuthenticationForm
 from unfold.sites import UnfoldAdminSite
 
-from memory.tenancy.scope import tenant_scope
 from shirube_site.console import pages
-from shirube_site.console.access import find_actor, visible_tenants
+from shirube_site.console.access import visible_tenants
+from shirube_site.console.navigation import describe_chrome
+from shirube_site.console.routing import ROUTES, dispatch
+
+KEPT_ADMIN_URLS = {"index", "login", "logout", "password_change", "password_change_done"}
+
+# Unfold's pages have inline scripts and styles, and Alpine evaluates its attributes.
+CONTENT_POLICY = (
+    "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def with_content_policy(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """The browser itself then refuses to load from, or send to, another host."""
+
+    @wraps(view)
+    def guarded(*args: Any, **kwargs: Any) -> HttpResponse:
+        response = view(*args, **kwargs)
+        response["Content-Security-Policy"] = CONTENT_POLICY
+        return response
+
+    return guarded
 
 
 class LoginForm(AuthenticationForm):
@@ -31,30 +58,23 @@ class Console(UnfoldAdminSite):
 
     def index(self, request: Any, extra_context: Any = None) -> HttpResponse:
         if tenant := visible_tenants(request.user).order_by("created_at").first():
-            return redirect("admin:subjects", tenant.id)
+            return redirect("admin:dashboard", tenant.id)
         return render(request, "console/no_tenant.html", self.each_context(request) | {"title": "No tenant"})
 
-    def extra_urls(self) -> list[URLPattern]:
-        return [
-            path(f"<uuid:tenant_id>/{route}", self._in_tenant(page), name=name)
-            for route, name, page in (
-                ("subjects/", "subjects", pages.show_subjects),
-                ("subjects/<uuid:subject_id>/", "subject", pages.show_subject),
-                ("shared/", "shared", pages.show_shared_scope),
-                ("audit/", "audit", pages.show_audit_log),
-            )
+    def get_urls(self) -> list[URLPattern]:
+        for module in walk_packages(pages.__path__, f"{pages.__name__}."):
+            import_module(module.name)
+
+        def chrome(request: Any) -> dict[str, Any]:
+            return self.each_context(request) | describe_chrome(request)
+
+        urls = [url for url in super().get_urls() if getattr(url, "name", None) in KEPT_ADMIN_URLS] + [
+            path(f"<uuid:tenant_id>/{route.pattern}", self.admin_view(dispatch(route, chrome)), name=route.name)
+            for route in ROUTES.values()
         ]
-
-    def _in_tenant(self, page: Callable[..., pages.Page]) -> Callable[..., HttpResponse]:
-        def view(request: Any, tenant_id: UUID, **kwargs: Any) -> HttpResponse:
-            request.actor = find_actor(request.user, tenant_id)
-            with tenant_scope(tenant_id):
-                template, context = page(request, request.actor, **kwargs)
-                return render(
-                    request, template, self.each_context(request) | {"tenant": request.actor.tenant} | context
-                )
-
-        return self.admin_view(view)
+        for url in urls:
+            url.callback = with_content_policy(url.callback)
+        return urls
 
 
 console = Console(name="admin")

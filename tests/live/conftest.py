@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+from tests.support.console import open_browser
 from tests.support.server import Server
 
 
@@ -16,3 +17,9 @@ def connect(server, key):
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("live"), args=["--demo"], env={"SHIRUBE_LOG_LEVEL": "INFO"}) as running:
         yield running
+
+
+@pytest.fixture
+def page(server):
+    with open_browser(server.url) as opened:
+        yield opened

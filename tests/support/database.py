@@ -32,6 +32,16 @@ def tables_holding(marker):
     return found | {table for table, rows in pickled.items() if marker in repr(rows).lower()}
 
 
+def snapshot(api):
+    """All of a tenant's rows, by table."""
+    tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
+    keys = {"memory_tenant": "id"} | {table: "tenant_id" for (table,) in tables}
+    return {
+        table: as_admin(f"SELECT * FROM {table} WHERE {key} = %s ORDER BY id", [api.tenant.id])
+        for table, key in keys.items()
+    }
+
+
 def at_once(*calls):
     """Run each call in a thread with its own connection, all starting together."""
     barrier = threading.Barrier(len(calls))

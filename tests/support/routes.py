@@ -30,14 +30,14 @@ def walk(resolver=None, prefix=""):
         if isinstance(entry, URLResolver):
             yield from walk(entry, prefix + str(entry.pattern))
         else:
-            yield prefix + str(entry.pattern), entry.callback
+            yield prefix + str(entry.pattern), entry
 
 
 def api_routes():
     return [
-        Route(method.upper(), pattern.removeprefix(PREFIX), view.cls.scopes[method])
-        for pattern, view in walk()
+        Route(method.upper(), pattern.removeprefix(PREFIX), entry.callback.cls.scopes[method])
+        for pattern, entry in walk()
         if pattern.startswith(PREFIX)
-        for method in view.cls.http_method_names
-        if hasattr(view.cls, method)
+        for method in entry.callback.cls.http_method_names
+        if hasattr(entry.callback.cls, method)
     ]

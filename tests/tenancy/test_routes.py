@@ -6,7 +6,7 @@ import pytest
 
 from memory.tenancy.actors import ALL_SCOPES
 from tests.support.api import Api
-from tests.support.database import as_admin
+from tests.support.database import snapshot
 from tests.support.routes import PREFIX, api_routes, walk
 
 ROUTES = api_routes()
@@ -87,15 +87,6 @@ def call(api, route, ids):
     if route.method in ("GET", "DELETE"):
         return api.request(route.method, route.path(ids), query=request)
     return api.request(route.method, route.path(ids), request, query={"user_id": "ada"})
-
-
-def snapshot(api):
-    tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
-    rows = {
-        table: as_admin(f"SELECT * FROM {table} WHERE tenant_id = %s ORDER BY id", [api.tenant.id])
-        for (table,) in tables
-    }
-    return rows, as_admin("SELECT * FROM memory_tenant WHERE id = %s", [api.tenant.id])
 
 
 def test_only_these_routes_are_outside_the_api_and_the_console():

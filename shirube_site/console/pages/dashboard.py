@@ -1,0 +1,43 @@
+from django.db.models import Func, IntegerField, Sum
+from django.http import HttpResponse
+from django.utils import timezone
+
+from graphapp.models import Edge
+from memory.content import unexpired
+from memory.models import Memory, Message, PrivacyRequest, Subject
+from memory.privacy.audit import Action, select_events
+from shirube_site.console.access import Right
+from shirube_site.console.charts import chart_daily, chart_total, count_by_day
+from shirube_site.console.pages.workers import describe_workers
+from shirube_site.console.routing import ConsoleRequest, page, show
+
+REQUESTS_SHOWN = 5
+
+
+@page("", "dashboard")
+def show_dashboard(request: ConsoleRequest) -> HttpResponse:
+    entities = Sum(Func("entities_found", function="jsonb_array_length", output_field=IntegerField()))
+    totals = [
+        chart_total("Subjects", Subject.objects.exclude(id_hash=None), "created_at"),
+        chart_total("Memories", Memory.objects.filter(unexpired()), "stored_at"),
+        chart_total("Current facts", Edge.objects.filter(valid_to=None), "valid_from"),
+    ]
+    flows = [
+        chart_daily("Writes", *(count_by_day(model.objects.all(), "stored_at") for model in (Message, Memory))),
+        chart_daily(
+            "Identifiers scrubbed", count_by_day(select_events(action=Action.PII_ANONYMIZATION), "timestamp", entities)
+        ),
+    ]
+    waiting = PrivacyRequest.objects.filter(closed_at=None).order_by("due_on")
+    return show(
+        request,
+        "dashboard",
+        "Dashboard",
+        is_new=not any(chart.headline for chart in (*totals, *flows)),
+        api_url=request.build_absolute_uri("/api/v1"),
+        chart_rows=[totals, flows],
+        workers=describe_workers(request.actor),
+        due=waiting[:REQUESTS_SHOWN] if Right.PRIVACY in request.rights else [],
+        open_count=waiting.count(),
+        overdue_count=waiting.filter(due_on__lt=timezone.now().date()).count(),
+    )

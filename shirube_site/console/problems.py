@@ -1,0 +1,36 @@
+"""The pages for when the console cannot do what was asked. Each says what to do next."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from memory.api.errors import request_id
+
+
+def _explain(status: int, title: str, advice: str) -> HttpResponse:
+    return HttpResponse(render_to_string("console/problem.html", {"title": title, "advice": advice}), status=status)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _explain(403, "Your role does not allow this", "An owner of this tenant can change your role.")
+
+
+def not_found() -> HttpResponse:
+    return _explain(404, "There is nothing here", "It may have been erased or deleted, or belong to another tenant.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _explain(
+        500, "Something went wrong", f"Try again. In the server's log, this is request {request_id(request)}."
+    )
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return _explain(403, "This form is out of date", "Go back, reload the page, and send it again.")
+
+
+def locked_out(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    return _explain(
+        429, "Too many failed logins", "Wait 15 minutes, or ask an administrator to run `shirube axes_reset`."
+    )

@@ -1,0 +1,81 @@
+"""Using the console: through Django's test client, and through a real browser."""
+
+import os
+import shutil
+import uuid
+from contextlib import contextmanager
+
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+from django.urls import reverse
+from playwright.sync_api import sync_playwright
+
+from memory.tenancy.members import add_member
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class Staff:
+    """A logged-in member of `api`'s tenant. With the role "administrator", the instance's, who is no member."""
+
+    def __init__(self, api, role="owner"):
+        self.tenant = api.tenant
+        self.user = User.objects.create(username=f"{role}-{uuid.uuid4().hex[:8]}", is_superuser=role == "administrator")
+        if not self.user.is_superuser:
+            add_member(actor=api.actor, user=self.user, role=role)
+        self.client = Client()
+        self.client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+
+    def url(self, name, *args):
+        return reverse(f"admin:{name}", args=[self.tenant.id, *args])
+
+    def read(self, name, *args, post=None, **query):
+        """A page's text."""
+        url = self.url(name, *args)
+        response = self.client.get(url, query) if post is None else self.client.post(url, post, follow=True)
+        assert response.status_code == 200, response
+        return response.content.decode()
+
+    def attempt(self, name, /, *args, **fields):
+        """An action's response, as the page's script gets it."""
+        return self.client.post(self.url(name, *args), fields, headers={"Accept": "application/json"})
+
+    def do(self, name, /, *args, **fields):
+        response = self.attempt(name, *args, **fields)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+
+@contextmanager
+def open_browser(base_url):
+    """A page in real Chromium. The test fails on a console error, an alert, or a request to another host."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on the PATH.")
+    problems = []
+
+    def answer(dialog):
+        if dialog.type != "confirm":
+            problems.append(f"dialog: {dialog.message}")
+        dialog.accept()
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page(base_url=base_url)
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("request", lambda request: request.url.startswith((base_url, "data:")) or problems.append(request.url))
+        page.on("dialog", answer)
+        yield page
+    assert problems == []
+
+
+def log_in(page, server, tenant, role):
+    """Add a member to a live server's tenant, and log in as them."""
+    username = f"{role}-{uuid.uuid4().hex[:6]}"
+    password = server.run_command("member", "add", tenant, username, "--role", role).stdout.split()[-1]
+    page.goto("/")
+    page.fill("[name=username]", username)
+    page.fill("[name=password]", password)
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", name="Dashboard").wait_for()
