@@ -21,7 +21,8 @@ class Staff:
 
     def __init__(self, api, role="owner"):
         self.tenant = api.tenant
-        self.user = User.objects.create(username=f"{role}-{uuid.uuid4().hex[:8]}", is_superuser=role == "administrator")
+        flags = dict.fromkeys(["is_superuser", "is_staff"], role == "administrator")
+        self.user = User.objects.create(username=f"{role}-{uuid.uuid4().hex[:8]}", **flags)
         if not self.user.is_superuser:
             add_member(actor=api.actor, user=self.user, role=role)
         self.client = Client()
