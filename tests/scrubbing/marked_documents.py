@@ -21,6 +21,7 @@ CASES = {
         "What's your SSN? Sure, ⟦219099999⟧",
     ],
     "PASSPORT": [
+        "passport # ⟦FK 302 7715⟧",
         "passport ⟦C01X00T47⟧ expires 2031",
         "meu passaporte é ⟦FZ123456⟧",
         "Passport No ⟦123456789⟧",
@@ -30,6 +31,7 @@ CASES = {
         "⟦12AB34567⟧ is my passport number",
     ],
     "DRIVER_LICENSE": [
+        "state license ID ⟦718 204 553⟧",
         "driving licence ⟦MORGA753116SM9IJ⟧",
         "DL# ⟦A123-456-78-901-0⟧",
         "my driver’s license number is ⟦123 456 789⟧, from New York",
@@ -37,7 +39,13 @@ CASES = {
         "license no. ⟦B7654321⟧",
     ],
     "BR_CNPJ": ["⟦11.222.333/0001-81⟧", "⟦11222333000181⟧", "⟦12.ABC.345/01DE-35⟧", "cnpj ⟦12abc34501de35⟧"],
-    "BR_RG": ["⟦12.345.678-X⟧", "RG: ⟦MG-12.345.678⟧ SSP", "meu rg é ⟦123456789⟧", "identidade nº ⟦1.234.567⟧"],
+    "BR_RG": [
+        "o RG dela é ⟦21 604 733 5⟧",
+        "⟦12.345.678-X⟧",
+        "RG: ⟦MG-12.345.678⟧ SSP",
+        "meu rg é ⟦123456789⟧",
+        "identidade nº ⟦1.234.567⟧",
+    ],
     "BR_CNH": ["CNH ⟦12345678900⟧", "carteira de motorista: ⟦123 456 789 00⟧", "registro da habilitação ⟦01234567890⟧"],
     "BR_CEP": ["⟦01310-100⟧", "cep ⟦01310100⟧", "CEP: ⟦01.310-100⟧", "código postal ⟦1100-148⟧ Lisboa"],
     "BR_PIX_KEY": [

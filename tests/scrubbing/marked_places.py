@@ -10,6 +10,13 @@ CASES = {
         "::ffff:⟦203.0.113.9⟧",
     ],
     "STREET_ADDRESS": [
+        "⟦240 E 12th St⟧, Tulsa",
+        "come to ⟦9 rowan close⟧ at six",
+        "pick me up from ⟦90 Via Verde⟧ please",
+        "⟦Ivy Cottage, Church Lane⟧, Ely",
+        "I live on ⟦Alder Road, number 7⟧",
+        "⟦Unit 2/15 Banksia Pde⟧, Perth",
+        "endereço de entrega ⟦Visconde de Pirajá 303⟧, Ipanema",
         "⟦221B Baker Street⟧, London ⟦NW1 6XE⟧",
         "⟦1200 Harlow Ave NW, Suite 300⟧, Salem, OR ⟦97301⟧",
         "⟦Flat 4, 19 St. John's Road⟧ in Leeds",
@@ -34,6 +41,9 @@ CASES = {
         "⟦SQN 308 Bloco C apto 104⟧, Brasília",
     ],
     "DATE_OF_BIRTH": [
+        "born ⟦June third, nineteen eighty-four⟧",
+        "my DOB is ⟦03/06/1984⟧ not ⟦06/03/1984⟧",
+        "sou de ⟦03/06/1984⟧",
         "born ⟦3rd of June 1984⟧",
         "I was born in Leeds on ⟦June 3, 1984⟧.",
         "D.O.B. ⟦03-JUN-84⟧",

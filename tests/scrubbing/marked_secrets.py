@@ -6,6 +6,14 @@ KEY_LINE = "-----{} RSA PRIVATE " + "KEY-----"
 
 CASES = {
     "PASSWORD": [
+        'it takes password "⟦two doors 4⟧"',
+        "a senha do armário é ⟦481 902⟧",
+        "try ⟦Tulip#88⟧, that's the admin password",
+        "password is the same as before, ⟦Tulip#88⟧",
+        "senha antiga ⟦Praia2020⟧, nova ⟦Serra2025⟧",
+        "my password is ⟦green tiger lamp⟧ if you need it",
+        "the wifi is Attic and the key is ⟦copper2019⟧",
+        "she set her password as ⟦pebbles⟧",
         "my password is ⟦sunshine⟧.",
         "the password for the guest wifi is ⟦Tulip#88⟧, enjoy",
         'password is "⟦two blue doors⟧"',
@@ -31,6 +39,9 @@ CASES = {
         "password ⟦Tulip#88⟧ and the other password is ⟦Daisy#99⟧",
     ],
     "PIN": [
+        "backup code ⟦4821-9930⟧",
+        "the code for the garage is ⟦4821⟧",
+        "use ⟦4821⟧ to get in, it's my PIN",
         "PIN ⟦0482⟧",
         "the pin for my card is ⟦4821⟧.",
         "changed my PIN to ⟦48 21⟧",
@@ -40,6 +51,8 @@ CASES = {
         "o código de verificação é ⟦482 193⟧",
     ],
     "SECRET": [
+        f"⟦{RANDOM}⟧ is the token for staging",
+        f"I rotated the auth token, new one is ⟦{HEX}⟧",
         *(f"use ⟦{prefix}{RANDOM}⟧ for now" for prefix in ("sk-proj-", "sk_live_", "ghp_", "xoxb-", "AIza", "hf_")),
         f"⟦AKIA{RANDOM[:16].upper()}⟧",
         f"⟦eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}⟧.",

@@ -3,6 +3,16 @@ import pytest
 from memory.privacy.scrubbing import scrub_text
 
 KEPT = [
+    "Password reset is broken since we moved to Postgres16",
+    "I forgot my password, my username is adabyron1815",
+    "the password is kinda weird though",
+    "use the password generator, it is better",
+    "we ship to 3 European countries",
+    "moro na Alemanha, 2 filhos",
+    "it runs on 8080 8443",
+    "overflow at 2147483647",
+    "GET /health 200 1532",
+    "totals\n1 204\n482 7719",
     "",
     "We moved the B2 bucket to S3",
     "a[::2]",

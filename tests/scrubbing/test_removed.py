@@ -10,6 +10,7 @@ from tests.scrubbing import marked_documents, marked_places, marked_secrets
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 
 EMAILS = [
+    "my gmail is ⟦ada.l.1815⟧",
     "Write to ⟦ada@example.org⟧.",
     "(⟦Ada.King+news@Mail.Example.CO.UK⟧), then wait",
     "'⟦o'neill@example.ie⟧' bounced",
@@ -53,6 +54,11 @@ EMAILS = [
 ]
 
 PHONES = [
+    "is ⟦(71) 645-208⟧ still right?",
+    "add ⟦0351 8127406⟧ please",
+    "I am on ⟦612 834 907⟧",
+    "Ada Byron\nLeeds\n⟦482 7719⟧",
+    "it's ⟦555-0143⟧, ask for Bo",
     "⟦07700-900-123⟧",
     "txt ⟦2025550143⟧",
     "⟦+1 (202) 555-0143⟧",
@@ -127,6 +133,7 @@ PHONES = [
 ]
 
 CARDS = [
+    "what is left on ⟦675900000000⟧?",
     "⟦4111111111111111⟧",
     "⟦4111 1111 1111 1111⟧ 12/29 123",
     "⟦4111 1111 1111 1111⟧ 123",

@@ -9,6 +9,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from .folding import REMOVED
+from .policy import DRIVER_LICENSE, PASSPORT
 from .vocabulary import CUES, LINKING_WORDS, OWNER_WORDS, PREPOSITIONS, REFERENCE, UNITS
 
 WINDOW = 80
@@ -27,6 +28,7 @@ _CODE_BEFORE = re.compile(r"(?:[A-Za-z][-_/]|#)\Z")
 _CODE_AFTER = re.compile(r"_[A-Za-z]|-[A-Za-z\d]|\.[a-z]{2,4}\b")
 
 _LABELS = {word: kind for kind, cues in CUES.items() for word in cues.labels}
+_ID_DOCUMENTS = (DRIVER_LICENSE, PASSPORT)
 _VAGUE_REFERENCES = CUES[REFERENCE].hints
 
 
@@ -98,6 +100,8 @@ def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:
             return Evidence.LABELLED if is_adjacent else Evidence.ADDRESSED if is_addressed else Evidence.NEARBY
         if label and label != REFERENCE and is_adjacent:
             return Evidence.DOUBTFUL
+        if word == "id" and entity_type in _ID_DOCUMENTS and (previous in cues.hints or previous in cues.labels):
+            continue  # In "licence ID" it is only another word for "number".
         if not leads_elsewhere and (word in _VAGUE_REFERENCES or pair in _VAGUE_REFERENCES):
             is_doubted = True  # Read on: it may be "order id X".
         elif not is_doubted and (word in cues.hints or pair in cues.hints):

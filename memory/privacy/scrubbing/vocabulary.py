@@ -54,7 +54,7 @@ CUES = {
         hints=split_words(
             "call calls called calling ring rang dial dialed dialled text texts texted texting sms message messages",
             "reach reached reachable contact contacted answering voicemail callback telegram viber",
-            "facetime txt msg get_me try_me hit_me catch_me hold_of",
+            "facetime txt msg get_me find_me try_me hit_me catch_me hold_of",
             "liga ligar ligue ligou ligando ligacao ligacoes chama chamar chame contato contacto contatar atende",
             "mensagem mensagens recado falar ddd chave_pix meu_pix",
         ),
@@ -96,7 +96,8 @@ CUES = {
     REFERENCE: Cues(
         labels=split_words(
             "order orders invoice ticket tracking reference ref uuid sku part serial isbn ean upc gtin imei barcode",
-            "version build commit hash port pid timestamp ts epoch unix transaction txn receipt booking confirmation",
+            "version build commit hash port ports",
+            "pid timestamp ts epoch unix transaction txn receipt booking confirmation",
             "seed offset size count total amount balance price model item product batch shipment po policy zip patent",
             "pedido pedidos protocolo fatura nota_fiscal nf nfe boleto rastreio rastreamento versao porta serie",
             "chamado processo transacao lote saldo preco produto matricula contrato reserva placa comprovante",
@@ -141,11 +142,15 @@ PASSWORD_REMARKS = split_words(
     "easy hard simple complex random unique private secret public optional mandatory necessary temporary default stale",
     "important sensitive case-sensitive below above inside somewhere elsewhere online offline plaintext ready done due",
     "enough better worse longer shorter stronger weaker mine yours nothing something please thanks help link click",
+    "instead manager managers policy recovery protection authentication login prompt usual follows hash",
+    "kinda sorta pretty quite way super rather almost maybe though anyway again today behind under after before",
+    "until because stuck weird odd dumb silly annoying terrible awful",
     "text string input field error out off down up back than more less about from into the for was are one all any",
     "errada errado certa certo correta incorreta fraca forte longa curta boa ruim segura insegura vazia nula igual",
     "mesma diferente antiga velha facil dificil simples complexa unica secreta pessoal opcional necessaria importante",
     "minha sua nossa dele dela essa esta aquela qual como onde quando nao muito bem tambem que uma com sem mais menos",
     "grande pequena segredo expirou venceu abaixo acima sempre nunca favor erro esqueci preciso isso outra",
+    "normal anterior meio bastante demais mesmo",
 )
 
 # Follow a number or the word "rua" in ordinary talk: "a 20 minute drive", "na rua há 20 minutos".

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..vocabulary import NOT_STREET_NAMES, UNITS, split_words
+from ..vocabulary import NOT_STREET_NAMES, PREPOSITIONS, UNITS, split_words
 from .labels import compile_label, find_labels, flatten_text
 from .spans import Span
 
@@ -17,6 +17,7 @@ _WAYS = split_words(
     "drive dr court ct place pl way close circle cir square sq row walk trail trl loop alley plaza",
     "hill park green parade rise view heights ridge path pike crossing ter cres av broadway",
     "embankment vale gate cove run point bend landing expressway freeway",
+    "pde hollow meadow meadows crest glen",
 )
 _NUMBER = re.compile(r"(?=\d)(?<![\w$£€#:.])(?<!\d[,/-])\d{1,5}[a-z]?(?:[-/]\d{1,4}[a-z]?| 1/2)?,? (?=[a-z]|\d+[snrt])")
 _NAME_WORD = re.compile(r"(?:([nsew]|st|mt|dr|jr|[a-z])\.|([a-z][a-z'-]{0,24}+|\d{1,3}(?:st|nd|rd|th)))(?!\w)")
@@ -30,7 +31,7 @@ _FLATS_AFTER = re.compile(
     rf"(?:\.?(?:,?[ \n]{{1,2}}|,| - | ?/ ?)(?:{_FLAT}|# ?\d{{1,5}}[a-z]?\b|fundos\b|r/c\b"
     r"|\d{1,2}(?:st|nd|rd|th|\.?[ºo°]) ?(?:floor|andar|esq(?:uerdo)?|d(?:ir|to|ireito))\b)){1,4}"
 )
-_FLAT_BEFORE = re.compile(rf"\b{_FLAT}(?:,? |,?\n)\Z")
+_FLAT_BEFORE = re.compile(rf"\b(?:{_FLAT}(?:,? |,?\n)|(?:unit|flat|apt) )\Z")
 _POSTCODE = re.compile(
     r"\.?[, \n-]{1,3}(?:(?:[A-ZÀ-Ý][^\W\d]*+|d[aeo]s?)[., \n/-]{1,3}){0,6}?"
     r"([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
@@ -38,10 +39,30 @@ _POSTCODE = re.compile(
 )
 _INTRODUCTION = re.compile(
     r"(?:address(?: is|:| to)?|(?:live[sd]?|living|staying|located|resides?|based|i'm|we're) (?:at|on)|moved? (?:in)?to"
+    r"|(?:come|came|over|round|deliver(?:y|ed)|taxi|cab|ride) to|(?:me|us|her|him) (?:up )?(?:at|from)"
+    r"|(?:house|place) is"
     r"|(?:ship|send|deliver|mail|post)\w*(?: \w+){0,2} to|street\W{1,3}|endereco(?: e|:)?|morada(?: e|:)?"
     r"|(?:mor[oa]|moramos|fica|entreg\w+|mud\w+) (?:na|no|em|pra|para a))[ \n\"']{1,3}\Z"
 )
 _RESIDENCE = re.compile(r"(?:address(?: is|:)|(?:live[sd]?|living|resides?) at)[ \n]\Z")
+# These lead to counts too, as in "ship to 3 European countries", so the name must end its phrase.
+_DESTINATION = re.compile(
+    r"(?:address to|staying at|(?:place|house|home|flat|apartment) is(?: at)?"
+    r"|(?:pick \w+ up|drop \w+ off) (?:at|from)|(?:ship|deliver)(?: it| them)? to|at (?:mine|ours|my place),)[ \n]\Z"
+)
+# With no word for "street", only these say that a name and a number are an address.
+_HOME_LABEL = compile_label(
+    r"endereco(?: de (?:entrega|cobranca))?(?: e)?|morada(?: e)?|(?:mor[oa]|moramos|entregar?|to|estou) na"
+    r"|address(?: is)?|lives? (?:on|at)"
+)
+_BARE_NAME_AND_NUMBER = re.compile(
+    r":? ((?:[A-ZÀ-Ý][a-zà-ÿ]{2,20}+(?: d[aeo]s?)?(?: (?=[A-ZÀ-Ý]))?){1,4}"
+    r"(?P<gap>,? (?:n[º°o]\.?|number|número) ?|, | )"
+    r"\d{1,5})(?![\w%º°]|[.,:/-]\d)"
+)
+_NAMED_HOUSE = re.compile(
+    r"\b(?:[A-Z][a-z]{2,14} ){1,2}(?:Cottage|Farm|Lodge|Barn), (?:[A-Z][a-z]{2,14} ){1,2}(?:Lane|Road|Street)\b"
+)
 
 _STREET_FIRST = compile_label(
     r"rua|r\.|avenida|avda|av|travessa|trav|tv\.|alameda|al\.|praca|pca|praceta|rodovia|rod\.|estrada|estr\.|largo|beco"
@@ -74,7 +95,7 @@ _NEXT_WORD = re.compile(r" ([a-z]{1,12})\b")
 
 def find_addresses(text: str) -> Iterator[Span]:
     flat = flatten_text(text)
-    for find in (_find_number_first, _find_street_first, _find_compounds, _find_boxes):
+    for find in (_find_number_first, _find_street_first, _find_bare_names, _find_compounds, _find_boxes):
         for start, end in find(text, flat):
             before = _FLAT_BEFORE.search(flat, max(0, start - 20), start)
             if after := _FLATS_AFTER.match(flat, end):
@@ -114,7 +135,7 @@ def _find_street_end(text: str, flat: str, number: re.Match[str]) -> int | None:
             elif not end and count <= 3 and (name in _STREETS or _is_introduced(flat, number.start())):
                 end = word_end
         elif (name in NOT_STREET_NAMES or name in UNITS) and not (
-            has_capital and text[position + 1 : word.end()].islower()
+            has_capital and (name == "e" or text[position + 1 : word.end()].islower())
         ):
             break
         is_capitalised &= has_capital
@@ -122,7 +143,19 @@ def _find_street_end(text: str, flat: str, number: re.Match[str]) -> int | None:
         if flat[word.end() : word.end() + 1] != " " or (end and not is_capitalised):
             break
         position = word.end() + 1
-    return end or (name_end if name_end and _is_introduced(flat, number.start(), _RESIDENCE) else None)
+    if end or not name_end:
+        return end
+    is_destination = _ends_phrase(flat, name_end) and _is_introduced(flat, number.start(), _DESTINATION)
+    if is_destination and not text[number.end() : name_end].isupper():
+        return name_end
+    return name_end if _is_introduced(flat, number.start(), _RESIDENCE) else None
+
+
+def _ends_phrase(flat: str, end: int) -> bool:
+    following = _NEXT_WORD.match(flat, end)
+    if not following or _FLATS_AFTER.match(flat, end):
+        return True
+    return following[1] in PREPOSITIONS or following[1] in ("in", "by", "and", "e", "please", "por")
 
 
 def _is_proper_name(text: str, flat: str, number: re.Match[str], end: int) -> bool:
@@ -158,6 +191,15 @@ def _find_street_first(text: str, flat: str) -> Iterator[tuple[int, int]]:
         names = flatten_text(" ".join(word for word in words if word.islower())).split()
         if is_address and NOT_STREET_NAMES.isdisjoint(names) and not match["name"].endswith((" de", " e")):
             yield kind.start(), match.end()
+
+
+def _find_bare_names(text: str, flat: str) -> Iterator[tuple[int, int]]:
+    for label in find_labels(text, flat, _HOME_LABEL):
+        if match := _BARE_NAME_AND_NUMBER.match(text, label.end()):
+            is_marked = match["gap"] != " " or label[0].startswith(("endereco", "mor", "address"))
+            if is_marked and _ends_phrase(flat, match.end()):
+                yield match.span(1)
+    yield from (house.span() for house in _NAMED_HOUSE.finditer(text))
 
 
 def _find_compounds(text: str, flat: str) -> Iterator[tuple[int, int]]:

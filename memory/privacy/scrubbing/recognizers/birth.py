@@ -9,9 +9,9 @@ from .spans import Span
 
 _LABEL = compile_label(
     r"date of birth|birth date|birth day|b day|birth|born|dob|d\.o\.b\.?|d/o/b"
-    r"|nascimento|nasci|nasceu|nascid[oa](?:\(a\))?|nasc\.?|dn|aniversario|niver"
+    r"|nascimento|nasci|nasceu|nascid[oa](?:\(a\))?|nasc\.?|dn|aniversario|niver|sou de"
 )
-_BIRTHDAYS = re.compile("day|niver")
+_BIRTHDAYS = re.compile("day|niver|sou")
 _MONTH = (
     r"(?:jan(?:uary|eiro)?|fe(?:b(?:ruary)?|v(?:ereiro)?)|mar(?:ch|co)?|a(?:pril|bril|pr|br)|ma(?:y|io?)|jun(?:e|ho)?"
     r"|jul(?:y|ho)?|a(?:ug(?:ust)?|go(?:sto)?)|se(?:pt?|t)(?:ember|embro)?|o(?:ct(?:ober)?|ut(?:ubro)?)"
@@ -22,9 +22,17 @@ _DAY = (
     r"|primeiro|(?:vinte|trinta)(?:[ ]e[ ][a-z]{2,6})?"
     r"|dois|tres|quatro|cinco|seis|sete|oito|nove|dez[a-z]{0,6}|[a-z]{2,6}ze)"
 )
+_NUMBER_WORD = (
+    r"(?:oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3,5}teen|(?:twen|thir|for|fif|six|seven"
+    r"|eigh|nine)ty|um|dois|tres|quatro|cinco|seis|sete|oito|nove|dez[a-z]{0,6}|[a-z]{2,6}ze|vinte|[a-z]{3,6}nta)\b"
+)
+_SPOKEN_YEAR = (
+    r"(?:nineteen|twenty|two[ ]thousand|mil[ ]novecentos|dois[ ]mil)" rf"(?:(?:[ ]and|[ ]e)?[ -]{_NUMBER_WORD}){{0,2}}"
+)
 _DATE = re.compile(
     rf"""(?:(?:{_DAY}(?:\ of\ |\ de\ |[ ./-]|\.\ )?{_MONTH}|{_MONTH}\.?[ /-](?:the\ )?{_DAY})
-        (?P<year>\.?(?:,?\ (?:de\ |of\ |in\ )?|[,/-])?(?:(?:19|20)\d\d|'\d\d)|(?:[/-]|\ de\ |(?<=[a-z]))\d\d)?
+        (?P<year>\.?(?:,?\ (?:de\ |of\ |in\ )?|[,/-])?(?:(?:19|20)\d\d|'\d\d|{_SPOKEN_YEAR})
+            |(?:[/-]|\ de\ |(?<=[a-z]))\d\d)?
     | (?P<digits>[0-3]?\d\ ?[ ./-]\ ?[0-3]?\d\ ?[ ./-]\ ?(?:19|20)?\d\d
         | (?:19|20)\d\d[ ./-](?:[01]?\d|{_MONTH})[ ./-][0-3]?\d | (?:19|20)\d{{6}} | [0-3]\d[0-3]\d(?:19|20)\d\d)
     | [0-3]?\d/[0-3]?\d)(?!\d)""",
@@ -32,6 +40,7 @@ _DATE = re.compile(
 )
 _OPENING = re.compile(r"""\\?["'(]?(?:dia |(?:mon|tues|wednes|thurs|fri|satur|sun)day,? (?:the )?)?""")
 _AFTER_PLACE = re.compile(r" (?:in|em|no|na) [^\d\n.;]{2,50}?,? (?:on(?: the)?|em|no dia|dia|a|aos) (?=\d|[a-z]+ \d)")
+_CORRECTION = re.compile(r",? (?:not|instead of|(?:e )?nao|em vez de) ")
 _NAMED_AFTER = re.compile(r" (?:\(|is (?:my|his|her) |e (?:a )?(?:minha )?)(?:dob|date of birth|birth|data de nasc)")
 _WHOLE_DATE = re.compile(rf"(?<!\w)(?:{_DATE.pattern})\Z", re.VERBOSE)
 _THINGS = split_words(
@@ -57,6 +66,8 @@ def find_birth_dates(text: str) -> Iterator[Span]:
                 is_birthday = _BIRTHDAYS.search(label[0])
                 if (is_whole and not (is_birthday and link == Link.LOOSE and _is_recent(date[0]))) or not is_birthday:
                     yield Span(*date.span(), 0.95)
+                    if (joint := _CORRECTION.match(flat, date.end())) and (other := _DATE.match(flat, joint.end())):
+                        yield Span(*other.span(), 0.85)
     flat = flatten_text(text)
     for named in _NAMED_AFTER.finditer(flat):
         if date := _WHOLE_DATE.search(flat, max(0, named.start() - 30), named.start()):

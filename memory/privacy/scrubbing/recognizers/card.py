@@ -20,7 +20,7 @@ _LAYOUTS = [
         rf"\d{{6,8}}{_GAP}\d{{8,13}}",
     )
 ]
-_FIRST_DIGITS = re.compile(rf"(?=\d){NUMBER_START}(?=\d{{4}}(?:{_GAP}?\d){{8}})[1-68]\d*")
+_FIRST_DIGITS = re.compile(rf"(?=\d){NUMBER_START}(?=\d{{4}}(?:{_GAP}?\d){{8}})(?:[1-68]|0604)\d*")
 _ANY_LAYOUT = re.compile(rf"(?=\d){NUMBER_START}(?<!\d )\d(?:(?: ?[.-] ?| )?\d){{11,18}}{NUMBER_END}(?![/:]\d)")
 _DATE = re.compile(r"\d{4}([-/.])\d\d\1\d\d\b|\d\d([-/.])\d\d\2\d{4}\b")
 _FOUR_GROUPS = re.compile(rf"(?:\d{{4}}{_GAP}){{3}}\d{{4}}")
@@ -31,6 +31,7 @@ _ISSUED = re.compile(
     | 3[0689]\d{12,17}                                # Diners Club, Hipercard
     | 35\d{14,17} | (?:1800|2131)\d{11}               # JCB
     | (?:5[06-8]|6\d)\d{11,17} | 8[12]\d{14}          # Maestro, Elo, Discover, UnionPay, RuPay
+    | (?:50|5[6-8]|6[37]|06)\d{10}                     # Maestro's shortest
     """,
     re.VERBOSE,
 )

@@ -70,7 +70,7 @@ def _is_cnpj(value: str) -> bool:
     return "/" in value or (value[8:10] == "00" and bool(_CNPJ.validate(value)))
 
 
-_CODE = r"(?<![A-Za-z])(?:(?!NO|ID|DL|IS|US|UK)[A-Z]{1,2} (?=\d{6}))?"
+_CODE = r"(?<![A-Za-z])(?:(?!NO|ID|DL|IS|US|UK)[A-Z]{1,2} (?=\d{3}))?"
 _SSN = Document(
     US_SSN,
     labelled=_compile_number(r"\d{3}(?: ?[./-] ?| )?\d\d(?: ?[./-] ?| )?\d{4}|\d{3}[ -]\d{3}[ -]\d{3}"),
@@ -80,7 +80,7 @@ _SSN = Document(
 _PASSPORT = Document(
     PASSPORT,
     labelled=_compile_number(
-        rf"{_CODE}(?:\d{{3}} \d{{3}} \d{{3}}|\d\d ?[A-Z]{{2}} ?\d{{5}}"
+        rf"{_CODE}(?:(?:\b[A-Z]{{1,2}} ?)?\d{{3,4}} \d{{3,4}}(?: \d{{3}})?|\d\d ?[A-Z]{{2}} ?\d{{5}}"
         r"|(?:[A-Z]{1,2}-)?[A-Za-z\d]{6,12})"
     ),
     usual=re.compile(r"[A-Za-z]{1,2}[ -]?\d{6,8}[A-Z]?|\d{9}|(?=.*[A-Z])[A-Z\d]{8,9}"),
@@ -92,7 +92,7 @@ _LICENCE = Document(
         rf"{_CODE}(?:[A-Z9]{{5}} ?\d{{6}} ?[A-Z9]{{2}}\d[A-Z]{{2}}(?: \d\d\b)?"
         r"|(?:[A-Za-z]{1,3}-|(?=[A-Za-z*]{0,7}\d))[A-Za-z\d*]{1,20}+(?:-[A-Z\d]{1,8}+| \d{3,6}\b){0,5}+)"
     ),
-    usual=re.compile(r"[A-Z]{1,2}[ -]?\d[\d -]{5,17}|\d{7,12}|[A-Z9]{5} ?\d{6} ?[A-Z\d ]{5,8}"),
+    usual=re.compile(r"[A-Z]{1,2}[ -]?\d[\d -]{5,17}|\d{7,12}|\d{3}(?:[ -]\d{3}){2}|[A-Z9]{5} ?\d{6} ?[A-Z\d ]{5,8}"),
     min_digits=4,
 )
 _CNPJ_NUMBER = Document(
@@ -109,9 +109,10 @@ _CNPJ_NUMBER = Document(
 _RG = Document(
     BR_RG,
     labelled=_compile_number(
-        r"(?:\b(?!RG)[A-Z]{1,2}-|\bMG ?)?(?:\d{1,3}(?:[. ]\d{3}){1,3}|\d{5,13})(?: ?- ?[\dXx]\d?|[Xx])?"
+        r"(?:\b(?!RG)[A-Z]{1,2}-|\bMG ?)?(?:\d{1,3}(?:[. ]\d{3}){1,3}|\d{5,13})"
+        r"(?: ?- ?[\dXx]\d?|[Xx]|(?<=\d \d{3}) [\dX](?! ?\w))?"
     ),
-    usual=re.compile(r"\D{0,3}\d{1,2}\.\d{3}\.\d{3}(?:-.)?|\d{7,10}(?:-?[\dXx])?"),
+    usual=re.compile(r"\D{0,3}\d{1,2}[. ]\d{3}[. ]\d{3}(?:[ -].)?|\d{7,10}(?:-?[\dXx])?"),
     distinct=_compile_number(r"\d\d?\.\d{3}\.\d{3}-[\dXx]"),
 )
 _CNH = Document(BR_CNH, labelled=_compile_number(r"\d(?:[ .-]?\d){8,11}"), usual=re.compile(r"\d{11}"))

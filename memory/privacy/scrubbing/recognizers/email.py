@@ -56,6 +56,10 @@ _SPELLED_DOMAIN = re.compile(
 )
 _SPELLING_AHEAD = re.compile(r"[\w.-]{1,128}+(?: ?[\[({<]| [-.cdhnopt])", re.IGNORECASE)  # Saves a slow match.
 _PROVIDER = re.compile(rf"(?:{_PROVIDERS})\b(?:,com\b)?", re.IGNORECASE)
+# "My gmail is ada.l" is as good as the whole address.
+_MAILBOX_ALONE = re.compile(
+    rf"\b(?:[Mm]y|[Mm]eu) (?i:{_PROVIDERS})(?: is| é|:) ([a-z]\w{{1,30}}+(?:\.\w{{1,30}}+){{0,3}}+)(?![@'-])"
+)
 _VERSION = re.compile(r"v?\d+\.(?:\d|x\b)")
 _LOCAL_BACKWARDS = re.compile(rf"[{_LETTER}_.+%'*-]+|\"[^\"\n@]{{1,64}}\"|\w{{1,64}}")
 _JOINER = re.compile(rf"(?:{_spell('|'.join(words for sign, words in _SIGNS.items() if sign != '@'))}|\[\.\])\Z", re.I)
@@ -73,6 +77,9 @@ def find_emails(text: str) -> Iterator[Span]:
         if at.start() > done and at.start() not in taken and (span := _read_address(text, at, done)):
             done = span.end
             yield span
+    for mailbox in _MAILBOX_ALONE.finditer(text):
+        if not mailbox[1].isalpha() and not _VERSION.match(mailbox[1]):
+            yield Span(*mailbox.span(1), 0.6)
 
 
 def unspell_email(value: str) -> str:

@@ -22,8 +22,10 @@ _WORD = re.compile(r"[^\s\x7f][^\s:=,?\x7f]{0,63}")
 _COPULAS = split_words("is was are be it's its number's code's", "é eh era sera será são ficou fica foi continua")
 _FILLERS = split_words(
     "now still just currently always actually been has should will it set changed updated number no code value again",
+    "got sendo",
     "wifi wi-fi here here's sure ok yes my the a an",
-    "e o agora aqui ainda nova novo atual temporaria provisoria padrao mudou alterada trocada numero vai ser essa esta",
+    "e o agora aqui ainda nova novo antiga atual",
+    "temporaria provisoria padrao mudou alterada trocada numero vai ser essa esta",
 )
 _DIRECTIONS = split_words("to as with", "para pra pro por como")
 _QUALIFIERS = split_words("for of on at in from i we you he she", "ao aos do da de dos das no na em que dele dela")

@@ -67,6 +67,17 @@ _DECIMAL = re.compile(r"\d+\.\d+")
 _EPOCH = re.compile(r"1[4-9]\d{8}(?:\d{3})?")
 _BARE_MOBILE = re.compile(rf"1?[2-9]\d\d[2-9]\d{{6}}|(?:55)?{BRAZIL_AREA}9\d{{8}}|0[1-9]\d{{9}}")
 _HYPHENATED_LOCAL = re.compile(r"[2-9]\d{2,4}-\d{4}|0\d{1,4}-\d{5,8}")
+_FOREIGN = re.compile(
+    r"""\(\d{2,4}\)\ ?\d{3,4}[ -]\d{3,4} | 0[1-9]\d{1,3}[ -][1-9]\d{5,7}  # (71) 645-208, 0351 8127406
+    | [2-9]\d\d-0\d{3}                                                # no range ends in a leading zero
+    | \d{2,3}\ \d{3}\ \d\d\ \d\d | \d\d\ \d{3}\ \d{3}\ \d{4} | \d{3}\ \d\d\ \d{3}
+    """,
+    re.VERBOSE,
+)
+_GROUPED = re.compile(r"\d{2,5}(?: \d{2,8}){1,4}|\d\d(?:-\d\d){3,4}|[2-9]\d{2,3}-\d{4}")
+_ROUND_OR_YEAR = re.compile(r"00\b|\b(?:19|20)\d\d\b")
+_PORTS_OR_HOURS = re.compile(r"\d{4,5}(?:[ -]\d{4,5})+|[0-3]\d(?:[ -][0-3]\d)+")
+_REACHED_ON = re.compile(r"\b(?:on|at) \Z")
 _COUNTRY_CODE = re.compile(r"(?<![\w:/.-])(?<!\d )[1-9]\d{0,2} \Z")
 
 
@@ -184,6 +195,8 @@ def _find_by_context(text: str) -> Iterator[Span]:
         if len(match[0]) < MIN_DIGITS:
             continue
         evidence = _weigh(text, *match.span())
+        if evidence == Evidence.NONE and _needs_no_label(text, match):
+            yield Span(*match.span(), 0.55)
         if evidence < Evidence.NEARBY:
             continue
         for start, end in _split_run(match):
@@ -191,6 +204,25 @@ def _find_by_context(text: str) -> Iterator[Span]:
             is_sized = MIN_DIGITS <= len(keep_digits(value)) <= MAX_DIGITS
             if is_sized and not _OTHER_NUMBER.fullmatch(value) and evidence >= _find_needed_evidence(value):
                 yield Span(start, end, evidence.score)
+
+
+def _needs_no_label(text: str, match: re.Match[str]) -> bool:
+    """Other countries' layouts: some are no other kind of number, and the rest count where a phone's would stand."""
+    value = match[0]
+    if not MIN_DIGITS <= len(keep_digits(value)) <= 12 or _OTHER_NUMBER.fullmatch(value):
+        return False
+    if _FOREIGN.fullmatch(value):
+        return True
+    is_bare_mobile = value.isdigit() and _find_needed_evidence(value) == Evidence.NEARBY
+    if _ROUND_OR_YEAR.search(value) or not (is_bare_mobile or _GROUPED.fullmatch(value)):
+        return False
+    before = text[max(0, match.start() - 60) : match.start()]
+    if _REACHED_ON.search(before[-8:]) and not _PORTS_OR_HOURS.fullmatch(value):
+        return True
+    # A signature has words on the line above, and a column of figures has not.
+    fills_line = text[match.end() : match.end() + 1] in ("", "\n") and before[-1:] in ("", "\n")
+    line_above = before.rstrip().rpartition("\n")[2]
+    return fills_line and (any(map(str.isalpha, line_above)) or not (before or value.isdigit()))
 
 
 def _split_run(run: re.Match[str]) -> list[tuple[int, int]]:

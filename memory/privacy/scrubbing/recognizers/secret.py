@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..vocabulary import split_words
 from .labels import Lead, Link, compile_label, find_labels, flatten_text
+from .nearby import find_offered_values
 from .spans import UUID, Span
 from .values import find_values, read_value
 
@@ -46,6 +47,7 @@ _NOT_SECRET = split_words(
 _LAST_WORD = re.compile(r"([a-z0-9]+)[ _-]?\Z")
 _TOKEN = re.compile(r"[\w+/=.~:|!@#$%^&*-]+")
 _NAME = re.compile(r"(?:[a-z]+\d{0,2}|[A-Z]+\d{0,2}|\d+[a-z]?)(?:[_./:-](?:[a-z]+\d{0,2}|[A-Z]+\d{0,2}|\d+[a-z]?))*+")
+_RANDOM = re.compile(r"(?=(?:\D*+\d){2})(?=.*[A-Za-z\d]{16})[\w+/=-]{20,200}")
 _SEED_LABEL = compile_label("(?:seed|recovery|backup) phrase|mnemonic|frase (?:de recuperacao|semente)")
 _SEED = re.compile(r"[^\n:]{0,20}?(?:: ?| is | e )\s?[\"']?((?:[a-z]{3,8},? ){11,23}[a-z]{3,8}\b)")
 
@@ -65,6 +67,10 @@ def find_secrets(text: str) -> Iterator[Span]:
             done = value.end()
             yield Span(*value.span(), 0.9)
     flat = flatten_text(text)
+    labels = [label for label in find_labels(text, flat, _LABEL) if label[0] not in _WEAK_LABELS]
+    for value in find_offered_values(text, [label for label in labels if not _is_public(label)]):
+        if _RANDOM.fullmatch(value[0]) and not _NAME.fullmatch(value[0]) and not UUID.fullmatch(value[0]):
+            yield Span(*value.span(), 0.6)
     for label in find_labels(text, flat, _SEED_LABEL):
         if seed := _SEED.match(flat, label.end()):
             yield Span(*seed.span(1), 0.85)
@@ -86,12 +92,16 @@ def _find_private_keys(text: str) -> Iterator[Span]:
             yield Span(start.start(), end.end(), 1.0)
 
 
+def _is_public(label: re.Match[str]) -> bool:
+    qualifier = _LAST_WORD.search(label.string, max(0, label.start() - 14), label.start())
+    return bool(qualifier and qualifier[1] in _NOT_SECRET and label[0] in ("key", "token", "signature"))
+
+
 def _is_secret(text: str, lead: Lead, value: str) -> bool:
     label = lead.label
     if len(value) < 6 or not _TOKEN.fullmatch(value) or value.lower() in ("bearer", "digest"):
         return False
-    qualifier = _LAST_WORD.search(label.string, max(0, label.start() - 14), label.start())
-    if qualifier and qualifier[1] in _NOT_SECRET and label[0] in ("key", "token", "signature"):
+    if _is_public(label):
         return False
     is_variable = text[label.start() - 1 : label.start()] == "_" and text[label.start()].isupper()
     if UUID.fullmatch(value):
