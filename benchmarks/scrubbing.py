@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.scrubbing_inputs import WORST_LENGTH, Case, make_hostile_texts, read_cases, read_synth, read_turns
-from memory.privacy.scrubbing import scrub_text, warm_up
+from memory.privacy.scrubbing import ScrubError, scrub_text, warm_up
 from memory.privacy.scrubbing.names import list_name_models
 
 Spans = list[tuple[int, int]]
@@ -81,6 +81,16 @@ def time_call(scrubber: Scrubber, text: str) -> float:
     return time.process_time() - start
 
 
+def time_hostile_text(text: str) -> tuple[float, bool]:
+    """Give the time taken, and whether the text was refused."""
+    start = time.process_time()
+    try:
+        scrub_text(text)
+    except ScrubError:
+        return time.process_time() - start, True
+    return time.process_time() - start, False
+
+
 def measure(scrubber: Scrubber, arguments: argparse.Namespace, *, show: bool) -> dict[str, str]:
     turns = read_turns(arguments.locomo)
     leaked, damaged = score_cases(scrubber, read_cases(arguments.pii), show=show)
@@ -112,9 +122,10 @@ def main() -> None:
     for row, value in ours.items():
         print(f"{row:26}{value:20}{theirs[row]}")
     print(f"Stock Presidio ran on {model}.")
-    times = {unit: time_call(find_with_shirube, text) for unit, text in make_hostile_texts().items()}
+    times = {unit: time_hostile_text(text) for unit, text in make_hostile_texts().items()}
     worst = max(times, key=times.__getitem__)
-    print(f"Worst of {len(times)} hostile texts of {WORST_LENGTH:,} characters: {times[worst]:.2f} s, for {worst}.")
+    print(f"Worst of {len(times)} hostile texts of {WORST_LENGTH:,} characters: {times[worst][0]:.2f} s, for {worst}.")
+    print(f"{sum(is_refused for _, is_refused in times.values())} of them were refused.")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ HOSTILE_UNITS = (
     *("pw ", "pw for ", "pw=", "pw: a#b# ", "key=", "token is ", "pin #### ", "born in ", "dob #/#/## ", "login a/"),
     *("# A ", "# Oak St ", "rua ", "rua a # ", "curl ", "sk-", "eyJ", "-----BEGIN PRIVATE KEY-----"),
 )
+# One value hides another, which is found only by a further pass.
+CHAIN = "a@b.co219 09 9999" * 2
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,23 @@ def read_turns(path: Path) -> list[str]:
 
 
 def make_hostile_texts() -> dict[str, str]:
-    """Every few hundred characters, an invisible joint forces a second reading and an address a second pass."""
+    """Every few hundred characters, an invisible joint forces a second reading and an address a second pass.
+
+    A chain forces a third.
+    """
     generator = random.Random(0)
     texts = {}
     for unit in HOSTILE_UNITS:
         text = f" a\u200bb ada@example.org; {unit * (500 // len(unit))}"
-        for name, part in ((f"{unit!r} repeated", unit), (f"{unit!r} repeated, with joints and addresses", text)):
+        parts = {
+            "": unit,
+            ", with addresses": text.replace("\u200b", "", 1),
+            ", with joints and addresses": text,
+            ", with chains": f" {CHAIN}; {unit * (500 // len(unit))}",
+        }
+        for name, part in parts.items():
             signs = islice(cycle(part), WORST_LENGTH)
-            texts[name] = "".join(generator.choice("0123456789") if sign == "#" else sign for sign in signs)
+            texts[f"{unit!r} repeated{name}"] = "".join(
+                generator.choice("0123456789") if sign == "#" else sign for sign in signs
+            )
     return texts

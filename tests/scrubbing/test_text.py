@@ -14,7 +14,8 @@ from memory.privacy.scrubbing import (
     Scrubbed,
     ScrubError,
     ScrubPolicy,
-    detection,
+    budget,
+    scrub_json,
     scrub_text,
 )
 from memory.privacy.scrubbing.analyzer import load_analyzer
@@ -96,10 +97,28 @@ def test_a_failing_recognizer_fails_the_scrub_without_quoting_the_text(monkeypat
 
 
 def test_text_that_is_not_shown_to_be_clean_is_refused(monkeypatch):
-    monkeypatch.setattr(detection, "MAX_PASSES", 0)
+    monkeypatch.setattr(budget, "READINGS", 1.25)
+    monkeypatch.setattr(budget, "SPARE_CHARACTERS", 0)
+
+    assert scrub_text("nothing to remove from this sentence").findings == ()
 
     with pytest.raises(ScrubError):
         scrub_text("ada@example.org")
+
+
+def test_a_long_text_that_needs_too_much_reading_is_refused_and_its_parts_are_not():
+    part = ("a\u200bb ada@example.org " + "and so on " * 40) * 30
+
+    with pytest.raises(ScrubError, match="shorter parts"):
+        scrub_text(part * 5)
+    assert len(scrub_text(part).findings) == 30
+
+
+def test_the_strings_of_one_json_object_share_their_spare_reading():
+    part = ("a\u200bb ada@example.org " + "and so on " * 40) * 30
+
+    with pytest.raises(ScrubError, match="shorter parts"):
+        scrub_json({f"part {number}": part for number in range(5)})
 
 
 def test_cards_can_be_turned_off():

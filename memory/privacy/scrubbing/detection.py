@@ -3,27 +3,31 @@
 import re
 from collections.abc import Iterator
 
+from .budget import Budget
 from .folding import REMOVED, Reading, fold_text
 from .names import find_names
 from .policy import DENIED_TERM, OPTIONAL_TYPES, PASSWORD, ScrubPolicy
 from .recognizers import FINDERS
 from .recognizers.password import is_password_field
-from .results import Finding, ScrubError
+from .results import Finding
 from .stretches import Stretch, cover_places, cover_text
 from .terms import find_terms
 
-MAX_PASSES = 6
+# Each pass folds the whole text, which costs about as much as reading one character in this many.
+FOLDING_SHARE = 5
+# Handling a value that was found costs about as much as reading this many characters.
+FINDING_COST = 4
 # A spaCy model gives no score. This is below every recognizer's, so a name yields to an identifier that it crosses.
 NAME_SCORE = 0.45
 
 _FREE_RUN = re.compile(b"\0+")
 
 
-def detect_values(text: str, policy: ScrubPolicy, label: str = "") -> list[Finding]:
+def detect_values(text: str, policy: ScrubPolicy, budget: Budget, label: str = "") -> list[Finding]:
     """Find what must go, in order. `label` is read as if it stood before the text.
 
     Removing one value can uncover its neighbour, so the search repeats until what is left is clean. That is also why
-    scrubbing twice changes nothing more.
+    scrubbing twice changes nothing more. A text that is not clean when the budget runs out is refused.
     """
     if label and PASSWORD in policy.active_types and is_password_field(label, text):
         return [Finding(PASSWORD, 0.95, 0, len(text), text)]
@@ -31,28 +35,26 @@ def detect_values(text: str, policy: ScrubPolicy, label: str = "") -> list[Findi
     findings: list[Finding] = []
     found: list[Finding] = []
     remaining = text
-    for _ in range(MAX_PASSES * _count_spare_rounds(text)):
-        found = list(_separate(text, _find_candidates(text, remaining, prefix, policy, found)))
+    budget.allow(len(prefix) + len(text))
+    while True:
+        budget.spend(1 + len(text) // FOLDING_SHARE)
+        found = list(_separate(text, _find_candidates(text, remaining, prefix, policy, found, budget)))
         if not found:
             return sorted(findings, key=lambda finding: finding.start)
         findings += found
         remaining = _blank_out(remaining, found)
-    raise ScrubError("The text holds too many identifiers run together to be scrubbed with certainty.")
-
-
-def _count_spare_rounds(text: str) -> int:
-    """A pass over a short text costs little, so it may have many more."""
-    return 1 + 20_000 // (len(text) + 1000)
 
 
 def _find_candidates(
-    text: str, remaining: str, prefix: str, policy: ScrubPolicy, latest: list[Finding]
+    text: str, remaining: str, prefix: str, policy: ScrubPolicy, latest: list[Finding], budget: Budget
 ) -> list[Finding]:
     candidates = []
     for reading in fold_text(prefix + remaining):
         for stretch in _choose_stretches(reading, [finding.start + len(prefix) for finding in latest]):
+            budget.spend(stretch.end - stretch.start)
             # A model's guesses shift with every change, so it is asked once and takes no part in settling.
             spans = _read_spans(reading.text[stretch.start : stretch.end], policy, with_names=not latest)
+            budget.spend(FINDING_COST * len(spans))
             for entity_type, score, first, last in spans:
                 first, last = first + stretch.start, last + stretch.start
                 start, end = (max(0, edge - len(prefix)) for edge in reading.locate(first, last))

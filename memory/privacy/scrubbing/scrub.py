@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from .budget import Budget
 from .detection import detect_values
 from .policy import DEFAULT_POLICY, ScrubPolicy
 from .results import Finding, Scrubbed, ScrubbedJson, ScrubError, seal_json, seal_text
@@ -21,7 +22,7 @@ T = TypeVar("T")
 
 def scrub_text(text: str, policy: ScrubPolicy = DEFAULT_POLICY) -> Scrubbed:
     """Replace each value by `<TYPE>`. The rest stays as typed, save for what PostgreSQL cannot store."""
-    return _fail_closed(lambda: _scrub_string(text, policy))
+    return _fail_closed(lambda: _scrub_string(text, policy, Budget()))
 
 
 def scrub_json(value: dict[str, Any], policy: ScrubPolicy = DEFAULT_POLICY) -> ScrubbedJson:
@@ -46,9 +47,9 @@ def _fail_closed(scrub: Callable[[], T]) -> T:
     raise ScrubError(f"Scrubbing failed with {cause}.")
 
 
-def _scrub_string(text: str, policy: ScrubPolicy, label: str = "") -> Scrubbed:
+def _scrub_string(text: str, policy: ScrubPolicy, budget: Budget, label: str = "") -> Scrubbed:
     text = _SURROGATE.sub("\ufffd", text)
-    findings = detect_values(text, policy, label)
+    findings = detect_values(text, policy, budget, label)
     parts: list[str] = []
     done = 0
     for finding in findings:
@@ -61,6 +62,7 @@ def _scrub_string(text: str, policy: ScrubPolicy, label: str = "") -> Scrubbed:
 class _JsonScrubber:
     def __init__(self, policy: ScrubPolicy) -> None:
         self.policy = policy
+        self.budget = Budget()
         self.findings: list[Finding] = []
         # A list of records repeats its keys, and often its values.
         self.seen: dict[tuple[str, str], Scrubbed] = {}
@@ -90,7 +92,7 @@ class _JsonScrubber:
 
     def scrub_string(self, text: str, label: str) -> str:
         if (text, label) not in self.seen:
-            self.seen[text, label] = _scrub_string(text, self.policy, label)
+            self.seen[text, label] = _scrub_string(text, self.policy, self.budget, label)
         scrubbed = self.seen[text, label]
         self.findings += scrubbed.findings
         return str(scrubbed)
