@@ -165,6 +165,8 @@ def _swap_target(names: list[Entity], relation: str, focus: Focus) -> Iterator[t
         is_fitting = claim.target and (name.type == TECHNOLOGY) == (claim.target.type == TECHNOLOGY)
         if not claim.target or not is_fitting or claim.type == NAMED or claim.holds == (relation == RATHER):
             continue
+        if name.type == PERSON and claim.target.type != PERSON:
+            continue
         if relation != MINE or claim.source == SPEAKER:
             yield claim.source, claim.type, Entity(claim.target.type, name.name)
 

@@ -71,7 +71,11 @@ def load_languages() -> tuple[Language, ...]:
 
 
 def _load_language(folder: Path, shared: dict[str, str]) -> Language:
-    grammar, rules = _read_yaml(folder / "grammar.yaml"), _read_yaml(folder / "rules.yaml")
+    grammar = _read_yaml(folder / "grammar.yaml")
+    rules = defaultdict(list)
+    for path in sorted((folder / "rules").glob("*.yaml")):
+        for section, entries in _read_yaml(path).items():
+            rules[section] += entries
     raw_lists = shared | grammar["lists"] | _read_yaml(folder / "vocabulary.yaml")
     lists = {name: frozenset(fold(words).split()) for name, words in raw_lists.items()}
     closed = PUNCTUATION.union(*(lists[name] for name in _CLOSED_LISTS))

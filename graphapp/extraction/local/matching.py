@@ -20,7 +20,7 @@ class Match(NamedTuple):
 
 
 def match_rules(sentence: Sentence, at: int, rules: Mapping[str, list[Rule]]) -> list[Match]:
-    """The rules that fit from `at`: longest first, and among equals in the order of their file."""
+    """The rules that fit from `at`: longest first, and among equals in the order of their files."""
     matches = []
     for rule in rules.get(sentence.word(at), ()):
         found = match_parts(sentence, at, rule.parts)

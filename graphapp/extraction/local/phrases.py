@@ -104,7 +104,22 @@ def _read_list(sentence: Sentence, start: int, first: Phrase, kind: str, strict:
             or (is_known and nouns.read_known_technology(sentence, at))
         ):
             certain = len(items)
-    return Phrase(tuple(mention for item in items[:certain] for mention in item.mentions), items[certain - 1].end)
+    items = _join_likings(sentence, start, items[:certain]) if kind in ("liking", "choice") else items[:certain]
+    return Phrase(tuple(mention for item in items for mention in item.mentions), items[-1].end)
+
+
+def _join_likings(sentence: Sentence, start: int, items: list[Phrase]) -> list[Phrase]:
+    """Items that are not whole alone: "books about war and peace", "horror and comedy films"."""
+    first, last = items[0], items[-1]
+    if len(items) != 2:
+        return items
+    if any(sentence.has(at, "topics") for at in range(start, first.end)) and last.end == first.end + 2:
+        return [Phrase((replace(first.mentions[0], name=sentence.spell(start, last.end)),), last.end)]
+    is_genre = first.end == start + 1 and sentence.has(start, "genres")
+    if is_genre and sentence.has(last.end - 1, "genre_heads") and last.end > first.end + 2:
+        name = f"{first.mentions[0].name} {sentence.spell(last.end - 1, last.end)}"
+        return [Phrase((replace(first.mentions[0], name=name),), first.end), last]
+    return items
 
 
 def _is_distinct_technology(sentence: Sentence, at: int) -> bool:

@@ -76,11 +76,11 @@ def _read_person(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
         if noun is None or not all(map(sentence.is_open, range(start + 1, noun))):
             return None
         at = noun + 1 + (sentence.word(noun + 1) == ",")
-        strict = strict or at > noun + 1
+        strict = strict or at > noun + 1 or sentence.language.is_word(sentence.word(at), KNOWN)
     elif start > at and "names_take_articles" not in sentence.language.traits:
         return None
     phrase = _read_bare(sentence, sentence.skip(at, "honorifics", limit=1), PERSON, strict)
-    if phrase is None or sentence.has(phrase.end - 1, "people", "adjectives", "team_words"):
+    if phrase is None or sentence.has(phrase.end - 1, "people", "adjectives", "team_words", "organizations"):
         return None
     known = nouns.read_known_technology(sentence, at)
     if known and known[1].end == phrase.end and not sentence.has(at, "given_names"):
@@ -213,6 +213,8 @@ def _read_place(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     phrase = _read_bare(sentence, at, PLACE, False) or nouns.read_name(sentence, sentence.skip(at, "articles"), PLACE)
     if phrase is None or sentence.has(phrase.end, "team_words", "project_words"):
         return None
+    if any(map(str.isdigit, sentence.word(at))):
+        return None  # "we moved to Q3"
     if nouns.is_known_place(sentence, phrase):
         return Phrase((replace(phrase.mentions[0], plain=True),), phrase.end)
     is_other = sentence.has(at, "given_names") or sentence.language.has_form(
@@ -240,7 +242,8 @@ def _read_choice(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
 
 def _read_anything(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     """A plain name whose type an earlier statement will give."""
-    return _read_technology(sentence, at, True) or _read_bare(sentence, at, PROJECT, True)
+    known = _read_technology(sentence, at, True) or _read_known_person(sentence, at, True)
+    return known or _read_bare(sentence, at, PROJECT, True)
 
 
 def _read_their(sentence: Sentence, at: int, strict: bool) -> Phrase | None:

@@ -128,7 +128,9 @@ def _find_fronted(sentence: Sentence, start: int) -> Subject | None:
         return None
     speaker = comma + (sentence.word(comma) == ",")
     return (
-        Subject((ME,), start) if sentence.has(speaker, "speaker") and not sentence.has(speaker + 1, "modals") else None
+        Subject((ME,), start)
+        if sentence.has(speaker, "speaker") and not sentence.has(speaker + 1, "modals", "wishes")
+        else None
     )
 
 
@@ -180,6 +182,9 @@ def _find_implied(sentence: Sentence, lead: int, verb: int, previous: Statement 
         # "o prazo curto": after an article and a noun, a word that need not be a verb is not one.
         if sentence.has(finite, "noun_verbs") and sentence.is_open(finite - 1) and not follows:
             is_noun = sentence.has(finite - 2, "articles", "indefinites", "possessives")
+        # "sinto gosto de sabão", "tenho muito trabalho"
+        is_object = any(sentence.has(at, "before_nouns") for at in range(lead - 1, verb)) and not follows
+        is_noun = is_noun or (is_object and sentence.has(verb, "noun_verbs"))
         return None if is_noun else Subject((ME,), lead, implied=True)
     if not (follows or sentence.is_boundary(lead - 1) or sentence.has(lead - 1, "times")):
         return None

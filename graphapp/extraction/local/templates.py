@@ -1,4 +1,6 @@
-"""The notation of `wording/*/rules.yaml`.
+"""The notation of `wording/*/rules/`.
+
+The template that covers most words wins; among equals, the first, with the files in the order of their names.
 
 A rule has templates under `say`, and under `means` the facts that any of them states. In a template:
 

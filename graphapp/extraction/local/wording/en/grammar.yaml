@@ -156,6 +156,7 @@ lists:
   modals: >-
     can could may might must shall should will would going_to about_to got_to am_used_to was were did had almost nearly
   plans: want wants hope hoping plan planning try trying need thinking to
+  wishes: want
   inverted: am is are do does did have has can could should will would was were
   do: do does did
   question_words: what where when why how who which whose whom
@@ -255,6 +256,7 @@ lists:
   kind_connectors: ""
   role_connectors: of
   liking_connectors: of about
+  topics: about
   repeated_prepositions: on of in
   name_padding: new current main internal direct line all-time absolute whole
   role_padding: new current proud full-time part-time professional also now still
@@ -267,6 +269,7 @@ lists:
     over to than for instead_of rather_than as since better best more fan lover enthusiast addict nerd buff junkie
   companions: with
   before_people: with met meet ask asked ping call called about on to from add invite cc tell email introduce
+  before_nouns: ""
   before_likings: no without skip
   before_partners: with met
   before_places: in near
@@ -278,6 +281,6 @@ lists:
   technology_words: database db framework library language editor tool cluster stack ide sdk
   team_words: team squad department dept guild tribe
   organization_words: company startup firm agency business nonprofit
-  managers: manager boss supervisor team+lead lead team+leader line+manager
+  managers: manager boss supervisor team+lead lead team+leader line+manager engineering+manager
   owners: owner maintainer
   fields: accounting design finance hr marketing payroll research sales security support

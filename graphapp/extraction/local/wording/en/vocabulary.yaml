@@ -22,16 +22,17 @@ people: >-
 adjectives: >-
   able absent afraid african alive amazing american angry annoyed arabic asian atheist australian available awake aware
   away awesome awful back bad beautiful best better big black blank bored boring brazilian brilliant british buddhist
-  busy calm canadian catholic certain cheap chinese clean clear close cold confident confused cool crazy curious cute
-  different difficult done dutch easy empty english european excited exciting fair fantastic far fast favorite fine free
-  french fresh full fun funny gay german glad good gorgeous grateful great greek grumpy happy hard high hindu home hot
-  huge hungry important impressed incorrect incredible indian interested interesting invalid irish italian japanese
-  jewish keen kind korean large late latina latino little lonely long lost lovely low lucky mad main married mean
-  mexican muslim nervous new nice nigerian offline old online open own perfect personal pleased polish portuguese
-  positive pregnant pretty proud quick ready real rude russian sad safe scared scottish serious short sick similar
-  simple single slow small spanish special stoked straight strict strong stuck stupid supportive swedish sweet swiss
-  terrible thankful thrilled tired toxic trans turkish unable unavailable unfair unhappy upset useful vegan vegetarian
-  weird welsh white wonderful worried worse worst young
+  busy calm canadian catholic certain cheap chinese classic classical clean clear close cold confident confused
+  contemporary cool crazy curious cute different difficult done dutch easy empty english european excited exciting
+  existing fair fantastic far fast favorite fine free french fresh full fun funny gay german glad good gorgeous grateful
+  great greek grumpy happy hard high hindu home hot huge hungry important impressed incorrect incredible indian
+  interested interesting invalid irish italian japanese jewish keen kind korean large late latina latino legacy little
+  lonely long lost lovely low lucky mad main married mean mexican modern muslim nervous new nice nigerian offline old
+  online open own perfect personal pleased polish portuguese positive pregnant pretty private proud public quick ready
+  real rude russian sad safe scared scottish serious short sick similar simple single slow small spanish special stoked
+  straight strict strong stuck stupid supportive swedish sweet swiss terrible thankful thrilled tired toxic traditional
+  trans turkish unable unavailable unfair unhappy upset useful vegan vegetarian weird welsh white whole wonderful
+  worried worse worst young
 
 # Gerunds that say nothing without what follows them.
 light_verbs: >-
@@ -62,7 +63,7 @@ roles: >-
 not_roles: >-
   amazing aspiring awful bad beginner best better big car cat dog ex fan fast former future good great guest hard home
   huge last late lousy member mess natural newbie old patient pet previous proud quick real regular retired shopper slow
-  subscriber terrible visitor wannabe worst
+  status subscriber terrible tier visitor wannabe worst
 
 common: >-
   abroad access account accounting action activity actual add address age agree air airport allow amount analysis animal
@@ -125,3 +126,8 @@ compounds: >-
 languages: >-
   arabic chinese dutch english french german greek italian japanese korean polish portuguese russian spanish swedish
   turkish
+
+# A genre shares the head of its list: "horror and comedy films" are two kinds of film.
+genres: action adventure comedy crime drama fantasy horror mystery romance sci-fi thriller
+
+genre_heads: books films games movies novels series shows stories

@@ -102,6 +102,7 @@ lists:
     vou vai vamos vão quero quer queria queremos gostaria pretendo pretende posso pode podia poderia podemos devo deve
     deveria preciso precisa iria seria estava era fui será consegue consigo
   plans: pensando planejando tentando querendo
+  wishes: quero
   inverted: ""
   do: ""
   question_words: qual quais quem onde quando como quanto quantos cadê por_que o_que será_que
@@ -188,6 +189,7 @@ lists:
   kind_connectors: de do da
   role_connectors: de
   liking_connectors: de sem com ao sobre
+  topics: sobre
   repeated_prepositions: de do da dos das no na em com
   name_padding: novo nova atual
   role_padding: novo nova atual também
@@ -199,6 +201,8 @@ lists:
   after_likings: para a ao do_que em_vez_de ao_invés_de desde
   companions: com
   before_people: com sobre conheci encontrei adiciona convida chama conhece
+  before_nouns: >-
+    sinto sente tem tenho temos dá deu dar ter fazer faço faz procuro procurando arrumei consegui bom mau
   before_likings: sem
   before_partners: com conheci
   before_places: em

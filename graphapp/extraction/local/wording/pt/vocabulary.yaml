@@ -74,3 +74,7 @@ chiefs: ceo cfo cofundador cofundadora cto fundador fundadora presidente
 compounds: arroz_com_feijão arroz_e_feijão preto_e_branco romeu_e_julieta
 
 languages: espanhol inglês português
+
+genres: aventura ação comédia drama fantasia ficção romance suspense terror
+
+genre_heads: filmes jogos livros séries

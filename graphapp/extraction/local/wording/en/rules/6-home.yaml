@@ -1,0 +1,41 @@
+# Home
+
+statements:
+  - say:
+      - "live|lives|living|reside|resides|residing|have+lived|has+lived $adverbs? in {place}"
+      - "based|located|settled in|out+of {place}"
+      - "moved|relocated back|over|out|up|down? to {place}"
+      - "live|lives|living|moved|based $adverbs? {place:that_place}"
+      - "live|lives|living $adverbs? over|up|down|out|back in {place}"
+      - "live|lives|living with * in {place!}"
+      - "call|calls|called {place!} home"
+      - "am|is a resident of {place}"
+      - "moved house|home to {place}"
+      - "live|lives|living in a|an * in {place!}"
+      - "made the move to {place!}"
+    means: [subject LIVES_IN place]
+  - say:
+      - "moved|relocated from {old:place} to {place}"
+      - "moved|relocated to {place} from {old:place}"
+      - "left {old:place!} for {place!} for_good"
+    means: [not subject LIVES_IN old, subject LIVES_IN place]
+  - say: ["moved out+of|away+from {place}", "left {place!}"]
+    unless: [early, late, at, around, on, this_morning, today, yesterday, by, for]
+    means: [not subject LIVES_IN place]
+  - say: ["moved|relocated away|house|out? $adverbs? ."]
+    means: [not subject LIVES_IN *]
+  - say:
+      - "home $adverbs? is now? in? {place!}"
+      - "home base is {place}"
+      - "new? address|place|flat|apartment|house is in {place!}"
+    subject: owner
+    means: [subject LIVES_IN place]
+  - say: ["city|location : {place}", "it is {place} i live in"]
+    subject: none
+    means: [subject LIVES_IN place]
+  - say: ["is $adverbs? my? home .", "is where i live", "resident|local here"]
+    subject: place
+    means: [speaker LIVES_IN subject]
+  - say: ["in|from|to {place!} ,? where i live"]
+    subject: anything
+    means: [subject LIVES_IN place]
