@@ -72,7 +72,7 @@ def load_languages() -> tuple[Language, ...]:
 
 def _load_language(folder: Path, shared: dict[str, str]) -> Language:
     grammar = _read_yaml(folder / "grammar.yaml")
-    rules = defaultdict(list)
+    rules: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for path in sorted((folder / "rules").glob("*.yaml")):
         for section, entries in _read_yaml(path).items():
             rules[section] += entries
