@@ -82,7 +82,12 @@ def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[U
     scored: dict[UUID, RankedFact] = {}
     reached: dict[Node, float] = {}
     theirs = _touching(own) & (Q() if question.about_all else Q(type__in=asked))
-    for edge in _read_edges(_touching(seeds) | theirs, first=asked):
+    edges = _read_edges(_touching(seeds) | theirs, first=asked)
+    answered = {edge.type for edge in edges if edge.from_node_id in own}
+    for edge in edges:
+        # "Where do I live?" is close in meaning to every town, but is not about who else lives in one.
+        if edge.type in answered and not {edge.from_node_id, edge.to_node_id} & {*own, *named}:
+            continue
         ends = [seeds.get(end, 0) for end in (edge.from_node_id, edge.to_node_id)]
         wanted = edge.type in asked
         if own & {edge.from_node_id, edge.to_node_id} and (wanted or question.about_all):

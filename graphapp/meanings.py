@@ -19,8 +19,8 @@ from memory.tenancy.scope import tenant_scope
 logger = logging.getLogger("shirube.graph")
 
 NODES_PER_BATCH = 2000
-# With the English model. Short names that have nothing to do with a query seldom come closer than this.
-LEAST_SIMILARITY = 0.42
+# Short names that have nothing to do with a query seldom come closer than this.
+LEAST_SIMILARITY = 0.35
 
 
 def unembedded_nodes(tenant: Tenant) -> QuerySet[Node]:
