@@ -91,7 +91,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
-LOGIN_REDIRECT_URL = "/admin/"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/admin/"
 AXES_LOCKOUT_CALLABLE = "shirube_site.console.problems.locked_out"
 CSRF_FAILURE_VIEW = "shirube_site.console.problems.stale_form"
 SESSION_COOKIE_AGE = 8 * 3600

@@ -38,9 +38,9 @@ def chart_total(title: str, rows: QuerySet[Any], column: str) -> Chart:
     total, daily = rows.count(), count_by_day(rows, column)
     added = sum(daily.values())
     totals = list(accumulate(daily.values(), initial=total - added))[1:]
-    return Chart(title, total, f"{added:,} of them new in {DAYS} days", dict(zip(daily, totals, strict=True)))
+    return Chart(title, total, f"+{added:,} in {DAYS} days", dict(zip(daily, totals, strict=True)))
 
 
 def chart_daily(title: str, *series: dict[date, int]) -> Chart:
     daily = {day: sum(counts[day] for counts in series) for day in series[0]}
-    return Chart(title, sum(daily.values()), f"in {DAYS} days, by day", daily)
+    return Chart(title, sum(daily.values()), f"In the last {DAYS} days", daily)

@@ -169,6 +169,12 @@ def test_an_action_needs_the_forms_token(api):
     assert api.get("/graph/stats")["paused"] is False
 
 
+def test_an_administrator_can_open_the_admins_own_pages(api):
+    client = Staff(api, "administrator").client
+    assert client.get("/admin/password_change/").status_code == 200
+    assert client.post("/admin/logout/", follow=True).redirect_chain[-1][0].startswith("/admin/login/")
+
+
 def test_sessions_expire(api):
     owner = Staff(api)
     assert owner.client.session.get_expiry_age() <= 8 * 3600
