@@ -1,20 +1,23 @@
 """Reading a graph, or a part of one. Everything here runs inside a tenant scope."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Func, Min, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Greatest, Length
 
 from graphapp.edges import triple_of
-from graphapp.extraction.names import name_key
+from graphapp.extraction.names import fold, name_key
 from graphapp.models import Assertion, Edge, Node
 from graphapp.vocabulary import NODE_TYPES
 from memory.models import Subject
 
 DEFAULT_EDGES = 2000
 MAX_EVIDENCE = 100
+EDGES_PER_EXPANSION = 20
 EVIDENCE_RELATED = ("from_node", "to_node", "message", "memory")
 # As a person's name, this means the subject, or in the shared scope the contributor.
 OWN_NODE = "@user"
@@ -138,3 +141,91 @@ def read_evidence(row: Node | Edge) -> list[Assertion]:
             about |= Q(ending, from_node=row.from_node_id, said_at=row.valid_to)
     assertions = Assertion.objects.filter(about).select_related(*EVIDENCE_RELATED)
     return list(assertions.order_by("-said_at", "-sequence", "-position")[:MAX_EVIDENCE])
+
+
+class Selection:
+    """The facts of one graph that held at a time and pass some filters. It can be counted, and read in parts."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        *,
+        as_of: datetime | None = None,
+        history: bool = False,
+        least_confidence: float = 0,
+        hidden_node_types: Collection[str] = (),
+        hidden_edge_types: Collection[str] = (),
+    ) -> None:
+        edges = Edge.objects.filter(subject=subject)
+        held = Q() if history else Q(valid_to=None)
+        # Facts that held then, ended and came back, with the dates that they had then.
+        self._as_then: dict[UUID, Edge] = {}
+        if as_of:
+            later = edges.filter(valid_from__gt=as_of)
+            self._as_then = {edge.id: edge for edge in take_edges(later, 0, as_of=as_of, history=history)}
+            held = Q(valid_from__lte=as_of) & (Q() if history else ~Q(valid_to__lte=as_of)) | Q(id__in=self._as_then)
+        self.unfiltered = edges.filter(held)
+        self.nodes = visible_nodes().filter(subject=subject).exclude(type__in=hidden_node_types)
+        self.edges = (
+            self.unfiltered.filter(confidence__gte=least_confidence)
+            .exclude(type__in=hidden_edge_types)
+            .exclude(Q(from_node__type__in=hidden_node_types) | Q(to_node__type__in=hidden_node_types))
+            .order_by("-confidence", "-last_said_at", "id")
+        )
+        self._subject = subject
+
+    def read(self, edges: QuerySet[Edge]) -> list[Edge]:
+        """`edges` is a part of `self.edges`."""
+        return [self._as_then.get(edge.id, edge) for edge in edges.select_related("from_node", "to_node")]
+
+    def around(self, node_ids: Collection[UUID]) -> QuerySet[Edge]:
+        return self.edges.filter(Q(from_node__in=node_ids) | Q(to_node__in=node_ids))
+
+    def read_part(self, limit: int, expanded: Sequence[UUID] = ()) -> Subgraph:
+        """Up to `limit` facts, and more of a node's for each time that it is in `expanded`."""
+        edges = self.read(self.edges[: limit + 1])
+        truncated = len(edges) > limit
+        if truncated:
+            edges = self._read_from_centre(limit)
+            for node_id in expanded:
+                edges += self._read_more(edges, self.around([node_id]), EDGES_PER_EXPANSION)
+        nodes = {node.id: node for edge in edges for node in (edge.from_node, edge.to_node)}
+        nodes |= {node.id: node for node in self.nodes.filter(Q(id__in=expanded) | Q(person=self._subject))}
+        return Subgraph(list(nodes.values()), edges, truncated)
+
+    def _read_more(self, known: list[Edge], edges: QuerySet[Edge], limit: int) -> list[Edge]:
+        return self.read(edges.exclude(id__in=[edge.id for edge in known])[:limit])
+
+    def _read_from_centre(self, limit: int) -> list[Edge]:
+        """The most mentioned node's facts and its neighbours'. The most certain of all would not hang together."""
+        centre = list(self.nodes.order_by("-mentions", "id").values_list("id", flat=True)[:1])
+        edges = self.read(self.around(centre)[: limit // 3])
+        reached = {end for edge in edges for end in (edge.from_node_id, edge.to_node_id)}
+        edges += self._read_more(edges, self.around(reached), limit - len(edges))
+        return edges + self._read_more(edges, self.edges, limit - len(edges))
+
+    def count_by_node(self, nodes: Collection[Node]) -> Counter[UUID]:
+        counts: Counter[UUID] = Counter()
+        for end in ("from_node", "to_node"):
+            touching = self.edges.filter(**{f"{end}__in": nodes}).order_by()
+            counts.update(dict(touching.values_list(end).annotate(Count("id"))))
+        return counts
+
+
+def search_nodes(subject: Subject, text: str, limit: int) -> list[Node]:
+    """Those with `text` in any of their spellings, whatever the case and accents. The shortest names come first."""
+    spellings = Func(F("keys"), Value("\n"), function="array_to_string", output_field=TextField())
+    matching = Q(spellings__contains=fold(text)) | Q(name__icontains=text)
+    nodes = visible_nodes().filter(subject=subject).alias(spellings=spellings).filter(matching)
+    return list(nodes.order_by(Length("name"), "name", "id")[:limit])
+
+
+def read_latest_changes(subject: Subject, limit: int) -> list[Edge]:
+    """The facts that were most lately said or ended."""
+    edges = Edge.objects.filter(subject=subject).select_related("from_node", "to_node")
+    return list(edges.order_by(Greatest("last_said_at", "valid_to").desc(), "-valid_from", "id")[:limit])
+
+
+def find_beginning(subject: Subject) -> datetime | None:
+    """When the first thing in the graph was said."""
+    return Assertion.objects.filter(subject=subject, rejected_at=None).aggregate(at=Min("said_at"))["at"]

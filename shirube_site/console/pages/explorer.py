@@ -1,0 +1,210 @@
+"""The graph explorer: choosing a graph, and what its page asks for as it is used."""
+
+from collections import Counter
+from datetime import UTC, datetime, time, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.db.models import Func, IntegerField, OuterRef, Q, Subquery
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils import timezone
+from rest_framework import serializers as s
+
+from graphapp.api.editing import MAX_NAME_CHARS
+from graphapp.models import Edge
+from graphapp.reading import MAX_EVIDENCE, Selection, find_beginning, read_evidence, search_nodes, visible_nodes
+from graphapp.shapes import describe_edge, describe_evidence, describe_node
+from graphapp.vocabulary import load_vocabulary
+from memory.api.fields import Input
+from memory.content import unexpired
+from memory.errors import found
+from memory.models import Message, Subject
+from memory.privacy.audit import Action, record, select_events
+from memory.subjects import find_subject
+from shirube_site.console.access import Right
+from shirube_site.console.forms import read_form
+from shirube_site.console.pages.subject import TURNS
+from shirube_site.console.routing import ConsoleRequest, page, show, url_for
+from shirube_site.console.tables import ROWS, count_of
+
+RECENT_SUBJECTS = 12
+# Facts in the first drawing, and the most that "Show more" reaches. Past that a drawing cannot be read.
+FIRST_DRAWN, MOST_DRAWN = 40, 320
+MOST_EXPANSIONS = 20
+MOST_MATCHES = 10
+FACTS_IN_PANEL = 12
+ONE_VISIT = timedelta(minutes=15)
+
+
+class FiltersIn(Input):
+    day = s.DateField(required=False)
+    history = s.BooleanField(default=False)
+    least_confidence = s.FloatField(min_value=0, max_value=1, default=0)
+    hidden_node_types = s.ListField(child=s.CharField(max_length=40), default=list)
+    hidden_edge_types = s.ListField(child=s.CharField(max_length=40), default=list)
+
+
+class PartIn(Input):
+    limit = s.IntegerField(min_value=1, max_value=MOST_DRAWN, default=FIRST_DRAWN)
+    expanded = s.ListField(child=s.UUIDField(), max_length=MOST_EXPANSIONS, default=list)
+
+
+class SearchIn(Input):
+    q = s.CharField(max_length=MAX_NAME_CHARS, allow_blank=True, default="")
+
+
+def list_recent_subjects() -> list[Subject]:
+    people = Subject.objects.exclude(id_hash=None).order_by("-last_active_at", "id")
+    # They are chosen first, so that only their facts are counted.
+    recent = people.filter(id__in=people.values("id")[:RECENT_SUBJECTS])
+    return list(recent.annotate(facts=count_of(Edge.objects.filter(valid_to=None), "subject")))
+
+
+def record_visit(request: ConsoleRequest, subject_id: UUID, where: str) -> None:
+    """For the many reads that one open page makes: none goes unaudited, but they share a row."""
+    visits = select_events(action=Action.SUBJECT_VIEWED, since=timezone.now() - ONE_VISIT)
+    if subject_id != request.actor.tenant.id and not visits.filter(subject=subject_id, actor=request.actor.label):
+        record(request.actor, Action.SUBJECT_VIEWED, subject_id, page=where)
+
+
+def render_part(request: ConsoleRequest, template: str, **context: Any) -> str:
+    """HTML for a page's script to put in place. The template escapes stored text."""
+    return render_to_string(f"console/{template}.html", {"may_edit": Right.DATA in request.rights, **context}, request)
+
+
+def _visit(request: ConsoleRequest, subject_id: UUID) -> Subject:
+    subject = found(Subject.objects.filter(id=subject_id).first(), "subject")
+    record_visit(request, subject.id, "graph")
+    return subject
+
+
+def _select(request: ConsoleRequest, subject: Subject) -> tuple[Selection, datetime]:
+    """The facts that the page's filters let through, and the moment that it shows: now, or the end of a day."""
+    filters = read_form(request.POST, FiltersIn)
+    as_of = datetime.combine(filters.pop("day"), time.max, UTC) if "day" in filters else None
+    return Selection(subject, as_of=as_of, **filters), as_of or timezone.now()
+
+
+@page("graph/", "explorer")
+def choose_graph(request: ConsoleRequest) -> HttpResponse:
+    wanted = request.POST.get("q", "")
+    if wanted and (subject := find_subject(wanted) or find_subject(wanted.strip())):
+        return redirect(url_for(request, "graph", subject.id))
+    shared = Edge.objects.filter(subject=request.actor.tenant.id, valid_to=None).count()
+    return show(
+        request, "explorer_start", "Graph explorer", wanted=wanted, recent=list_recent_subjects(), shared=shared
+    )
+
+
+@page("graph/<uuid:subject_id>/", "graph")
+def show_graph(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
+    subject = found(Subject.objects.filter(id=subject_id).first(), "subject")
+    if not subject.is_shared:
+        record(request.actor, Action.SUBJECT_VIEWED, subject, page="graph")
+    now = timezone.now()
+    return show(
+        request,
+        "explorer",
+        "Graph explorer",
+        subject=subject,
+        vocabulary=load_vocabulary(),
+        today=now.date(),
+        days_back=max(1, (now.date() - (find_beginning(subject) or now).date()).days),
+        limits={"first": FIRST_DRAWN, "most": MOST_DRAWN, "expansions": MOST_EXPANSIONS},
+    )
+
+
+@page("graph/<uuid:subject_id>/drawing/", "graph_drawing")
+def read_drawing(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
+    selection, moment = _select(request, _visit(request, subject_id))
+    graph = selection.read_part(**read_form(request.POST, PartIn))
+    drawn = Counter(end for edge in graph.edges for end in (edge.from_node_id, edge.to_node_id))
+    undrawn = selection.count_by_node(graph.nodes) - drawn
+    nodes = [
+        describe_node(node) | {"undrawn": undrawn[node.id], "panel": url_for(request, "graph_node", node.id)}
+        for node in graph.nodes
+    ]
+    edges = [
+        describe_edge(edge)
+        | {"ended": bool(edge.valid_to and edge.valid_to <= moment), "panel": url_for(request, "graph_edge", edge.id)}
+        for edge in graph.edges
+    ]
+    counts = {"matching": selection.edges.count(), "total": selection.unfiltered.count()}
+    return JsonResponse({"nodes": nodes, "edges": edges, **counts})
+
+
+@page("graph/<uuid:subject_id>/table/", "graph_table")
+def read_table(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
+    selection, moment = _select(request, _visit(request, subject_id))
+    edges = selection.edges.order_by("from_node__name", "type", "to_node__name", "id")
+    rows = Paginator(edges.values_list("id", flat=True), ROWS).get_page(request.POST.get("page"))
+    facts = selection.read(edges.filter(id__in=list(rows)))
+    html = render_part(request, "explorer_table", rows=rows, facts=facts, moment=moment)
+    counts = {"shown": len(facts), "matching": rows.paginator.count, "total": selection.unfiltered.count()}
+    return JsonResponse({"html": html, **counts})
+
+
+@page("graph/<uuid:subject_id>/search/", "graph_search")
+def find_nodes(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
+    nodes = search_nodes(_visit(request, subject_id), read_form(request.POST, SearchIn)["q"], MOST_MATCHES + 1)
+    matches = [describe_node(node) | {"panel": url_for(request, "graph_node", node.id)} for node in nodes]
+    return JsonResponse({"nodes": matches[:MOST_MATCHES], "more": len(matches) > MOST_MATCHES})
+
+
+def _link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, str]:
+    """For each message, its place in its transcript, on the right page of a long one."""
+    said = OuterRef("created_at")
+    before = Q(created_at__lt=said) | Q(created_at=said, sequence__lt=OuterRef("sequence"))
+    earlier = Message.objects.filter(unexpired(), before, session=OuterRef("session")).order_by()
+    place = Subquery(earlier.values(count=Func("id", function="COUNT", output_field=IntegerField())))
+    turns = Message.objects.filter(id__in=message_ids).values_list("id", "subject", "session", place)
+    return {
+        turn: f"{url_for(request, 'session', subject, session)}?page={count // TURNS + 1}#m{turn}"
+        for turn, subject, session, count in turns
+    }
+
+
+def _describe_evidence(request: ConsoleRequest, edge: Edge) -> list[dict[str, Any]]:
+    described, assertions = [], read_evidence(edge)
+    links = _link_turns(request, [assertion.message_id for assertion in assertions if assertion.message_id])
+    for assertion in assertions:
+        entry = describe_evidence(assertion) | {"said_at": assertion.said_at}
+        if entry["source"] and assertion.message_id:
+            entry["transcript"] = links.get(assertion.message_id)
+        elif entry["source"] and (memory := assertion.memory):
+            entry["memories"] = url_for(request, "subject_memories", memory.subject_id)
+        entry["had_source"] = assertion.end > 0
+        entry["ends"] = not assertion.holds or (assertion.type, assertion.to_node_id) != (edge.type, edge.to_node_id)
+        described.append(entry)
+    return described
+
+
+@page("graph/edges/<uuid:edge_id>/", "graph_edge")
+def show_edge(request: ConsoleRequest, edge_id: UUID) -> HttpResponse:
+    edge = found(Edge.objects.select_related("from_node", "to_node").filter(id=edge_id).first(), "fact")
+    record_visit(request, edge.subject_id, "graph")
+    evidence = _describe_evidence(request, edge)
+    html = render_part(request, "explorer_edge", edge=edge, evidence=evidence, cut=len(evidence) == MAX_EVIDENCE)
+    return JsonResponse({"id": edge.id, "html": html})
+
+
+@page("graph/nodes/<uuid:node_id>/", "graph_node")
+def show_node(request: ConsoleRequest, node_id: UUID) -> HttpResponse:
+    node = found(visible_nodes().filter(id=node_id).first(), "node")
+    selection, moment = _select(request, _visit(request, node.subject_id))
+    around = selection.around([node.id])
+    html = render_part(
+        request,
+        "explorer_node",
+        node=node,
+        other_names=[alias for alias in node.aliases if alias != node.name],
+        facts=selection.read(around[:FACTS_IN_PANEL]),
+        count=around.count(),
+        moment=moment,
+        node_types=load_vocabulary().node_types,
+        longest_name=MAX_NAME_CHARS,
+    )
+    return JsonResponse({"id": node.id, "html": html})
