@@ -1,0 +1,136 @@
+"""The playground: chatting with an agent as a subject, the context that it gets, and the scrubber."""
+
+import secrets
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from rest_framework import serializers as s
+
+from graphapp.reading import read_latest_changes
+from memory.api.fields import Id, Input, Text
+from memory.errors import ProviderFailed
+from memory.jobs.progress import read_job
+from memory.privacy.audit import Action, record
+from memory.privacy.intake import scrub_for
+from memory.providers.chat import has_provider
+from memory.recall.search import EMBEDDING_PENDING, KEYWORDS_ONLY, Hit
+from memory.shapes import describe_hit
+from memory.subjects import find_subject
+from memory.tenancy.scope import tenant_scope
+from shirube_site.agents.context import build_context
+from shirube_site.agents.fitting import TRUNCATED, Context
+from shirube_site.agents.models import Agent
+from shirube_site.agents.runs import RECALL_ONLY, answer_prompt, store_run
+from shirube_site.console.access import Right
+from shirube_site.console.forms import read_form
+from shirube_site.console.pages.explorer import list_recent_subjects, record_visit, render_part
+from shirube_site.console.routing import ConsoleRequest, action, page, show
+
+LATEST_FACTS = 8
+WARNINGS = {
+    TRUNCATED: "More was relevant than fits in the token budget.",
+    KEYWORDS_ONLY: "The embedding model did not answer, so only keywords were matched.",
+    EMBEDDING_PENDING: "Some text is not embedded yet, and can be found only by its keywords.",
+}
+
+
+class ChatIn(Input):
+    agent = s.CharField(max_length=100, source="agent_name")
+    user_id = Id()
+    prompt = Text()
+    session_id = Id(default=None)
+
+
+class ContextIn(Input):
+    user_id = Id(default=None)
+    prompt = Text(allow_blank=True, default="", source="query")
+
+
+class FactsIn(Input):
+    user_id = Id(default=None)
+    job_id = s.UUIDField(default=None)
+
+
+class ScrubIn(Input):
+    text = Text(allow_blank=True, default="")
+
+
+@page("playground/", "playground")
+def show_playground(request: ConsoleRequest) -> HttpResponse:
+    return show(
+        request,
+        "playground",
+        "Playground",
+        agents=list(Agent.objects.order_by("name")),
+        recent=list_recent_subjects(),
+        has_provider=has_provider(),
+        session_id=f"playground-{secrets.token_hex(4)}",
+    )
+
+
+def _explain_hit(hit: Hit) -> dict[str, Any]:
+    widest = max(map(abs, hit.parts.values()), default=0) or 1
+    parts = [
+        {"name": name, "value": value, "width": round(100 * abs(value) / widest)}
+        for name, value in sorted(hit.parts.items(), key=lambda part: -part[1])
+    ]
+    return describe_hit(hit) | {"parts": parts, "sum": sum(hit.parts.values())}
+
+
+def _show_context(request: ConsoleRequest, user_id: str | None, context: Context, agent: Agent | None = None) -> str:
+    with tenant_scope(request.actor.tenant.id):
+        if subject := user_id and find_subject(user_id):
+            record(request.actor, Action.SUBJECT_VIEWED, subject, page="playground")
+        return render_part(
+            request,
+            "playground_context",
+            context=context,
+            agent=agent,
+            known=bool(subject),
+            hits=[_explain_hit(hit) for hit in context.items],
+            warnings=[WARNINGS.get(code, code) for code in context.warnings],
+        )
+
+
+@page("playground/context/", "playground_context", scoped=False)
+def preview_context(request: ConsoleRequest) -> HttpResponse:
+    asked = read_form(request.POST, ContextIn)
+    context = build_context(actor=request.actor, **asked)
+    return JsonResponse({"context": _show_context(request, asked["user_id"], context)})
+
+
+@action("playground/chat/", "playground_chat", Right.DATA)
+def chat(request: ConsoleRequest) -> HttpResponse:
+    try:
+        run = answer_prompt(actor=request.actor, **read_form(request.POST, ChatIn))
+    except ProviderFailed as error:
+        raise type(error)(f"{error.message} Nothing was stored. Send it again when that is mended.") from None
+    stored = store_run(actor=request.actor, run=run)
+    turns = render_part(
+        request, "playground_turns", run=run, said=stored.messages[0], recall_only=run.completion.model == RECALL_ONLY
+    )
+    context = _show_context(request, run.user_id, run.context, run.agent)
+    return JsonResponse({"turns": turns, "context": context, "job_id": stored.job_id})
+
+
+@page("playground/facts/", "playground_facts")
+def watch_facts(request: ConsoleRequest) -> HttpResponse:
+    asked = read_form(request.POST, FactsIn)
+    # The job is read first: once it is done, its facts are there to be read.
+    job = asked["job_id"] and read_job(actor=request.actor, ticket=asked["job_id"])
+    pending, paused = bool(job and job.status in ("queued", "running")), request.actor.tenant.graph_paused
+    if subject := asked["user_id"] and find_subject(asked["user_id"]):
+        record_visit(request, subject.id, "playground")
+    facts = read_latest_changes(subject, LATEST_FACTS) if subject else []
+    html = render_part(
+        request, "playground_facts", subject=subject, facts=facts, job=job, pending=pending, paused=paused
+    )
+    return JsonResponse({"html": html, "pending": pending and not paused})
+
+
+@page("playground/scrub/", "playground_scrub", scoped=False)
+def try_scrubber(request: ConsoleRequest) -> HttpResponse:
+    text = read_form(request.POST, ScrubIn)["text"]
+    scrubbed = scrub_for(request.actor.tenant, text)
+    removed = [(finding, text[finding.start : finding.end]) for finding in scrubbed.findings]
+    return JsonResponse({"html": render_part(request, "playground_scrub", scrubbed=scrubbed, removed=removed)})

@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+from tests.live.conftest import connect
+from tests.support.console import log_in
+
+MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+
+expect.set_options(timeout=30_000)
+
+
+def test_a_chat_makes_a_fact_appear(server, page):
+    with connect(server, server.create_tenant("players")) as client:
+        agent = {"name": "helper", "instructions": "", "graph": True, "memory": True}
+        client.post("/agents", json=agent).raise_for_status()
+    log_in(page, server, "players", "operator")
+    page.get_by_role("navigation", name="Console").get_by_role("link", name="Playground").click()
+    page.get_by_label("Speak as").fill("ada@example.org")
+    page.get_by_label("Message").fill(f"I live in Porto. {MARKUP}")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("log")).to_contain_text(MARKUP)
+    fact = page.get_by_role("listitem").filter(has_text="LIVES_IN Porto")
+    expect(fact.get_by_text("Just now")).to_be_visible()
+
+    page.get_by_label("Message").fill("Where do I live?")
+    page.get_by_role("button", name="Send").click()
+    expect(page.get_by_label("The exact context")).to_contain_text("LIVES_IN → (Place) Porto")
+
+    page.get_by_label("Text to scrub").fill("Write to bruno@example.org.")
+    page.get_by_role("button", name="Scrub").click()
+    expect(page.get_by_text("Write to <EMAIL_ADDRESS>.")).to_be_visible()
+    assert "example.org" not in page.url + server.output
