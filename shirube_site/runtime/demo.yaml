@@ -15,6 +15,28 @@ conversations:
       - assistant: Good to meet you, Ada. Where are you based?
       - user: I live in Porto, and I work at Quillon. You can reach me at ada@example.org.
   - user_id: ada
+    session_id: the-team
+    days_ago: 45
+    turns:
+      - user: I'm a staff engineer on the platform team. I report to Marta.
+      - assistant: Noted. What does the platform team look after?
+      - user: The platform team owns Project Beacon. Beacon uses Go and Redis.
+      - user: Marta lives in Lisbon. The platform team uses Jenkins.
+  - user_id: ada
+    session_id: planning
+    days_ago: 30
+    turns:
+      - user: Shirube uses Docker. Shirube depends on MySQL. I use Neovim.
+      - assistant: And away from work?
+      - user: I love hiking. I like coffee.
+  - user_id: ada
+    session_id: changes
+    days_ago: 14
+    turns:
+      - user: The platform team no longer uses Jenkins. The platform team uses Terraform.
+      - assistant: Has anything else changed?
+      - user: Shirube no longer depends on MySQL. I'm still working on Project Shirube, and I love hiking.
+  - user_id: ada
     session_id: catching-up
     days_ago: 6
     turns:
