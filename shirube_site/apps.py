@@ -8,6 +8,7 @@ class SiteConfig(AppConfig):
         from memory.privacy.registry import register_impersonal, register_kept
 
         register_kept(
+            "shirube_site.Invitation",
             "auth.User",
             "auth.User_groups",
             "auth.User_user_permissions",

@@ -1,11 +1,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
-from django.views import defaults
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from memory.api.errors import error_response
-from shirube_site.console.site import console
+from shirube_site.console import problems
+from shirube_site.console.pages.settings.joining import join
+from shirube_site.console.site import console, with_content_policy
 from shirube_site.runtime import health
 
 urlpatterns = [
@@ -16,6 +17,7 @@ urlpatterns = [
     re_path(r"^api/docs/?$", SpectacularSwaggerView.as_view(url_name="schema")),
     re_path(r"^healthz/?$", health.report_alive),
     re_path(r"^readyz/?$", health.report_ready),
+    path("admin/join/<str:token>/", with_content_policy(join), name="join"),
     path("admin/", console.urls),
     re_path(r"^(?:admin)?$", RedirectView.as_view(url="/admin/")),
 ]
@@ -31,14 +33,14 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if _is_page(request):
-        return defaults.page_not_found(request, exception)
+        return problems.not_found()
     return error_response(request, 404, "not_found", "No such route or object. /api/docs lists the routes.")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if _is_page(request):
-        return defaults.server_error(request)
+        return problems.server_error(request)
     return error_response(request, 500, "internal_error", "Something went wrong. The server's log has this request id.")
 
 
-handler400, handler404, handler500 = bad_request, not_found, server_error
+handler400, handler403, handler404, handler500 = bad_request, problems.forbidden, not_found, server_error

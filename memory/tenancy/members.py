@@ -1,6 +1,9 @@
-from django.contrib.auth.models import User
+from uuid import UUID
 
-from memory.errors import Conflict, Invalid, found
+from django.contrib.auth.models import User
+from django.db import IntegrityError
+
+from memory.errors import Conflict, Invalid, NotFound, found
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import ALL_SCOPES, Actor
 from memory.tenancy.models import Member, Tenant
@@ -18,16 +21,45 @@ def member_actor(member: Member) -> Actor:
     return Actor(member.tenant, f"user:{member.user_id}", ROLE_SCOPES[member.role])
 
 
-def add_member(*, actor: Actor, user: User, role: str) -> Member:
-    """Adds the person to the tenant, or changes the role that they have there."""
+def check_role(role: str) -> None:
     if role not in Member.Role.values:
         raise Invalid.field("role", f"Choose one of {', '.join(Member.Role.values)}.")
+
+
+def find_member(member_id: UUID) -> Member:
+    return found(Member.objects.select_related("user").filter(id=member_id).first(), "member")
+
+
+def add_member(*, actor: Actor, user: User, role: str) -> Member:
+    """Adds the person to the tenant, or changes the role that they have there."""
+    check_role(role)
     with tenant_scope(actor.tenant.id):
         if role != Member.Role.OWNER:
             _keep_an_owner(actor.tenant, leaving=user)
         member, created = Member.objects.update_or_create(user=user, defaults={"role": role})
         record(actor, Action.MEMBER_ADDED if created else Action.MEMBER_CHANGED, user=user.pk, role=role)
     return member
+
+
+def admit_member(*, actor: Actor, member: Member, invitation_id: UUID) -> None:
+    """Saves a new member. Unlike `add_member`, it never changes a role."""
+    with tenant_scope(actor.tenant.id):
+        try:
+            member.save(force_insert=True)
+        except IntegrityError:
+            raise Conflict(f"You are already a member of {actor.tenant.name}, so the link was not used.") from None
+        record(actor, Action.MEMBER_ADDED, user=member.user_id, role=member.role, invitation=invitation_id)
+
+
+def change_role(*, actor: Actor, user: User, role: str) -> None:
+    """Unlike `add_member`, it never brings back someone who has just been removed."""
+    check_role(role)
+    with tenant_scope(actor.tenant.id):
+        if role != Member.Role.OWNER:
+            _keep_an_owner(actor.tenant, leaving=user)
+        if not Member.objects.filter(user=user).update(role=role):
+            raise NotFound("member")
+        record(actor, Action.MEMBER_CHANGED, user=user.pk, role=role)
 
 
 def remove_member(*, actor: Actor, user: User) -> None:

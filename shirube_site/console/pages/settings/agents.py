@@ -1,0 +1,63 @@
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpResponse
+
+from memory.errors import found
+from memory.providers.chat import has_provider
+from memory.tenancy.scope import tenant_scope
+from shirube_site.agents.api.agents import AgentIn
+from shirube_site.agents.definitions import change_agent, create_agent, delete_agent
+from shirube_site.agents.models import Agent
+from shirube_site.console.access import Right
+from shirube_site.console.forms import read_form
+from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
+from shirube_site.console.tables import paginate
+
+
+def _find(request: ConsoleRequest, agent_id: UUID) -> Agent:
+    with tenant_scope(request.actor.tenant.id):
+        return found(Agent.objects.filter(id=agent_id).first(), "agent")
+
+
+@page("settings/agents/", "agents", Right.AGENTS)
+def list_agents(request: ConsoleRequest) -> HttpResponse:
+    return show(
+        request,
+        "settings/agents",
+        "Agents",
+        rows=paginate(request, Agent.objects.order_by("name")),
+        default_model=settings.SHIRUBE_CHAT_MODEL,
+        has_provider=has_provider(),
+    )
+
+
+@page("settings/agents/new/", "new_agent", Right.AGENTS)
+def show_new_agent(request: ConsoleRequest) -> HttpResponse:
+    draft = {"graph": True, "memory": True, "sessions": True}
+    return show(request, "settings/agent", "New agent", agent=draft, default_model=settings.SHIRUBE_CHAT_MODEL)
+
+
+@page("settings/agents/<uuid:agent_id>/", "agent", Right.AGENTS)
+def show_agent(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
+    agent = _find(request, agent_id)
+    return show(request, "settings/agent", "Edit agent", agent=agent, default_model=settings.SHIRUBE_CHAT_MODEL)
+
+
+@action("settings/agents/create/", "create_agent", Right.AGENTS)
+def create(request: ConsoleRequest) -> HttpResponse:
+    create_agent(actor=request.actor, **read_form(request.POST, AgentIn))
+    return done(request, "The agent is ready.", then=url_for(request, "agents"))
+
+
+@action("settings/agents/<uuid:agent_id>/change/", "change_agent", Right.AGENTS)
+def change(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
+    name = _find(request, agent_id).name
+    change_agent(actor=request.actor, name=name, changes=read_form(request.POST, AgentIn, partial=True))
+    return done(request, "The agent is saved.", then=url_for(request, "agents"))
+
+
+@action("settings/agents/<uuid:agent_id>/delete/", "delete_agent", Right.AGENTS)
+def delete(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
+    delete_agent(actor=request.actor, name=_find(request, agent_id).name)
+    return done(request, "The agent is deleted. What was said to it stays.", then=url_for(request, "agents"))

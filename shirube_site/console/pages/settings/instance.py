@@ -1,0 +1,81 @@
+"""What only the instance's administrator sees."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db.models import Count
+from django.http import HttpResponse
+from django.urls import reverse
+
+from memory.errors import Conflict
+from memory.models import ApiKey, Member, Tenant
+from memory.privacy.scrubbing import missing_name_model
+from memory.providers.chat import OPENAI_URL, has_provider
+from memory.recall.embedders import display_name
+from memory.tenancy.tenants import create_tenant, delete_tenant
+from shirube_site.console.access import Right
+from shirube_site.console.routing import ConsoleRequest, action, done, page, show
+from shirube_site.console.tables import count_of, paginate
+
+
+@page("instance/tenants/", "tenants", Right.INSTANCE)
+def list_tenants(request: ConsoleRequest) -> HttpResponse:
+    tenants = Tenant.objects.order_by("name").annotate(
+        members=count_of(Member.across_tenants.all(), "tenant"),
+        keys=count_of(ApiKey.across_tenants.filter(revoked_at=None), "tenant"),
+    )
+    rows = paginate(request, tenants)
+    models = {tenant.id: display_name(tenant.wanted_embedding_model) for tenant in rows}
+    return show(request, "settings/tenants", "Tenants", rows=rows, models=models)
+
+
+@action("instance/tenants/create/", "create_tenant", Right.INSTANCE)
+def create(request: ConsoleRequest) -> HttpResponse:
+    tenant = create_tenant(name=request.POST.get("name", ""), language=request.POST.get("language", "en"))
+    return done(
+        request, "The tenant is ready. Invite its first owner.", then=reverse("admin:members", args=[tenant.id])
+    )
+
+
+@page("instance/tenants/delete/", "tenant_deletion", Right.INSTANCE)
+def show_deletion(request: ConsoleRequest) -> HttpResponse:
+    """It is the current tenant that goes, so the header names it too."""
+    return show(request, "settings/tenant_deletion", "Delete a tenant")
+
+
+@action("instance/tenants/delete/confirm/", "delete_tenant", Right.INSTANCE)
+def delete(request: ConsoleRequest) -> HttpResponse:
+    other = Tenant.objects.exclude(id=request.actor.tenant.id).order_by("created_at").first()
+    if other is None:
+        raise Conflict("This is the only tenant, and the console needs one to open. Create another first.")
+    delete_tenant(tenant=request.actor.tenant, confirm=request.POST.get("confirm", ""))
+    return done(request, "The tenant and all of its data are deleted.", then=reverse("admin:tenants", args=[other.id]))
+
+
+def _describe_origin(url: str) -> str:
+    """Only the scheme, host and port: a credential can be in any other part. Empty if they cannot be told apart."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    if not parts.netloc or url.count("@") != parts.netloc.count("@"):
+        return ""
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+@page("instance/providers/", "providers", Right.INSTANCE)
+def show_providers(request: ConsoleRequest) -> HttpResponse:
+    in_use = Tenant.objects.values_list("embedding_model").annotate(Count("id")).order_by("embedding_model")
+    return show(
+        request,
+        "settings/providers",
+        "Providers",
+        has_provider=has_provider(),
+        has_key=bool(settings.OPENAI_API_KEY),
+        origin=_describe_origin(settings.OPENAI_BASE_URL or OPENAI_URL),
+        default_model=settings.SHIRUBE_CHAT_MODEL,
+        timeout=settings.SHIRUBE_MODEL_TIMEOUT_SECONDS,
+        models_dir=settings.SHIRUBE_MODELS_DIR,
+        in_use=[(display_name(model), tenants) for model, tenants in in_use],
+        missing_name_model=missing_name_model(),
+    )

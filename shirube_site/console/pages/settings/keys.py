@@ -1,0 +1,50 @@
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import F
+from django.http import HttpResponse, JsonResponse
+from django.utils import timezone
+
+from memory.api.keys import KeyIn
+from memory.models import ApiKey
+from memory.tenancy.keys import create_key, revoke_key
+from shirube_site.console.access import Right
+from shirube_site.console.forms import read_form
+from shirube_site.console.routing import ConsoleRequest, action, done, page, show
+from shirube_site.console.tables import paginate
+
+SCOPES = {
+    "read": "Search, and read contexts, memories and graphs.",
+    "write": "Send messages, save memories and run agents.",
+    "share": "Write to the shared scope, which every subject reads.",
+    "erase": "Export and erase people, and handle privacy requests.",
+    "admin": "Manage keys, agents and settings, and read the audit log.",
+}
+
+
+@page("settings/keys/", "keys", Right.SETTINGS)
+def list_keys(request: ConsoleRequest) -> HttpResponse:
+    keys = ApiKey.objects.order_by(F("revoked_at").desc(nulls_first=True), "-created_at", "id")
+    now = timezone.now()
+    return show(
+        request,
+        "settings/keys",
+        "API keys",
+        rows=paginate(request, keys),
+        scopes=SCOPES,
+        now=now,
+        tomorrow=now + timedelta(days=1),
+    )
+
+
+@action("settings/keys/create/", "create_key", Right.SETTINGS)
+def create(request: ConsoleRequest) -> HttpResponse:
+    """The secret is in this answer alone. A redirect would have to carry it in a cookie, the session or a URL."""
+    _, secret = create_key(actor=request.actor, **read_form(request.POST, KeyIn))
+    return JsonResponse({"secret": secret})
+
+
+@action("settings/keys/<uuid:key_id>/revoke/", "revoke_key", Right.SETTINGS)
+def revoke(request: ConsoleRequest, key_id: UUID) -> HttpResponse:
+    revoke_key(actor=request.actor, key_id=key_id)
+    return done(request, "The key is revoked, and no longer works.")

@@ -1,0 +1,143 @@
+"""A tenant's policies, in four tabs."""
+
+from itertools import zip_longest
+
+from django.conf import settings
+from django.http import HttpResponse
+
+from graphapp.api.configuration import GraphSettingsIn
+from graphapp.configuration import change_graph_settings
+from graphapp.vocabulary import EDGE_TYPES, NODE_TYPES, load_settings
+from memory.api.configuration import SettingsIn
+from memory.errors import Invalid
+from memory.privacy.policies import read_policy
+from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES, REQUIRED_TYPES, missing_name_model
+from memory.providers.chat import has_provider
+from memory.providers.usage import DEFAULT_DAYS, read_usage
+from memory.recall.embedders import display_name
+from memory.recall.folders import LOCAL
+from memory.recall.reembedding import describe_change
+from memory.tenancy.configuration import change_settings, describe_settings
+from memory.tenancy.models import MIN_AUDIT_DAYS
+from shirube_site.console.access import Right
+from shirube_site.console.forms import read_form
+from shirube_site.console.routing import ConsoleRequest, action, done, page, show
+
+TYPE_TITLES = {
+    "EMAIL_ADDRESS": "E-mail addresses",
+    "PHONE_NUMBER": "Phone numbers",
+    "CREDIT_CARD": "Card numbers",
+    "IBAN_CODE": "IBANs",
+    "US_SSN": "US Social Security numbers",
+    "PASSPORT": "Passport numbers",
+    "DRIVER_LICENSE": "Driving licences",
+    "IP_ADDRESS": "Public IP addresses",
+    "BR_CPF": "CPF (Brazil)",
+    "BR_CNPJ": "CNPJ (Brazil)",
+    "BR_RG": "RG (Brazil)",
+    "BR_CNH": "CNH (Brazil)",
+    "BR_CEP": "CEP (Brazil)",
+    "BR_PIX_KEY": "Pix keys (Brazil)",
+    "STREET_ADDRESS": "Street addresses",
+    "DATE_OF_BIRTH": "Dates of birth",
+    "PASSWORD": "Passwords",
+    "PIN": "PINs and one-time codes",
+    "SECRET": "Keys and tokens",
+    "PERSON": "People's names",
+    "LOCATION": "Places",
+}
+USUAL_TYPES = [name for name in ENTITY_TYPES if name not in REQUIRED_TYPES | OPTIONAL_TYPES]
+EDGE_COLUMNS = ("name", "description", "contradicts", "one_at_a_time", "stable")
+SAVED = "Saved. It applies to what is stored from now on."
+
+
+@page("settings/policies/", "policies", Right.SETTINGS)
+def show_retention(request: ConsoleRequest) -> HttpResponse:
+    return show(request, "settings/retention", "Policies", least_audit_days=MIN_AUDIT_DAYS)
+
+
+@action("settings/policies/save/", "save_retention", Right.SETTINGS)
+def save_retention(request: ConsoleRequest) -> HttpResponse:
+    change_settings(actor=request.actor, changes=read_form(request.POST, SettingsIn, partial=True))
+    return done(request, "Saved.")
+
+
+@page("settings/policies/scrubbing/", "scrubbing_policy", Right.SETTINGS)
+def show_scrubbing(request: ConsoleRequest) -> HttpResponse:
+    kinds = {"required": REQUIRED_TYPES, "usual": USUAL_TYPES, "optional": OPTIONAL_TYPES}
+    return show(
+        request,
+        "settings/scrubbing",
+        "Policies",
+        types={
+            kind: {name: TYPE_TITLES.get(name, name) for name in ENTITY_TYPES if name in names}
+            for kind, names in kinds.items()
+        },
+        active=read_policy(request.actor.tenant).active_types,
+        policy=describe_settings(request.actor.tenant),
+        missing_name_model=missing_name_model(),
+    )
+
+
+@action("settings/policies/scrubbing/save/", "save_scrubbing", Right.SETTINGS)
+def save_scrubbing(request: ConsoleRequest) -> HttpResponse:
+    changes = read_form(request.POST, SettingsIn, partial=True)
+    # The form ticks what is removed, and the policy lists what is not.
+    if removed := request.POST.getlist("removed_types"):
+        changes["disabled_types"] = [name for name in USUAL_TYPES if name not in removed]
+    change_settings(actor=request.actor, changes=changes)
+    return done(request, SAVED)
+
+
+@page("settings/policies/types/", "graph_types", Right.SETTINGS)
+def show_types(request: ConsoleRequest) -> HttpResponse:
+    built_in = {"node_types": NODE_TYPES, "edge_types": EDGE_TYPES.values()}
+    return show(request, "settings/types", "Policies", graph=load_settings(), built_in=built_in)
+
+
+@action("settings/policies/types/save/", "save_types", Right.SETTINGS)
+def save_types(request: ConsoleRequest) -> HttpResponse:
+    """The form holds all of the tenant's own types. Each edge type is a row with one input for every column."""
+    if "node_types" not in request.POST:
+        raise Invalid.field("node_types", "This field is required.")
+    rows = zip_longest(*map(request.POST.getlist, EDGE_COLUMNS))
+    edge_types = [{column: value for column, value in zip(EDGE_COLUMNS, row, strict=True) if value} for row in rows]
+    changes = GraphSettingsIn().run_validation(
+        {"node_types": request.POST.get("node_types", "").replace(",", " ").split(), "edge_types": edge_types}
+    )
+    change_graph_settings(actor=request.actor, changes=changes)
+    return done(request, "The types are saved.")
+
+
+@page("settings/policies/models/", "models", Right.SETTINGS)
+def show_models(request: ConsoleRequest) -> HttpResponse:
+    chosen = display_name(request.actor.tenant.wanted_embedding_model)
+    return show(
+        request,
+        "settings/models",
+        "Policies",
+        chosen=chosen,
+        folder=chosen.removeprefix(LOCAL) if chosen.startswith(LOCAL) else "",
+        has_folders=bool(settings.SHIRUBE_MODELS_DIR),
+        change=describe_change(request.actor.tenant),
+        graph=load_settings(),
+        has_provider=has_provider(),
+        default_model=settings.SHIRUBE_CHAT_MODEL,
+        usage=read_usage(actor=request.actor),
+        usage_days=DEFAULT_DAYS,
+    )
+
+
+@action("settings/policies/models/embedding/", "save_embedding", Right.SETTINGS)
+def save_embedding(request: ConsoleRequest) -> HttpResponse:
+    changes = read_form(request.POST, SettingsIn, partial=True)
+    if changes.get("embedding_model") == LOCAL:
+        changes["embedding_model"] += request.POST.get("folder", "").strip()
+    change_settings(actor=request.actor, changes=changes)
+    return done(request, "The embedding model is saved.")
+
+
+@action("settings/policies/models/extraction/", "save_extraction", Right.SETTINGS)
+def save_extraction(request: ConsoleRequest) -> HttpResponse:
+    change_graph_settings(actor=request.actor, changes=read_form(request.POST, GraphSettingsIn))
+    return done(request, SAVED)

@@ -1,0 +1,59 @@
+// The settings pages: dialogs, a secret that is shown once, and rows that come and go.
+"use strict";
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { dataset } = button;
+  if (dataset.open) document.getElementById(dataset.open).showModal();
+  if ("close" in dataset) button.closest("dialog").close();
+  if ("copy" in dataset) await copySecret(button.closest("[data-revealed]"));
+  if (dataset.addRow) {
+    const template = document.getElementById(dataset.addRow);
+    template.before(template.content.cloneNode(true));
+    template.previousElementSibling.querySelector("input").focus();
+  }
+  if ("removeRow" in dataset) {
+    button.form.querySelector("[data-add-row]").focus();
+    button.closest("fieldset").remove();
+  }
+});
+
+async function copySecret(panel) {
+  const secret = panel.querySelector("[data-secret]");
+  const status = panel.querySelector("[role=status]");
+  getSelection().selectAllChildren(secret);
+  try {
+    await navigator.clipboard.writeText(secret.textContent);
+    status.textContent = "Copied.";
+  } catch {
+    // There is no clipboard on a page that came over plain HTTP.
+    status.textContent = "It is selected: press Ctrl+C or ⌘C.";
+  }
+}
+
+// <form data-reveal> answers with a secret, which lives only in its dialog until that closes.
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!("reveal" in form.dataset)) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  try {
+    const answer = await shirube.post(form.getAttribute("action"), new FormData(form));
+    const dialog = form.closest("dialog");
+    const panel = dialog.querySelector("[data-revealed]");
+    const secret = panel.querySelector("[data-secret]");
+    secret.textContent = answer.secret ?? location.origin + answer.path;
+    form.hidden = true;
+    panel.hidden = false;
+    // It may have been closed while the answer was on its way.
+    if (!dialog.open) dialog.showModal();
+    panel.querySelector("[data-copy]").focus();
+    addEventListener("pagehide", () => secret.replaceChildren());
+    dialog.addEventListener("close", () => location.reload());
+  } catch (error) {
+    shirube.showError(form, error.message);
+  }
+  form.ariaBusy = "false";
+});
