@@ -13,8 +13,8 @@ from graphapp.models import Assertion, Edge
 from graphapp.timeline import History, trace_facts
 from graphapp.vocabulary import Vocabulary, load_vocabulary
 from memory.models import Subject
+from memory.tenancy.bulk import update_rows
 
-FACTS_PER_QUERY = 200
 DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
 
 
@@ -29,32 +29,33 @@ def triple_of(row: Assertion | Edge) -> Triple:
 
 
 def _affected(touched: Iterable[Triple], vocabulary: Vocabulary) -> Q:
-    """The facts that a change to these can alter: themselves, their opposites, and rivals for a single place."""
-    targets: dict[tuple[UUID, str], set[UUID | None]] = defaultdict(set)
+    """The facts that a change to these can alter: themselves, their opposites, and rivals for a single place.
+
+    It takes every pairing of a type's sources and targets. That is a few facts too many, which is harmless, and keeps
+    the query small.
+    """
+    sources: dict[str, set[UUID]] = defaultdict(set)
+    targets: dict[str, set[UUID | None]] = defaultdict(set)
     for from_node, type_name, to_node in touched:
         edge_type = vocabulary.edge_type(type_name)
         family = [edge_type, *([vocabulary.edge_type(edge_type.contradicts)] if edge_type.contradicts else [])]
-        every_target = to_node is None or any(member.one_at_a_time for member in family)
+        every_target = any(member.one_at_a_time for member in family)
         for member in family:
-            targets[from_node, member.name].add(None if every_target else to_node)
+            sources[member.name].add(from_node)
+            targets[member.name].add(None if every_target else to_node)
     conditions = [
-        Q(from_node=from_node, type=type_name) & (Q() if None in nodes else Q(to_node__in=nodes) | Q(to_node=None))
-        for (from_node, type_name), nodes in targets.items()
+        Q(type=name, from_node__in=sources[name]) & (Q() if None in nodes else Q(to_node__in=nodes) | Q(to_node=None))
+        for name, nodes in targets.items()
     ]
     return Q(*conditions, _connector=Q.OR)
 
 
 def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
-    # Sorted, so that a node's facts mostly fall into one query.
-    facts = sorted({triple for triple in touched if triple.type != NAMED}, key=lambda triple: triple[:2])
+    facts = {triple for triple in touched if triple.type != NAMED}
     if not facts:
         return
     vocabulary = load_vocabulary()
-    for start in range(0, len(facts), FACTS_PER_QUERY):
-        _derive(subject, _affected(facts[start : start + FACTS_PER_QUERY], vocabulary), vocabulary)
-
-
-def _derive(subject: Subject, affected: Q, vocabulary: Vocabulary) -> None:
+    affected = _affected(facts, vocabulary)
     by_node = defaultdict(list)
     for assertion in Assertion.objects.filter(affected, rejected_at=None):
         by_node[assertion.from_node_id].append(assertion)
@@ -69,7 +70,7 @@ def _derive(subject: Subject, affected: Q, vocabulary: Vocabulary) -> None:
                 changed.append(edge)
     if stale:
         Edge.objects.filter(id__in=[edge.id for edge in stale.values()]).delete()
-    Edge.objects.bulk_update([edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"], 100)
+    update_rows([edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"])
     Edge.objects.bulk_create(edge for edge in changed if edge._state.adding)
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.utils import timezone
 
-from graphapp.edges import Triple, triple_of
+from graphapp.edges import Triple, derive_edges, triple_of
 from graphapp.extraction.claims import NAMED, Entity
 from graphapp.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, check_type, set_properties
 from graphapp.models import IMPORT, Assertion, Edge, Node
-from graphapp.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, recompute, refresh_nodes
+from graphapp.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
 from graphapp.vocabulary import load_vocabulary
 from graphapp.workers.maintain import maintain_now
 from memory.errors import Invalid
@@ -96,8 +96,8 @@ class _Importer:
             else:
                 added.append(draft)
         self.report.added = len(Assertion.objects.bulk_create(added, batch_size=1000))
-        recompute(self.subject, added)
-        refresh_nodes(made)
+        derive_edges(self.subject, map(triple_of, added))
+        refresh_nodes(made | nodes_of(added))
         self._copy_properties(nodes, edges)
         maintain_now(self.subject)
         record(self.actor, Action.GRAPH_IMPORTED, self.subject, added=len(added), problems=len(self.report.problems))

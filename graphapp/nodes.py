@@ -19,6 +19,7 @@ from graphapp.vocabulary import PERSON
 from memory.models import Subject
 from memory.recall.analysis import keywords
 from memory.subjects import lock_shared_scope
+from memory.tenancy.bulk import update_rows
 
 # What a person's own node is called until they say their name.
 UNNAMED_USER = "User"
@@ -169,7 +170,7 @@ def refresh_nodes(node_ids: Collection[UUID]) -> None:
             changed.append(node)
     if unsupported:
         Node.objects.filter(id__in=unsupported).delete()
-    Node.objects.bulk_update(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"], batch_size=100)
+    update_rows(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"])
     if own_name_changed:
         _refresh_shared_self(own_name_changed)
 

@@ -19,6 +19,7 @@ from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject, Tenant
 from memory.subjects import lock_subject
+from memory.tenancy.bulk import update_rows
 from memory.tenancy.scope import tenant_scope
 
 # From this many mentions, a link gains this share of the confidence that it lacks.
@@ -74,7 +75,7 @@ def maintain_graph(subject: Subject) -> None:
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))
     for edge in edges:
         edge.confidence, edge.review_at = weigh_edge(edge, vocabulary.edge_type(edge.type), now)
-    Edge.objects.bulk_update(edges, ["confidence", "review_at"], batch_size=100)
+    update_rows(edges, ["confidence", "review_at"])
     _prune_isolated(subject, now)
 
 
