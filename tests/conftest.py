@@ -6,6 +6,7 @@ import pytest
 from django.db import connections
 
 from memory.models import Tenant
+from memory.recall.accesses import store_all_accesses
 from memory.recall.embedders import fetch_model
 from shirube_site.runtime.command import open_database
 from tests.support.api import Api
@@ -25,6 +26,7 @@ def make_tenant(database, settings):
     settings.SHIRUBE_BACKOFF_MS = 0
     settings.SHIRUBE_RATE_LIMIT = None
     yield lambda language="en": Api.for_new_tenant(f"tenant-{uuid.uuid4().hex[:8]}", language)
+    store_all_accesses()  # Or its timer could fire after the database has stopped.
     Tenant.objects.all().delete()
     connections["admin"].close()
 

@@ -31,8 +31,12 @@ def build_context(
     max_tokens: int = DEFAULT_TOKENS,
     include: Collection[str] = PARTS,
     leave_out: Collection[UUID] = (),
+    counted: bool = True,
 ) -> Context:
-    """With an empty query, the subject's standing profile. `leave_out` names messages that the model gets anyway."""
+    """With an empty query, the subject's standing profile.
+
+    `leave_out` names messages that the model gets anyway. A look by staff is not `counted` as an access.
+    """
     query = scrub_for(actor.tenant, query).strip()
     kinds = [kind for part, kind in (("memories", "memory"), ("messages", "message")) if part in include]
     limit = min(200, max(10, max_tokens // SHORTEST_LINE_TOKENS))
@@ -57,7 +61,8 @@ def build_context(
             latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
     context = fit_context(facts=facts, hits=hits, latest=latest, outdated=outdated, max_tokens=max_tokens)
     context.warnings += recall.warnings
-    count_accesses(hit.source for hit in context.items)
+    if counted:
+        count_accesses(hit.source for hit in context.items)
     return context
 
 

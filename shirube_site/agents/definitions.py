@@ -39,7 +39,7 @@ def _save(actor: Actor, agent: Agent, fields: dict[str, Any], action: Action) ->
     for name, value in fields.items():
         if name == "instructions":
             intake = take_in(actor.tenant, value)
-            record_scrubbing(actor, shared_scope(), "agent", [(agent.id, intake)])
+            record_scrubbing(actor, shared_scope(), "definition", [(agent.id, intake)])
             value = intake.content
         elif isinstance(value, str):
             value = scrub_for(actor.tenant, value)

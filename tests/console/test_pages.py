@@ -198,3 +198,10 @@ def test_no_pages_query_count_grows_with_its_rows(api):
     few = count_queries()
     add_rows(range(1, 5))
     assert count_queries() == few
+
+
+def test_staff_looking_at_a_memory_is_not_an_access(api):
+    memory, viewer = api.remember("Likes green tea"), Staff(api, "viewer")
+    assert "green tea" in viewer.read("playground_context", post={"user_id": "ada", "query": "tea"})
+    assert "green tea" in viewer.read("subject_memories", subject_id(api), post={"q": "tea"})
+    assert api.get(f"/memories/{memory['id']}")["access_count"] == 0

@@ -40,7 +40,6 @@ def test_an_operator_creates_edits_and_deletes_an_agent(api):
     assert api.get("/agents")["results"] == []
 
 
-@pytest.mark.xfail(raises=TypeError, strict=True, reason="record_scrubbing passes agent_id twice for an agent.")
 def test_an_agents_instructions_are_scrubbed(api):
     Staff(api).do("create_agent", name="helper", instructions="Write to ada@example.org")
     assert api.get("/agents/helper")["instructions"] == "Write to <EMAIL_ADDRESS>"

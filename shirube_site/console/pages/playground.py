@@ -95,7 +95,7 @@ def _show_context(request: ConsoleRequest, user_id: str | None, context: Context
 @page("playground/context/", "playground_context", scoped=False)
 def preview_context(request: ConsoleRequest) -> HttpResponse:
     asked = read_form(request.POST, ContextIn)
-    context = build_context(actor=request.actor, **asked)
+    context = build_context(actor=request.actor, counted=False, **asked)
     return JsonResponse({"context": _show_context(request, asked["user_id"], context)})
 
 
