@@ -28,14 +28,22 @@ class Client:
         )
 
     def post(self, path: str, body: dict[str, Any]) -> httpx.Response:
+        return self.send("POST", path, json=body)
+
+    def get(self, path: str, **query: str) -> dict[str, Any]:
+        return self.send("GET", path, params=query).json()
+
+    def send(self, method: str, path: str, **options: Any) -> httpx.Response:
         """Waits out the rate limit. The response's `elapsed` is that of the request that got through."""
         try:
-            while (response := self._http.post(path, json=body)).status_code == httpx.codes.TOO_MANY_REQUESTS:
+            while (
+                response := self._http.request(method, path, **options)
+            ).status_code == httpx.codes.TOO_MANY_REQUESTS:
                 time.sleep(float(response.headers.get("Retry-After", 1)))
         except httpx.TransportError as error:
             raise BenchmarkError(f"No answer from {self._http.base_url} ({error}). Is the server running?") from error
         if not response.is_success:
-            raise BenchmarkError(f"POST {path} gave {response.status_code}: {response.text[:300]}")
+            raise BenchmarkError(f"{method} {path} gave {response.status_code}: {response.text[:300]}")
         return response
 
     def flush(self) -> None:

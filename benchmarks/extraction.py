@@ -10,13 +10,10 @@ import argparse
 import json
 import secrets
 import sys
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import httpx
 
 from benchmarks.client import BenchmarkError, Client, add_server_arguments, create_tenant
 from graphapp.extraction.names import fold
@@ -46,21 +43,8 @@ class Result:
     missed: list[Fact]
 
 
-class GraphClient(Client):
-    def request(self, method: str, path: str, **options: Any) -> dict[str, Any]:
-        try:
-            while (
-                response := self._http.request(method, path, **options)
-            ).status_code == httpx.codes.TOO_MANY_REQUESTS:
-                time.sleep(float(response.headers.get("Retry-After", 1)))
-        except httpx.TransportError as error:
-            raise BenchmarkError(f"No answer from {self._http.base_url} ({error}). Is the server running?") from error
-        if not response.is_success:
-            raise BenchmarkError(f"{method} {path} gave {response.status_code}: {response.text[:300]}")
-        return response.json()
-
-    def count_fallbacks(self) -> int:
-        return self.request("GET", "/graph/stats")["extract"]["fallbacks"]
+def count_fallbacks(client: Client) -> int:
+    return client.get("/graph/stats")["extract"]["fallbacks"]
 
 
 def read_chats(path: Path) -> list[Chat]:
@@ -98,17 +82,14 @@ def score_graph(chat: Chat, graph: dict[str, Any]) -> Result:
     return Result(chat, len(graph["edges"]), wrong, missed)
 
 
-def score_chats(client: GraphClient, chats: Sequence[Chat]) -> list[Result]:
+def score_chats(client: Client, chats: Sequence[Chat]) -> list[Result]:
     # New subjects each time, so that a second run with the same key starts from empty graphs.
     run = secrets.token_urlsafe(6)
     subjects = {f"extraction-{run}-{number}": chat for number, chat in enumerate(chats)}
     for user_id, chat in subjects.items():
         client.post("/messages", {"user_id": user_id, "session_id": user_id, "messages": chat.messages})
     client.flush()
-    return [
-        score_graph(chat, client.request("GET", "/graph", params={"user_id": user_id}))
-        for user_id, chat in subjects.items()
-    ]
+    return [score_graph(chat, client.get("/graph", user_id=user_id)) for user_id, chat in subjects.items()]
 
 
 def format_share(right: int, total: int) -> str:
@@ -139,15 +120,15 @@ def print_errors(results: Sequence[Result]) -> None:
                     print(f"  {verdict}: {' '.join(fact)}")
 
 
-def run_benchmark(client: GraphClient, path: Path, chats: Sequence[Chat], *, llm: bool, errors: bool) -> None:
-    fallbacks = client.count_fallbacks() if llm else 0
+def run_benchmark(client: Client, path: Path, chats: Sequence[Chat], *, llm: bool, errors: bool) -> None:
+    fallbacks = count_fallbacks(client) if llm else 0
     results = score_chats(client, chats)
     print(f"{path.name}\n{'':<20}{'chats':>6}{'precision':>10}{'recall':>20}")
     print_row("all", results)
     print_groups(results, lambda chat: chat.language)
     print_groups(results, lambda chat: chat.kind)
     if llm:
-        print(f"\nJobs that fell back to the local extractor: {client.count_fallbacks() - fallbacks}")
+        print(f"\nJobs that fell back to the local extractor: {count_fallbacks(client) - fallbacks}")
     if errors:
         print_errors(results)
     print()
@@ -162,9 +143,9 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         files = {path: read_chats(path) for path in arguments.paths}
-        client = GraphClient(arguments.url, arguments.key or create_tenant("extraction"))
+        client = Client(arguments.url, arguments.key or create_tenant("extraction"))
         if arguments.llm:
-            client.request("PATCH", "/graph/settings", json={"llm_extraction": True})
+            client.send("PATCH", "/graph/settings", json={"llm_extraction": True})
         for path, chats in files.items():
             run_benchmark(client, path, chats, llm=arguments.llm, errors=arguments.errors)
     except BenchmarkError as error:
