@@ -3,11 +3,12 @@
 It takes three transactions: the request is marked as running; the subject is erased and the counts are saved; and every
 store is scanned again before the request is called completed. A crash between any two leaves it running, and
 housekeeping takes it up from there. Repeating a part changes nothing.
+
+The subject is locked before the request, because an erasure writes to all of the subject's requests.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -35,7 +36,7 @@ from memory.privacy.requests import (
     subject_of,
     verify_request,
 )
-from memory.subjects import hash_user_id, lock_subject
+from memory.subjects import hash_user_id
 from memory.tenancy.actors import Actor, system_actor
 from memory.tenancy.scope import tenant_scope
 
@@ -51,10 +52,12 @@ def preview_request(*, actor: Actor, request_id: UUID, names: Sequence[str] = ()
 
 
 def export_request(*, actor: Actor, request_id: UUID) -> dict[str, Any]:
-    with changing(actor, request_id, *IDENTITY_KNOWN) as request:
-        subject = found(lock_subject(request.subject) if request.subject else None, "subject")
-        record_step(actor, request, "exported")
-        return export_subject(actor, subject)
+    with tenant_scope(actor.tenant.id):
+        _lock_subject_of(request_id)
+        with changing(actor, request_id, *IDENTITY_KNOWN) as request:
+            subject = found(subject_of(request), "subject")
+            record_step(actor, request, "exported")
+            return export_subject(actor, subject)
 
 
 def start_request(*, actor: Actor, request_id: UUID) -> None:
@@ -72,7 +75,7 @@ def start_request(*, actor: Actor, request_id: UUID) -> None:
 
 
 def run_request(*, actor: Actor, request_id: UUID) -> PrivacyRequest:
-    """Call it outside any transaction. It comes back still running only if another process is busy with it."""
+    """Call it outside any transaction."""
     start_request(actor=actor, request_id=request_id)
     return _finish(actor, request_id)
 
@@ -90,35 +93,39 @@ def resume_requests(tenant: Tenant) -> None:
         _finish(system_actor(tenant), request_id)
 
 
-@contextmanager
-def _if_still_running(actor: Actor, request_id: UUID) -> Iterator[list[PrivacyRequest]]:
-    with tenant_scope(actor.tenant.id):
-        yield list(
-            PrivacyRequest.objects.select_for_update(skip_locked=True).filter(id=request_id, status=Status.RUNNING)
-        )
+def _lock_subject_of(request_id: UUID) -> Subject | None:
+    """By the user_id rather than the subject that was found earlier: they may have first written since."""
+    id_hash = find_request(request_id).id_hash
+    return Subject.objects.select_for_update(no_key=True).filter(id_hash=id_hash).first()
+
+
+def _lock_if_running(request_id: UUID) -> PrivacyRequest | None:
+    return PrivacyRequest.objects.select_for_update().filter(id=request_id, status=Status.RUNNING).first()
 
 
 def _finish(actor: Actor, request_id: UUID) -> PrivacyRequest:
+    tenant_id = actor.tenant.id
     try:
-        for part in (_carry_out, _scan_again):
-            with _if_still_running(actor, request_id) as requests:
-                for request in requests:
-                    part(actor, request)
+        with tenant_scope(tenant_id):
+            subject = _lock_subject_of(request_id)
+            if request := _lock_if_running(request_id):
+                _carry_out(actor, request, subject)
+        with tenant_scope(tenant_id):
+            if request := _lock_if_running(request_id):
+                _scan_again(actor, request)
     except (OnHold, DatabaseError) as error:
         logger.exception("privacy request %s failed", request_id)
-        with _if_still_running(actor, request_id) as requests:
-            for request in requests:
+        with tenant_scope(tenant_id):
+            if request := _lock_if_running(request_id):
                 _fail(actor, request, error.message if isinstance(error, OnHold) else describe_failure(error))
-    with tenant_scope(actor.tenant.id):
+    with tenant_scope(tenant_id):
         return find_request(request_id)
 
 
-def _carry_out(actor: Actor, request: PrivacyRequest) -> None:
+def _carry_out(actor: Actor, request: PrivacyRequest, subject: Subject | None) -> None:
     if request.kind != ERASURE:
         request.counts = count_rows(request.subject)
     elif request.counts is None:
-        # By the user_id rather than the subject that was found earlier: they may have first written since.
-        subject = Subject.objects.select_for_update(no_key=True).filter(id_hash=request.id_hash).first()
         if subject:
             request.subject = subject.id
             request.save(update_fields=["subject"])
@@ -134,7 +141,7 @@ def _carry_out(actor: Actor, request: PrivacyRequest) -> None:
 
 
 def _scan_again(actor: Actor, request: PrivacyRequest) -> None:
-    if request.counts is None:  # Another process held the request during the first part, and then crashed.
+    if request.counts is None:  # It had failed during the first part, and has just been started again.
         return
     left = count_rows(request.subject if request.kind == ERASURE else None)
     request.remaining = sum(left.values())

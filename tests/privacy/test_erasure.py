@@ -137,7 +137,7 @@ def test_nothing_comes_back_from_a_job_that_was_running(api, name, scope):
 
 
 def test_erasure_racing_workers_and_itself(api):
-    for round_ in range(5):
+    for round_ in range(10):
         for scope in ("user", "shared"):
             api.send(f"I'm Ada. I work at Halvern{round_}.", scope=scope)
         at_once(work, lambda: forget(api), lambda: forget(api), work)
