@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from graphapp.edges import derive_edges, triple_of
 from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity
 from graphapp.extraction.names import fold
-from graphapp.models import Assertion, Node
+from graphapp.models import OPERATOR, Assertion, Node
 from graphapp.nodes import NodeFinder, nodes_of, recompute, refresh_nodes
 from graphapp.vocabulary import PERSON
 from memory.models import Memory, Message, Subject
@@ -40,6 +40,10 @@ def remove_assertions(subject: Subject, assertions: QuerySet[Assertion]) -> None
     removed = list(assertions)
     if removed:
         Assertion.objects.filter(id__in=[row.id for row in removed]).delete()
+        # An operator's ending of a fact that nobody states any more would only keep its names.
+        same = {name: OuterRef(name) for name in ("from_node", "type", "to_node")}
+        endings = Assertion.objects.filter(from_node__in=nodes_of(removed), extractor=OPERATOR, holds=False)
+        endings.filter(~Exists(Assertion.objects.filter(**same, holds=True))).delete()
         recompute(subject, removed)
 
 
@@ -71,7 +75,7 @@ def _statement(row: Assertion) -> tuple[object, ...]:
 
 
 def _identity(row: Assertion) -> tuple[object, ...]:
-    return *_statement(row), row.extractor, row.position
+    return *_statement(row), row.extractor, row.said_at, row.position
 
 
 def _inherit_rejections(drafts: list[Assertion], stored_at: dict[Any, datetime]) -> None:
@@ -118,7 +122,7 @@ def _draft_assertion(
         memory=reading.source if isinstance(reading.source, Memory) else None,
         start=claim.start,
         end=claim.end,
-        said_at=reading.source.created_at,
+        said_at=reading.source.said_at,
         sequence=reading.source.sequence,
         position=position,
     )

@@ -11,12 +11,13 @@ from uuid import UUID
 
 from django.db.models import Case, Exists, OuterRef, Q, When
 
+from graphapp.assertions import resting_on
 from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import name_terms
 from graphapp.questions import Question
 from graphapp.reading import add_twins, visible_nodes
 from graphapp.vocabulary import PERSON
-from memory.models import Subject
+from memory.models import Memory, Subject
 
 MAX_SEEDS = 8
 MAX_FACTS = 40
@@ -114,13 +115,20 @@ def find_profile_facts(subjects: Sequence[Subject]) -> list[RankedFact]:
 
 
 def find_outdated(source_ids: Collection[UUID]) -> dict[UUID, list[tuple[str, bool]]]:
-    """For each of these sources that states a fact which no longer holds: its facts' types, and whether each holds."""
+    """The sources that state an ended or rejected fact: each of their facts' types, and whether it has ended."""
     same = {name: OuterRef(name) for name in ("from_node", "type", "to_node")}
-    stated = Assertion.objects.filter(
-        Q(message__in=source_ids) | Q(memory__in=source_ids), holds=True, rejected_at=None
-    )
-    rows = stated.exclude(to_node=None).annotate(ended=Exists(Edge.objects.filter(**same).exclude(valid_to=None)))
+    stated = Assertion.objects.filter(resting_on(list(source_ids)), holds=True).exclude(to_node=None)
+    rows = stated.annotate(ended=Exists(Edge.objects.filter(**same).exclude(valid_to=None)))
     facts: dict[UUID, list[tuple[str, bool]]] = {}
-    for message_id, memory_id, type_name, ended in rows.values_list("message", "memory", "type", "ended"):
-        facts.setdefault(message_id or memory_id, []).append((type_name, not ended))
-    return {source_id: found for source_id, found in facts.items() if not all(holds for _, holds in found)}
+    outdated = set()
+    for message, memory, type_name, ended, rejected_at in rows.values_list(
+        "message", "memory", "type", "ended", "rejected_at"
+    ):
+        facts.setdefault(message or memory, []).append((type_name, ended))
+        if ended or rejected_at:
+            outdated.add(message or memory)
+    return {source_id: facts[source_id] for source_id in outdated}
+
+
+def states_ended_fact(memory: Memory) -> bool:
+    return any(ended for _, ended in find_outdated([memory.id]).get(memory.id, []))

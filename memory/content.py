@@ -96,6 +96,11 @@ class Source(TenantModel):
     class Meta:
         abstract = True
 
+    @property
+    def said_at(self) -> datetime:
+        """The time that orders its facts. Never after it was stored, or nothing said today could replace them."""
+        return min(self.created_at, self.stored_at)
+
 
 class Message(Source):
     class Role(models.TextChoices):
@@ -129,6 +134,8 @@ class Memory(Source):
     # What inferred it. Empty for a memory that a client stated.
     extractor = models.TextField(default="")
     updated_at = models.DateTimeField(null=True)
+    # When it was last reworded, or saved again after something else had replaced it.
+    restated_at = models.DateTimeField(null=True)
     access_count = models.BigIntegerField(default=0)
 
     class Meta:
@@ -137,6 +144,10 @@ class Memory(Source):
             models.Index(fields=["tenant", "subject", "created_at"], name="memory_by_age"),
             models.Index(fields=["tenant", "expires_at"], name="memory_by_expiry"),
         ]
+
+    @property
+    def said_at(self) -> datetime:
+        return self.restated_at or super().said_at
 
 
 class Endorsement(TenantModel):

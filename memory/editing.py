@@ -27,7 +27,7 @@ PLAIN_FIELDS = ("type", "created_at", "expires_at")
 def edit_memory(
     *, actor: Actor, memory_id: UUID, changes: dict[str, Any], user_id: str | None = None, shared: bool | None = None
 ) -> SavedMemory:
-    """A memory cannot move to another subject or scope. In the shared scope, `user_id` becomes its contributor."""
+    """A memory cannot move to another subject or scope. In the shared scope, whoever rewords it is its contributor."""
     check_expiry(changes.get("expires_at"))
     texts = [name for name in TEXT_FIELDS if name in changes]
     intake = take_in(
@@ -50,8 +50,14 @@ def edit_memory(
         if not changed:
             return SavedMemory(memory, False, None, author)
         if editor and editor.id != memory.contributor_id:
+            if "content" not in changed:
+                raise Invalid.field("user_id", "These are someone else's words. Reword them, or leave user_id out.")
             # It is now the editor's to be erased with, so nothing of the last contributor's may stay on it.
             changed |= {"contributor": editor, "metadata": intake.metadata}
+        if changed.keys() & {"content", "created_at"}:
+            # New words are said now, unless they are given a date or tell of an event, which keeps its own.
+            undated = "created_at" not in changed and changed.get("type", memory.type) != Memory.Type.EPISODIC
+            changed["restated_at"] = timezone.now() if undated else None
         record(actor, Action.MEMORY_EDITED, author, memory_id=memory.id, fields=sorted(changed))
         return SavedMemory(memory, False, _apply(subject, memory, changed), author)
 

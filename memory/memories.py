@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +11,7 @@ from django.utils import timezone
 from memory.content import unexpired
 from memory.errors import Conflict, Invalid, found
 from memory.jobs.queue import enqueue
-from memory.models import Endorsement, Job, Memory, Subject
+from memory.models import Endorsement, Job, Memory, Passage, Subject
 from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import index_sources, reindex_memory
@@ -27,6 +28,20 @@ class SavedMemory:
     created: bool
     job_id: UUID | None
     author: Subject
+
+
+def _has_later_twin(memory: Memory) -> bool:
+    """Whether a later memory has the same keywords, as "is not allowed" has those of "is allowed"."""
+    terms = Passage.objects.filter(memory=memory).values("terms")
+    others = Passage.objects.filter(subject=memory.subject_id, memory__isnull=False).exclude(memory=memory)
+    return others.filter(terms__in=terms, said_at__gt=memory.said_at).exists()
+
+
+_replacement_tests: list[Callable[[Memory], bool]] = [_has_later_twin]
+
+
+def register_replacement_test(is_replaced: Callable[[Memory], bool]) -> None:
+    _replacement_tests.append(is_replaced)
 
 
 def fingerprint_memory(memory: Memory) -> str:
@@ -95,7 +110,8 @@ def save_memory(
         if existing and existing.extractor:
             return SavedMemory(existing, False, _adopt(existing, memory), destination.author)
         if existing:
-            return SavedMemory(existing, False, _endorse(existing, memory), destination.author)
+            job_id = _endorse(existing, memory) or (None if imported else _reaffirm(existing, memory))
+            return SavedMemory(existing, False, job_id, destination.author)
         memory.save(force_insert=True)
         advance_revision(subject, active=True)
         index_sources(subject, [memory])
@@ -131,3 +147,16 @@ def _endorse(existing: Memory, repeat: Memory) -> UUID | None:
         memory=existing, contributor=repeat.contributor, defaults={"metadata": repeat.metadata}
     )
     return enqueue(repeat.subject, [existing.id]) if created else None
+
+
+def _reaffirm(existing: Memory, repeat: Memory) -> UUID | None:
+    """Saving again what something else had replaced makes it the latest word. Any other repeat changes nothing."""
+    if existing.type == Memory.Type.EPISODIC or repeat.said_at <= existing.said_at:
+        return None
+    if not any(is_replaced(existing) for is_replaced in _replacement_tests):
+        return None
+    advance_revision(repeat.subject, purge=True, active=True)
+    existing.restated_at, existing.sequence = repeat.said_at, repeat.subject.revision
+    existing.save(update_fields=["restated_at", "sequence"])
+    reindex_memory(repeat.subject, existing)
+    return enqueue(repeat.subject, [existing.id])

@@ -211,6 +211,7 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.TextField()),
                 ("extractor", models.TextField(default="")),
                 ("updated_at", models.DateTimeField(null=True)),
+                ("restated_at", models.DateTimeField(null=True)),
                 ("access_count", models.BigIntegerField(default=0)),
                 (
                     "contributor",

@@ -26,7 +26,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
         Passage(
             subject=subject,
             revision=subject.revision,
-            said_at=source.created_at,
+            said_at=(isinstance(source, Memory) and source.restated_at) or source.created_at,
             sequence=source.sequence,
             **_link_to(source),
             **vars(piece),

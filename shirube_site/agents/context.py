@@ -45,15 +45,15 @@ def build_context(
         recall = search(actor=actor, user_id=user_id, query=query, limit=limit, filters=Filters(kinds=kinds))
     elif query and "graph" in include:
         recall = embed_query(actor.tenant, query)
-    hits = [hit for hit in recall.hits if hit.relevant and hit.source.id not in leave_out]
+    hits = [hit for hit in recall.hits if hit.relevant and hit.source.id not in leave_out and not _is_prompt(hit)]
     facts, latest = [], []
     with tenant_scope(actor.tenant.id):
         subjects, question = readable_subjects(user_id), read_question(query, load_vocabulary())
         if "graph" in include:
             meant = find_by_meaning(subjects, actor.tenant.embedding_model, recall.vector, MAX_SEEDS)
             facts = find_facts(subjects, question, meant) if query else find_profile_facts(subjects)
-        if "memories" in include and not query:
-            hits = _read_standing_memories(subjects, limit)
+        if "memories" in include and (question.about_all or not query):
+            hits += _read_standing_memories(subjects, limit)
         outdated = find_outdated([hit.source.id for hit in hits]) if hits else {}
         hits = [hit for hit in hits if not _misleads(outdated.get(hit.source.id), question)]
         if session_id:
@@ -66,10 +66,15 @@ def build_context(
     return context
 
 
+def _is_prompt(hit: Hit) -> bool:
+    """A stored system prompt is an old instruction, and nothing to remember."""
+    return isinstance(hit.source, Message) and hit.source.role == Message.Role.SYSTEM
+
+
 def _misleads(facts: list[tuple[str, bool]] | None, question: Question) -> bool:
     """Whether all that a source says of what is asked is no longer true, while the question is about the present."""
-    answers = [holds for relation, holds in facts or [] if relation in question.relations or not question.words]
-    return bool(answers) and not any(answers) and not question.about_past
+    answers = [ended for relation, ended in facts or [] if relation in question.relations or not question.words]
+    return bool(answers) and all(answers) and not question.about_past
 
 
 def _read_standing_memories(subjects: Sequence[Subject], limit: int) -> list[Hit]:

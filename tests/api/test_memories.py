@@ -170,3 +170,34 @@ def test_recalling_a_memory_raises_its_count_by_itself_and_listing_does_not(api)
     wait_until(lambda: as_admin("SELECT access_count FROM memory_memory") == [(2,)], "the count to be stored")
     listed(api)
     assert api.get(f"/memories/{memory['id']}")["access_count"] == 2
+
+
+def test_only_rewording_a_shared_memory_makes_it_someone_elses(api):
+    path = f"/memories/{api.remember('I live in Gusville.', 'gus', scope='shared')['id']}"
+    assert api.request("PATCH", path, {"user_id": "bob", "metadata": {"reviewed": True}}).status_code == 400
+    api.patch(path, metadata={"reviewed": True})
+    api.post("/users/forget", user_id="gus")
+    assert tables_holding("Gusville") == set()
+
+
+def test_saving_again_what_was_replaced_makes_it_the_latest_word(api):
+    allowed = api.remember("Friday deploys are allowed")
+    assert api.remember("Friday deploys are allowed")["job_id"] is None
+    api.remember("Friday deploys are not allowed")
+    assert api.remember("Friday deploys are allowed")["id"] == allowed["id"]
+    assert api.search("Can I deploy on Friday?")[0] == "Friday deploys are allowed"
+
+    api.remember("I live in Lisbon.")
+    api.say("I moved to Berlin.")
+    api.remember("I live in Lisbon.", imported=True)
+    assert api.facts() == {"@user LIVES_IN Berlin"}
+    api.remember("I live in Lisbon.")
+    assert api.facts() == {"@user LIVES_IN Lisbon"}
+
+
+def test_a_reworded_memory_counts_as_said_at_the_edit(api):
+    memory = api.remember("I live in Lisbon.")
+    api.say("I moved to Berlin.")
+    assert api.patch(f"/memories/{memory['id']}", content="I live in Madrid.")["created_at"] == memory["created_at"]
+    work()
+    assert api.facts() == {"@user LIVES_IN Madrid"}

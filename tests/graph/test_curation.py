@@ -153,3 +153,11 @@ def test_changing_the_shared_graph_needs_the_share_scope(api):
     edge = state(api, "Team:payments", "OWNS", "Project:checkout", scope="shared", user_id=None)
     for path in (f"/graph/edges/{edge['id']}", f"/graph/nodes/{edge['to']}"):
         assert api.with_scopes("write").request("DELETE", path).status_code == 403
+
+
+def test_an_operators_ending_goes_with_the_last_source_of_its_fact(api):
+    sent = api.say("I live in Endville.", created_at="2020-01-01")
+    api.patch(f"/graph/edges/{edge_to(api, 'Endville')['id']}", valid_to="2021-01-01")
+    assert tables_holding("Endville")
+    api.delete(f"/messages/{sent['message_ids'][0]}")
+    assert tables_holding("Endville") == set()

@@ -131,3 +131,9 @@ def test_the_graph_is_the_same_whatever_the_order_of_arrival_and_however_often_j
     for _ in range(2):
         replay(api)
         assert api.graph("shuffled", history=True) == before
+
+
+def test_a_date_in_the_future_does_not_outrank_what_is_said_later(api):
+    api.say("I live in Rome.", created_at="2999-01-01")
+    api.say("I moved to Bern.")
+    assert api.facts() == {"@user LIVES_IN Bern"}
