@@ -87,9 +87,22 @@ def _read_closed_answer(question: Sentence, answer: Sentence) -> Statement | Non
         return None
     ended = [] if offers_choice else [replace(fact, holds=False)]
     start = answer.skip(at, "no", "interjections", "answer_padding")
-    if found := _read_bare_answer(answer, start, asked.kinds[fact.target]):
+    kind = asked.kinds[fact.target]
+    chosen = _read_chosen(question, asked, kind, answer, start) if offers_choice else ()
+    if found := chosen or _read_bare_answer(answer, start, kind):
         return Statement(0, 0, [*ended, replace(fact, target="answer")], labels | {"answer": found}, {})
     return Statement(0, 0, ended, labels, {}) if ended and answer.is_boundary(at + 1) else None
+
+
+def _read_chosen(question: Sentence, asked: Statement, kind: str, answer: Sentence, start: int) -> tuple[Mention, ...]:
+    """ "Email or SMS?" "The latter." """
+    at = answer.skip(start, "articles")
+    other = read_phrase(question, question.skip(asked.end + 1, "prepositions"), kind)
+    if not other or len(asked.last) != 1 or other.end < len(question.words):
+        return ()
+    if at == start or not answer.is_boundary(answer.skip(at + 1, "the_one")):
+        return ()
+    return asked.last if answer.has(at, "first_choice") else other.mentions if answer.has(at, "last_choice") else ()
 
 
 def _is_yes(answer: Sentence, at: int) -> bool:
@@ -102,6 +115,8 @@ def _read_bare_answer(answer: Sentence, start: int, kind: str) -> tuple[Mention,
     """Names that make up a whole clause. The question has said what they are, so the answer's capitals do not count."""
     if kind == "person" and answer.has(start, "myself"):
         return (ME,) if answer.is_boundary(answer.skip(start + 1, "auxiliaries", "adverbs")) else ()
+    if answer.has(start - 1, "speaker"):
+        return ()  # "I run ops" is a clause of its own.
     phrase = read_phrase(replace(answer, cased=False), start, kind)
     if phrase is None or not all(mention.name for mention in phrase.mentions):
         return ()

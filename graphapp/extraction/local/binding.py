@@ -135,6 +135,8 @@ def _bind_fact(fact: Fact, entities: Entities, focus: Focus) -> Iterator[tuple[E
             continue
         if target and fold(source.name) == fold(target.name) and (source.type == target.type or relation != "WORKS_ON"):
             continue
+        if relation == "LIVES_IN" and focus.types.get(fold(source.name), source.type) in (ORGANIZATION, TEAM):
+            continue  # "Oxbow is based in Oslo"
         if relation not in ("USES", "DEPENDS_ON") and source.type not in (PERSON, TEAM):
             source = Entity(PERSON, source.name) if fact.source == "subject" else source
         known_type = focus.types.get(fold(target.name), "") if target else ""

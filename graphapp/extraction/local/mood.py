@@ -15,11 +15,11 @@ def mark_asserted(sentence: Sentence) -> list[bool]:
     for at, word in enumerate(sentence.words):
         if word in PUNCTUATION or sentence.has(at, "contrasts"):
             doubted = asked = False
-        elif sentence.has(at, "reasons"):
+        elif sentence.has(at, "reasons", "reminders"):
             asked = False
         supposed = supposed or sentence.has(at, "suppositions")
         supposed = supposed or (sentence.has(at, "opening_suppositions") and sentence.is_boundary(at - 1))
-        doubted = doubted or sentence.has(at, "conditions", "doubts")
+        doubted = doubted or sentence.has(at, "conditions", "doubts") or _cites_record(sentence, at)
         asked = asked or _opens_question(sentence, at)
         asserted.append(not (supposed or doubted or asked or at >= unmarked_question))
     return asserted
@@ -40,6 +40,17 @@ def is_put_off(sentence: Sentence, start: int, end: int) -> bool:
 def find_retraction(sentence: Sentence) -> int:
     """The position of the last "just kidding", or -1."""
     return max((at for at in range(len(sentence.words)) if sentence.has(at, "retractions")), default=-1)
+
+
+def _cites_record(sentence: Sentence, at: int) -> bool:
+    """People tell what a record says of them mostly when it is wrong: "my profile still says I live in Reno"."""
+    subject = sentence.skip(at + 1, "complementisers", limit=1)
+    if not sentence.has(at, "record_verbs") or not sentence.has(subject, "speaker", "we", "own", "speaker_verbs"):
+        return False
+    noun = at - 1
+    while noun > at - 3 and sentence.has(noun, "adverbs", "auxiliaries"):
+        noun -= 1
+    return sentence.has(noun, "records")
 
 
 def _opens_question(sentence: Sentence, at: int) -> bool:
@@ -69,7 +80,8 @@ def _find_unmarked_question(sentence: Sentence) -> int:
         return 0
     is_clause = False
     for at in reversed(range(length)):
-        if _opens_question(sentence, at) or (sentence.has(at, "reasons") and sentence.has(at + 1, "speaker")):
+        gives_reason = sentence.has(at, "reasons") and sentence.has(at + 1, "speaker")
+        if _opens_question(sentence, at) or gives_reason or sentence.has(at, "reminders"):
             return length
         # Bare names after a comma are the rest of a list, or whoever is asked.
         if sentence.has(at, "requests") or (is_clause and sentence.words[at] in PUNCTUATION):

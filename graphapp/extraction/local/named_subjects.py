@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from graphapp.extraction.local.lexicon import BASIC
-from graphapp.extraction.local.mentions import PERSON, Mention, Statement
+from graphapp.extraction.local.mentions import PERSON, PROJECT, Mention, Statement
 from graphapp.extraction.local.phrases import read_phrase
 from graphapp.extraction.local.readers import READERS
 from graphapp.extraction.local.tokens import Sentence
@@ -129,6 +129,11 @@ def find_antecedent(sentence: Sentence, relative: int, wanted: str, previous: St
             if previous.last
             else None
         )
+    # "Kettle, our billing service, which ..." goes on about Kettle.
+    if previous and end < relative and sentence.word(previous.end) == "," and len(previous.last) == 1:
+        is_aside = end - previous.end < _LONGEST_BARE and sentence.has(previous.end + 1, "own", "indefinites")
+        if is_aside and sentence.has(end - 1, "project_words") and previous.last[0].type == PROJECT:
+            return Subject(previous.last, relative)
     subject = find_names(sentence, end, wanted, previous.end if previous else 0, anywhere=True)
     return Subject(subject.mentions[-1:], relative) if subject and is_surely_named(sentence, subject) else None
 
@@ -144,10 +149,10 @@ def find_bare(sentence: Sentence, end: int, kind: str) -> Subject | None:
         first = max(start - 1, 0)
         clause = replace(sentence, tokens=sentence.tokens[first:end])
         phrase = read_phrase(clause, start - first, kind, strict=kind not in ("liking", "project"))
-        if (
-            phrase
-            and first + phrase.end == end
-            and (kind in ("team", "project") or not sentence.has(start, "articles"))
-        ):
+        if phrase is None and kind == "org" and start == 0 and sentence.is_capitalised(0):
+            phrase = read_phrase(clause, 0, kind)  # The first word's capital does not make it plain.
+        is_title = kind == "liking" and sentence.is_capitalised(start + 1)
+        takes_article = kind in ("team", "project") or is_title
+        if phrase and first + phrase.end == end and (takes_article or not sentence.has(start, "articles")):
             return Subject(phrase.mentions, start)
     return None

@@ -8,7 +8,9 @@ from graphapp.extraction.local.mentions import (
     PERSON,
     PLACE,
     PREFERENCE,
+    PROJECT,
     ROLE,
+    TEAM,
     TECHNOLOGY,
     Mention,
     Phrase,
@@ -56,9 +58,12 @@ def read_name(sentence: Sentence, at: int, type: str, *, stops: str = "", introd
         plain = plain or words[0] not in sentence.language.ordinary
     introduced = introduced or bool(stops and sentence.has(end, stops))
     if introduced:
-        if not plain and all(sentence.language.has(word, "vague", "adjectives") for word in words):
+        is_domain = type in (TEAM, PROJECT) and sentence.has(at, "domains")
+        if not plain and not is_domain and all(sentence.language.has(word, "vague", "adjectives") for word in words):
             return None
-    elif not plain and not _could_be_name(sentence, at, end, type):
+    elif (type in (PLACE, PROJECT) and _is_numbered(sentence, at, end)) or not (
+        plain or _could_be_name(sentence, at, end, type)
+    ):
         return None
     if type == PERSON and not plain and words[0].endswith(sentence.language.endings["adjectives"]):
         return None
@@ -100,6 +105,8 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
             end = heads[-1] + 1
     elif not any_words or all(sentence.has(index, "vague", "people") for index in range(start, end)):
         return None
+    if sentence.has(end - 2, "belongings") and sentence.has(end - 1, "bare_roles"):
+        return None
     if sentence.word(end) == "'s" or (
         sentence.has(start, "bare_roles") and (end == start + 1 or sentence.has(start, "owners"))
     ):
@@ -109,6 +116,8 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
 
 def _continues_title(sentence: Sentence, at: int) -> bool:
     """ "Professor do ensino" goes on, but "analista da Aroeira" and "analista do time" have ended."""
+    if sentence.has(at - 1, "specialists") and sentence.has(at, "before_places"):
+        return sentence.is_open(at + 1) and not sentence.is_capitalised(at + 1) and not sentence.has(at + 1, "places")
     if not (sentence.cased and "head_first" in sentence.language.traits and sentence.has(at, "name_connectors")):
         return False
     is_group = sentence.has(at + 1, "team_words", "project_words", "organization_words")
@@ -157,6 +166,8 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
     is_described = end > at + 1 and (is_compound or sentence.has(head, "describable"))
     if (is_vague and not is_described) or sentence.has(head, "people"):
         return None
+    if sentence.has(at, "vague") and _is_numbered(sentence, at, end):
+        return None
     is_language = sentence.has(at, "languages") and sentence.is_capitalised(at)
     if end == at + 1 and sentence.has(at, "adjectives", "given_names") and not is_language:
         return None
@@ -177,6 +188,13 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
 def looks_coined(name: str) -> bool:
     """Whether a name has a shape that no ordinary word has: "fnord-api", "QuarkleDB", "s3fs"."""
     return not fold(name).replace(" ", "").isalpha() or any(letter.isupper() for letter in name.split()[0][1:])
+
+
+def _is_numbered(sentence: Sentence, at: int, end: int) -> bool:
+    """One of a series, not a name: "Chapter 3", "Building C", "option B"."""
+    label = sentence.word(at + 1)
+    is_label = end == at + 2 and (len(label) == 1 or label[0].isdigit())
+    return is_label and sentence.has(at, "common", "vague") and not sentence.has(at, "leading_kinds")
 
 
 def _is_role(sentence: Sentence, at: int) -> bool:

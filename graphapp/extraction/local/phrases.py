@@ -19,6 +19,7 @@ _LISTED = frozenset(
         "thing",
         "role",
         "pastime",
+        "played",
         "liking",
         "choice",
     }
@@ -100,6 +101,7 @@ def _read_list(sentence: Sentence, start: int, first: Phrase, kind: str, strict:
         if (
             closes
             or len(items) > 2
+            or (kind == "people" and sentence.has(item.end, "and") and sentence.has(item.end + 1, "myself"))
             or sentence.word(start - 1) in (":", "—")
             or (is_known and nouns.read_known_technology(sentence, at))
         ):
@@ -140,7 +142,10 @@ def _skip_purpose(sentence: Sentence, at: int) -> int:
         return at
     ends = (end for end in range(at + 2, at + 5) if sentence.is_boundary(end))
     end = next(ends, at)
-    return at if any(nouns.read_known_technology(sentence, index) for index in range(at, end)) else end
+    # In "Kafka in Kettle and Redis in Mallet" each tool has its own project.
+    is_placed = sentence.has(at, "repeated_prepositions") and sentence.is_capitalised(at + 1)
+    is_placed = is_placed and sentence.word(at) in sentence.words[end : end + 4]
+    return at if is_placed or any(nouns.read_known_technology(sentence, index) for index in range(at, end)) else end
 
 
 def _starts_clause(sentence: Sentence, at: int) -> bool:

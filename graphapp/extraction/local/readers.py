@@ -82,6 +82,7 @@ def _read_person(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     phrase = _read_bare(sentence, sentence.skip(at, "honorifics", limit=1), PERSON, strict)
     if phrase is None or sentence.has(phrase.end - 1, "people", "adjectives", "team_words", "organizations"):
         return None
+    at = sentence.skip(at, "articles", limit=1)
     known = nouns.read_known_technology(sentence, at)
     if known and known[1].end == phrase.end and not sentence.has(at, "given_names"):
         return None
@@ -168,7 +169,7 @@ def _read_project(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     if known and not known[0].ambiguous and not sentence.is_open(known[1].end):
         return known[1]
     phrase = _read_bare(sentence, at, PROJECT, strict)
-    return None if phrase is None or sentence.has(phrase.end - 1, "team_words", "people") else phrase
+    return None if phrase is None or sentence.has(phrase.end - 1, "team_words", "people", "weekdays") else phrase
 
 
 def _read_introduced_project(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
@@ -196,7 +197,7 @@ def _read_organization(sentence: Sentence, at: int, strict: bool) -> Phrase | No
     is_other = sentence.has(phrase.end - 1, "team_words") or sentence.has(at, "team_words", "leading_kinds")
     if not phrase.mentions[0].plain and sentence.word(at).endswith(sentence.language.endings["gerunds"]):
         return None  # "I quit smoking"
-    is_other = is_other or (phrase.end == at + 1 and sentence.has(at, "given_names"))
+    is_other = is_other or (phrase.end == at + 1 and sentence.has(at, "given_names", "fields"))
     if sentence.has(at, "organizations") and not is_other:
         return Phrase((replace(phrase.mentions[0], plain=True),), phrase.end)
     return None if is_other or nouns.is_known_place(sentence, phrase) else phrase
@@ -243,7 +244,8 @@ def _read_choice(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
 def _read_anything(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     """A plain name whose type an earlier statement will give."""
     known = _read_technology(sentence, at, True) or _read_known_person(sentence, at, True)
-    return known or _read_bare(sentence, at, PROJECT, True)
+    place = _read_place(sentence, at, True)
+    return known or _read_bare(sentence, at, PROJECT, True) or place
 
 
 def _read_their(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
@@ -278,11 +280,23 @@ def _read_employer(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     return _read_organization(sentence, at, True) if is_said and not nouns.read_known_technology(sentence, at) else None
 
 
+def _read_joined(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
+    """Whoever "joined Zoom" is most likely in a call."""
+    return None if sentence.has(at, "venues") else _read_organization(sentence, at, strict)
+
+
 def _read_pastime(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     """One gets into pottery, but also into trouble and into Harvard."""
     phrase = nouns.read_liking(sentence, at)
     is_activity = phrase and sentence.word(phrase.end - 1).endswith(sentence.language.endings["gerunds"])
     return phrase if phrase and (is_activity or sentence.has(phrase.end - 1, "pastimes")) else None
+
+
+def _read_played(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
+    """A sport or an instrument: one also plays dumb, and catch-up."""
+    if not sentence.has(at, "pastimes") or sentence.is_open(at + 1):
+        return None
+    return Phrase((Mention(PREFERENCE, sentence.spell(at, at + 1)),), at + 1)
 
 
 READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
@@ -296,6 +310,7 @@ READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
     "tech": _read_technology,
     "org": _read_organization,
     "team": _read_team,
+    "named_team": lambda sentence, at, strict: _read_team(sentence, at, True),
     "place": _read_place,
     "role": lambda sentence, at, strict: nouns.read_role(sentence, at, any_words=not strict),
     "roles": lambda sentence, at, strict: nouns.read_plural_role(sentence, at),
@@ -311,7 +326,9 @@ READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
     "thing": _read_thing,
     "tool": _read_tool,
     "employer": _read_employer,
+    "joined": _read_joined,
     "pastime": _read_pastime,
+    "played": _read_played,
     "liking": _read_liking,
     "choice": _read_choice,
 }

@@ -37,6 +37,10 @@ def _rewrite(tokens: list[Token], language: Language) -> Iterator[Token]:
         elif token.word.endswith("'s") and len(token.text) > 2:
             yield Token(token.text[:-2], token.word[:-2], token.start, token.end - 2)
             yield Token("'s", "'s", token.end - 2, token.end)
+        elif token.text[0].isupper() and token.word.endswith(language.endings["detached"]):
+            name, _, ending = token.text.rpartition("-")
+            yield Token(name, token.word.rpartition("-")[0], token.start, token.end - len(ending) - 1)
+            yield Token(ending, token.word.rpartition("-")[2], token.end - len(ending), token.end)
         elif token.word in language.typos and (at == 0 or token.text.islower()):
             yield token._replace(word=language.typos[token.word])
         else:

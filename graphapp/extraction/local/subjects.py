@@ -107,7 +107,9 @@ def _find_stated(sentence: Sentence, end: int, verb: int, wanted: str, previous:
 
 
 def _find_pair(sentence: Sentence, end: int, previous: Statement | None) -> Subject | None:
-    """ "Me and Ana", "eu e a Bia"."""
+    """ "Me and Ana", "eu e a Bia", "me and my partner"."""
+    if all(sentence.has(end - back, words) for back, words in enumerate(("people", "own", "and", "myself"), 1)):
+        return Subject((ME,), end - 4) if sentence.is_boundary(end - 5) else None
     partner = find_names(sentence, end, "person", previous.end if previous else 0)
     if not partner or not sentence.has(partner.start - 1, "and") or not sentence.has(partner.start - 2, "myself"):
         return None

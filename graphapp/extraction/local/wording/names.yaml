@@ -104,3 +104,8 @@ organizations: >-
   accenture adobe airbnb amazon apple atlassian bosch bradesco cisco dell deloitte disney facebook ford globo google ibm
   ifood ikea intel itau meta microsoft natura netflix nike nubank nvidia oracle orange petrobras philips samsung shell
   siemens sky sony spotify starbucks stripe target tesco tesla uber vale visa vivo walmart
+
+# Organisations that far more people join as users than as staff.
+venues: >-
+  discord facebook gmail instagram linkedin meet netflix reddit skype slack teams telegram tiktok twitter webex whatsapp
+  youtube zoom

@@ -10,10 +10,12 @@ endings:
   roles: ologist iatrist therapist ician ographer
   gerunds: ing
   plurals: s
+  # Read as a word of their own after a name: "Denver-based".
+  detached: -based
 
 # Each meaning, then its spellings.
 rewrites:
-  i am: i'm im
+  i am: i'm im iam
   i have: i've ive
   i would: i'd
   i will: i'll
@@ -77,13 +79,13 @@ rewrites:
   hate: h8
   favorite: favourite fav fave
   favorites: favourites favs faves
-  using: usin
+  using: usin useing
   working: workin
-  living: livin
+  living: livin liveing
   loving: lovin
   work: wrk
   the: teh
-  and: adn nad
+  and: adn nad n
   that would: that'd
   it would: it'd
   they would: they'd
@@ -107,7 +109,7 @@ lists:
   question_subjects: they there anyone anybody someone
   relatives: which who that
   the_one: one person
-  complementisers: that think believe know heard say
+  complementisers: that think believe know heard say remember_that note_that keep_in_mind not_forget_that not_forget
   pronouns: >-
     me him them us they there myself yourself himself herself itself ourselves themselves mine yours ours anyone anybody
     anything someone somebody something everyone everybody everything nobody nothing none one ones others each_other
@@ -177,7 +179,11 @@ lists:
     not_sure unsure not_think not_know not_true not_say not_said never_said not_mean not_like_i you_said you_say
     you_think you_keep_saying thinks thought assume assumes assumed claims claimed rumor rumour supposedly allegedly
     as_if lied they_think people_think e.g for_example for_instance not_that not_because keep_saying keeps_saying
-    people_say they_say make_sure ensure check_that confirm_that verify_that
+    people_say they_say make_sure ensure check_that confirm_that verify_that forget_that
+  records: >-
+    it form profile system site website app page error record records account invoice label screen cv resume linkedin
+  record_verbs: says said shows showed showing saying states lists reads
+  reminders: remember_that note_that keep_in_mind not_forget_that not_forget
   future: >-
     tomorrow soon someday eventually one_day some_day next_week next_month next_year next_quarter next_summer
     next_spring next_fall next_monday in_the_future starting
@@ -192,6 +198,7 @@ lists:
     today tonight yesterday ago last earlier later next monday tuesday wednesday thursday friday saturday sunday january
     february march april june july august september october november december last_week last_month last_year last_night
     this_week this_month this_year this_quarter this_morning this_sprint
+  weekdays: mondays tuesdays wednesdays thursdays fridays saturdays sundays
   occasions: early late today tonight yesterday now this_morning at around on before after call meeting
   units: years year months month weeks week days day hours hour times yrs
   greetings: hi hey hello hiya thanks thank_you dear yo bye congrats wow
@@ -208,6 +215,8 @@ lists:
   answer_padding: >-
     , — in at on for with to it is i am mostly mainly just usually currently definitely actually now that would be we
     are
+  first_choice: former first
+  last_choice: latter second last
 
   # Verbs. A name ends before one.
   verbs: >-
@@ -249,7 +258,7 @@ lists:
   called: called named codenamed
   honorifics: dr mr mrs ms prof
   name_openers: são
-  purposes: for at on in
+  purposes: for at on in as
   praise: amazing awesome good great
   name_connectors: van der von de del di bin al upon
   capital_connectors: of & da do dos das la le upon
@@ -281,6 +290,9 @@ lists:
   technology_words: database db framework library language editor tool cluster stack ide sdk
   team_words: team squad department dept guild tribe
   organization_words: company startup firm agency business nonprofit
+  businesses: bakery bar cafe clinic consultancy gym practice restaurant salon shop store studio
   managers: manager boss supervisor team+lead lead team+leader line+manager engineering+manager
   owners: owner maintainer
-  fields: accounting design finance hr marketing payroll research sales security support
+  fields: >-
+    accounting design finance hr marketing payroll research sales security support engineering operations ops product
+    legal procurement recruiting qa

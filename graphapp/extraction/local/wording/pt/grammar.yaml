@@ -11,10 +11,12 @@ endings:
   roles: ologista ólogo óloga iatra terapeuta
   gerunds: ando endo indo
   plurals: s es
+  detached: ""
 
 rewrites:
   eh: é
   nohs: nós
+  hum: hã
   estou: tô to tou
   está: tá ta
   estamos: tamo tamos
@@ -59,14 +61,14 @@ lists:
   question_subjects: eles elas alguém vocês
   relatives: que
   the_one: pessoa
-  complementisers: que
+  complementisers: que lembrar_que anotar_que registrar_que
   pronouns: >-
     me mim te ti se si lhe comigo contigo eles elas vocês dele dela deles delas isso isto aquilo disso disto daquilo
     nisso alguém ninguém algo nada tudo todos todas
   own: meu minha nosso nossa meus minhas
   yours: seu sua teu tua
   their: dele dela
-  own_nouns: nome gestor gestora chefe cargo profissão stack hobbies hobby
+  own_nouns: nome gestor gestora chefe cargo profissão stack hobbies hobby ferramentas
   clitics: me se
 
   articles: o a os as
@@ -119,7 +121,10 @@ lists:
   doubts: >-
     talvez tomara quem_sabe provavelmente espero duvido sonhei quem_dera não_sei não_acho não_disse nunca_disse
     não_eh_verdade você_disse você_acha acha pensa pensou achou achava supostamente dizem por_exemplo acham não_eh_que
-    garanta confirme_que verifique
+    garanta confirme_que verifique esquece_que esqueça_que
+  records: cadastro perfil sistema site app aplicativo página erro registro conta fatura nota formulário tela currículo
+  record_verbs: diz dizendo mostra mostrando consta indica fala
+  reminders: lembrar_que anotar_que registrar_que não_esquece não_esqueça
   future: >-
     amanhã em_breve um_dia algum_dia futuramente no_futuro ano_que_vem mês_que_vem semana_que_vem próximo próxima
     a_partir
@@ -131,6 +136,7 @@ lists:
   times: >-
     ontem anteontem cedo tarde depois antes passado passada atrás sábado domingo fevereiro abril maio junho julho agosto
     setembro outubro novembro dezembro ano_passado mês_passado semana_passada
+  weekdays: segundas terças quartas quintas sextas sábados domingos
   occasions: cedo tarde hoje ontem agora às atrasado atrasada
   units: anos ano meses mês semanas semana dias dia horas vezes
   greetings: oi olá obrigado tchau parabéns bom_dia boa_tarde boa_noite
@@ -138,12 +144,14 @@ lists:
     oi olá opa eai tchau obrigado desculpa desculpe ah oh ok beleza blz enfim aliás olha tipo sim kk kkk kkkk kkkkk rs
     rsrs haha né bom_dia boa_tarde boa_noite por_favor pfv pf tudo_bem prazer etc viu
   hesitations: ah oh hum bom na_verdade ,
-  fillers: hã ãh ahn hum deixa_eu_ver
+  fillers: ãh ahn hum deixa_eu_ver
   acronyms: ti
   "yes": sim isso exato exatamente correto claro aham uhum isso_mesmo com_certeza
   "no": não negativo
   answer_padding: >-
     , — em no na de do da para com eh sou agora só mais geralmente atualmente estou
+  first_choice: primeiro primeira
+  last_choice: segundo segunda último última
 
   verbs: >-
     usa usam usamos usando usar usava usei utilizo utiliza utilizamos utilizando moro mora moram moramos morando morava
@@ -173,7 +181,7 @@ lists:
     mantenho pedi fui virei acabei terminamos gerencio participo contribuo reescrevemos assumi herdei adotei adotamos
     voltei voltamos vim consegui arrumei perdi aposentei tornei enjoei adorava amava curtia integro coordeno pertenço
     administro tomo fiquei rodamos saímos largamos abandonei abandonamos substituímos fazemos mudei-me estagio gostei
-    sigo fizemos fiz construímos
+    sigo fizemos fiz construímos tocamos
   commands: use usa utiliza cuida responde faz
   repaired: >-
     trabalho trabalha trabalhando moro mora morando prefiro prefere usando gosto gosta adoro odeio detesto depende
@@ -182,7 +190,7 @@ lists:
   called: chamado chamada
   honorifics: dr dra sr sra prof dona
   name_openers: são
-  purposes: para no na em
+  purposes: para no na em como
   praise: bom boa
   name_connectors: de do da dos das
   capital_connectors: "& van der von"
@@ -196,7 +204,7 @@ lists:
   role_prefixes: tech product scrum data software head
   technology_padding: só apenas mais muito bastante principalmente também
   place_padding: cidade_de interior_de centro_de
-  list_padding: também principalmente às_vezes até
+  list_padding: também principalmente às_vezes até um_pouco
   after_items: para no na em com
   after_likings: para a ao do_que em_vez_de ao_invés_de desde
   companions: com
@@ -212,6 +220,7 @@ lists:
   technology_words: framework biblioteca linguagem ferramenta editor
   team_words: time equipe squad departamento setor área
   organization_words: empresa startup firma agência consultoria
+  businesses: academia bar clínica escritório estúdio loja oficina padaria restaurante salão
   managers: chefe gestor gestora gerente líder supervisor supervisora coordenador coordenadora
   owners: dono dona
-  fields: contabilidade design marketing suporte vendas
+  fields: contabilidade design marketing suporte vendas rh compras finanças logística dados produto

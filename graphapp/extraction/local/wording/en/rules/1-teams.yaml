@@ -3,13 +3,17 @@
 statements:
   - say:
       - "am|is|are|'s|been $adverbs|$negators? on|in|with|from|part+of|a+member+of {team!}"
-      - "work|works|working $adverbs? on|in|for|with {team!}"
+      - "work|works|working $adverbs? on|in|for {team!}"
       - "belong|assigned to {team!}"
       - "joined|lead|leads|leading|manage|manages|managing|run|runs|head|heads up? {team!}"
       - "sit|sits|started|been on|in|with {team!}"
       - "got|was put on {team!}"
     means: [subject MEMBER_OF team]
-  - say: ["left|quit {team!}", "am|is off {team!}", "moved|transferred off|out+of {team!}"]
+  - say:
+      - "left|quit {team!}"
+      - "am|is off {team!}"
+      - "moved|transferred off|out+of {team!}"
+      - "transferred out of {team}"
     means: [not subject MEMBER_OF team]
   - say:
       - "moved|transferred|switched from {old:team} to {team!}"
@@ -40,3 +44,9 @@ statements:
     means: [subject MEMBER_OF team]
   - say: ["got|was? moved|transferred|switched over? to {team!}"]
     means: [not subject MEMBER_OF *, subject MEMBER_OF team]
+  - say: ["the team|squad that? i am|work on|in is called? {team} ."]
+    subject: none
+    means: [subject MEMBER_OF team]
+  - say: ["is|are|includes|consists+of {people!} ,? and me|myself", "is|are|includes|consists+of me ,|and {people!}"]
+    subject: team
+    means: [people MEMBER_OF subject, speaker MEMBER_OF subject]

@@ -20,6 +20,7 @@ statements:
       - "back on {project:introduced!}"
       - "build|builds {project:introduced}"
       - "continuing|continue|continues work|working? on|with {project!}"
+      - "split|splits my|his|her time between two|three|four projects ,|:|— {project}"
     subject: group
     means: [subject WORKS_ON project]
   - say:
@@ -145,3 +146,16 @@ statements:
       - "picked up {project!} from"
     subject: none
     means: [subject WORKS_ON project]
+  - say:
+      - "the project|app|service|product that? i work|am+working $adverbs? on $adverbs? is called? {project}"
+      - "the project|app|service|product that? i am $adverbs? building|on|working+on is called? {project}"
+    subject: none
+    means: [subject WORKS_ON project]
+  - say:
+      - "they|my+boss|my+manager put|moved|assigned me on|to|onto {project:introduced}"
+      - "they put me on {project:thing}"
+    subject: none
+    means: [subject WORKS_ON project]
+  - say: ["own|owns and maintain|maintains|run|runs|operate|operates {project}"]
+    subject: group
+    means: [subject OWNS project]

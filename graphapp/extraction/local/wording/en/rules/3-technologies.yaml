@@ -24,6 +24,11 @@ statements:
       - "am|is|are $adverbs|$negators? on {tech!}"
       - "am|is $adverbs? a|an * {tech!} user"
       - "live|lives in {tech!} all_day"
+      - "rely|relies on {tech:tool} for"
+      - "am|is $adverbs? a|an heavy|big|longtime|long-time|daily|happy|power? {tech:tool} user"
+      - "been doing {tech!} for|since"
+      - "write|writes|code|build everything|it+all in|with {tech!}"
+      - "track|keep|manage|do|store everything in|on|with {tech:tool}"
     subject: group
     means: [subject USES tech]
   - say:
@@ -37,6 +42,9 @@ statements:
       - "is|'s a|an * $project_words written|built? in|on|with {tech!}"
       - "deploys|deployed to|with|via {tech!}"
       - "was? ported to {tech!}"
+      - "is|'s a|an {tech!} based $project_words"
+      - "is {tech!} based"
+      - "was? built|written|made|developed by * in|with|using {tech!}"
     subject: thing
     means: [subject USES tech]
   - say:
@@ -133,3 +141,14 @@ statements:
     subject: thing
     unless: [$contrasts, originally, before, at]
     means: [subject USES tech]
+  - say: ["is used by|in {project:introduced}", "is used by|in {project:thing}", "powers {project!}"]
+    subject: tech
+    means: [project USES subject]
+  - say: ["run|host|deploy {tech!} on|in|to {host:tech!}"]
+    subject: group
+    means: [subject USES tech, subject USES host]
+  - say: ["run|host|deploy {project!} on|in|to {tech!}"]
+    subject: group
+    means: [project USES tech]
+  - say: ["use|uses and love|loves|like|likes {tech}"]
+    means: [subject USES tech, subject PREFERS tech]

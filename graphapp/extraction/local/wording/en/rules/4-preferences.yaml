@@ -10,15 +10,16 @@ statements:
       - "prefer|prefers to? get|receive|getting|receiving {choice}"
     means: [subject PREFERS choice]
   - say:
-      - "like|likes|enjoy|enjoys using? {liking}"
+      - "like|likes|enjoy|enjoys using|both? {liking}"
       - "am|is|are|'s $adverbs|$negators? $adverbs? a? big|huge|massive? fan of {liking}"
       - "am|is|are|'s $adverbs|$negators? $adverbs? big? into|keen+on|fond+of {liking}"
       - "big|huge|a fan of {liking}"
       - "a big|huge fan of {liking}"
+      - "like|likes to use {liking:tech!}"
     means: [subject PREFERS liking]
     denied: [subject DISLIKES liking]
   - say:
-      - "love|loves|adore|adores|have+always+loved|has+always+loved using? {liking}"
+      - "love|loves|adore|adores|have+always+loved|has+always+loved using|both? {liking}"
       - "am|is|are|'s $adverbs? passionate+about|obsessed+with|crazy+about|partial+to {liking}"
       - "am|is $adverbs? a|an big|huge|massive|lifelong|total|real|true|die-hard? {liking} fan|lover"
       - "am|is|are|'s $adverbs? hooked+on|addicted+to|mad+about|in+love+with|a+sucker+for|all+about|big+on {liking}"
@@ -31,6 +32,12 @@ statements:
       - "took|taken up {liking:pastime}"
       - "loving|enjoying {liking:pastime}"
       - "am|is $adverbs? a|an avid|keen|big? {liking} enthusiast|addict|nerd|buff|junkie"
+      - "been $adverbs? into|obsessed+with|a+fan+of|a+big+fan+of {liking}"
+      - "am|is more into {liking}"
+      - "will always love {liking}"
+      - "share a love|passion for|of {liking}"
+      - "play|plays|practice|practise the? {liking:played}"
+      - "been playing the? {liking:played} for|since"
     means: [subject PREFERS liking]
   - say:
       - "favorite|preferred * is|are|: $adverbs? {choice}"
@@ -43,12 +50,14 @@ statements:
     subject: owner
     means: [subject PREFERS choice]
   - say:
-      - "hate|hates|have+hated|has+hated|dislike|dislikes|detest|detests|despise|despises|loathe|loathes using? {liking}"
+      - "hate|hates|have+hated|has+hated|dislike|dislikes|detest|detests using|both? {liking}"
+      - "despise|despises|loathe|loathes using|both? {liking}"
       - "can not stand|bear {liking}"
       - "can not stand|bear using {liking}"
       - "always hated|disliked {liking}"
       - "am|is|are $adverbs? sick+of|fed+up+with {liking!}"
       - "am|is no fan of {liking}"
+      - "find|finds {liking} $adverbs? awful|annoying|terrible|unbearable|horrible"
     means: [subject DISLIKES liking]
   - say:
       - "is|are|'s $adverbs? one+of? my all-time|absolute? favorite|favorites * ."
@@ -100,3 +109,18 @@ statements:
   - say: ["dig|digs {liking} .", "am|is|are|'s $adverbs|$negators? $adverbs? big+on|crazy+about|wild+about {liking}"]
     means: [subject PREFERS liking]
     denied: [subject DISLIKES liking]
+  - say: ["one|the|another thing i $adverbs? love|like|enjoy $adverbs? is {liking}"]
+    subject: none
+    means: [subject PREFERS liking]
+  - say: ["one|the|another thing i $adverbs? hate|dislike|can+not+stand $adverbs? is {liking}"]
+    subject: none
+    means: [subject DISLIKES liking]
+  - say: ["give me {choice} over * any day"]
+    subject: none
+    means: [subject PREFERS choice]
+  - say: ["over * for+me|any+day ."]
+    subject: liking
+    means: [speaker PREFERS subject]
+  - say: ["brings|gives me so_much|a_lot+of|such|great? joy", "is|has+been my escape|happy+place"]
+    subject: pastime
+    means: [speaker PREFERS subject]

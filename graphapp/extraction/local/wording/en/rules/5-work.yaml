@@ -27,8 +27,14 @@ statements:
       - "am|is in $fields at {org!}"
       - "manage|manages|lead|leads|run|runs a * team at {org!}"
       - "am|is|are still at|with {org!}"
+      - "work|works|working $adverbs? from {place!} for {org!}"
+      - "head|heads|lead|leads|run|runs|manage|manages|handle|handles up? $fields at|for {org!}"
+      - "am|is in charge of $fields at|for {org!}"
+      - "run|runs|own|owns a|an|my small|little|own? $organization_words|$businesses called|named {org}"
+      - "work|works|working at|for a|an * $organization_words ,|:|— {org!} ."
+      - "on the payroll at|of {org!}"
     means: [subject WORKS_AT org]
-  - say: ["joined|rejoined {org!}"]
+  - say: ["joined|rejoined {org:joined!}"]
     unless: [$occasions]
     means: [subject WORKS_AT org]
   - say:
@@ -67,6 +73,7 @@ statements:
       - "got|was made redundant"
       - "been laid+off|fired|made+redundant"
       - "changed|switched jobs|companies|employers ."
+      - "was|got|been let+go|sacked"
     means: [not subject WORKS_AT *]
   - say:
       - "am|is|be|been $adverbs|$negators? $adverbs? {role!}"
@@ -78,6 +85,8 @@ statements:
       - "started|serve|serves|freelance as {role!}"
       - "make|makes|earn a|my living as {role}"
       - "are $adverbs|$negators? a|an|the {role!}"
+      - "joined us|the+team|the+company|our+team? as {role!}"
+      - "am|is|'s one of the|our|two|three {role:roles}"
     means: [subject HAS_ROLE role]
   - say: ["am|is a|an {role} at {org!}"]
     means: [subject HAS_ROLE role, subject WORKS_AT org]
@@ -105,7 +114,7 @@ statements:
     means: [subject REPORTS_TO person]
   - say: ["manages me", "is who i report to"]
     means: [speaker REPORTS_TO subject]
-  - say: ["report|reports to me"]
+  - say: ["report|reports $adverbs|directly? to me", "work|works under me"]
     means: [subject REPORTS_TO speaker]
   - say: ["manage|manages|supervise|supervises {people:known_people}"]
     means: [people REPORTS_TO subject]
@@ -198,3 +207,28 @@ statements:
     subject: none
     unless: [$auxiliaries, $verbs, $modals, $speech_verbs]
     means: [not subject HAS_ROLE *, subject HAS_ROLE role]
+  - say: ["joined {org!} as {role!}"]
+    means: [subject WORKS_AT org, subject HAS_ROLE role]
+  - say:
+      - "they|the+company|my+company|my+employer just? laid+me+off|fired+me|sacked+me|made+me+redundant"
+      - "they let me go $times"
+    subject: none
+    means: [not subject WORKS_AT *]
+  - say: ["just? laid+me+off|fired+me|sacked+me|made+me+redundant", "let me go $times? ."]
+    subject: org
+    means: [not speaker WORKS_AT subject]
+  - say: ["work|works|working with {people:known_people} at {org!}"]
+    means: [subject WORKS_AT org, people WORKS_AT org]
+  - say: ["the company|firm|startup|place that|where? i work for|at? is called? {org}"]
+    subject: none
+    means: [subject WORKS_AT org]
+  - say: ["the person|one|manager that|who? i report to is {person}"]
+    subject: none
+    means: [subject REPORTS_TO person]
+  - say: ["been at|with {org} for * $units now? ,? $adverbs? as {role!}"]
+    means: [subject WORKS_AT org, subject HAS_ROLE role]
+  - say: ["from {org!} called|rang|phoned|emailed|wrote|asked|sent|reached+out"]
+    subject: known_person
+    means: [subject WORKS_AT org]
+  - say: ["lost|quit|left my job as {role!}"]
+    means: [not subject WORKS_AT *, not subject HAS_ROLE role]

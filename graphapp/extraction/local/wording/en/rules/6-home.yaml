@@ -13,6 +13,7 @@ statements:
       - "moved house|home to {place}"
       - "live|lives|living in a|an * in {place!}"
       - "made the move to {place!}"
+      - "am|is|are $adverbs? in {place!} for_good|permanently"
     means: [subject LIVES_IN place]
   - say:
       - "moved|relocated from {old:place} to {place}"
@@ -36,6 +37,21 @@ statements:
   - say: ["is $adverbs? my? home .", "is where i live", "resident|local here"]
     subject: place
     means: [speaker LIVES_IN subject]
-  - say: ["in|from|to {place!} ,? where i live"]
+  - say:
+      - "in|from|to {place!} ,? where i have? $adverbs? live|been+living"
+      - "in|from {place!} ,? where i have lived since|for"
     subject: anything
+    means: [subject LIVES_IN place]
+  - say: ["am|is a|an {place!} based {role!}"]
+    means: [subject HAS_ROLE role, subject LIVES_IN place]
+  - say: ["based {role!} here"]
+    subject: place
+    means: [speaker HAS_ROLE role, speaker LIVES_IN subject]
+  - say: ["the city|town|place that|where? i live in? is called? {place}"]
+    subject: none
+    means: [subject LIVES_IN place]
+  - say: ["home $adverbs? is {place} $adverbs? ."]
+    subject: none
+    means: [subject LIVES_IN place]
+  - say: ["live|lives and work|works in {place}", "work|works and live|lives in {place}"]
     means: [subject LIVES_IN place]

@@ -25,3 +25,6 @@ statements:
   - say: ["mine is {anything} ."]
     subject: none
     means: [subject MINE anything]
+  - say: [",|— no? ,? wait|sorry|oops|i+mean|or+rather ,? i+mean? ,? in|at|to|on? {anything} ."]
+    subject: anything
+    means: [subject MEANT anything]

@@ -57,7 +57,10 @@ questions:
       - "what is the project called"
     asks: project
     means: [subject WORKS_ON answer]
-  - say: ["what|which * do|are you $adverbs? use|using|code+in", "what is your tech? stack"]
+  - say:
+      - "what|which * do|are you $adverbs? use|using|code+in"
+      - "what is your tech? stack"
+      - "what|which browser|os|phone|platform|database|editor|operating+system are you on|running"
     asks: tech
     means: [subject USES answer]
   - say:
@@ -80,3 +83,6 @@ questions:
   - say: ["what|which * do you dislike|hate|not+like", "anything|foods|food you dislike|hate|do+not+like"]
     asks: liking
     means: [subject DISLIKES answer]
+  - say: ["who owns {project}"]
+    asks: named_team
+    means: [answer OWNS project]

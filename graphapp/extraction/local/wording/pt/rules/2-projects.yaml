@@ -9,7 +9,7 @@ statements:
   - say:
       - "trabalhando|a+trabalhar|mexendo $adverbs? no {project}"
       - "trabalhando|a+trabalhar $adverbs? na|em|num|numa {project:introduced}"
-      - "desenvolvendo|construindo|tocando|desenvolvo|desenvolve|mantenho|mantém|lidero|lidera {project!}"
+      - "desenvolvendo|construindo|tocando|tocamos|desenvolvo|desenvolve|mantenho|mantém|lidero|lidera {project!}"
       - "contribuo|contribui|participo|participa no|do|para|com {project:introduced}"
       - "trabalho|trabalha|trabalhando|mexo $adverbs? {project:that_project}"
       - "alocado|alocada|focado|focada no|na {project!}"
@@ -89,3 +89,6 @@ statements:
   - say: ["assumi|assumiu|assumiram {project!}"]
     subject: group
     means: [not ~ OWNS project, subject OWNS project]
+  - say: ["o projeto em+que|que|no+qual eu? trabalho|estou|estou+trabalhando eh|se+chama {project}"]
+    subject: none
+    means: [subject WORKS_ON project]

@@ -20,9 +20,10 @@ statements:
       - "roda|rodam|rodando|hospedado|hospedada $adverbs? em|no|na|com|sobre {tech}"
       - "eh $adverbs|todo|toda? em {tech!}"
       - "eh um|uma $project_words feito|feita|escrito|escrita? em {tech!}"
+      - "eh um|uma $project_words {tech!}"
     subject: thing
     means: [subject USES tech]
-  - say: ["stack eh|e|: {tech}"]
+  - say: ["stack eh|e|: {tech}", "ferramentas|editor|navegador|ide|linguagem|framework principal? eh|são|: {tech!}"]
     subject: owner
     means: [subject USES tech]
   - say:

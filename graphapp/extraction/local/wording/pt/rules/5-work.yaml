@@ -4,7 +4,7 @@ statements:
   - say:
       - "trabalho|trabalha|trabalham|trabalhamos|trabalhando|a+trabalhar|atuo|atua $adverbs? na|no|para|numa|em+uma {org}"
       - "comecei|começou a+trabalhar? na|no {org!}"
-      - "entrei|entrou na|no|para {org!}"
+      - "entrei|entrou na|no|para {org:joined!}"
       - "sou|eh funcionário|funcionária da|do {org}"
       - "fui|foi contratado|contratada pela|pelo {org}"
       - "trabalho|trabalha|trabalhando {org:that_org}"
@@ -12,6 +12,9 @@ statements:
       - "estagio|estagia|estagiando|dou+aula|dá+aula na|no {org!}"
       - "consegui|arrumei|conseguiu um? emprego|vaga na|no {org}"
       - "trabalho|trabalha|atuo|atua com|em|no $fields na|no {org!}"
+      - "trabalho|trabalha|atuo|atua|estou|está há|faz * $units na|para {org!}"
+      - "trabalho|trabalha desde * na|para {org!}"
+      - "tenho|tem um|uma $organization_words|$businesses chamado|chamada {org}"
     means: [subject WORKS_AT org]
   - say: ["empresa eh|se+chama {org!}"]
     subject: owner
@@ -30,6 +33,8 @@ statements:
       - "aposentei|aposentou"
       - "mudei|troquei|mudou|trocou de emprego|empresa ."
       - "perdi|perdeu o? meu? emprego"
+      - "fui|foi mandado|mandada embora"
+      - "fui desligado|desligada $times|da+empresa"
     means: [not subject WORKS_AT *]
   - say:
       - "sou|eh $adverbs? {role!}"
@@ -37,13 +42,14 @@ statements:
       - "trabalho|trabalha|trabalhando|atuo|atua $adverbs? como {role}"
       - "fui|foi contratado|contratada como {role}"
       - "trabalho|trabalha|trabalhando de {role!}"
+      - "sou|eh um|uma dos|das {role:roles}"
     means: [subject HAS_ROLE role]
   - say: ["cargo|função|profissão eh|e|: de? {role}"]
     subject: owner
     means: [subject HAS_ROLE role]
   - say:
-      - "reporto|reporta|reportam|respondo|responde $adverbs? a|ao|para {person!}"
-      - "reporto|reporta|reportam $adverbs? a|ao|para {person}"
+      - "reporto|reporta|reportam|respondo|responde $adverbs|direto? a|ao|para {person!}"
+      - "reporto|reporta|reportam $adverbs|direto? a|ao|para {person}"
       - "trabalho|trabalha para {person:known_people}"
       - "sou|eh subordinado|subordinada a|ao|do|da {person}"
       - "passei|passou a reportar|responder a|ao|para {person}"
@@ -100,4 +106,17 @@ statements:
     means: [not subject HAS_ROLE *, subject HAS_ROLE role]
   - say: ["agora|hoje_em_dia eu? estou na {org!}"]
     subject: none
+    means: [subject WORKS_AT org]
+  - say: ["entrei|entrou na|no|para {org!} como {role!}"]
+    means: [subject WORKS_AT org, subject HAS_ROLE role]
+  - say: ["me demitiram", "me mandaram embora $times|hoje? ."]
+    subject: none
+    means: [not subject WORKS_AT *]
+  - say: ["a empresa onde|em+que|que|na+qual eu? trabalho eh|se+chama {org}"]
+    subject: none
+    means: [subject WORKS_AT org]
+  - say: ["entrei|entrou|começou|comecei no+time|na+equipe|na+empresa|aqui? como {role!}"]
+    means: [subject HAS_ROLE role]
+  - say: [", da {org!} ,"]
+    subject: named
     means: [subject WORKS_AT org]

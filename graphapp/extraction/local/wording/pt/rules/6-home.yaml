@@ -8,6 +8,8 @@ statements:
       - "vim|veio|fui|foi morar em|no|na {place}"
       - "moro|mora|morando com * em|no|na {place!}"
       - "mudei|mudou de cidade|volta ,? para {place}"
+      - "moro|mora|moramos|vivo|vive|resido há|faz|desde * em|no|na {place}"
+      - "moro|mora|vivo|vive e trabalho|trabalha|estudo|estuda em|no|na {place}"
     means: [subject LIVES_IN place]
   - say: ["mudei|mudou|mudamos de|do|da {old:place} para {place}", "mudei-me de|do|da {old:place} para {place}"]
     means: [not subject LIVES_IN old, subject LIVES_IN place]
@@ -21,3 +23,6 @@ statements:
   - say: ["eu? me mudei $adverbs? ."]
     subject: none
     means: [not subject LIVES_IN *]
+  - say: ["a cidade onde|em+que|que eu? moro|vivo eh|se+chama {place}"]
+    subject: none
+    means: [subject LIVES_IN place]

@@ -19,3 +19,6 @@ statements:
   - say: ["o|a meu|minha eh {anything} ."]
     subject: none
     means: [subject MINE anything]
+  - say: [",|— quer+dizer|digo|aliás|desculpa|opa|ou+melhor ,? em|no|na? {anything} ."]
+    subject: anything
+    means: [subject MEANT anything]

@@ -23,3 +23,6 @@ tails:
   - after: [HAS_ROLE, WORKS_AT, NAMED]
     say: ["morando em|no|na {place}"]
     means: [subject LIVES_IN place]
+  - say: ["com {partner:tech!}"]
+    after: [USES]
+    means: [subject USES partner]

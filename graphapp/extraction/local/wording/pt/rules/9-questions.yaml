@@ -46,3 +46,6 @@ questions:
   - say: ["que|qual * {project!} usa|roda"]
     asks: tech
     means: [project USES answer]
+  - say: ["quem cuida+do|cuida+da|mantém {project}", "quem eh o|a? dono|dona|responsável do|da|pelo|pela {project}"]
+    asks: named_team
+    means: [answer OWNS project]
