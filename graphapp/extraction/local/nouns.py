@@ -83,9 +83,10 @@ def read_role(sentence: Sentence, at: int, *, any_words: bool) -> Phrase | None:
         (
             index + 1
             for index in range(start, end)
-            if sentence.has(index, "chiefs")
+            if (sentence.has(index, "chiefs") or sentence.has(index - 2, "chiefs"))
             and sentence.has(index + 1, "role_connectors")
             and sentence.is_capitalised(index + 2)
+            and not sentence.has(index, "bare_roles")
         ),
         end,
     )

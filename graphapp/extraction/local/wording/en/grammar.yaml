@@ -84,6 +84,7 @@ rewrites:
   living: livin liveing
   loving: lovin
   work: wrk
+  live: liv
   the: teh
   and: adn nad n
   that would: that'd

@@ -122,7 +122,7 @@ belongings: car cat dog home pet
 transitives: building creating discovering playing practicing practising visiting watching
 
 # Titles that "of" joins to an organisation.
-chiefs: ceo cfo cio ciso cmo co-founder cofounder coo cpo cto founder president
+chiefs: ceo cfo cio ciso cmo co-founder cofounder coo cpo cto founder president chief
 
 # Titles that take their field after a preposition, as in Portuguese "técnica em enfermagem".
 specialists: ""

@@ -159,3 +159,6 @@ statements:
   - say: ["own|owns and maintain|maintains|run|runs|operate|operates {project}"]
     subject: group
     means: [subject OWNS project]
+  - say: ["currently|now building|developing|maintaining {project!}"]
+    subject: none
+    means: [subject WORKS_ON project]

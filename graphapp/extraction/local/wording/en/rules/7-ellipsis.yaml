@@ -16,7 +16,7 @@ statements:
   - say: ["me too .", "same here .", "so do|am i ."]
     subject: none
     means: [subject ALSO subject]
-  - say: [",|—|but it+is|rather {anything} $adverbs? .", "but {anything} ."]
+  - say: [",|—|but it+is|rather {anything} $adverbs? .", "but {anything} .", ", just|only {anything} ."]
     subject: anything
     means: [subject RATHER anything]
   - say: ["i meant {anything} .", "make that {anything} ."]

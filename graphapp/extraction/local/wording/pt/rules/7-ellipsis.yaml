@@ -22,3 +22,6 @@ statements:
   - say: [",|— quer+dizer|digo|aliás|desculpa|opa|ou+melhor ,? em|no|na? {anything} ."]
     subject: anything
     means: [subject MEANT anything]
+  - say: [", só|apenas|somente {anything} ."]
+    subject: anything
+    means: [subject RATHER anything]
