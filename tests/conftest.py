@@ -13,6 +13,13 @@ from tests.support.api import Api
 from tests.support.model_server import ModelServer
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In a parallel run each process has a database of its own. Tests that share a live server stay in one process."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("live" if item.path.parent.name == "live" else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
     with django_db_blocker.unblock(), open_database():
@@ -25,6 +32,7 @@ def make_tenant(database, settings):
     """Makes a tenant and gives a client with all of its scopes. Workers run only when a test calls `work()`."""
     settings.SHIRUBE_BACKOFF_MS = 0
     settings.SHIRUBE_RATE_LIMIT = None
+    settings.WHITENOISE_AUTOREFRESH = True  # Or each new test client scans every static file.
     yield lambda language="en": Api.for_new_tenant(f"tenant-{uuid.uuid4().hex[:8]}", language)
     store_all_accesses()  # Or its timer could fire after the database has stopped.
     Tenant.objects.all().delete()
