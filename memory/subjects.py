@@ -35,8 +35,11 @@ def _locking() -> QuerySet[Subject]:
 
 
 def find_subject(user_id: str, *, lock: bool = False) -> Subject | None:
-    subjects = _locking() if lock else Subject.objects.all()
-    return subjects.filter(id_hash=hash_user_id(current_tenant_id(), user_id)).first()
+    return find_subject_by_hash(hash_user_id(current_tenant_id(), user_id), lock=lock)
+
+
+def find_subject_by_hash(id_hash: str, *, lock: bool = False) -> Subject | None:
+    return (_locking() if lock else Subject.objects.all()).filter(id_hash=id_hash).first()
 
 
 def shared_scope() -> Subject:

@@ -3,6 +3,11 @@ import re
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
+def replace_half_characters(text: str) -> str:
+    """One for one, so that offsets into the text stay true."""
+    return _HALF_CHARACTER.sub("\ufffd", text)
+
+
 def clean_text(text: str) -> str:
     """Without NUL bytes and halves of characters, which neither PostgreSQL nor UTF-8 can hold."""
-    return _HALF_CHARACTER.sub("\ufffd", text.replace("\0", ""))
+    return replace_half_characters(text.replace("\0", ""))

@@ -36,7 +36,7 @@ from memory.privacy.requests import (
     subject_of,
     verify_request,
 )
-from memory.subjects import hash_user_id
+from memory.subjects import find_subject_by_hash, hash_user_id
 from memory.tenancy.actors import Actor, system_actor
 from memory.tenancy.scope import tenant_scope
 
@@ -95,8 +95,7 @@ def resume_requests(tenant: Tenant) -> None:
 
 def _lock_subject_of(request_id: UUID) -> Subject | None:
     """By the user_id rather than the subject that was found earlier: they may have first written since."""
-    id_hash = find_request(request_id).id_hash
-    return Subject.objects.select_for_update(no_key=True).filter(id_hash=id_hash).first()
+    return find_subject_by_hash(find_request(request_id).id_hash, lock=True)
 
 
 def _lock_if_running(request_id: UUID) -> PrivacyRequest | None:

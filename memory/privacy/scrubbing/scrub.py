@@ -1,9 +1,10 @@
 """Replaces the values found in text and in JSON."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
+
+from memory.text import replace_half_characters
 
 from .budget import Budget
 from .detection import detect_values
@@ -13,7 +14,6 @@ from .results import Finding, Scrubbed, ScrubbedJson, ScrubError, seal_json, sea
 # How much of the keys above a JSON value is read as its label.
 MAX_LABEL_LENGTH = 60
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # These say nothing themselves, so the key above them names the value: {"phone": {"value": ...}}.
 _GENERIC_KEYS = frozenset({"value", "values", "valor", "raw", "text", "data"})
 
@@ -48,7 +48,7 @@ def _fail_closed(scrub: Callable[[], T]) -> T:
 
 
 def _scrub_string(text: str, policy: ScrubPolicy, budget: Budget, label: str = "") -> Scrubbed:
-    text = _SURROGATE.sub("\ufffd", text)
+    text = replace_half_characters(text)
     findings = detect_values(text, policy, budget, label)
     parts: list[str] = []
     done = 0
