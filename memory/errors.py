@@ -1,5 +1,6 @@
 """The errors that services raise. Their messages reach clients and logs, so they never quote stored text."""
 
+import math
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,6 +26,11 @@ class Invalid(ShirubeError):
         return cls(f"{name}: {problem}", fields={name: [problem]})
 
 
+class Unauthorized(ShirubeError):
+    status = 401
+    code = "unauthorized"
+
+
 class Forbidden(ShirubeError):
     status = 403
     code = "forbidden"
@@ -43,6 +49,17 @@ class NotFound(ShirubeError):
 class Conflict(ShirubeError):
     status = 409
     code = "conflict"
+
+
+class TooMany(ShirubeError):
+    """Past a rate or a quota."""
+
+    status = 429
+    code = "rate_limited"
+
+    def __init__(self, message: str, *, retry_after: float, code: str = "") -> None:
+        super().__init__(message, code=code)
+        self.retry_after = max(1, math.ceil(retry_after))
 
 
 class ProviderFailed(ShirubeError):

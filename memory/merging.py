@@ -55,7 +55,7 @@ def _move_rows(subject: Subject, into: Subject) -> None:
             store.before_merge(subject, into)
     for store in stores:
         for column in (owner for owner in store.owners if "__" not in owner):
-            store.model.objects.filter(**{column: subject}).update(**{column: into})
+            store.model.objects.filter(**{column: subject.id}).update(**{column: into.id})
     PrivacyRequest.objects.filter(subject=subject.id).update(subject=into.id)
     into.former_ids += [subject.id, *subject.former_ids]
     into.former_id_hashes += [subject.id_hash or "", *subject.former_id_hashes]

@@ -3,7 +3,7 @@
 from memory.content import Endorsement, Inference, Memory, MemoryVersion, Message, Session, Source, Subject
 from memory.jobs.models import Heartbeat, Job, StageStats
 from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, PrivacyRequest, PrivacyStep, Tombstone
-from memory.providers.models import TokenUse
+from memory.providers.models import Provider, TokenUse
 from memory.recall.models import Passage
 from memory.tenancy.models import ApiKey, Installation, Member, Tenant
 
@@ -24,6 +24,7 @@ __all__ = [
     "Passage",
     "PrivacyRequest",
     "PrivacyStep",
+    "Provider",
     "Session",
     "Source",
     "StageStats",

@@ -10,19 +10,20 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
+from shirube_site.runtime.threads import POOL
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
 
-# Each thread keeps a database connection of its own.
-THREADS = 32
-
 _wsgi: Any = get_wsgi_application()
-_django = WSGIMiddleware(_wsgi, workers=THREADS)
+_django = WSGIMiddleware(_wsgi)
+_django.executor = POOL
 
 from memory.api.errors import error_body  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402
 from memory.recall.accesses import store_all_accesses  # noqa: E402
 from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
 from memory.tenancy.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
+from shirube_site.integrations.mcp import app as mcp  # noqa: E402
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -39,8 +40,9 @@ async def _live(receive: Any, send: Any) -> None:
         get_embedder("english").embed(["warm up"])
     except EmbedderError as error:
         logging.getLogger("shirube").error("%s", error)
-    await send({"type": "lifespan.startup.complete"})
-    await receive()
+    async with mcp.lifespan():
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
     await asyncio.to_thread(store_all_accesses)
     await send({"type": "lifespan.shutdown.complete"})
 
@@ -59,11 +61,14 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
         if len(body) > MAX_BODY_BYTES:
             return await _refuse_body(send)
 
+    unread = [{"type": "http.request", "body": bytes(body), "more_body": False}]
+
     async def receive_body() -> Any:
-        return {"type": "http.request", "body": bytes(body), "more_body": False}
+        return unread.pop() if unread else await receive()
 
     headers = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
-    return await _django(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
+    app = mcp.serve if scope["path"].rstrip("/") == "/mcp" else _django
+    return await app(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
 
 
 async def _refuse_body(send: Any) -> None:

@@ -1,6 +1,7 @@
 """Django's settings. What an administrator can change comes from the environment; docs/settings.md lists it."""
 
 from datetime import timedelta
+from pathlib import Path
 
 from memory.tenancy.limits import MAX_BODY_BYTES, parse_rate
 from shirube_site.environment import data_dir, database_settings, load_env, read_number, read_secret
@@ -18,6 +19,11 @@ SHIRUBE_BACKOFF_MS = read_number("SHIRUBE_BACKOFF_MS", 2000)
 SHIRUBE_CHAT_MODEL = env.str("SHIRUBE_CHAT_MODEL", "") or "gpt-4o-mini"
 SHIRUBE_MODEL_TIMEOUT_SECONDS = read_number("SHIRUBE_MODEL_TIMEOUT_SECONDS", 60)
 SHIRUBE_MODELS_DIR = env.str("SHIRUBE_MODELS_DIR", "")
+SHIRUBE_MAX_BACKLOG = read_number("SHIRUBE_MAX_BACKLOG", 100_000)
+SHIRUBE_MAX_DAILY_TOKENS = read_number("SHIRUBE_MAX_DAILY_TOKENS", 0)
+SHIRUBE_METRICS_TOKEN = env.str("SHIRUBE_METRICS_TOKEN", "")
+SHIRUBE_LEDGER_PATH = Path(env.str("SHIRUBE_LEDGER_PATH", "") or SHIRUBE_DATA_DIR / "erasures.jsonl").expanduser()
+REDIS_URL = env.str("REDIS_URL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 
@@ -34,6 +40,8 @@ TIME_ZONE = "UTC"
 
 INSTALLED_APPS = [
     "shirube_site",
+    "shirube_site.integrations.checkpoints",
+    "shirube_site.integrations.transfer",
     "graphapp",
     "memory",
     "unfold.apps.BasicAppConfig",

@@ -1,11 +1,9 @@
 """What every API view shares: the key, its scopes and rate, strict JSON, and idempotency keys."""
 
 import json
-import math
 from collections.abc import Callable, Mapping
 from typing import IO, Any, ClassVar, NoReturn
 
-from django.conf import settings
 from django.http import QueryDict
 from django.urls import URLPattern, path
 from rest_framework import exceptions, serializers
@@ -19,9 +17,7 @@ from memory.errors import Invalid
 from memory.privacy.idempotency import IdempotencyKey, Outcome
 from memory.tenancy import limits
 from memory.tenancy.actors import Actor
-from memory.tenancy.keys import authenticate_key
-
-_limiter = limits.RateLimiter()
+from memory.tenancy.admission import admit
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -55,6 +51,7 @@ class ApiView(APIView):
     """A view validates, calls one service, and shapes the answer. `scopes` names the scope that each method needs."""
 
     scopes: ClassVar[Mapping[str, str]]
+    auth_schemes: ClassVar[tuple[str, ...]] = ("bearer",)
     parser_classes = [StrictJsonParser]
     content_negotiation_class = AlwaysJson
     http_method_names = ["get", "post", "patch", "delete"]
@@ -62,23 +59,12 @@ class ApiView(APIView):
     actor: Actor
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise exceptions.NotAuthenticated("Send an API key in the header 'Authorization: Bearer KEY'.")
-        actor = authenticate_key(secret.strip())
-        if actor is None:
-            raise exceptions.AuthenticationFailed("This API key is unknown, expired or revoked.")
-        rate = settings.SHIRUBE_RATE_LIMIT
-        if rate and (wait := _limiter.take(actor.label, rate)):
-            raise exceptions.Throttled(math.ceil(wait), f"Over the limit of {rate.requests} in {rate.seconds} s.")
+        actor = admit(request.META.get("HTTP_AUTHORIZATION", ""), schemes=self.auth_schemes)
         method = str(request.method).lower()
         if method not in self.scopes:
             raise exceptions.MethodNotAllowed(method.upper())
         actor.require(self.scopes[method])
         self.actor = actor
-
-    def get_authenticate_header(self, request: Request) -> str:
-        return "Bearer"
 
     def read_body(self, serializer: type[serializers.Serializer[Any]], *, partial: bool = False) -> dict[str, Any]:
         data = self.request.data  # DRF gives an empty QueryDict where there is no body.

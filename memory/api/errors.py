@@ -3,6 +3,7 @@
 import logging
 import uuid
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -12,14 +13,12 @@ from django.http import HttpRequest, JsonResponse
 from rest_framework import exceptions
 from rest_framework.response import Response
 
-from memory.errors import ShirubeError
+from memory.errors import ShirubeError, TooMany
 from memory.privacy.scrubbing import ScrubError
 from memory.tenancy.limits import BODY_TOO_LARGE
 from memory.text import clean_text
 
 logger = logging.getLogger("shirube.api")
-
-CODES = {401: "unauthorized", 429: "rate_limited"}
 
 
 def request_id(request: HttpRequest) -> str:
@@ -51,32 +50,47 @@ def summarise(error: exceptions.ValidationError) -> str:
     return " ".join(f"{path}: {problem}" for path, problem in islice(_flatten(error.detail), 3))
 
 
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
-    rid = request_id(context["request"])
-    headers = {}
+@dataclass(frozen=True)
+class Problem:
+    """What a client is told of an exception, whatever protocol it speaks."""
+
+    status: int
+    code: str
+    message: str
     fields: dict[str, list[str]] | None = None
+    retry_after: int = 0
+
+    @property
+    def headers(self) -> dict[str, str]:
+        if self.status == 401:
+            return {"WWW-Authenticate": "Bearer"}
+        return {"Retry-After": str(self.retry_after)} if self.retry_after else {}
+
+
+def explain_exception(error: Exception, request_id: str) -> Problem:
+    """Logs whatever is not the client's own mistake."""
     if isinstance(error, ShirubeError):
-        status, code, message, fields = error.status, error.code, error.message, error.fields
-    elif isinstance(error, RequestDataTooBig):
-        status, code, message = 413, "too_large", BODY_TOO_LARGE
-    elif isinstance(error, exceptions.ValidationError):
-        fields = {}
+        wait = error.retry_after if isinstance(error, TooMany) else 0
+        return Problem(error.status, error.code, error.message, error.fields, wait)
+    if isinstance(error, RequestDataTooBig):
+        return Problem(413, "too_large", BODY_TOO_LARGE)
+    if isinstance(error, exceptions.ValidationError):
+        fields: dict[str, list[str]] = {}
         for path, problem in _flatten(error.detail):
             fields.setdefault(path, []).append(problem)
-        status, code, message = 400, "invalid_request", summarise(error)
-    elif isinstance(error, exceptions.APIException):
-        status, code, message = error.status_code, CODES.get(error.status_code, error.default_code), str(error.detail)
-        if status == 401:
-            headers["WWW-Authenticate"] = "Bearer"
-        if wait := getattr(error, "wait", None):
-            headers["Retry-After"] = str(wait)
-    else:
-        logger.error("request %s failed", rid, exc_info=error)
-        if isinstance(error, OperationalError | InterfaceError):
-            status, code, message = 503, "unavailable", "The database is not available. Try again shortly."
-            headers["Retry-After"] = "1"
-        elif isinstance(error, ScrubError):
-            status, code, message = 422, "scrub_failed", "The text could not be scrubbed, so nothing was stored."
-        else:
-            status, code, message = 500, "internal_error", "Something went wrong. The server's log has this request id."
-    return Response(error_body(code, message, rid, fields), status=status, headers=headers)
+        return Problem(400, "invalid_request", summarise(error), fields)
+    if isinstance(error, exceptions.APIException):
+        return Problem(error.status_code, error.default_code, str(error.detail))
+    logger.error("request %s failed", request_id, exc_info=error)
+    if isinstance(error, OperationalError | InterfaceError):
+        return Problem(503, "unavailable", "The database is not available. Try again shortly.", retry_after=1)
+    if isinstance(error, ScrubError):
+        return Problem(422, "scrub_failed", "The text could not be scrubbed, so nothing was stored.")
+    return Problem(500, "internal_error", "Something went wrong. The server's log has this request id.")
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
+    rid = request_id(context["request"])
+    problem = explain_exception(error, rid)
+    body = error_body(problem.code, problem.message, rid, problem.fields)
+    return Response(body, status=problem.status, headers=problem.headers)

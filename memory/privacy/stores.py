@@ -59,6 +59,7 @@ OWN_STORES = (
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
+    Store("bound_keys", models.ApiKey),
     Store("idempotency_records", models.IdempotencyRecord),
 )
 
@@ -80,8 +81,8 @@ def register_stores() -> None:
     register_impersonal(
         "memory.Installation",
         "memory.Tenant",
-        "memory.ApiKey",
         "memory.StageStats",
         "memory.Heartbeat",
+        "memory.Provider",
         "memory.TokenUse",
     )

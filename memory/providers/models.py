@@ -1,6 +1,26 @@
 from django.db import models
+from django.utils import timezone
 
 from memory.tenancy.tables import TenantModel
+
+
+class Provider(models.Model):
+    """A model service that the instance's administrator has set up. Agents choose one by name."""
+
+    name = models.CharField(max_length=100, unique=True)
+    base_url = models.TextField()
+    sealed_key = models.TextField(default="")
+    # For agents that name no model. Empty for SHIRUBE_CHAT_MODEL.
+    chat_model = models.TextField(default="")
+    is_default = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["is_default"], condition=models.Q(is_default=True), name="one_default_provider"
+            )
+        ]
 
 
 class TokenUse(TenantModel):

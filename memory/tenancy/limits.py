@@ -1,9 +1,6 @@
 """The documented limits on what a client may send, and on how often."""
 
 import re
-import threading
-import time
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from django.core.exceptions import ImproperlyConfigured
@@ -33,22 +30,3 @@ def parse_rate(text: str) -> Rate | None:
     if not match or match[2] not in PERIOD_SECONDS:
         raise ImproperlyConfigured(f"SHIRUBE_RATE_LIMIT is {text!r}; write it like 6000/min, 100/s or off.")
     return Rate(int(match[1]), PERIOD_SECONDS[match[2]])
-
-
-class RateLimiter:
-    """A token bucket for each caller, within this process."""
-
-    def __init__(self) -> None:
-        self._buckets: dict[Hashable, tuple[float, float]] = {}
-        self._lock = threading.Lock()
-
-    def take(self, caller: Hashable, rate: Rate) -> float:
-        """Zero if the request may go ahead, or else the seconds until one may."""
-        per_second = rate.requests / rate.seconds
-        with self._lock:
-            now = time.monotonic()
-            tokens, seen = self._buckets.get(caller, (rate.requests, now))
-            tokens = min(rate.requests, tokens + (now - seen) * per_second)
-            allowed = tokens >= 1
-            self._buckets[caller] = (tokens - allowed, now)
-        return 0 if allowed else (1 - tokens) / per_second

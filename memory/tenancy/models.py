@@ -45,6 +45,9 @@ class Tenant(models.Model):
     long_term_days = models.PositiveIntegerField(null=True)
     semantic_days = models.PositiveIntegerField(null=True)
     audit_days = models.PositiveIntegerField(null=True, default=1825)
+    # Quotas, which only the instance's administrator sets. Empty means the instance's default, and zero no limit.
+    max_backlog = models.PositiveIntegerField(null=True)
+    max_daily_tokens = models.PositiveBigIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -82,6 +85,8 @@ class ApiKey(TenantModel):
     prefix = models.CharField(max_length=12)
     secret_hash = models.TextField(unique=True)
     scopes = ArrayField(models.TextField())
+    # The one subject that the key acts for, if it is bound to one. It is erased with them.
+    subject = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)

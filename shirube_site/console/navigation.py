@@ -13,7 +13,9 @@ SECTIONS = {
         ("shared", "Shared scope", "public"),
         ("explorer", "Graph explorer", "hub"),
         ("playground", "Playground", "forum"),
+        ("runs", "Runs", "play_circle"),
         ("workers", "Workers", "conveyor_belt"),
+        ("transfer", "Import and export", "swap_vert"),
     ),
     "Privacy": (("requests", "Privacy requests", "assignment_ind"), ("audit", "PII audit", "policy")),
     "Settings": (
