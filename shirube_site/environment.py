@@ -19,6 +19,8 @@ EMBEDDED_ADMIN_ROLE = "shirube_admin"
 EMBEDDED_PORT = 5432  # Only names the socket file: the embedded server opens no TCP port.
 MAX_SOCKET_DIR_BYTES = 88  # A socket's path holds 103 bytes on macOS and 107 on Linux, with the file's name.
 
+SWITCH_WORDS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(["false", "no", "off", "0"], False)
+
 # Each of these libraries contacts its makers unless told otherwise before it is imported.
 NO_TRAFFIC = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": ""}
 
@@ -47,6 +49,15 @@ def read_number(variable: str, default: int) -> int:
     if not text.isdecimal() or len(text) > 9:
         raise ImproperlyConfigured(f"{variable} must be a whole number, such as {default}, not {text!r}.")
     return int(text)
+
+
+def read_switch(variable: str, default: bool) -> bool:
+    text = load_env().str(variable, "").strip().lower()
+    if not text:
+        return default
+    if text not in SWITCH_WORDS:
+        raise ImproperlyConfigured(f"{variable} must be true or false, not {text!r}.")
+    return SWITCH_WORDS[text]
 
 
 def data_dir() -> Path:

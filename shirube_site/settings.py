@@ -4,7 +4,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from memory.tenancy.limits import MAX_BODY_BYTES, parse_rate
-from shirube_site.environment import data_dir, database_settings, load_env, read_number, read_secret
+from shirube_site.environment import (
+    data_dir,
+    database_settings,
+    load_env,
+    read_number,
+    read_secret,
+    read_switch,
+    uses_embedded_database,
+)
 
 env = load_env()
 
@@ -23,6 +31,8 @@ SHIRUBE_MAX_BACKLOG = read_number("SHIRUBE_MAX_BACKLOG", 100_000)
 SHIRUBE_MAX_DAILY_TOKENS = read_number("SHIRUBE_MAX_DAILY_TOKENS", 0)
 SHIRUBE_METRICS_TOKEN = env.str("SHIRUBE_METRICS_TOKEN", "")
 SHIRUBE_LEDGER_PATH = Path(env.str("SHIRUBE_LEDGER_PATH", "") or SHIRUBE_DATA_DIR / "erasures.jsonl").expanduser()
+# Off for an external database, which may be behind a pooler that hands each transaction to another session.
+SHIRUBE_PREPARED_STATEMENTS = read_switch("SHIRUBE_PREPARED_STATEMENTS", uses_embedded_database())
 REDIS_URL = env.str("REDIS_URL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
