@@ -1,54 +1,92 @@
-"""Logs that never hold stored text, a client's ids, a query string or a key."""
+"""One log line and one measurement for each request. Both name the route's pattern: a path can hold a client's ids."""
 
 import logging
+import re
 import time
-import traceback
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.core.handlers.asgi import ASGIRequest
+from django.core.signals import got_request_exception
+from django.dispatch import receiver
+from django.http import HttpRequest, HttpResponseBase
+from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from memory.api.errors import request_id
+from memory.log_fields import LOG_FIELDS
+from shirube_site.runtime.log_config import TextFormatter as SafeFormatter  # noqa: F401
 
 logger = logging.getLogger("shirube.requests")
 
+METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
+NO_ROUTE = "-"
+SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30)
 
-class SafeFormatter(logging.Formatter):
-    """Prints where an exception came from but not its message, which can quote whatever was being handled."""
+REQUEST_METRICS = CollectorRegistry()
+_latency = Histogram(
+    "shirube_request_duration_seconds",
+    "Time until the response, or until a streamed one begins.",
+    ["method", "route"],
+    buckets=SECONDS,
+    registry=REQUEST_METRICS,
+)
+_requests = Counter("shirube_requests", "Requests answered.", ["method", "route", "status"], registry=REQUEST_METRICS)
 
-    def __init__(self) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s %(message)s")
 
-    def formatException(self, exc_info: Any) -> str:
-        error = exc_info[1]
-        parts: list[str] = []
-        while error is not None and len(parts) < 5:
-            parts.append(f"{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}")
-            error = error.__cause__
-        return "\ncaused by\n".join(parts)
+def record_request(*, request_id: str, method: str, route: str, status: int, seconds: float) -> None:
+    """Log and measure a request. `route` becomes a label, so it must come from a fixed set, never from the path."""
+    method = method if method in METHODS else "OTHER"
+    latency, count = _series(method, route, status)
+    latency.observe(seconds)
+    count.inc()
+    level = logging.ERROR if status >= 500 and route != "/readyz" else logging.INFO
+    if logger.isEnabledFor(level):
+        fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
+        logger.log(level, "%s %s %s", method, route, status, extra={"fields": {"request_id": request_id, **fields}})
+
+
+@cache
+def _series(method: str, route: str, status: int) -> tuple[Histogram, Counter]:
+    return _latency.labels(method, route), _requests.labels(method, route, status)
+
+
+@cache
+def _name_route(pattern: str) -> str:
+    """`^memories/(?P<id>[^/]+)/?$` as `/memories/<id>`."""
+    named = re.sub(r"\(\?P(<\w+>)(?:[^()]|\([^()]*\))*\)", r"\1", pattern)
+    return "/" + re.sub(r"/\?|[$^\\]", "", named)
 
 
 class RequestLogMiddleware:
-    """Gives each response its request id, and logs the route's pattern rather than the path."""
+    """Gives the response, and every line that is logged meanwhile, the request's id.
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    It is synchronous, like the middleware below it. Under ASGI, Django runs them all in one thread.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        started = time.perf_counter()
-        response = self.get_response(request)
-        response["X-Request-Id"] = request_id(request)
-        route = request.resolver_match.route if request.resolver_match else "-"
-        logger.log(
-            logging.ERROR if response.status_code >= 500 and "readyz" not in route else logging.INFO,
-            "%s %s %s %s %.1f ms",
-            request_id(request),
-            request.method,
-            route,
-            response.status_code,
-            (time.perf_counter() - started) * 1000,
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        started, rid = time.perf_counter(), request_id(request)
+        token = LOG_FIELDS.set({"request_id": rid})
+        try:
+            response = self.get_response(request)
+        finally:
+            # Under ASGI the context ends with the request, and a stream goes on logging after this returns.
+            if not isinstance(request, ASGIRequest):
+                LOG_FIELDS.reset(token)
+        response["X-Request-Id"] = rid
+        record_request(
+            request_id=rid,
+            method=request.method or "",
+            route=_name_route(request.resolver_match.route) if request.resolver_match else NO_ROUTE,
+            status=response.status_code,
+            seconds=time.perf_counter() - started,
         )
         return response
 
-    def process_exception(self, request: HttpRequest, exception: Exception) -> None:
-        logger.error("request %s failed", request_id(request), exc_info=exception)
+
+@receiver(got_request_exception)
+def _log_uncaught(request: HttpRequest, **_: Any) -> None:
+    logger.exception("request %s failed", request_id(request))
