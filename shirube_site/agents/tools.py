@@ -1,0 +1,84 @@
+"""What a model can do with one subject's memory. The caller binds `user_id`: it is never one of a model's arguments."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from graphapp import reading
+from graphapp.facts import check_type
+from graphapp.models import Node
+from graphapp.vocabulary import load_vocabulary
+from memory import memories
+from memory.models import Memory
+from memory.subjects import readable_subjects
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+from shirube_site.agents.context import DEFAULT_TOKENS, PARTS, build_context
+from shirube_site.agents.fitting import Context
+
+MAX_FACTS = 50
+
+
+@dataclass(frozen=True, repr=False)
+class ToolResult:
+    # JSON, for the model.
+    data: dict[str, Any]
+    # The messages and memories that it quotes, and whether anything in it is from the shared scope.
+    sources: Collection[UUID] = ()
+    quotes_shared: bool = False
+
+
+def quote_context(context: Context) -> ToolResult:
+    rows = [*(hit.source for hit in context.items), *(fact.edge for fact in context.facts)]
+    return ToolResult(
+        {"context": context.text, "warnings": context.warnings},
+        [hit.source.id for hit in context.items],
+        any(row.subject_id == row.tenant_id for row in rows),
+    )
+
+
+def recall_memory(
+    *, actor: Actor, user_id: str, query: str, max_tokens: int = DEFAULT_TOKENS, include: Collection[str] = PARTS
+) -> ToolResult:
+    actor.require("read")
+    context = build_context(actor=actor, user_id=user_id, query=query, max_tokens=max_tokens, include=include)
+    return quote_context(context)
+
+
+def save_memory(
+    *, actor: Actor, user_id: str, content: str, type: str = Memory.Type.LONG_TERM, agent_id: str = ""
+) -> ToolResult:
+    """Always in the subject's own scope: a model cannot write what other people will read."""
+    actor.require("write")
+    saved = memories.save_memory(actor=actor, user_id=user_id, content=content, type=type, agent_id=agent_id)
+    memory = saved.memory
+    return ToolResult({"id": str(memory.id), "content": str(memory.content), "created": saved.created}, [memory.id])
+
+
+def query_graph(
+    *,
+    actor: Actor,
+    user_id: str,
+    source: str | None = None,
+    type: str | None = None,
+    target: str | None = None,
+    depth: int = 1,
+) -> ToolResult:
+    """The current facts that fit a pattern. "@user" names the subject, in the pattern and in the answer."""
+    actor.require("read")
+    with tenant_scope(actor.tenant.id):
+        if type:
+            check_type(type, load_vocabulary().edge_types, "type")
+        subjects = readable_subjects(user_id)
+        graph = reading.query_graph(subjects, source=source, type=type, target=target, depth=depth, limit=MAX_FACTS)
+    own = {subject.id for subject in subjects}
+
+    def describe(node: Node) -> dict[str, str]:
+        return {"type": node.type, "name": reading.OWN_NODE if node.person_id in own else node.name}
+
+    facts = [
+        {"from": describe(edge.from_node), "type": edge.type, "to": describe(edge.to_node)} for edge in graph.edges
+    ]
+    shared = any(edge.subject_id == edge.tenant_id for edge in graph.edges)
+    return ToolResult({"facts": facts, "truncated": graph.truncated}, quotes_shared=shared)
