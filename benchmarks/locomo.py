@@ -44,6 +44,10 @@ class Conversation:
     sessions: dict[str, dict[str, dict[str, str]]]
     questions: list[Question]
 
+    @property
+    def turns(self) -> dict[str, dict[str, str]]:
+        return {turn_id: turn for turns in self.sessions.values() for turn_id, turn in turns.items()}
+
 
 @dataclass(frozen=True)
 class Result:
