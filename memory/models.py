@@ -5,7 +5,7 @@ from memory.jobs.models import Heartbeat, Job, StageStats
 from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, PrivacyRequest, PrivacyStep, Tombstone
 from memory.providers.models import Provider, TokenUse
 from memory.recall.models import Passage
-from memory.tenancy.models import ApiKey, Installation, Member, Tenant
+from memory.tenancy.models import ApiKey, Installation, Member, RateBucket, Tenant
 
 __all__ = [
     "ApiKey",
@@ -25,6 +25,7 @@ __all__ = [
     "PrivacyRequest",
     "PrivacyStep",
     "Provider",
+    "RateBucket",
     "Session",
     "Source",
     "StageStats",

@@ -83,6 +83,7 @@ def register_stores() -> None:
         "memory.Tenant",
         "memory.StageStats",
         "memory.Heartbeat",
+        "memory.RateBucket",
         "memory.Provider",
         "memory.TokenUse",
     )

@@ -92,3 +92,15 @@ class ApiKey(TenantModel):
     revoked_at = models.DateTimeField(null=True)
 
     across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
+
+
+class RateBucket(models.Model):
+    """A key's token bucket: see memory.tenancy.rates. The table is unlogged, so a crash refills every bucket."""
+
+    caller = models.TextField(primary_key=True)
+    tokens = models.FloatField()
+    # In seconds since 1970, by the database's clock.
+    counted_at = models.FloatField()
+    # By process: how many tokens it may still hold, and when that stops mattering.
+    loans = models.JSONField()
+    last_drawn = models.IntegerField()
