@@ -1,9 +1,15 @@
-"""A django-q2 broker that wakes a worker as soon as a job commits. The stock one only polls."""
+"""A django-q2 broker that wakes a worker as soon as a job commits, and goes on when Redis or the database fails.
+
+Wake-ups are never stored: the job rows are the record. Scheduled tasks wait in Redis, or else in django-q2's table,
+and are removed when they are taken. One that is lost in a crash is made good by the next, a minute later. Delivering
+it again, as the stock broker does, would run it twice whenever it had waited behind a long task.
+"""
 
 import logging
 import math
 import time
 import uuid
+from contextlib import suppress
 from typing import Any
 
 import psycopg
@@ -11,56 +17,101 @@ from django.db import Error as DjangoDatabaseError
 from django.db import connection
 from django.utils import timezone
 from django_q.brokers.orm import ORM
-from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
 from memory.jobs.heartbeats import BEAT_SECONDS
+from memory.jobs.notices import Listener
 from memory.jobs.queue import has_work
 from memory.jobs.stages import STAGES
+from memory.redis_link import RedisAway, get_redis
 
 logger = logging.getLogger("shirube.jobs")
 
 # How soon work that sends no notice is found: a back-off or a lease that has run out, or a resumed tenant.
-POLL_SECONDS = 1.0
+LOOK_SECONDS = 1.0
+# Where no notice can come: the pause between two looks, while there has been work lately and when there has not.
+BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.05, 0.4
+LATELY_SECONDS = 5
+
+TAKE_TASK = """
+    DELETE FROM django_q_ormq
+    WHERE id = (SELECT id FROM django_q_ormq WHERE key = %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+    RETURNING payload
+"""
 
 
 class WakeUpBroker(ORM):
-    """Scheduled tasks come from django-q2's own table. Wake-ups are never stored: the job rows are the record."""
+    _woken_at = _looked_at = _found_work_at = -math.inf
+    _listener: Listener | None = None
+    _is_cut_off = False
 
-    _woken_at = -math.inf
-    _looked_at = -math.inf
-    _listening: Any = None
-
-    def dequeue(self) -> list[tuple[int | None, str]]:
+    def enqueue(self, task: str) -> Any:
         try:
-            return self._wait_for_tasks()
+            return get_redis().call(lambda redis: redis.rpush(self._redis_key, task))
+        except RedisAway:
+            return super().enqueue(task)
+
+    def fail(self, task_id: Any) -> None:
+        """A task with a bad signature. It left the queue when it was taken."""
+
+    def dequeue(self) -> list[tuple[None, str]]:
+        """It must not raise: django-q2 would sleep for ten seconds and then end the process."""
+        try:
+            task = self._wait_for_task()
         except (DjangoDatabaseError, psycopg.Error) as error:
-            logger.warning("%s cannot reach the database (%s); trying again", self.list_key, type(error).__name__)
+            if not self._is_cut_off:
+                logger.warning("%s cannot reach the database (%s); trying again", self.list_key, type(error).__name__)
+            self._is_cut_off = True
             connection.close()
-            time.sleep(POLL_SECONDS)
+            time.sleep(LOOK_SECONDS)
             return []
+        self._is_cut_off = False
+        return [(None, task)] if task else []
 
-    def _wait_for_tasks(self) -> list[tuple[int | None, str]]:
-        connection.ensure_connection()
-        raw = connection.connection
-        if raw is not self._listening:
-            raw.execute(f'LISTEN "shirube_{self.list_key}"')
-            self._listening = raw
-            return [self._wake_up()]  # A notice may have been missed while nobody listened.
-        if time.monotonic() - self._looked_at >= POLL_SECONDS:
+    @property
+    def _redis_key(self) -> str:
+        return f"{get_redis().prefix}:tasks:{self.list_key}"
+
+    def _wait_for_task(self) -> str | None:
+        if time.monotonic() - self._looked_at >= LOOK_SECONDS:
             self._looked_at = time.monotonic()
-            if OrmQ.objects.filter(key=self.list_key, lock__lt=timezone.now()).exists():
-                return super().dequeue() or []
-            stage = STAGES.get(self.list_key)
-            if time.monotonic() - self._woken_at >= BEAT_SECONDS or (stage and has_work(stage)):
-                return [self._wake_up()]
-        # Every notice that has piled up is read, and answered with one wake-up.
-        if list(raw.notifies(timeout=POLL_SECONDS, stop_after=1)):
-            list(raw.notifies(timeout=0))
-            return [self._wake_up()]
-        return []
+            if task := self._take_scheduled():
+                return task
+            if time.monotonic() - self._woken_at >= BEAT_SECONDS or self._finds_work():
+                return self._wake_up()
+        self._listener = self._listener or Listener(self.list_key)
+        noticed = self._listener.wait(LOOK_SECONDS)
+        if noticed is None:
+            noticed = self._poll()
+        return self._wake_up() if noticed else None
 
-    def _wake_up(self) -> tuple[None, str]:
+    def _take_scheduled(self) -> str | None:
+        with suppress(RedisAway):
+            task: Any = get_redis().call(lambda redis: redis.lpop(self._redis_key))
+            if task:
+                return task.decode()
+        with connection.cursor() as cursor:
+            cursor.execute(TAKE_TASK, [self.list_key])
+            row = cursor.fetchone()
+        return row and row[0]
+
+    def _poll(self) -> bool:
+        if self.list_key not in STAGES:
+            time.sleep(LOOK_SECONDS)
+            return False
+        is_busy = time.monotonic() - self._found_work_at < LATELY_SECONDS
+        time.sleep(BUSY_POLL_SECONDS if is_busy else IDLE_POLL_SECONDS)
+        # When a look is due, it does the same.
+        return time.monotonic() - self._looked_at < LOOK_SECONDS and self._finds_work()
+
+    def _finds_work(self) -> bool:
+        stage = STAGES.get(self.list_key)
+        if not stage or not has_work(stage):
+            return False
+        self._found_work_at = time.monotonic()
+        return True
+
+    def _wake_up(self) -> str:
         self._woken_at = time.monotonic()
         task = {
             "id": uuid.uuid4().hex,
@@ -70,4 +121,4 @@ class WakeUpBroker(ORM):
             "kwargs": {},
             "started": timezone.now(),
         }
-        return None, SignedPackage.dumps(task)
+        return SignedPackage.dumps(task)

@@ -10,6 +10,7 @@ from django_q.cluster import Sentinel
 from django_q.conf import Conf
 from django_q.models import Schedule
 
+from memory.jobs.runner import get_stop_flag
 from memory.jobs.stages import HOUSEKEEPING, STAGES
 from memory.models import Heartbeat
 
@@ -52,10 +53,15 @@ def run_cluster(name: str) -> None:
     """Run one worker until SIGTERM or SIGINT. Call it in a process of its own."""
     # django-q2 reads its cluster's name when it is imported, which was before this process was forked.
     Conf.CLUSTER_NAME = name
-    stop = threading.Event()
+    stop, stop_claiming = threading.Event(), get_stop_flag()
     sentinel = _Sentinel(stop, threading.Event(), uuid.uuid4(), start=False)
     sentinel.spawn_cluster()
-    for signum in (signal.SIGTERM, signal.SIGINT):
+
+    def ask_to_stop(*_: object) -> None:
+        stop_claiming.value = True
         # From a thread: the handler may interrupt a wait on this very event, which holds its lock.
-        signal.signal(signum, lambda *_: threading.Thread(target=stop.set).start())
+        threading.Thread(target=stop.set).start()
+
+    for signum in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(signum, ask_to_stop)
     sentinel.guard()

@@ -6,12 +6,12 @@ Invariants:
   is still that worker's, so a replay or a worker that was thought dead changes nothing.
 - A try is counted when the job is claimed. A job that kills its worker therefore also dies after MAX_TRIES.
 - Within a stage, a subject's jobs run in order. A dead job blocks none.
-- A trigger on the table sends the wake-up when the transaction commits.
+- The wake-up is sent when the transaction commits: see memory.jobs.notices.
 """
 
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -22,7 +22,9 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
+from memory.jobs.backlog import check_backlog
 from memory.jobs.models import PENDING, Job, StageStats
+from memory.jobs.notices import notify_on_commit
 from memory.jobs.stages import Prepared, Stage, first_stages
 from memory.models import Subject
 
@@ -47,10 +49,12 @@ NEXT_JOB = """
         ORDER BY job.priority, job.created_at LIMIT 1 {locking}
     ) job
     LEFT JOIN memory_stagestats turn ON turn.tenant_id = tenant.id AND turn.stage = %(stage)s
-    WHERE NOT (%(pausable)s AND tenant.graph_paused)
+    WHERE NOT (%(pausable)s AND tenant.graph_paused) AND tenant.id <> ALL(%(skipped)s::uuid[])
       AND tenant.id IN (SELECT tenant_id FROM memory_job WHERE stage = %(stage)s AND status IN ('queued', 'running'))
     ORDER BY job.priority, turn.last_run_at NULLS FIRST LIMIT 1
 """
+# Much cheaper to plan, and enough for an idle worker.
+ANY_JOB = "SELECT 1 FROM memory_job WHERE stage = %s AND status IN ('queued', 'running') LIMIT 1"
 
 
 def enqueue(
@@ -62,13 +66,20 @@ def enqueue(
     priority: int = Job.Priority.LIVE,
     ticket: UUID | None = None,
 ) -> UUID:
-    """Queue work on a locked subject, by default for every chain of stages. Returns the job id that clients see."""
+    """Queue work on a locked subject, by default for every chain of stages. Returns the job id that clients see.
+
+    Work for every chain is new content, and raises `TooMany` past the tenant's quota, which rolls the write back. Work
+    for named `stages` follows from a deletion or a change of what is stored, and is never refused.
+    """
+    if not stages:
+        check_backlog(subject.tenant_id, priority)
     ticket = ticket or uuid.uuid4()
     stages = stages or [stage.name for stage in first_stages() if graph or not stage.graph]
     Job.objects.bulk_create(
         Job(ticket=ticket, subject=subject, source_ids=list(source_ids), stage=stage, priority=priority)
         for stage in stages
     )
+    notify_on_commit(stages)
     return ticket
 
 
@@ -91,19 +102,23 @@ class LeaseLost(Exception):
     pass
 
 
-def _next_job(stage: Stage, *, lock: bool) -> Job | None:
+def _next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = ()) -> Job | None:
     sql = NEXT_JOB.format(locking="FOR UPDATE OF job SKIP LOCKED" if lock else "")
-    return next(iter(Job.across_tenants.raw(sql, {"stage": stage.name, "pausable": stage.graph})), None)
+    params = {"stage": stage.name, "pausable": stage.graph, "skipped": list(skip_tenants)}
+    return next(iter(Job.across_tenants.raw(sql, params)), None)
 
 
 def has_work(stage: Stage) -> bool:
-    return _next_job(stage, lock=False) is not None
+    with connection.cursor() as cursor:
+        cursor.execute(ANY_JOB, [stage.name])
+        is_pending = cursor.fetchone() is not None
+    return is_pending and _next_job(stage, lock=False) is not None
 
 
-def claim_jobs(stage: Stage) -> Claim | None:
+def claim_jobs(stage: Stage, *, skip_tenants: Collection[UUID] = ()) -> Claim | None:
     while True:
         with transaction.atomic():
-            head = _next_job(stage, lock=True)
+            head = _next_job(stage, lock=True, skip_tenants=skip_tenants)
             if head is None:
                 return None
             abandoned = head.status == Job.Status.RUNNING
@@ -160,6 +175,8 @@ def advance_jobs(claim: Claim, prepared: Prepared) -> int:
     moved = claim.held.update(left_ids=[], **change, **common)
     if staying + moved != len(claim.jobs):
         raise LeaseLost
+    if claim.stage.then and moved:
+        notify_on_commit([claim.stage.then])
     return moved
 
 

@@ -1,0 +1,83 @@
+"""One try at a claim: its slow part under a lease, and then one transaction that stores the result."""
+
+import logging
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from memory.jobs.backlog import exempt_from_quota
+from memory.jobs.heartbeats import beat
+from memory.jobs.queue import Claim, LeaseLost, advance_jobs, count_processed, fail_jobs, postpone_jobs, renew_lease
+from memory.jobs.stages import Batch, JobError, Postponed, Prepared
+from memory.log_fields import logging_with
+from memory.models import Job, Tenant
+from memory.subjects import lock_subject
+from memory.tenancy.scope import tenant_scope
+
+logger = logging.getLogger("shirube.jobs")
+
+
+def run_claim(claim: Claim) -> None:
+    with logging_with(tenant_id=claim.tenant_id, job_id=claim.jobs[0].ticket):
+        _attempt(claim)
+
+
+def _attempt(claim: Claim) -> None:
+    head = claim.jobs[0]
+    source_ids = list(dict.fromkeys(source_id for job in claim.jobs for source_id in job.waiting_ids))
+    try:
+        with _keeping_lease(claim), exempt_from_quota():
+            tenant = Tenant.objects.get(id=claim.tenant_id)
+            batch = Batch(tenant, head.subject_id, source_ids, head.tries, bulk=head.priority == Job.Priority.BULK)
+            commit = claim.stage.prepare(batch)
+            prepared = commit if isinstance(commit, Prepared) else Prepared(commit)
+            with tenant_scope(claim.tenant_id):
+                # A subject who was erased in the meantime took these jobs along.
+                if subject := lock_subject(head.subject_id):
+                    moved = advance_jobs(claim, prepared)
+                    commit(subject)
+                    count_processed(claim, prepared, moved)
+        if claim.stage.follow_up:
+            claim.stage.follow_up(batch)
+    except Postponed as pause:
+        postpone_jobs(claim, pause.seconds)
+    except LeaseLost:
+        logger.info("%s lost the lease on job %s", claim.stage.name, claim.jobs[0].ticket)
+    except Exception as error:  # The worker's boundary: the failure is recorded on the job.
+        logger.exception("%s failed on job %s", claim.stage.name, claim.jobs[0].ticket)
+        fail_jobs(claim, describe_failure(error), retry_after=error.retry_after if isinstance(error, JobError) else 0)
+
+
+def describe_failure(error: Exception) -> str:
+    """An exception's message can quote the text that it choked on, and jobs hold no text."""
+    if isinstance(error, JobError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {frame.name} ({Path(frame.filename).name}:{frame.lineno})"
+
+
+@contextmanager
+def _keeping_lease(claim: Claim) -> Iterator[None]:
+    finished = threading.Event()
+
+    def keep() -> None:
+        while not finished.wait(settings.SHIRUBE_LEASE_SECONDS / 3):
+            try:
+                renew_lease(claim)
+                beat(claim.stage.name)
+            except DatabaseError:
+                logger.exception("%s could not renew its lease", claim.stage.name)
+            finally:
+                connection.close()
+
+    threading.Thread(target=keep, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,0 +1,92 @@
+"""Running a stage's claims so that a slow one holds up only its own tenant.
+
+Quick claims run one after another on one thread, because more threads would only share a core. A claim that takes
+longer, such as a call to a model, keeps its thread, and a new one goes on with the other tenants.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db import connections
+
+from memory.jobs.attempts import run_claim
+from memory.jobs.heartbeats import beat
+from memory.jobs.queue import claim_jobs
+from memory.jobs.stages import Stage
+
+logger = logging.getLogger("shirube.jobs")
+
+# How long a claim is waited for before other tenants pass it, and how often they are then looked for.
+SLOW_SECONDS = 0.2
+# Each holds a database connection.
+MAX_LANES = 16
+
+
+@dataclass(frozen=True)
+class _Work:
+    future: Future[None]
+    started: float
+
+
+class Lanes:
+    """For one thread to use. Work that is under way goes on between its calls."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        # By tenant. The stage's chores belong to none.
+        self._running: dict[UUID | None, _Work] = {}
+        self._front: ThreadPoolExecutor | None = None
+        self._latest: Future[None] | None = None
+
+    @property
+    def longest_seconds(self) -> float:
+        """How long the oldest work that is under way has taken."""
+        return max((time.monotonic() - work.started for work in self._list_running().values()), default=0)
+
+    def drain(self, should_stop: Callable[[], bool]) -> int:
+        """Run jobs until none is waiting or running, or until told to stop. Returns how many were begun."""
+        begun = 0
+        while not should_stop():
+            busy = {tenant_id: work.future for tenant_id, work in self._list_running().items() if tenant_id}
+            if len(busy) < MAX_LANES and (claim := claim_jobs(self._stage, skip_tenants=list(busy))):
+                wait([self._start(claim.tenant_id, run_claim, claim)], SLOW_SECONDS)
+                begun += len(claim.jobs)
+            elif busy:
+                wait(busy.values(), SLOW_SECONDS, FIRST_COMPLETED)
+            else:
+                break
+            beat(self._stage.name)
+        return begun
+
+    def start_chores(self, do_chores: Callable[[], None]) -> None:
+        """Unless the last round is still going."""
+        if None not in self._list_running():
+            wait([self._start(None, do_chores)], SLOW_SECONDS)
+
+    def _list_running(self) -> dict[UUID | None, _Work]:
+        for owner, work in list(self._running.items()):
+            if work.future.done():
+                del self._running[owner]
+                if error := work.future.exception():
+                    logger.error("%s could not finish its work", self._stage.name, exc_info=error)
+        return self._running
+
+    def _start(self, owner: UUID | None, work: Callable[..., None], *arguments: Any) -> Future[None]:
+        if self._latest and not self._latest.done():
+            self.close()
+        self._front = self._front or ThreadPoolExecutor(1, thread_name_prefix=self._stage.name)
+        self._latest = self._front.submit(work, *arguments)
+        self._running[owner] = _Work(self._latest, time.monotonic())
+        return self._latest
+
+    def close(self) -> None:
+        """Let the newest thread end, with its connection, once it has finished what it has."""
+        if self._front:
+            self._front.submit(connections.close_all)
+            self._front.shutdown(wait=False)
+            self._front = None
