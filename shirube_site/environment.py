@@ -1,5 +1,6 @@
 """What the environment decides before Django starts: the data directory, the secrets and the databases."""
 
+import ipaddress
 import os
 import secrets
 import tempfile
@@ -7,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 import platformdirs
@@ -19,6 +20,10 @@ EMBEDDED_ADMIN_ROLE = "shirube_admin"
 EMBEDDED_PORT = 5432  # Only names the socket file: the embedded server opens no TCP port.
 MAX_SOCKET_DIR_BYTES = 88  # A socket's path holds 103 bytes on macOS and 107 on Linux, with the file's name.
 
+# A connection to a host that has gone without a word, as in a failover, fails within about ten seconds.
+KEEPALIVES = {"keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 10_000}
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
 SWITCH_WORDS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(["false", "no", "off", "0"], False)
 
 # Each of these libraries contacts its makers unless told otherwise before it is imported.
@@ -58,6 +63,31 @@ def read_switch(variable: str, default: bool) -> bool:
     if text not in SWITCH_WORDS:
         raise ImproperlyConfigured(f"{variable} must be true or false, not {text!r}.")
     return SWITCH_WORDS[text]
+
+
+def read_public_url() -> SplitResult | None:
+    text = load_env().str("SHIRUBE_PUBLIC_URL", "").strip().rstrip("/").lower()
+    if not text:
+        return None
+    with suppress(ValueError):
+        url = urlsplit(text)
+        is_origin = text == f"{url.scheme}://{url.netloc}" and "@" not in url.netloc
+        if url.scheme in DEFAULT_PORTS and url.hostname and url.port != 0 and is_origin:
+            # A browser leaves the default port out of the Origin that it sends.
+            return url._replace(netloc=url.netloc.removesuffix(f":{DEFAULT_PORTS[url.scheme]}"))
+    raise ImproperlyConfigured("SHIRUBE_PUBLIC_URL must look like https://memory.example.com, with no path.")
+
+
+def read_trusted_proxies() -> list[str]:
+    entries = [entry for text in load_env().list("SHIRUBE_TRUSTED_PROXIES", default=[]) if (entry := text.strip())]
+    if entries == ["*"]:
+        return entries
+    try:
+        return [str(ipaddress.ip_network(entry)) for entry in entries]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"SHIRUBE_TRUSTED_PROXIES must list addresses or networks, such as 10.0.0.5,10.1.0.0/16: {error}."
+        ) from None
 
 
 def data_dir() -> Path:
@@ -176,11 +206,11 @@ def database_settings() -> dict[str, dict[str, Any]]:
     return {
         alias: config
         | {
-            "ENGINE": "django.db.backends.postgresql",
+            "ENGINE": "shirube_site.runtime.backend" if alias == "default" else "django.db.backends.postgresql",
             # Not Django's pool: forked django-q2 workers would share its sockets.
             "CONN_MAX_AGE": 600,
             "DISABLE_SERVER_SIDE_CURSORS": True,
-            "OPTIONS": {"connect_timeout": 3} | config.get("OPTIONS", {}),
+            "OPTIONS": {"connect_timeout": 3} | (KEEPALIVES if alias == "default" else {}) | config.get("OPTIONS", {}),
         }
         for alias, config in found.items()
     }

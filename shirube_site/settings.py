@@ -9,10 +9,13 @@ from shirube_site.environment import (
     database_settings,
     load_env,
     read_number,
+    read_public_url,
     read_secret,
     read_switch,
+    read_trusted_proxies,
     uses_embedded_database,
 )
+from shirube_site.runtime.log_config import build_logging
 
 env = load_env()
 
@@ -47,6 +50,21 @@ ROOT_URLCONF = "shirube_site.urls"
 USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
+
+# The web server takes the scheme and the client's address from X-Forwarded-* headers, but only from these.
+SHIRUBE_TRUSTED_PROXIES = read_trusted_proxies()
+if public_url := read_public_url():
+    ALLOWED_HOSTS.append(public_url.netloc.removesuffix(f":{public_url.port}"))
+    CSRF_TRUSTED_ORIGINS = [public_url.geturl()]
+    if public_url.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        SECURE_SSL_HOST = public_url.netloc
+        # Only the console is redirected. Probes come without TLS, and an API client has sent its key by then.
+        SECURE_REDIRECT_EXEMPT = [r"^(?!admin/)"]
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+        # Joining the browsers' preload list is for a domain's owner to decide, and is hard to undo.
+        SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "shirube_site",
@@ -156,24 +174,8 @@ Q_CLUSTER = {
     "recycle": 1_000_000,
     "guard_cycle": 1,
     "save_limit": -1,
-    "ack_failures": True,
     "catch_up": False,
     "log_level": "WARNING",
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"safe": {"()": "shirube_site.runtime.logs.SafeFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "shirube": {"level": env.str("SHIRUBE_LOG_LEVEL", "").upper() or "WARNING"},
-        "django": {"handlers": [], "level": "WARNING"},
-        # Its lines hold the path, which can hold a client's ids. RequestLogMiddleware logs the route instead.
-        "django.request": {"level": "CRITICAL"},
-        "django.security.csrf": {"level": "CRITICAL"},
-        "django-q": {"handlers": ["stderr"], "propagate": False},
-        "axes": {"level": "ERROR"},
-    },
-}
+LOGGING = build_logging(env)

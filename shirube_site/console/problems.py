@@ -1,7 +1,9 @@
 """The pages for when the console cannot do what was asked. Each says what to do next."""
 
+import sys
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
@@ -21,6 +23,11 @@ def not_found() -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # Django calls this while it handles the exception, but does not pass that on.
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        response = _explain(503, "The database is not available", "Reload the page in a moment.")
+        response["Retry-After"] = "1"
+        return response
     return _explain(
         500, "Something went wrong", f"Try again. In the server's log, this is request {request_id(request)}."
     )

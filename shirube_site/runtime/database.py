@@ -5,7 +5,7 @@ would take it past row-level security.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -31,6 +31,16 @@ USE_PLAIN_ROLE = (
 
 TABLES = "SELECT FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = to_regnamespace(current_schema())"
 
+# On the role, because a pooler neither passes on nor keeps a session's own settings.
+ROLE_SETTINGS = {
+    "timezone": "UTC",
+    "jit": "off",
+    # A machine that vanishes in mid-transaction would otherwise keep its locks for two hours.
+    "tcp_keepalives_idle": "15",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+}
+
 GRANTS = """
     GRANT CONNECT ON DATABASE {database} TO {role};
     GRANT USAGE ON SCHEMA {schema} TO {role};
@@ -50,8 +60,7 @@ def prepare_database() -> None:
         raise StartupError(f"Preparing the database needs a second role. {RUN_SETUP}")
     role = settings.DATABASES["default"]["USER"]
     try:
-        with _connect_as_admin() as admin:
-            admin.execute("SELECT pg_advisory_lock(%s)", [PREPARE_LOCK])  # Held until this connection closes.
+        with _connect_as_admin() as admin, _hold_prepare_lock():
             _check_admin_role(admin)
             _create_app_role(admin)
             _install_pgvector(admin)
@@ -132,9 +141,19 @@ def _connect_as_admin() -> Iterator[psycopg.Connection]:
         yield admin
 
 
+@contextmanager
+def _hold_prepare_lock() -> Iterator[None]:
+    """In a transaction of its own. A session's lock would stay behind in a pooler's connection."""
+    with _connect_as_admin() as holder, holder.transaction():
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [PREPARE_LOCK])
+        yield
+
+
 def _create_database(maintenance: psycopg.Connection, name: str) -> None:
-    maintenance.execute("SELECT pg_advisory_lock(%s)", [PREPARE_LOCK])
-    if not maintenance.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
+    if maintenance.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
+        return
+    with suppress(psycopg.errors.DuplicateDatabase, psycopg.errors.UniqueViolation):  # Another machine was first.
         maintenance.execute(sql.SQL("CREATE DATABASE {} TEMPLATE template0 ENCODING UTF8").format(sql.Identifier(name)))
 
 
@@ -160,6 +179,8 @@ def _create_app_role(admin: psycopg.Connection) -> None:
     # Hashed here, so that the password cannot reach the server's log.
     hashed = admin.pgconn.encrypt_password(password.encode(), role.encode()).decode() if password else None
     admin.execute(sql.SQL("CREATE ROLE {} LOGIN PASSWORD {}").format(sql.Identifier(role), hashed))
+    for name, value in ROLE_SETTINGS.items():
+        admin.execute(sql.SQL("ALTER ROLE {} SET {} = {}").format(sql.Identifier(role), sql.Identifier(name), value))
 
 
 def _install_pgvector(admin: psycopg.Connection) -> None:

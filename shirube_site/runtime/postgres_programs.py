@@ -31,6 +31,11 @@ def postgres_binary(name: str) -> Path:
     return _site_packages() / INSTALLATION / "bin" / name
 
 
+def server_binary(name: str) -> Path:
+    """The same program, where the account that runs the server can reach it."""
+    return _public_site_packages() / INSTALLATION / "bin" / name if os.geteuid() == 0 else postgres_binary(name)
+
+
 def hand_over(directory: Path) -> None:
     """Give a database directory that root owns to the account that will run the server."""
     if os.geteuid() == 0 and directory.stat().st_uid == 0:
@@ -42,9 +47,9 @@ def hand_over(directory: Path) -> None:
 
 def spawn_program(name: str, *arguments: str, directory: Path, log: IO[bytes], lock: IO[bytes]) -> subprocess.Popen:
     """Start `initdb` or `postgres` on a database directory. It inherits `lock`, and shuts down if this process dies."""
-    program, location, user, group = postgres_binary(name), str(directory), None, None
+    program, location, user, group = server_binary(name), str(directory), None, None
     if os.geteuid() == 0:
-        program, location = _public_site_packages() / INSTALLATION / "bin" / name, "/proc/self/cwd"
+        location = "/proc/self/cwd"
         user, group = directory.stat().st_uid, directory.stat().st_gid
     parent = os.getpid()
     return subprocess.Popen(

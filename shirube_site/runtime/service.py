@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
+from django.conf import settings
+
 from memory.jobs.cluster import run_cluster
+from memory.redis_link import get_redis
 from shirube_site.environment import uses_embedded_database
 from shirube_site.runtime.database import check_database, prepare_database
 from shirube_site.runtime.downloads import fetch_models
@@ -18,6 +21,8 @@ from shirube_site.runtime.supervisor import STOP_SIGNALS
 @contextmanager
 def start_service(*, prepare: bool = False) -> Iterator[EmbeddedPostgres | None]:
     """Have the database and the models ready. Ctrl-C or SIGTERM exits with status 0, after cleaning up."""
+    if settings.REDIS_URL:
+        get_redis()  # A missing package or a malformed URL stops the start. A Redis that is away does not.
     end_descendants_with_parents()
     for signum in STOP_SIGNALS:
         signal.signal(signum, lambda *_: sys.exit(0))

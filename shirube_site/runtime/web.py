@@ -13,6 +13,7 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from shirube_site.runtime.errors import StartupError
+from shirube_site.runtime.shares import ThreadShares
 from shirube_site.runtime.supervisor import GRACE_SECONDS
 
 WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
@@ -68,17 +69,21 @@ def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
     """Import the application now, so that the children share it and a mistake in it stops the start."""
     if listener.url_host not in settings.ALLOWED_HOSTS:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.url_host]
-    application = import_string("shirube_site.asgi.application")
+    application = ThreadShares(import_string("shirube_site.asgi.application"))
     get_resolver().check()
 
     def run() -> None:
         config = uvicorn.Config(
             application,
+            interface="asgi3",
             lifespan="on",
             ws="none",
             access_log=False,  # It would record query strings, which hold user ids.
             log_config=None,
             server_header=False,
+            forwarded_allow_ips=settings.SHIRUBE_TRUSTED_PROXIES or None,  # By default, a proxy on this machine.
+            # Longer than proxies keep an idle connection, so that none sends a request into one that is closing.
+            timeout_keep_alive=75,
             timeout_graceful_shutdown=GRACE_SECONDS - 1,
         )
         uvicorn.Server(config).run(sockets=[listener.socket])

@@ -30,7 +30,8 @@ class Command(ShirubeCommand):
             self.stdout.flush()
             with start_service(prepare=can_prepare_database()) as database:
                 services = load_web_service(listener) | worker_services(worker_names())
-                forget_heartbeats()  # Or those of the last run would make this one look ready.
+                if database is not None:  # An external one may have workers on other machines.
+                    forget_heartbeats()
                 supervise(services, database=database, announce=partial(welcome, listener, demo=demo))
 
 

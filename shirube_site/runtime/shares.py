@@ -1,0 +1,61 @@
+"""Keeping some of the web server's threads for the other tenants.
+
+A run holds a thread while the model thinks, and so does a write that waits for its job. A tenant's requests beyond
+its share queue here, in the event loop, where they hold none.
+"""
+
+import asyncio
+import hashlib
+from collections import defaultdict
+from typing import Any
+from uuid import UUID
+
+from django.db import Error as DatabaseError
+
+from memory.tenancy.keys import authenticate_key
+from shirube_site.runtime.threads import THREADS, run_in_thread
+
+THREADS_PER_TENANT = THREADS * 3 // 4
+KEYS_REMEMBERED = 10_000
+
+
+class ThreadShares:
+    """ASGI middleware. It only orders requests: whether a key is still good is decided further in, every time."""
+
+    def __init__(self, application: Any) -> None:
+        self._application = application
+        self._tenants: dict[bytes, UUID] = {}
+        self._lookups: dict[bytes, asyncio.Future[UUID | None]] = {}
+        self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(THREADS_PER_TENANT))
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        authorization = dict(scope.get("headers", ())).get(b"authorization")
+        if tenant_id := authorization and await self._find_tenant(authorization):
+            async with self._shares[tenant_id]:
+                await self._application(scope, receive, send)
+        else:
+            await self._application(scope, receive, send)
+
+    async def _find_tenant(self, authorization: bytes) -> UUID | None:
+        digest = hashlib.sha256(authorization).digest()
+        if digest in self._tenants:
+            return self._tenants[digest]
+        # A burst with a new key shares one look-up.
+        if digest not in self._lookups:
+            self._lookups[digest] = asyncio.ensure_future(self._look_up(digest, authorization))
+        return await asyncio.shield(self._lookups[digest])
+
+    async def _look_up(self, digest: bytes, authorization: bytes) -> UUID | None:
+        secret = authorization.decode("latin-1").partition(" ")[2].strip()
+        try:
+            actor = await run_in_thread(lambda: authenticate_key(secret))
+        except DatabaseError:  # The request will meet it too, and be answered in its own protocol.
+            return None
+        finally:
+            del self._lookups[digest]
+        if actor is None:
+            return None
+        if len(self._tenants) >= KEYS_REMEMBERED:
+            self._tenants.clear()
+        self._tenants[digest] = actor.tenant.id
+        return actor.tenant.id
