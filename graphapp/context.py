@@ -9,9 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Case, Exists, OuterRef, Q, When
-
-from graphapp.assertions import resting_on
+from graphapp.lookups import read_candidates, read_current_edges, read_stated_facts
 from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import name_terms
 from graphapp.questions import Question
@@ -21,6 +19,7 @@ from memory.models import Memory, Subject
 
 MAX_SEEDS = 8
 MAX_FACTS = 40
+MAX_EDGES = 3 * MAX_FACTS
 # The share of a name's words that the query must hold.
 MIN_OVERLAP = 0.5
 # What a fact's score is multiplied by if it is of a type that the query asks about, and for being a step further.
@@ -45,16 +44,6 @@ def _score_names(nodes: Iterable[Node], question: Question) -> dict[UUID, float]
     return dict(sorted(scores.items(), key=lambda item: -item[1])[:MAX_SEEDS])
 
 
-def _touching(nodes: Collection[UUID]) -> Q:
-    return Q(from_node__in=nodes) | Q(to_node__in=nodes)
-
-
-def _read_edges(which: Q, first: Collection[str] = ()) -> list[Edge]:
-    edges = Edge.objects.filter(which, valid_to=None).select_related("from_node", "to_node")
-    order = [Case(When(type__in=first, then=0), default=1)] if first else []
-    return list(edges.order_by(*order, "-pinned", "-confidence", "-last_said_at", "id")[: 3 * MAX_FACTS])
-
-
 def _find_own_nodes(subjects: Sequence[Subject], nodes: Iterable[Node]) -> set[UUID]:
     """If every message had a speaker's name, there is no node for "I". A lone speaker is then the subject."""
     people = [subject.id for subject in subjects if not subject.is_shared]
@@ -68,8 +57,7 @@ def _find_own_nodes(subjects: Sequence[Subject], nodes: Iterable[Node]) -> set[U
 
 def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[UUID, float]) -> list[RankedFact]:
     """Best first. `meant` holds the nodes that are close to the query in meaning."""
-    candidates = Q(terms__overlap=list(question.words)) | Q(person__in=subjects)
-    nodes = list(visible_nodes().filter(candidates, subject__in=subjects))
+    nodes = read_candidates(subjects, question.words)
     named, asked = _score_names(nodes, question), question.relations
     seeds = {node_id: similarity**2 for node_id, similarity in meant.items()} | named
     own = (
@@ -82,8 +70,8 @@ def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[U
 
     scored: dict[UUID, RankedFact] = {}
     reached: dict[Node, float] = {}
-    theirs = _touching(own) & (Q() if question.about_all else Q(type__in=asked))
-    edges = _read_edges(_touching(seeds) | theirs, first=asked)
+    wholly = {*seeds, *own} if question.about_all else seeds
+    edges = read_current_edges(wholly=wholly, partly=own, types=asked, limit=MAX_EDGES)
     answered = {edge.type for edge in edges if edge.from_node_id in own}
     for edge in edges:
         # "Where do I live?" is close in meaning to every town, but is not about who else lives in one.
@@ -103,30 +91,26 @@ def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[U
     further = asked if len(asked) > 1 else asked & {"DEPENDS_ON"}
     if further and reached:
         stones = sorted(reached, key=lambda node: -reached[node])[:MAX_SEEDS]
-        for edge in _read_edges(_touching(add_twins(subjects, stones)) & Q(type__in=further)):
+        for edge in read_current_edges(partly=add_twins(subjects, stones), types=further, limit=MAX_EDGES):
             scored.setdefault(edge.id, RankedFact(edge, FURTHER * reached[stones[-1]] * edge.confidence, 0))
     return sorted(scored.values(), key=lambda fact: -fact.score)[:MAX_FACTS]
 
 
 def find_profile_facts(subjects: Sequence[Subject]) -> list[RankedFact]:
     """The current facts about the subject themselves, most certain first."""
-    own = _find_own_nodes(subjects, visible_nodes().filter(subject__in=subjects, person__in=subjects))
-    return [RankedFact(edge, edge.confidence, 1) for edge in _read_edges(Q(from_node__in=own))[:MAX_FACTS]]
+    own = _find_own_nodes(subjects, read_candidates(subjects, ()))
+    edges = read_current_edges(wholly=own, outward=True, limit=MAX_FACTS)
+    return [RankedFact(edge, edge.confidence, 1) for edge in edges]
 
 
 def find_outdated(source_ids: Collection[UUID]) -> dict[UUID, list[tuple[str, bool]]]:
     """The sources that state an ended or rejected fact: each of their facts' types, and whether it has ended."""
-    same = {name: OuterRef(name) for name in ("from_node", "type", "to_node")}
-    stated = Assertion.objects.filter(resting_on(list(source_ids)), holds=True).exclude(to_node=None)
-    rows = stated.annotate(ended=Exists(Edge.objects.filter(**same).exclude(valid_to=None)))
     facts: dict[UUID, list[tuple[str, bool]]] = {}
     outdated = set()
-    for message, memory, type_name, ended, rejected_at in rows.values_list(
-        "message", "memory", "type", "ended", "rejected_at"
-    ):
-        facts.setdefault(message or memory, []).append((type_name, ended))
-        if ended or rejected_at:
-            outdated.add(message or memory)
+    for source_id, type_name, rejected, ended in read_stated_facts(source_ids):
+        facts.setdefault(source_id, []).append((type_name, ended))
+        if ended or rejected:
+            outdated.add(source_id)
     return {source_id: facts[source_id] for source_id in outdated}
 
 

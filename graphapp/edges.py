@@ -13,7 +13,7 @@ from graphapp.models import Assertion, Edge
 from graphapp.timeline import History, trace_facts
 from graphapp.vocabulary import Vocabulary, load_vocabulary
 from memory.models import Subject
-from memory.tenancy.bulk import update_rows
+from memory.statements import update_rows
 
 DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
 

@@ -18,8 +18,8 @@ from graphapp.timeline import combine_confidence
 from graphapp.vocabulary import PERSON
 from memory.models import Subject
 from memory.recall.analysis import keywords
+from memory.statements import update_rows
 from memory.subjects import lock_shared_scope
-from memory.tenancy.bulk import update_rows
 
 # What a person's own node is called until they say their name.
 UNNAMED_USER = "User"

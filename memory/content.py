@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
 from memory.tenancy.datakey import unseal
@@ -66,7 +67,7 @@ class Session(TenantModel):
             )
         ]
 
-    @property
+    @cached_property
     def client_id(self) -> str:
         return unseal(self.tenant_id, "session_id", self.sealed_id)
 

@@ -8,17 +8,20 @@ Invariants:
 
 import secrets
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.errors import Invalid
 from memory.models import Subject
 from memory.privacy.identifiers import index_identifiers
+from memory.statements import Columns, fetch, update_rows
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash, seal
 from memory.tenancy.scope import current_tenant_id
+
+_SUBJECT = Columns(Subject, "subject")
 
 
 def hash_user_id(tenant_id: UUID, user_id: str) -> str:
@@ -29,9 +32,10 @@ def new_audit_secret(tenant_id: UUID) -> str:
     return seal(tenant_id, "audit_secret", secrets.token_hex(32))
 
 
-def _locking() -> QuerySet[Subject]:
+def _find(condition: str, *, lock: bool = False, **parameters: Any) -> list[Subject]:
     # NO KEY: other transactions may go on inserting rows that only refer to the subject.
-    return Subject.objects.select_for_update(no_key=True)
+    sql = f"SELECT {_SUBJECT} FROM memory_subject subject WHERE {condition}{' FOR NO KEY UPDATE' * lock}"
+    return [_SUBJECT.build(row) for row in fetch(sql, tenant=current_tenant_id(), **parameters)]
 
 
 def find_subject(user_id: str, *, lock: bool = False) -> Subject | None:
@@ -39,11 +43,11 @@ def find_subject(user_id: str, *, lock: bool = False) -> Subject | None:
 
 
 def find_subject_by_hash(id_hash: str, *, lock: bool = False) -> Subject | None:
-    return (_locking() if lock else Subject.objects.all()).filter(id_hash=id_hash).first()
+    return next(iter(_find("tenant_id = %(tenant)s AND id_hash = %(hash)s", lock=lock, hash=id_hash)), None)
 
 
 def shared_scope() -> Subject:
-    return Subject.objects.get(id=current_tenant_id())
+    return _find("id = %(tenant)s")[0]
 
 
 def find_scope(user_id: str | None, *, shared: bool) -> Subject | None:
@@ -54,20 +58,18 @@ def find_scope(user_id: str | None, *, shared: bool) -> Subject | None:
 
 def readable_subjects(user_id: str | None) -> list[Subject]:
     """The subject, if they are known, and then the shared scope. A read never creates a subject."""
-    tenant_id = current_tenant_id()
-    subjects = Subject.objects.filter(id=tenant_id)
-    if user_id is not None:
-        subjects |= Subject.objects.filter(id_hash=hash_user_id(tenant_id, user_id))
+    id_hash = None if user_id is None else hash_user_id(current_tenant_id(), user_id)
+    subjects = _find("tenant_id = %(tenant)s AND (id = %(tenant)s OR id_hash = %(hash)s)", hash=id_hash)
     return sorted(subjects, key=lambda subject: subject.is_shared)
 
 
 def lock_subject(subject_id: UUID) -> Subject | None:
     """None if the subject has been erased in the meantime."""
-    return _locking().filter(id=subject_id).first()
+    return next(iter(_find("tenant_id = %(tenant)s AND id = %(id)s", lock=True, id=subject_id)), None)
 
 
 def lock_shared_scope() -> Subject:
-    return _locking().get(id=current_tenant_id())
+    return _find("id = %(tenant)s", lock=True)[0]
 
 
 def lock_or_create_subject(user_id: str) -> Subject:
@@ -93,7 +95,7 @@ def advance_revision(subject: Subject, *, by: int = 1, purge: bool = False, acti
         subject.purged_revision = subject.revision
     if active:
         subject.last_active_at = timezone.now()
-    subject.save(update_fields=["revision", "purged_revision", "last_active_at"])
+    update_rows([subject], ["revision", "purged_revision", "last_active_at"])
 
 
 @dataclass(frozen=True)

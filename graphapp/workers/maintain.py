@@ -18,8 +18,8 @@ from graphapp.vocabulary import EdgeType, load_vocabulary
 from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject, Tenant
+from memory.statements import update_rows
 from memory.subjects import lock_subject
-from memory.tenancy.bulk import update_rows
 from memory.tenancy.scope import tenant_scope
 
 # From this many mentions, a link gains this share of the confidence that it lacks.

@@ -11,7 +11,8 @@ from memory.api.outputs import HitOut, Output, warnings_field
 from memory.models import Memory, Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.recall.accesses import count_accesses
-from memory.recall.search import Filters, search
+from memory.recall.search import search
+from memory.recall.sources import Filters
 from memory.shapes import describe_hit
 
 

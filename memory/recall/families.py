@@ -4,7 +4,6 @@ A query's word is given every ending that it might take. Most of the results are
 """
 
 import re
-from functools import lru_cache
 
 from memory.recall.analysis import stem
 
@@ -30,7 +29,6 @@ def _can_take(root: str, ending: str) -> bool:
     return len(root) >= (SHORTEST_ROOT_OF_SHORT_ENDING if ending in _SHORT_ENDINGS else SHORTEST_ROOT)
 
 
-@lru_cache(maxsize=4096)
 def find_relatives(word: str) -> frozenset[str]:
     """The stems that a folded word's family may have, other than its own."""
     if len(word) > LONGEST_WORD or not (word.isascii() and word.isalpha()):

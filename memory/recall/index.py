@@ -81,6 +81,12 @@ class Matches:
         return Matches(rows, np.concatenate([self.cosines, other.cosines]), found)
 
 
+def is_among(values: np.ndarray, wanted: Sequence[int] | np.ndarray) -> np.ndarray:
+    """Like `np.isin`, which takes longer to choose its method than this takes in all."""
+    ordered = np.sort(np.asarray(wanted, values.dtype))
+    return ordered.searchsorted(values, "right") > ordered.searchsorted(values)
+
+
 def _make_room(array: np.ndarray, size: int) -> np.ndarray:
     """With some to spare, so that adding one row seldom copies the rest."""
     if size <= len(array):
@@ -139,7 +145,7 @@ class Index:
         sieve = np.zeros(SIEVE_SIZE, bool)
         sieve[terms.astype(np.uint16)] = True
         places = np.flatnonzero(sieve.take(stored.astype(np.uint16)))
-        places = places[np.isin(stored[places], terms, kind="sort")]
+        places = places[is_among(stored[places], terms)]
         found = np.empty(len(places), FOUND)
         found["term"], found["row"] = stored[places], self._term_rows[places]
         return found

@@ -13,6 +13,7 @@ from memory.recall.encoder import EmbedderError
 from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces
 from memory.recall.reembedding import EMBED, OUTAGE, continue_change
 from memory.recall.vectors import Vectors, hold_models, holding, store_vectors, tidy_slots
+from memory.statements import insert_rows
 from memory.tenancy.scope import tenant_scope
 
 DEFAULT_MODEL = "english"
@@ -34,7 +35,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
         for source in sources
         for piece in describe_pieces(source.content, said_on=source.created_at.date(), name=_name_speaker(source))
     ]
-    Passage.objects.bulk_create(passages, batch_size=1000)
+    insert_rows(passages)
 
 
 def reindex_memory(subject: Subject, memory: Memory) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import chain, islice
 
 from memory.recall.analysis import content_words, fold, keywords, stem
@@ -58,7 +59,7 @@ def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
     return Query(
         topic=topic,
         terms=terms,
-        relatives=[list({*map(hash_term, find_relatives(words[term]))} - words.keys()) for term in terms],
+        relatives=[list(_hash_relatives(words[term]) - words.keys()) for term in terms],
         name_terms=list({*map(hash_term, keywords(text))} - words.keys())[:MAX_TERMS],
         speakers=named,
         periods=list(islice(find_periods(text, today), MAX_PERIODS)),
@@ -67,3 +68,8 @@ def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
         asks_number=_ASKS_NUMBER.search(fold(text)) is not None,
         today=today,
     )
+
+
+@lru_cache(maxsize=4096)
+def _hash_relatives(word: str) -> frozenset[int]:
+    return frozenset(map(hash_term, find_relatives(word)))

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -64,16 +65,15 @@ LEAST_MATCH_OF_MORE = 0.21
 SHORTLIST = 300
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(NamedTuple):
     source_id: UUID
     is_memory: bool
     start: int
     end: int
     score: float
+    relevant: bool
     # They add up to the log-odds of `score`.
     parts: dict[str, float]
-    relevant: bool
 
 
 def choose_rows(evidence: Evidence, *, kinds: Collection[str], sources: Collection[UUID] | None) -> np.ndarray:
@@ -115,26 +115,20 @@ def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
     signals = {"base": np.ones(len(at)), **evidence.describe(at)}
     is_memory = evidence.is_memory[at]
     weights = np.array([[kind.get(name, 0) for name in signals] for kind in (MESSAGE_WEIGHTS, MEMORY_WEIGHTS)])
-    parts = np.column_stack(list(signals.values())) * weights[is_memory.astype(int)]
+    parts = np.array(list(signals.values()), dtype=float).T * weights[is_memory.astype(int)]
     scores = 1 / (1 + np.exp(-parts.sum(axis=1)))
     order = np.lexsort([-evidence.rows["sequence"][at], -scores])
     relevant = _judge_relevance(signals, memories=order[is_memory[order]])
-    best: dict[bytes, Ranked] = {}
-    for place in order:
-        row = evidence.rows[at[place]]
-        if (source := row["source"].tobytes()) not in best:
-            best[source] = Ranked(
-                source_id=UUID(bytes=source),
-                is_memory=bool(is_memory[place]),
-                start=int(row["start"]),
-                end=int(row["end"]),
-                score=float(scores[place]),
-                parts={name: part for name, part in zip(signals, parts[place].round(4).tolist(), strict=True) if part},
-                relevant=bool(relevant[place]),
-            )
-            if len(best) >= limit:
-                break
-    return list(best.values())
+    firsts: dict[bytes, int] = {}
+    for place, source in zip(order.tolist(), evidence.rows["source"][at[order]].tolist(), strict=True):
+        firsts.setdefault(source, place)
+        if len(firsts) >= limit:
+            break
+    best = np.array(list(firsts.values()), dtype=int)
+    starts, ends = evidence.rows["start"][at], evidence.rows["end"][at]
+    columns = (column[best].tolist() for column in (is_memory, starts, ends, scores, relevant))
+    named = (dict(compress(zip(signals, row, strict=True), row)) for row in parts[best].round(4).tolist())
+    return list(map(Ranked, (UUID(bytes=source) for source in firsts), *columns, named))
 
 
 def credit_accesses(ranked: Ranked, count: int) -> Ranked:
@@ -143,7 +137,7 @@ def credit_accesses(ranked: Ranked, count: int) -> Ranked:
         return ranked
     part = ACCESS_WEIGHT * count / (count + HALF_ACCESS_COUNT)
     raised = ranked.score * math.exp(part)
-    return replace(ranked, score=raised / (raised + 1 - ranked.score), parts=ranked.parts | {"accesses": part})
+    return ranked._replace(score=raised / (raised + 1 - ranked.score), parts=ranked.parts | {"accesses": part})
 
 
 def _judge_relevance(signals: dict[str, np.ndarray], *, memories: np.ndarray) -> np.ndarray:

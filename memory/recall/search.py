@@ -1,26 +1,25 @@
 """The search service: ranks a subject's own and shared sources, then reads the best from the database."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from memory.content import unexpired
-from memory.models import Memory, Message, Subject, Tenant
-from memory.recall.cache import INDEXES, Key
+from memory.models import Memory, Message, Subject
+from memory.recall.cache import INDEXES, CachedIndex, Key
 from memory.recall.embedders import EmbedderError, baseline_of
 from memory.recall.index import Matches
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
 from memory.recall.ranking import Ranked, choose_rows, credit_accesses, rank
 from memory.recall.signals import Evidence
+from memory.recall.sources import NO_FILTERS, Filters, find_passing, read_sources
 from memory.recall.topics import embed_topic
 from memory.subjects import hash_user_id, readable_subjects
 from memory.tenancy.actors import Actor
@@ -28,40 +27,9 @@ from memory.tenancy.scope import tenant_scope
 
 logger = logging.getLogger("shirube.recall")
 
-KINDS = ("memory", "message")
 KEYWORDS_ONLY = "keywords_only"
 # Some of the subject's text has no vector yet, and can be found only by its keywords.
 EMBEDDING_PENDING = "embedding_pending"
-
-
-@dataclass(frozen=True)
-class Filters:
-    """None lets everything through, and an empty list nothing. Messages count as episodic. Both times are included."""
-
-    kinds: Sequence[str] | None = None
-    types: Sequence[str] | None = None
-    agent_id: str | None = None
-    since: datetime | None = None
-    until: datetime | None = None
-    metadata: dict[str, Any] | None = None
-
-    def allowed_kinds(self) -> set[str]:
-        kinds = set(KINDS if self.kinds is None else self.kinds)
-        if self.types is not None and Memory.Type.EPISODIC not in self.types:
-            kinds.discard("message")
-        return kinds
-
-    def as_condition(self) -> Q:
-        lookups = {
-            "agent_id": self.agent_id,
-            "created_at__gte": self.since,
-            "created_at__lte": self.until,
-            "metadata__contains": self.metadata,
-        }
-        return Q(**{lookup: value for lookup, value in lookups.items() if value is not None})
-
-
-NO_FILTERS = Filters()
 
 
 @dataclass(frozen=True)
@@ -81,8 +49,46 @@ class Hit:
 class Recall:
     hits: list[Hit]
     warnings: list[str]
-    # The query's, so that whoever else needs it does not embed it again.
+
+
+@dataclass
+class Lookup:
+    """A query that has been embedded and matched, inside the transaction that is to read its results."""
+
+    subjects: list[Subject]
     vector: np.ndarray | None = None
+    # None if there is nothing to rank.
+    evidence: Evidence | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def find_hits(
+        self, limit: int, filters: Filters = NO_FILTERS, *, min_score: float = 0, relevant_only: bool = False
+    ) -> list[Hit]:
+        """Of the best `limit` sources that pass the filters, those that are good enough."""
+        evidence, kinds = self.evidence, filters.allowed_kinds()
+        if evidence is None or limit < 1:
+            return []
+
+        def find_best(sources: set[UUID] | None) -> list[Ranked]:
+            ranked = rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit)
+            return [each for each in ranked if each.score >= min_score and (each.relevant or not relevant_only)]
+
+        best = find_best(None)
+        hits = self._read_hits(best, filters)
+        if len(hits) < len(best):
+            # Some have expired or fail a filter, which only the database knows. Ask it which pass, and rank those.
+            hits = self._read_hits(find_best(find_passing(Q(subject__in=self.subjects), filters)), filters)
+        return hits
+
+    def _read_hits(self, ranked: list[Ranked], filters: Filters) -> list[Hit]:
+        sources = read_sources(
+            self.subjects,
+            filters,
+            memory_ids=[each.source_id for each in ranked if each.is_memory],
+            message_ids=[each.source_id for each in ranked if not each.is_memory],
+        )
+        hits = [_make_hit(each, source) for each in ranked if (source := sources.get(each.source_id))]
+        return sorted(hits, key=lambda hit: -hit.score)
 
 
 def search(
@@ -95,39 +101,42 @@ def search(
     min_score: float | None = None,
 ) -> Recall:
     """The best `limit` sources for a scrubbed query. It embeds the query, so call it outside any transaction."""
+    with look_up(actor, user_id, query) as lookup:
+        return Recall(lookup.find_hits(limit, filters, min_score=min_score or 0), lookup.warnings)
+
+
+@contextmanager
+def look_up(actor: Actor, user_id: str | None, query: str | None, *, ranked: bool = True) -> Iterator[Lookup]:
+    """Embed a scrubbed query, and then open the tenant's scope. Unless `ranked`, no index is loaded or matched."""
     actor.require("read")
     tenant, today = actor.tenant, timezone.now().date()
+    if query is None:
+        with tenant_scope(tenant.id):
+            yield Lookup(readable_subjects(user_id))
+        return
     keys: list[Key] = [(tenant.id, None)]
     if user_id is not None:
         keys.append((tenant.id, hash_user_id(tenant.id, user_id)))
 
     # What is embedded depends on who the speakers are. Guessing them from the cache lets one transaction do the rest.
-    parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys), today=today)
+    parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys) if ranked else (), today=today)
     guessed = True
     while True:
         vector = _try_embedding(tenant.embedding_model, parsed)
         with tenant_scope(tenant.id):
             subjects = readable_subjects(user_id)
-            indexes = [INDEXES.get_current(subject, tenant.embedding_model) for subject in subjects]
+            indexes = [INDEXES.get_current(subject, tenant.embedding_model) for subject in subjects if ranked]
             speakers = frozenset().union(*(cached.index.speakers for cached in indexes))
             if guessed and find_speakers(query, speakers) != parsed.speakers:
                 parsed, guessed = parse_query(query, speakers=speakers, today=today), False
                 continue
-            warnings = [KEYWORDS_ONLY] if vector is None else []
-            matches = [cached.match(parsed.wanted_terms, vector) for cached in indexes if len(cached.index)]
-            if not matches or limit < 1:
-                return Recall([], warnings, vector)
-            baseline = 0 if vector is None else baseline_of(tenant.embedding_model)
-            evidence = Evidence(parsed, reduce(Matches.join, matches), baseline=baseline)
-            if vector is not None and not evidence.rows["embedded"].all():
-                warnings.append(EMBEDDING_PENDING)
-            return Recall(_find_hits(evidence, subjects, filters, limit, min_score or 0), warnings, vector)
-
-
-def embed_query(tenant: Tenant, query: str) -> Recall:
-    """A search's vector and warnings, without the search."""
-    vector = _try_embedding(tenant.embedding_model, parse_query(query, speakers=(), today=timezone.now().date()))
-    return Recall([], [KEYWORDS_ONLY] if vector is None else [], vector)
+            lookup = Lookup(subjects, vector, _match(indexes, parsed, vector))
+            if vector is None:
+                lookup.warnings.append(KEYWORDS_ONLY)
+            elif lookup.evidence and not lookup.evidence.rows["embedded"].all():
+                lookup.warnings.append(EMBEDDING_PENDING)
+            yield lookup
+            return
 
 
 def _try_embedding(model: str, query: Query) -> np.ndarray | None:
@@ -138,41 +147,12 @@ def _try_embedding(model: str, query: Query) -> np.ndarray | None:
         return None
 
 
-def _find_hits(
-    evidence: Evidence, subjects: list[Subject], filters: Filters, limit: int, min_score: float
-) -> list[Hit]:
-    kinds = filters.allowed_kinds()
-
-    def find_best(sources: set[UUID] | None) -> list[Ranked]:
-        ranked = rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit)
-        return [each for each in ranked if each.score >= min_score]
-
-    best = find_best(None)
-    hits = _read_hits(best, subjects, filters)
-    if len(hits) < len(best):
-        # Some have expired or fail a filter, which only the database knows. Ask it which would pass, and rank those.
-        passing = (_select(kind, filters).filter(subject__in=subjects).values_list("id", flat=True) for kind in kinds)
-        hits = _read_hits(find_best({source_id for ids in passing for source_id in ids}), subjects, filters)
-    return hits
-
-
-def _select(kind: str, filters: Filters) -> QuerySet[Message] | QuerySet[Memory]:
-    condition = unexpired() & filters.as_condition()
-    if kind == "message":
-        return Message.objects.filter(condition).select_related("session")
-    return Memory.objects.filter(condition if filters.types is None else condition & Q(type__in=filters.types))
-
-
-def _read_hits(ranked: list[Ranked], subjects: list[Subject], filters: Filters) -> list[Hit]:
-    readable = {subject.id for subject in subjects}
-    sources: dict[UUID, Message | Memory] = {}
-    for kind in KINDS:
-        if ids := [each.source_id for each in ranked if each.is_memory == (kind == "memory")]:
-            # The subject is checked here, because in the query it tempts the planner away from the primary key.
-            rows = _select(kind, filters).filter(id__in=ids)
-            sources.update((row.id, row) for row in rows if row.subject_id in readable)
-    hits = [_make_hit(each, sources[each.source_id]) for each in ranked if each.source_id in sources]
-    return sorted(hits, key=lambda hit: -hit.score)
+def _match(indexes: list[CachedIndex], query: Query, vector: np.ndarray | None) -> Evidence | None:
+    matches = [cached.match(query.wanted_terms, vector) for cached in indexes if len(cached.index)]
+    if not matches:
+        return None
+    baseline = 0 if vector is None else baseline_of(indexes[0].model)
+    return Evidence(query, reduce(Matches.join, matches), baseline=baseline)
 
 
 def _make_hit(ranked: Ranked, source: Message | Memory) -> Hit:

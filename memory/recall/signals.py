@@ -3,7 +3,7 @@
 import numpy as np
 
 from memory.recall.dates import Period
-from memory.recall.index import NO_THREAD, Matches
+from memory.recall.index import NO_THREAD, Matches, is_among
 from memory.recall.pieces import Trait
 from memory.recall.query import Query
 
@@ -40,6 +40,10 @@ def _saturate(counts: np.ndarray, relative_length: np.ndarray) -> np.ndarray:
     return counts * (K1 + 1) / (counts + K1 * (1 - B + B * relative_length))
 
 
+def _has(traits: np.ndarray, trait: Trait) -> np.ndarray:
+    return traits & trait.value > 0
+
+
 def _share_of_best(scores: np.ndarray) -> np.ndarray:
     return scores / max(scores.max(initial=0), 1e-9)
 
@@ -64,12 +68,13 @@ class Evidence:
         self._holds = np.zeros((len(terms), size), bool)
         weights, scores, held = np.zeros(len(terms)), np.zeros(size), np.zeros(size)
         for term, (own, relatives) in enumerate(zip(terms, self.query.relatives, strict=True)):
-            family = found[np.isin(found["term"], [own, *relatives], kind="sort")]
-            holders, which = np.unique(family["row"], return_inverse=True)
-            frequencies = np.bincount(which, np.where(family["term"] == own, 1, RELATIVE_FREQUENCY))
+            family = found[is_among(found["term"], [own, *relatives])]
+            self._holds[term, family["row"]] = True
+            holders = self._holds[term].nonzero()[0]
+            counts = np.where(family["term"] == own, 1, RELATIVE_FREQUENCY)
+            frequencies = np.bincount(holders.searchsorted(family["row"]), counts)
             weights[term] = _rarity(len(holders), size)
             scores[holders] += weights[term] * _saturate(frequencies, self.rows["length"][holders] / mean_length)
-            self._holds[term, holders] = True
             held[holders] += weights[term]
         total = max(weights.sum(), 1e-9)
         self.term_shares = weights / total
@@ -82,7 +87,7 @@ class Evidence:
         named = np.zeros(len(self.rows))
         for place, speaker in enumerate(self.query.speakers):
             named[self.rows["speaker"] == speaker] = 0.5 if place else 1
-        naming = found["row"][np.isin(found["term"], self.query.name_terms)]
+        naming = found["row"][is_among(found["term"], self.query.name_terms)]
         named[naming[self.is_memory[naming]]] = 1
         return named
 
@@ -114,8 +119,8 @@ class Evidence:
 
     def describe(self, at: np.ndarray) -> dict[str, np.ndarray]:
         traits = self.rows["traits"][at]
-        tells_time = traits & Trait.TELLS_TIME > 0
-        names_something = traits & Trait.NAMES_SOMETHING > 0
+        tells_time = _has(traits, Trait.TELLS_TIME)
+        names_something = _has(traits, Trait.NAMES_SOMETHING)
         age = np.maximum(self.query.today.toordinal() - np.floor(self.rows["said"][at]), 0)
         meaning, restated = self._join_restatements(at)
         return {
@@ -130,11 +135,11 @@ class Evidence:
             "about_then": self.about_then[at],
             "tells_when": tells_time & self.query.asks_when,
             "tells_name": names_something & self.query.asks_name,
-            "tells_number": (traits & Trait.TELLS_NUMBER > 0) & self.query.asks_number,
+            "tells_number": _has(traits, Trait.TELLS_NUMBER) & self.query.asks_number,
             "tells_time": tells_time,
             "names_something": names_something,
-            "first_person": traits & Trait.FIRST_PERSON > 0,
-            "asks": traits & Trait.ENDS_ASKING > 0,
+            "first_person": _has(traits, Trait.FIRST_PERSON),
+            "asks": _has(traits, Trait.ENDS_ASKING),
             "length": np.log1p(np.minimum(self.rows["length"][at], FULL_LENGTH)) / np.log1p(FULL_LENGTH),
             "recency": 0.5 ** (age / RECENCY_HALF_LIFE_DAYS),
             "restated": restated,
@@ -145,7 +150,7 @@ class Evidence:
         before, after = self.step(at, "before"), self.step(at, "after")
         earlier, later = self.step(before, "before"), self.step(after, "after")
         window = np.stack([at, before, earlier, after, later])
-        answers = (before != at) & (self.rows["traits"][before] & Trait.ASKS > 0)
+        answers = (before != at) & _has(self.rows["traits"][before], Trait.ASKS)
         return {
             "nearby_meaning": self.meaning[window].max(axis=0),
             "lead_up_coverage": self.term_shares @ self._holds[:, window[:3]].any(axis=1),
@@ -176,6 +181,8 @@ class Evidence:
         """
         meaning, restated = self.meaning[at], np.zeros(len(at), bool)
         places = np.flatnonzero(self.is_memory[at] & (self.rows["length"][at] > 0))
+        if len(places) < 2:
+            return meaning, restated
         rows = self.rows[at[places]]
         order = np.lexsort([rows["sequence"], rows["said"], rows["wording"]])
         repeats = np.diff(rows["wording"][order]) == 0

@@ -12,7 +12,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
+
+from memory.statements import fetch
 
 TENANT_SETTING = "shirube.tenant"
 
@@ -42,8 +44,7 @@ def tenant_scope(tenant_id: UUID) -> Iterator[None]:
     token = _current.set(tenant_id)
     try:
         with transaction.atomic():
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT set_config(%s, %s, true)", [TENANT_SETTING, str(tenant_id)])
+            fetch(f"SELECT set_config('{TENANT_SETTING}', %(tenant)s, true)", tenant=str(tenant_id))
             yield
     finally:
         _current.reset(token)

@@ -11,11 +11,10 @@ from memory.content import unexpired
 from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for
 from memory.recall.accesses import count_accesses
-from memory.recall.search import Filters, Hit, Recall, embed_query, search
+from memory.recall.search import Hit, look_up
+from memory.recall.sources import Filters
 from memory.sessions import find_client_session, read_short_term
-from memory.subjects import readable_subjects
 from memory.tenancy.actors import Actor
-from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.fitting import SHORTEST_LINE_TOKENS, Context, fit_context
 
 PARTS = ("graph", "memories", "messages")
@@ -40,17 +39,13 @@ def build_context(
     query = scrub_for(actor.tenant, query).strip()
     kinds = [kind for part, kind in (("memories", "memory"), ("messages", "message")) if part in include]
     limit = min(200, max(10, max_tokens // SHORTEST_LINE_TOKENS))
-    recall = Recall([], [])
-    if query and kinds:
-        recall = search(actor=actor, user_id=user_id, query=query, limit=limit, filters=Filters(kinds=kinds))
-    elif query and "graph" in include:
-        recall = embed_query(actor.tenant, query)
-    hits = [hit for hit in recall.hits if hit.relevant and hit.source.id not in leave_out and not _is_prompt(hit)]
     facts, latest = [], []
-    with tenant_scope(actor.tenant.id):
-        subjects, question = readable_subjects(user_id), read_question(query, load_vocabulary())
+    with look_up(actor, user_id, query or None, ranked=bool(kinds)) as lookup:
+        hits = lookup.find_hits(limit, Filters(kinds=kinds), relevant_only=True)
+        hits = [hit for hit in hits if hit.source.id not in leave_out and not _is_prompt(hit)]
+        subjects, question = lookup.subjects, read_question(query, load_vocabulary())
         if "graph" in include:
-            meant = find_by_meaning(subjects, actor.tenant.embedding_model, recall.vector, MAX_SEEDS)
+            meant = find_by_meaning(subjects, actor.tenant.embedding_model, lookup.vector, MAX_SEEDS)
             facts = find_facts(subjects, question, meant) if query else find_profile_facts(subjects)
         if "memories" in include and (question.about_all or not query):
             hits += _read_standing_memories(subjects, limit)
@@ -60,7 +55,7 @@ def build_context(
             session = find_client_session(user_id, session_id, shared=user_id is None)
             latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
     context = fit_context(facts=facts, hits=hits, latest=latest, outdated=outdated, max_tokens=max_tokens)
-    context.warnings += recall.warnings
+    context.warnings += lookup.warnings
     if counted:
         count_accesses(hit.source for hit in context.items)
     return context

@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from django.utils.functional import cached_property
+
 from graphapp.context import RankedFact
 from memory.models import Memory
 from memory.recall.analysis import fold
@@ -30,6 +32,23 @@ class Context:
     warnings: list[str] = field(default_factory=list)
 
 
+class _Item:
+    def __init__(self, hit: Hit) -> None:
+        self.hit = hit
+        self.is_memory = isinstance(hit.source, Memory)
+        self.text = layout.excerpt(hit)
+
+    @cached_property
+    def sentences(self) -> set[tuple[str, str]]:
+        """With who said them and, for an event, when: "I won!" from two people, or on two days, is two things."""
+        source = self.hit.source
+        if isinstance(source, Memory):
+            origin = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
+        else:
+            origin = source.name
+        return {(origin, sentence.rstrip(".!")) for sentence in _SENTENCE_END.split(fold(self.text))}
+
+
 class _Fitter:
     def __init__(self, max_tokens: int, outdated: Collection[UUID]) -> None:
         self.outdated = outdated
@@ -37,6 +56,7 @@ class _Fitter:
         self.facts: dict[tuple[str, str], RankedFact] = {}
         self.items: list[tuple[Hit, str, str]] = []
         self.cut = False
+        self._headings: set[str] = set()
         self._sentences: set[tuple[str, str]] = set()
 
     def add_facts(self, facts: Sequence[RankedFact], tokens: float) -> bool:
@@ -45,7 +65,9 @@ class _Fitter:
         for fact in facts:
             node_line, line = lines = layout.fact_lines(fact)
             if lines not in self.facts:
-                if self.budget.spent >= until or not self.budget.take(line, layout.GRAPH, node_line):
+                if self.budget.spent >= until or not self.budget.take(
+                    layout.count_tokens(line), layout.GRAPH, node_line
+                ):
                     return False
                 self.facts[lines] = fact
         return True
@@ -53,46 +75,43 @@ class _Fitter:
     def add_latest(self, latest: list[Hit], tokens: float) -> None:
         """Takes them from the end of the list, and stops at the first that does not fit, so that there is no gap."""
         until = self.budget.spent + tokens
-        while latest and self._add(latest[-1], layout.SESSION, most=int(until - self.budget.spent)):
+        while latest and self._add(_Item(latest[-1]), layout.SESSION, most=int(until - self.budget.spent)):
             latest.pop()
 
     def add_hits(self, hits: Sequence[Hit]) -> None:
         # A saved memory goes in rather than a message that only says the same, however the two ranked.
-        saved = {sentence for hit in hits if isinstance(hit.source, Memory) for sentence in _sentences(hit)}
-        for hit in hits:
-            sentences = _sentences(hit)
-            if sentences <= self._sentences or (sentences <= saved and not isinstance(hit.source, Memory)):
+        items = [_Item(hit) for hit in hits]
+        saved = {sentence for item in items if item.is_memory for sentence in item.sentences}
+        for item in items:
+            heading = layout.heading_of(item.hit)
+            # Once the context is known to be cut, what plainly does not fit needs no closer look.
+            if self.cut and heading in self._headings and layout.least_tokens(item.text) > self.budget.room(heading):
                 continue
-            self.cut |= not self._add(hit, layout.heading_of(hit))
+            if item.sentences <= self._sentences or (item.sentences <= saved and not item.is_memory):
+                continue
+            self.cut |= not self._add(item, heading)
 
-    def _add(self, hit: Hit, heading: str, most: int | None = None) -> bool:
-        line, room = layout.hit_line(hit, outdated=hit.source.id in self.outdated), self.budget.room(heading)
+    def _add(self, item: _Item, heading: str, most: int | None = None) -> bool:
+        line = layout.hit_line(item.hit, item.text, outdated=item.hit.source.id in self.outdated)
+        tokens, room = layout.count_tokens(line), self.budget.room(heading)
         room = room if most is None else min(room, most)
-        if layout.count_tokens(line) > room:
+        if tokens > room:
             # Part of the best is better than nothing under its heading.
-            if room < SHORTEST_LINE_TOKENS or any(heading == used for _, used, _ in self.items):
+            if room < SHORTEST_LINE_TOKENS or heading in self._headings:
                 return False
             line, self.cut = layout.shorten(line, room), True
-        self.budget.take(line, heading)
-        self.items.append((hit, heading, line))
-        self._sentences |= _sentences(hit)
+            tokens = layout.count_tokens(line)
+        self.budget.take(tokens, heading)
+        self.items.append((item.hit, heading, line))
+        self._headings.add(heading)
+        self._sentences |= item.sentences
         return True
 
     def write(self) -> str:
-        sections = defaultdict(list, {layout.GRAPH: layout.graph_lines(self.facts.values())})
+        sections = defaultdict(list, {layout.GRAPH: layout.graph_lines(self.facts)})
         for _, heading, line in sorted(self.items, key=lambda item: _reading_order(item[0])):
             sections[heading].append(line)
         return layout.join_sections(sections)
-
-
-def _sentences(hit: Hit) -> set[tuple[str, str]]:
-    """With who said them and, for an event, when: "I won!" from two people, or on two days, is two things."""
-    source = hit.source
-    if isinstance(source, Memory):
-        origin = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
-    else:
-        origin = source.name
-    return {(origin, sentence.rstrip(".!")) for sentence in _SENTENCE_END.split(fold(layout.excerpt(hit)))}
 
 
 def _reading_order(hit: Hit) -> tuple[float, int]:

@@ -7,7 +7,8 @@ a heading.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
+from operator import itemgetter
 
 from graphapp.context import RankedFact
 from graphapp.models import Node
@@ -25,8 +26,14 @@ OUTDATED = "(may be out of date)"
 HEADINGS = (GRAPH, OWN_MEMORIES, SHARED, EXCERPTS, SESSION)
 
 _HEADING_IN_TEXT = re.compile(f"({'|'.join(heading.rstrip(':') for heading in HEADINGS)}):", re.IGNORECASE)
+# Much quicker to rule out.
+_HEADING_END = re.compile(f":(?:{'|'.join(f'(?<={heading})' for heading in HEADINGS)})", re.IGNORECASE)
 _DENSE = re.compile(r"[^\sa-z]")
 _TYPE_ORDER = {name: rank for rank, name in enumerate(EDGE_TYPES)}
+
+
+def least_tokens(text: str) -> float:
+    return len(text) / 4
 
 
 def count_tokens(line: str) -> int:
@@ -35,7 +42,8 @@ def count_tokens(line: str) -> int:
 
 
 def one_line(text: str) -> str:
-    return _HEADING_IN_TEXT.sub(r"\1 -", " ".join(text.split()))
+    line = " ".join(text.split())
+    return _HEADING_IN_TEXT.sub(r"\1 -", line) if _HEADING_END.search(line) else line
 
 
 def shorten(line: str, tokens: int) -> str:
@@ -58,10 +66,11 @@ class Budget:
     def room(self, *headings: str) -> int:
         return self._tokens - self.spent - self.cost(*headings)
 
-    def take(self, line: str, *headings: str) -> bool:
-        if count_tokens(line) > self.room(*headings):
+    def take(self, tokens: int, *headings: str) -> bool:
+        tokens += self.cost(*headings)
+        if self.spent + tokens > self._tokens:
             return False
-        self.spent += count_tokens(line) + self.cost(*headings)
+        self.spent += tokens
         self._paid |= {NOTICE, *headings}
         return True
 
@@ -75,14 +84,14 @@ def fact_lines(fact: RankedFact) -> tuple[str, str]:
     return f"- {_label(fact.edge.from_node)}", f"    {fact.edge.type} → {_label(fact.edge.to_node)}"
 
 
-def graph_lines(facts: Iterable[RankedFact]) -> list[str]:
+def graph_lines(facts: Mapping[tuple[str, str], RankedFact]) -> list[str]:
+    """Each fact is given under its `fact_lines`."""
     groups = defaultdict(list)
-    for fact in sorted(facts, key=lambda fact: (-fact.from_score, -fact.score)):
-        groups[fact_lines(fact)[0]].append(fact)
+    for (heading, line), fact in sorted(facts.items(), key=lambda item: (-item[1].from_score, -item[1].score)):
+        groups[heading].append((_TYPE_ORDER.get(fact.edge.type, len(_TYPE_ORDER)), line))
     lines = []
     for heading, group in groups.items():
-        group.sort(key=lambda fact: _TYPE_ORDER.get(fact.edge.type, len(_TYPE_ORDER)))
-        lines += [heading, *(fact_lines(fact)[1] for fact in group)]
+        lines += [heading, *(line for _, line in sorted(group, key=itemgetter(0)))]
     return lines
 
 
@@ -103,7 +112,8 @@ def _name_speaker(message: Message) -> str:
     return message.name or ("a contributor" if is_contributor else message.role)
 
 
-def hit_line(hit: Hit, *, outdated: bool) -> str:
+def hit_line(hit: Hit, text: str, *, outdated: bool) -> str:
+    """`text` is the hit's excerpt."""
     source = hit.source
     parts = ["-"]
     if not isinstance(source, Memory) or source.type == Memory.Type.EPISODIC:
@@ -112,7 +122,7 @@ def hit_line(hit: Hit, *, outdated: bool) -> str:
         parts.append(OUTDATED)
     if not isinstance(source, Memory):
         parts.append(one_line(f"{_name_speaker(source)}:"))
-    return " ".join([*parts, excerpt(hit)])
+    return " ".join([*parts, text])
 
 
 def join_sections(sections: dict[str, list[str]]) -> str:

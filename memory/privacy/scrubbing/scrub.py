@@ -48,6 +48,8 @@ def _fail_closed(scrub: Callable[[], T]) -> T:
 
 
 def _scrub_string(text: str, policy: ScrubPolicy, budget: Budget, label: str = "") -> Scrubbed:
+    if not text:
+        return seal_text("", [])
     text = replace_half_characters(text)
     findings = detect_values(text, policy, budget, label)
     parts: list[str] = []

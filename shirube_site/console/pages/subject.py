@@ -21,7 +21,8 @@ from memory.privacy.holds import set_hold
 from memory.privacy.intake import scrub_for
 from memory.privacy.registry import count_rows
 from memory.privacy.requests import open_request
-from memory.recall.search import Filters, search
+from memory.recall.search import search
+from memory.recall.sources import Filters
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form

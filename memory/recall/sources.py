@@ -1,0 +1,88 @@
+"""Reading ranked messages and memories from the database, which alone has their text and knows what has expired."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from memory.content import unexpired
+from memory.models import Memory, Message, Session, Subject
+from memory.statements import Columns, fetch
+
+KINDS = ("memory", "message")
+
+_MEMORY, _MESSAGE = Columns(Memory, "source"), Columns(Message, "source")
+_SESSION = Columns(Session, "session", "id", "tenant", "sealed_id")
+
+_WANTED = "source.id = ANY(%(ids)s) AND (source.expires_at IS NULL OR source.expires_at > %(now)s)"
+_READ_MEMORIES = f"SELECT {_MEMORY} FROM memory_memory source WHERE {_WANTED}"
+_READ_MESSAGES = f"""
+    SELECT {_MESSAGE}, {_SESSION} FROM memory_message source
+    CROSS JOIN LATERAL (SELECT * FROM memory_session WHERE id = source.session_id LIMIT 1) session WHERE {_WANTED}
+"""
+
+
+@dataclass(frozen=True)
+class Filters:
+    """None lets everything through, and an empty list nothing. Messages count as episodic. Both times are included."""
+
+    kinds: Sequence[str] | None = None
+    types: Sequence[str] | None = None
+    agent_id: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    metadata: dict[str, Any] | None = None
+
+    def allowed_kinds(self) -> set[str]:
+        kinds = set(KINDS if self.kinds is None else self.kinds)
+        if self.types is not None and Memory.Type.EPISODIC not in self.types:
+            kinds.discard("message")
+        return kinds
+
+    def as_condition(self) -> Q:
+        lookups = {
+            "agent_id": self.agent_id,
+            "created_at__gte": self.since,
+            "created_at__lte": self.until,
+            "metadata__contains": self.metadata,
+        }
+        return Q(**{lookup: value for lookup, value in lookups.items() if value is not None})
+
+
+NO_FILTERS = Filters()
+
+
+def read_sources(
+    subjects: Sequence[Subject], filters: Filters, *, memory_ids: list[UUID], message_ids: list[UUID]
+) -> dict[UUID, Message | Memory]:
+    """Those of them that are still there, belong to one of the subjects and pass the filters."""
+    sources: list[Message | Memory] = []
+    if memory_ids:
+        sources += map(_MEMORY.build, fetch(_READ_MEMORIES, ids=memory_ids, now=timezone.now()))
+    if message_ids:
+        sources += _build_messages(fetch(_READ_MESSAGES, ids=message_ids, now=timezone.now()))
+    if sources and (filters.types is not None or filters.as_condition()):
+        passing = find_passing(Q(id__in=[source.id for source in sources]), filters)
+        sources = [source for source in sources if source.id in passing]
+    # The subject is checked here, because in the query it tempts the planner away from the primary key.
+    readable = {subject.id for subject in subjects}
+    return {source.id: source for source in sources if source.subject_id in readable}
+
+
+def _build_messages(rows: Iterable[tuple[Any, ...]]) -> Iterable[Message]:
+    sessions: dict[UUID, Session] = {}
+    for row in rows:
+        session = sessions.get(row[len(_MESSAGE)]) or _SESSION.build(row, len(_MESSAGE))
+        sessions[session.id] = session
+        yield _MESSAGE.build(row, session=session)
+
+
+def find_passing(among: Q, filters: Filters) -> set[UUID]:
+    condition = among & unexpired() & filters.as_condition()
+    of_type = Q() if filters.types is None else Q(type__in=filters.types)
+    tables = {"message": Message.objects.filter(condition), "memory": Memory.objects.filter(condition & of_type)}
+    return {source_id for kind in filters.allowed_kinds() for source_id in tables[kind].values_list("id", flat=True)}
