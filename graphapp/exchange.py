@@ -6,11 +6,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from graphapp.models import Assertion, Edge, Node
-from graphapp.shapes import describe_edge, describe_node
+from graphapp.shapes import describe_edge, describe_evidence, describe_node
 from memory.errors import found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
-from memory.shapes import iso
+from memory.shapes import iso, scope_name
 from memory.subjects import find_scope, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -69,6 +69,22 @@ def _describe_statement(row: Assertion) -> dict[str, Any]:
         "to": row.to_node_id and str(row.to_node_id),
         "said_at": iso(row.said_at),
     } | plain
+
+
+def export_node(node: Node) -> dict[str, Any]:
+    """For a subject's export, with what an import needs to keep an operator's corrections."""
+    restore = {"own": bool(node.person_id), "former_types": node.former_types, "rejected_at": iso(node.rejected_at)}
+    return describe_node(node) | {"restore": restore}
+
+
+def export_evidence(row: Assertion) -> dict[str, Any]:
+    """It gives its nodes' types, since an export leaves out a shared node that others also spoke of."""
+    plain = {name: getattr(row, name) for name in ("from_name", "to_name", "pinned", "position", "start", "end")}
+    ends = {
+        side: node and {"id": str(node.id), "type": node.type, "name": node.name, "own": bool(node.person_id)}
+        for side, node in (("from", row.from_node), ("to", row.to_node))
+    }
+    return describe_evidence(row) | {"restore": plain | ends | {"scope": scope_name(row)}}
 
 
 def write_graphml(export: dict[str, Any]) -> bytes:

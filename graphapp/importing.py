@@ -13,10 +13,13 @@ from graphapp.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, chec
 from graphapp.models import IMPORT, Assertion, Edge, Node
 from graphapp.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
 from graphapp.vocabulary import load_vocabulary
-from graphapp.workers.maintain import maintain_now
+from graphapp.workers.maintain import maintain_graph
 from memory.errors import Invalid
+from memory.jobs.queue import enqueue
+from memory.models import Job, Memory, Message
 from memory.privacy.audit import Action, record
 from memory.privacy.erasure import find_erasure_time, was_erased
+from memory.privacy.intake import scrub_for
 from memory.subjects import lock_destination, lock_or_create_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -51,7 +54,11 @@ def _statements_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
 def import_graph(
     *, actor: Actor, user_id: str | None, shared: bool, nodes: Rows, edges: Rows, statements: Rows | None
 ) -> Report:
-    """A row that cannot be used is reported, and the rest are kept."""
+    """A row that cannot be used is reported, and the rest are kept.
+
+    A statement from a subject's export also says what made it: `extractor`, `speaker`, `rejected_at`, and `source`,
+    the id of a message or memory that is stored here.
+    """
     report = Report()
     said = list(_statements_from(nodes, edges) if statements is None else statements.items())
     with tenant_scope(actor.tenant.id):
@@ -80,6 +87,8 @@ class _Importer:
 
     def run(self, nodes: Rows, edges: Rows, statements: list[tuple[str, Row, str | None]]) -> None:
         made = self._find_nodes(nodes)
+        self._copy_corrections(nodes, made)
+        sources = self._find_sources([row["source"] for _, row, _ in statements if row.get("source")])
         known = Assertion.objects.filter(subject=self.subject)
         dated = {(*self._signature(row), row.said_at) for row in known}
         undated = {signature[:-1] for signature in dated}
@@ -87,6 +96,7 @@ class _Importer:
         for position, (place, row, author) in enumerate(statements):
             try:
                 draft = self._draft(row, author, position, now)
+                self._copy_origin(draft, row, sources.get(row.get("source")))
             except Invalid as error:
                 self.report.problems.setdefault(place, error.message)
                 continue
@@ -99,7 +109,9 @@ class _Importer:
         derive_edges(self.subject, map(triple_of, added))
         refresh_nodes(made | nodes_of(added))
         self._copy_properties(nodes, edges)
-        maintain_now(self.subject)
+        maintain_graph(self.subject)
+        if added:
+            enqueue(self.subject, [], stages=["maintain"], priority=Job.Priority.BULK)
         record(self.actor, Action.GRAPH_IMPORTED, self.subject, added=len(added), problems=len(self.report.problems))
 
     @staticmethod
@@ -125,12 +137,37 @@ class _Importer:
                 self.nodes[node["id"]] = finder.named(entity), entity.name
         return finder.save()
 
+    def _copy_corrections(self, nodes: Rows, made: set[Any]) -> None:
+        """An operator's change of type, or deletion, goes on holding for what is extracted here."""
+        for row in nodes.values():
+            node, _ = self.nodes.get(row["id"], (None, ""))
+            if node and node.id in made and (row.get("former_types") or row.get("rejected_at")):
+                node.former_types = sorted({*row.get("former_types", ())} & {*self.vocabulary.node_types} - {node.type})
+                node.rejected_at = row.get("rejected_at")
+                node.save(update_fields=["former_types", "rejected_at"])
+
+    def _find_sources(self, ids: list[Any]) -> dict[Any, Message | Memory]:
+        messages = Message.objects.filter(subject=self.subject, id__in=ids).only("sequence")
+        memories = Memory.objects.filter(subject=self.subject, id__in=ids).only("sequence")
+        return {row.id: row for row in messages} | {row.id: row for row in memories}
+
+    def _copy_origin(self, draft: Assertion, row: Row, source: Message | Memory | None) -> None:
+        draft.extractor, draft.rejected_at = row.get("extractor", IMPORT), row.get("rejected_at")
+        if row.get("speaker"):
+            draft.speaker = scrub_for(self.actor.tenant, row["speaker"])
+        if source:
+            setattr(draft, "message" if isinstance(source, Message) else "memory", source)
+            draft.start, draft.end, draft.sequence = row.get("start", 0), row.get("end", 0), source.sequence
+            draft.position = row.get("position", draft.position)
+
     def _end(self, row: Row, side: str) -> tuple[Node, str]:
         if row.get(side) not in self.nodes:
             raise Invalid.field(side, "No usable node in the file has this id.")
         node, name = self.nodes[row[side]]
         spelling = row.get(f"{side}_name")
-        return node, check_name(self.actor, spelling, f"{side}_name") if spelling else name
+        if spelling:
+            return node, check_name(self.actor, spelling, f"{side}_name")
+        return node, "" if row["type"] == NAMED else name
 
     def _draft(self, row: Row, author: str | None, position: int, now: datetime) -> Assertion:
         from_node, from_name = self._end(row, "from")
@@ -154,7 +191,6 @@ class _Importer:
             holds=row.get("holds", True),
             confidence=row.get("confidence", DELIBERATE_CONFIDENCE),
             pinned=row.get("pinned", False),
-            extractor=IMPORT,
             said_at=row.get("said_at") or now,
             position=position,
             related=True,

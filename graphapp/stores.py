@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from graphapp import shapes
 from graphapp.assertions import remove_assertions
+from graphapp.exchange import export_evidence, export_node
 from graphapp.models import Assertion, Edge, Node, NodeVector
 from graphapp.nodes import merge_alike, merge_nodes, refresh_nodes
 from graphapp.reading import EVIDENCE_RELATED
@@ -70,7 +71,7 @@ def register_stores() -> None:
             Node,
             ("subject", "person"),
             also=_nodes_only_theirs,
-            describe=shapes.describe_node,
+            describe=export_node,
             order=("type", "name"),
             origin=Origin.INFERRED,
             text="name",
@@ -93,7 +94,7 @@ def register_stores() -> None:
             "evidence",
             Assertion,
             ("subject", "contributor"),
-            describe=shapes.describe_evidence,
+            describe=export_evidence,
             related=EVIDENCE_RELATED,
             order=("said_at", "sequence", "position"),
             origin=Origin.INFERRED,

@@ -107,10 +107,8 @@ def save_memory(
         memory.fingerprint = fingerprint_memory(memory)
         existing = find_repeat(memory)
         record_scrubbing(actor, destination.author, "memory", [((existing or memory).id, intake)])
-        if existing and existing.extractor:
-            return SavedMemory(existing, False, _adopt(existing, memory), destination.author)
         if existing:
-            job_id = _endorse(existing, memory) or (None if imported else _reaffirm(existing, memory))
+            job_id = settle_repeat(existing, memory, imported=imported)
             return SavedMemory(existing, False, job_id, destination.author)
         memory.save(force_insert=True)
         advance_revision(subject, active=True)
@@ -119,7 +117,15 @@ def save_memory(
         return SavedMemory(memory, True, enqueue(subject, [memory.id], priority=priority), destination.author)
 
 
-def _adopt(inferred: Memory, stated: Memory) -> UUID:
+def settle_repeat(existing: Memory, repeat: Memory, *, imported: bool) -> UUID | None:
+    """What saving a memory again does to the one that is there. Returns a job if it did anything."""
+    priority = Job.Priority.BULK if imported else Job.Priority.LIVE
+    if existing.extractor:
+        return _adopt(existing, repeat, priority)
+    return _endorse(existing, repeat, priority) or (None if imported else _reaffirm(existing, repeat))
+
+
+def _adopt(inferred: Memory, stated: Memory, priority: int) -> UUID:
     """A client has stated what was only inferred. It is theirs now, and no longer rests on a message."""
     fields = [
         "extractor",
@@ -136,17 +142,19 @@ def _adopt(inferred: Memory, stated: Memory) -> UUID:
     inferred.save(update_fields=fields)
     advance_revision(stated.subject, purge=True, active=True)
     reindex_memory(stated.subject, inferred)
-    return enqueue(stated.subject, [inferred.id])
+    return enqueue(stated.subject, [inferred.id], priority=priority)
 
 
-def _endorse(existing: Memory, repeat: Memory) -> UUID | None:
+def _endorse(existing: Memory, repeat: Memory, priority: int) -> UUID | None:
     """If someone else repeats a shared memory, its facts now rest on their word too."""
     if repeat.contributor_id == existing.contributor_id:
         return None
     _, created = Endorsement.objects.get_or_create(
-        memory=existing, contributor=repeat.contributor, defaults={"metadata": repeat.metadata}
+        memory=existing,
+        contributor=repeat.contributor,
+        defaults={"metadata": repeat.metadata, "created_at": repeat.stored_at},
     )
-    return enqueue(repeat.subject, [existing.id]) if created else None
+    return enqueue(repeat.subject, [existing.id], priority=priority) if created else None
 
 
 def _reaffirm(existing: Memory, repeat: Memory) -> UUID | None:

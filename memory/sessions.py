@@ -52,19 +52,25 @@ def is_active(tenant: Tenant, session: Session, now: datetime) -> bool:
     return session.ended_at is None and now - session.last_active_at < timedelta(hours=tenant.session_idle_hours)
 
 
+def draft_session(tenant: Tenant, destination: Destination, session_id: str, now: datetime) -> Session:
+    return Session(
+        subject=destination.subject,
+        contributor=destination.contributor,
+        id_hash=keyed_hash(tenant.id, "session_id", session_id),
+        sealed_id=seal(tenant.id, "session_id", session_id),
+        created_at=now,
+        last_active_at=now,
+        resumed_at=now,
+    )
+
+
 def open_session(tenant: Tenant, destination: Destination, session_id: str, now: datetime) -> Session:
     """Find or start the session. One that has ended or idled starts again, with no short-term memory."""
     session = find_session(destination.subject, session_id, contributor=destination.contributor)
     if session is None:
-        return Session.objects.create(
-            subject=destination.subject,
-            contributor=destination.contributor,
-            id_hash=keyed_hash(tenant.id, "session_id", session_id),
-            sealed_id=seal(tenant.id, "session_id", session_id),
-            created_at=now,
-            last_active_at=now,
-            resumed_at=now,
-        )
+        session = draft_session(tenant, destination, session_id, now)
+        session.save(force_insert=True)
+        return session
     if not is_active(tenant, session, now):
         session.resumed_at, session.ended_at = now, None
     session.last_active_at = now

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from memory.models import AuditEvent, Endorsement, Memory, MemoryVersion, Message, Session, Source, Subject
+from memory.models import AuditEvent, Endorsement, Inference, Memory, MemoryVersion, Message, Session, Source, Subject
 from memory.recall.search import Hit
 
 
@@ -87,6 +87,33 @@ def describe_message(message: Message) -> dict[str, Any]:
         "name": message.name or None,
         "session_id": message.session.client_id,
     }
+
+
+def describe_restoration(row: object) -> dict[str, Any]:
+    """What an import needs, beyond a row's usual shape, to put it back as it was."""
+    if isinstance(row, Session):
+        return {"resumed_at": iso(row.resumed_at)}
+    if isinstance(row, Message):
+        return {"stored_at": iso(row.stored_at), "feeds_graph": row.feeds_graph, "inferred_from": row.inferred_from}
+    if isinstance(row, Memory):
+        inferences = Inference.objects.filter(memory=row).exclude(message=None) if row.extractor else []
+        return {
+            "stored_at": iso(row.stored_at),
+            "restated_at": iso(row.restated_at),
+            "feeds_graph": row.feeds_graph,
+            "messages": [str(inference.message_id) for inference in inferences],
+        }
+    if isinstance(row, MemoryVersion):
+        return {"memory": str(row.memory_id)}
+    if isinstance(row, Endorsement):
+        memory = row.memory
+        return {
+            "type": memory.type,
+            "agent_id": memory.agent_id or None,
+            "created_at": iso(memory.created_at),
+            "expires_at": iso(memory.expires_at),
+        }
+    return {}
 
 
 def describe_hit(hit: Hit, *, explain: bool = False) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Everything that is held about one person, with what they provided apart from what was inferred."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -9,7 +10,7 @@ from django.utils import timezone
 from memory.models import Subject
 from memory.privacy.audit import Action, record, select_events
 from memory.privacy.registry import STORES, Origin, count_rows
-from memory.shapes import describe_event, iso
+from memory.shapes import describe_event, describe_restoration, iso
 from memory.subjects import find_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -25,7 +26,7 @@ SECTIONS = {
     Origin.RECORDS: ("Records", "What the service keeps in order to work, and what was done with your data."),
 }
 # They mean nothing to a reader. The JSON has them.
-INTERNAL_COLUMNS = {"id", "subject", "source", "original_hash", "details"}
+INTERNAL_COLUMNS = {"id", "subject", "source", "original_hash", "details", "restore"}
 
 
 def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def export_subject(actor: Actor, subject: Subject | None) -> dict[str, Any]:
         rows = store.rows(subject.id) if subject else store.model.objects.none()
         for row in (rows.select_related(*store.related) if store.related else rows).order_by(*store.order):
             origin = store.origin if isinstance(store.origin, Origin) else store.origin(row)
-            sections[origin].setdefault(store.name, []).append(store.describe(row))
+            sections[origin].setdefault(store.name, []).append(describe_row(store.describe, row))
     record(actor, Action.USER_EXPORTED, subject, counts=counts)
     events = select_events(subject=subject).order_by("timestamp") if subject else []
     sections[Origin.RECORDS]["audit"] = [describe_event(event) for event in events]
@@ -56,6 +57,11 @@ def export_subject(actor: Actor, subject: Subject | None) -> dict[str, Any]:
         "exported_at": iso(timezone.now()),
     }
     return head | {"subject_found": subject is not None, "counts": counts} | sections
+
+
+def describe_row(describe: Callable[[Any], dict[str, Any]], row: Any) -> dict[str, Any]:
+    restore = describe_restoration(row)
+    return describe(row) | ({"restore": restore} if restore else {})
 
 
 def render_export(export: dict[str, Any]) -> str:
