@@ -1,5 +1,6 @@
 """Tests run as the app's own role on a real PostgreSQL, and really commit. Each has tenants of its own."""
 
+import gc
 import uuid
 
 import pytest
@@ -8,20 +9,33 @@ from django.db import connections
 from memory.models import Tenant
 from memory.recall.accesses import store_all_accesses
 from memory.recall.embedders import fetch_model
+from shirube_site.environment import data_dir
 from shirube_site.runtime.command import open_database
 from tests.support.api import Api
 from tests.support.model_server import ModelServer
+from tests.support.template import copy_prepared_database
+
+# These start servers, in a few long stretches. If one of them came last, the other processes would wait for it.
+LONGEST_FIRST = ("live", "faults", "runtime", "packaging")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """In a parallel run each process has a database of its own. Tests that share a live server stay in one process."""
+    ranks = {folder: rank for rank, folder in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("live" if item.path.parent.name == "live" else item.path.stem))
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(folder if folder == "live" else f"{folder}.{item.path.stem}"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What has been loaded by now stays to the end, so the collector need not look at it again.
 
 
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
+    copy_prepared_database(data_dir())
     with django_db_blocker.unblock(), open_database():
         fetch_model("english", progress=False)
         yield
@@ -33,6 +47,7 @@ def make_tenant(database, settings):
     settings.SHIRUBE_BACKOFF_MS = 0
     settings.SHIRUBE_RATE_LIMIT = None
     settings.WHITENOISE_AUTOREFRESH = True  # Or each new test client scans every static file.
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Live servers use the real one.
     yield lambda language="en": Api.for_new_tenant(f"tenant-{uuid.uuid4().hex[:8]}", language)
     store_all_accesses()  # Or its timer could fire after the database has stopped.
     Tenant.objects.all().delete()

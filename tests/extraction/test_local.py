@@ -10,6 +10,7 @@ from graphapp.extraction.local.language import load_languages
 from graphapp.extraction.local.readers import READERS
 from graphapp.extraction.local.templates import CURRENT, NEARBY, Slot
 from tests.extraction.chats import describe, load_cases, parse_chat
+from tests.support.effort import count_examples
 
 CASES = list(load_cases())
 TURNS = [turn for chat, _ in CASES for turn in parse_chat(chat)]
@@ -87,7 +88,7 @@ def test_longest_message_is_read_to_its_end():
     assert [describe(claim) for claim in extract(text)] == ["me LIVES_IN Ghent"]
 
 
-@settings(deadline=None, derandomize=True, max_examples=300, database=None)
+@settings(deadline=None, derandomize=True, max_examples=count_examples(100, thorough=1000), database=None)
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map(" ".join), max_size=3))
 def test_odd_text_gives_well_formed_claims(texts):
     turns = [Turn("assistant", "Where do you live?"), *(Turn("user", f"I use {text}") for text in texts)]

@@ -5,6 +5,7 @@ import pytest
 
 from tests.graph.helpers import canonical, edge_to, replay, state
 from tests.support.api import work
+from tests.support.effort import count_examples
 
 
 def test_only_the_later_of_a_like_and_a_dislike_is_current(api):
@@ -107,7 +108,7 @@ EXCHANGES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(count_examples(3, thorough=16)))
 def test_the_graph_is_the_same_whatever_the_order_of_arrival_and_however_often_jobs_are_replayed(api, seed):
     chance = random.Random(seed)
     turns = [turn for exchange in chance.choices(EXCHANGES, k=14) for turn in exchange]

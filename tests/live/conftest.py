@@ -15,7 +15,8 @@ def connect(server, key):
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("live"), args=["--demo"], env={"SHIRUBE_LOG_LEVEL": "INFO"}) as running:
+    env = {"SHIRUBE_LOG_LEVEL": "INFO"}
+    with Server(tmp_path_factory.mktemp("live"), args=["--demo"], env=env, prepared=True) as running:
         yield running
 
 

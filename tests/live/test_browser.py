@@ -17,13 +17,13 @@ def say(api, user_id, text, **fields):
 
 def test_an_operator_retries_a_dead_job(server, page):
     api = connect(server, server.create_tenant("retrying"))
-    server.run_command(
+    server.arrange(
         "shell", "-c", AS_ADMIN.format("ALTER TABLE graphapp_node ADD CONSTRAINT broken CHECK (name <> $$Zig$$)")
     )
     job = say(api, "ines", "I use Zig.")["job_id"]
     log_in(page, server, "retrying", "operator")
     wait_until(lambda: api.get(f"/jobs/{job}").json()["status"] == "dead", "the job to die")
-    server.run_command("shell", "-c", AS_ADMIN.format("ALTER TABLE graphapp_node DROP CONSTRAINT broken"))
+    server.arrange("shell", "-c", AS_ADMIN.format("ALTER TABLE graphapp_node DROP CONSTRAINT broken"))
 
     page.get_by_role("link", name="Workers").click()
     expect(page.get_by_role("region", name="Extract")).to_contain_text("1 dead")

@@ -68,7 +68,7 @@ def test_health_and_readiness_need_no_key(server):
 
 
 def test_commands_work_beside_the_server(server):
-    server.create_tenant("commands")
+    server.run_command("tenant", "create", "commands")
     key = server.run_command("key", "create", "commands", "--scopes", "read", "--name", "reader").stdout.strip()
     assert connect(server, key).get("/agents").status_code == 200
     [line] = [line for line in server.run_command("key", "list", "commands").stdout.splitlines() if "reader" in line]

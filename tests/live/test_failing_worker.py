@@ -20,12 +20,12 @@ connections["admin"].cursor().execute('''
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     env = {"SHIRUBE_BACKOFF_MS": "50", "SHIRUBE_MAINTAIN_MS": "100"}
-    with Server(tmp_path_factory.mktemp("failing"), env=env) as running:
+    with Server(tmp_path_factory.mktemp("failing"), env=env, prepared=True) as running:
         yield running
 
 
 def break_worker(server, worker):
-    server.run_command("shell", "-c", BREAK_WORKER.format(worker=worker))
+    server.arrange("shell", "-c", BREAK_WORKER.format(worker=worker))
 
 
 def send(api, text):

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.privacy.scrubbing import normalise_identifier, scrub_json, scrub_text
+from tests.support.effort import count_examples
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=count_examples(100, thorough=1000))
 
 
 def matching(pattern):

@@ -13,6 +13,8 @@ from playwright.sync_api import sync_playwright
 
 from memory.tenancy.members import add_member
 
+# The first is Chromium without its windows and menus, which cost more to start than the page under test.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -51,7 +53,7 @@ class Staff:
 @contextmanager
 def open_browser(base_url):
     """A page in real Chromium. The test fails on a console error, an alert, or a request to another host."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on the PATH.")
     problems = []
@@ -74,7 +76,7 @@ def open_browser(base_url):
 def log_in(page, server, tenant, role):
     """Add a member to a live server's tenant, and log in as them."""
     username = f"{role}-{uuid.uuid4().hex[:6]}"
-    password = server.run_command("member", "add", tenant, username, "--role", role).stdout.split()[-1]
+    password = server.arrange("member", "add", tenant, username, "--role", role).split()[-1]
     page.goto("/")
     page.fill("[name=username]", username)
     page.fill("[name=password]", password)

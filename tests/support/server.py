@@ -11,6 +11,9 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.commands import CommandProcess
+from tests.support.template import copy_prepared_database
+
 SHIRUBE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 BANNER_END = "Press Ctrl-C to stop."
 
@@ -30,9 +33,12 @@ def wait_until(condition, what, seconds=120):
 
 
 class Server:
-    """Use as `with Server(tmp_path) as server:`, or call `start` and `stop`. It can be started again after a stop."""
+    """Use as `with Server(tmp_path) as server:`, or call `start` and `stop`. It can be started again after a stop.
 
-    def __init__(self, directory, *, env=None, args=(), command=SHIRUBE):
+    Unless the first start is what you test, pass `prepared=True`: it begins with a copy of a migrated, empty database.
+    """
+
+    def __init__(self, directory, *, env=None, args=(), command=SHIRUBE, prepared=False):
         self.directory = Path(directory)
         self.directory.mkdir(parents=True, exist_ok=True)
         self.data_dir = self.directory / "data"
@@ -43,12 +49,21 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = None
         self._log = self.directory / "output.log"
+        self._prepared = prepared
+        self._commands = None
+        if prepared:
+            copy_prepared_database(self.data_dir)
 
     def __enter__(self):
         return self.start()
 
     def __exit__(self, *exc_info):
-        self.stop()
+        try:
+            self.stop()
+        finally:
+            if self._commands:
+                self._commands.close()
+                self._commands = None
 
     @property
     def output(self):
@@ -109,6 +124,13 @@ class Server:
         assert result.returncode == 0 or not check, result.stderr
         return result
 
+    def arrange(self, *args):
+        """The output of a command that only sets the scene. On a prepared server, these share one process."""
+        if not self._prepared:
+            return self.run_command(*args).stdout
+        self._commands = self._commands or CommandProcess(env=self.env, cwd=self.directory)
+        return self._commands.run(*args)
+
     def create_tenant(self, name, *args):
         """Return the new tenant's API key."""
-        return json.loads(self.run_command("tenant", "create", name, *args, "--json").stdout)["api_key"]
+        return json.loads(self.arrange("tenant", "create", name, *args, "--json"))["api_key"]

@@ -123,9 +123,34 @@ def test_a_read_key_can_only_use_routes_that_read():
     assert reading_posts == {"/search", "/context", "/pii/scrub", "/graph/query"}
 
 
-@pytest.mark.parametrize("route", [route for route in ROUTES if not route.pattern.endswith("/")], ids=str)
-def test_another_tenant_sees_and_changes_nothing(api, outsider, route):
-    ids = plant(api, route.pattern.split("/")[-1])
+@pytest.mark.parametrize("step", ["", *EARLIER_STEPS], ids=lambda step: step or "other routes")
+def test_another_tenant_sees_and_changes_nothing(make_tenant, subtests, step):
+    """Planting is slow, and the outsiders leave it as it was, so all routes that need the same state share one."""
+    routes = [route for route in ROUTES if not route.pattern.endswith("/") and name_step(route) == step]
+    assert routes
+    api = make_tenant()
+    ids = plant(api, step)
+    for route in routes:
+        with subtests.test(f"{route}, by an outsider"):
+            assert_kept_apart(api, make_tenant(), route, ids)
+
+    # The requests were good ones: the tenant whose ids they are is served, unless it has since deleted what they name.
+    for route in routes:
+        with subtests.test(f"{route}, by the owner"):
+            status = call(api, route, ids).status_code
+            assert status < 500
+            if status >= 300:
+                api = make_tenant()
+                ids = plant(api, step)
+                assert call(api, route, ids).status_code < 300
+
+
+def name_step(route):
+    last_word = route.pattern.split("/")[-1]
+    return last_word if last_word in EARLIER_STEPS else ""
+
+
+def assert_kept_apart(api, outsider, route, ids):
     before = snapshot(api)
 
     response = call(outsider, route, ids)
@@ -138,5 +163,3 @@ def test_another_tenant_sees_and_changes_nothing(api, outsider, route):
         assert response.json()["error"] == missing.json()["error"]
     else:
         assert response.status_code < 300 or response.status_code == 404
-    # The request was a good one: the tenant whose ids they are is served.
-    assert call(api, route, ids).status_code < 300
