@@ -1,3 +1,4 @@
-from django.urls import URLPattern
+from memory.api.base import route
+from shirube_site.integrations.checkpoints.api import CheckpointsView, PendingWritesView
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*route("checkpoints", CheckpointsView), *route("checkpoints/writes", PendingWritesView)]
