@@ -1,0 +1,113 @@
+"""The optional keyword arguments of calls. They are the API's own fields, and one that is left out has its default."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any, Literal, NotRequired, TypedDict
+
+from shirube_client.types import MemoryType, Role, Scope
+
+# A naive datetime is local time, as everywhere in Python.
+Time = datetime | str
+
+
+class NewMessage(TypedDict):
+    role: Role
+    content: str
+    name: NotRequired[str]
+    created_at: NotRequired[Time]
+    metadata: NotRequired[Mapping[str, Any]]
+
+
+class Owner(TypedDict, total=False):
+    """`user_id` is required, unless `scope` is "shared"."""
+
+    user_id: str
+    scope: Scope
+
+
+class Write(Owner, total=False):
+    agent_id: str
+    wait: bool
+    imported: bool
+
+
+class MemoryFields(Write, total=False):
+    type: MemoryType
+    metadata: Mapping[str, Any]
+    created_at: Time
+    expires_at: Time | None
+
+
+class MemoryChanges(MemoryFields, total=False):
+    content: str
+
+
+class Filters(Owner, total=False):
+    agent_id: str
+    since: Time
+    until: Time
+    metadata: Mapping[str, Any]
+
+
+class SearchOptions(Filters, total=False):
+    limit: int
+    kinds: list[Literal["memory", "message"]]
+    types: list[MemoryType]
+    min_score: float
+    explain: bool
+
+
+class ContextOptions(Owner, total=False):
+    session_id: str | None
+    max_tokens: int
+    include: list[Literal["graph", "memories", "messages"]]
+
+
+class GraphView(Owner, total=False):
+    as_of: Time
+    limit: int
+
+
+class NodeChanges(TypedDict, total=False):
+    name: str
+    type: str
+    properties: Mapping[str, Any]
+
+
+class EdgeChanges(Owner, total=False):
+    type: str
+    pinned: bool
+    valid_to: Time
+    properties: Mapping[str, Any]
+
+
+class AgentOptions(TypedDict, total=False):
+    model: str
+    provider: str
+    graph: bool
+    memory: bool
+    sessions: bool
+    tools: bool
+
+
+class AgentChanges(AgentOptions, total=False):
+    name: str
+    instructions: str
+
+
+class AuditFilters(TypedDict, total=False):
+    user_id: str
+    action: str
+    since: Time
+    until: Time
+
+
+class RequestChanges(TypedDict, total=False):
+    law: Literal["gdpr", "lgpd"]
+    received_on: date | str
+
+
+class RequestFields(RequestChanges, total=False):
+    user_id: str
+    identifier: str
+    note: str

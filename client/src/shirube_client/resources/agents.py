@@ -1,0 +1,76 @@
+"""Agents and their runs."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+from shirube_client import calls
+from shirube_client.binding import Resource, Via, answer, events, pages
+from shirube_client.calls import Call, segment
+from shirube_client.options import AgentChanges, AgentOptions
+from shirube_client.types import Agent, Run, RunEvent, RunRecord, RunStatus, RunSummary
+
+# What a model may take, on top of the client's timeout.
+MODEL_SECONDS = 120
+
+
+def _start_run(name: str, idempotency_key: str | None, **body: Any) -> Call[Any]:
+    return replace(calls.create(f"/agents/{segment(name)}/runs", idempotency_key, **body), waits=MODEL_SECONDS)
+
+
+class Agents(Resource[Via]):
+    @answer
+    def create(
+        self, name: str, instructions: str, *, idempotency_key: str | None = None, **options: Unpack[AgentOptions]
+    ) -> Call[Agent]:
+        """Each of `graph`, `memory`, `sessions` and `tools` is off unless it is set."""
+        return calls.create("/agents", idempotency_key, name=name, instructions=instructions, **options)
+
+    @pages
+    def list(self, *, page_size: int | None = None) -> Call[Agent]:
+        return calls.get("/agents", limit=page_size)
+
+    @answer
+    def get(self, name: str) -> Call[Agent]:
+        return calls.get(f"/agents/{segment(name)}")
+
+    @answer
+    def update(self, name: str, /, **changes: Unpack[AgentChanges]) -> Call[Agent]:
+        return replace(calls.patch(f"/agents/{segment(name)}", **changes), repeatable="name" not in changes)
+
+    @answer
+    def delete(self, name: str) -> Call[None]:
+        return calls.delete(f"/agents/{segment(name)}")
+
+    @answer
+    def run(
+        self, name: str, prompt: str, *, user_id: str, session_id: str | None = None, idempotency_key: str | None = None
+    ) -> Call[Run]:
+        """Answer a prompt with what is remembered, and store the exchange."""
+        return _start_run(name, idempotency_key, prompt=prompt, user_id=user_id, session_id=session_id)
+
+    @events
+    def stream(
+        self, name: str, prompt: str, *, user_id: str, session_id: str | None = None, idempotency_key: str | None = None
+    ) -> Call[RunEvent]:
+        """A run as it happens, with `done` last. It starts at the first read, and closing it cancels the model call."""
+        call = _start_run(name, idempotency_key, prompt=prompt, user_id=user_id, session_id=session_id, stream=True)
+        return replace(call, streams=True)
+
+
+class Runs(Resource[Via]):
+    """The scrubbed records of runs."""
+
+    @pages
+    def list(
+        self,
+        *,
+        agent: str | None = None,
+        user_id: str | None = None,
+        status: RunStatus | None = None,
+        page_size: int | None = None,
+    ) -> Call[RunSummary]:
+        return calls.get("/runs", agent=agent, user_id=user_id, status=status, limit=page_size)
+
+    @answer
+    def get(self, run_id: str) -> Call[RunRecord]:
+        return calls.get(f"/runs/{segment(run_id)}")

@@ -1,0 +1,153 @@
+import asyncio
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from shirube_client import AsyncShirube, InvalidRequest, NotFound, Shirube, Unauthorized, types
+
+README = Path(__file__).parents[2] / "client" / "README.md"
+
+
+@pytest.fixture(scope="module")
+def key(server):
+    return server.create_tenant("client")
+
+
+@pytest.fixture(scope="module")
+def shirube(server, key):
+    with Shirube(server.url, key, timeout=120) as client:
+        yield client
+
+
+def typed(kind, answer):
+    """The answer, once it is seen to have the fields that its type promises."""
+    assert kind.__required_keys__ <= answer.keys()
+    return answer
+
+
+def test_the_readmes_examples_run(server, key, monkeypatch, capsys):
+    for name, value in {"SHIRUBE_URL": server.url, "SHIRUBE_API_KEY": key, "LANGSMITH_TRACING": "false"}.items():
+        monkeypatch.setenv(name, value)
+    examples = re.findall(r"```python\n(.*?)```", README.read_text(), re.DOTALL)
+    for example, expected in zip(examples, ["Halvern", "short answers", "Write to <EMAIL_ADDRESS>"], strict=True):
+        exec(example, {})
+        assert expected in capsys.readouterr().out
+
+
+def test_memories(shirube):
+    user, then = {"user_id": "memories"}, datetime(2024, 5, 1, tzinfo=UTC)
+    first = typed(types.SavedMemory, shirube.memories.add("I drink tea.", created_at=then, metadata={"a": 1}, **user))
+    for content in ("I ride a bicycle.", "I grow basil."):
+        shirube.memories.add(content, wait=True, **user)
+    assert len(list(shirube.memories.list(page_size=2, **user))) == 3
+    assert [found["id"] for found in shirube.memories.list(metadata={"a": 1}, since=then, **user)] == [first["id"]]
+
+    shirube.memories.update(first["id"], content="I drink coffee.", wait=True)
+    assert len([typed(types.MemoryVersion, version) for version in shirube.memories.history(first["id"])]) == 2
+    (hit,) = typed(types.SearchResults, shirube.search("coffee", limit=1, **user))["results"]
+    assert typed(types.Hit, hit)["content"] == typed(types.Memory, shirube.memories.get(first["id"]))["content"]
+
+    shirube.memories.delete(first["id"])
+    with pytest.raises(NotFound):
+        shirube.memories.get(first["id"])
+
+
+def test_sessions_whatever_their_ids(shirube):
+    user, names = {"user_id": "sessions"}, ["a", "a/", "..", "é ?#%2F/b"]
+    sent = [typed(types.AddedMessages, shirube.messages.add(f"In {name}", session_id=name, **user)) for name in names]
+    assert typed(types.Job, shirube.jobs.get(sent[0]["job_id"]))["id"] == sent[0]["job_id"]
+    for name in names[1:]:
+        assert [typed(types.Message, turn)["content"] for turn in shirube.sessions.messages(name, **user)] == [
+            f"In {name}"
+        ]
+        assert not typed(types.Session, shirube.sessions.end(name, **user))["active"]
+        shirube.sessions.delete(name, **user)
+    assert [session["id"] for session in shirube.sessions.list(**user)] == ["a"]
+    shirube.messages.delete(sent[0]["message_ids"][0])
+    assert list(shirube.sessions.messages("a", **user)) == []
+
+
+def test_a_repeated_key_stores_once(shirube):
+    first, second = (shirube.messages.add("Hello", user_id="once", idempotency_key="k") for _ in range(2))
+    assert first["message_ids"] == second["message_ids"]
+
+
+def test_the_graph(shirube):
+    graph, user = shirube.graph, {"user_id": "graph"}
+    edge, twin = (
+        graph.add_fact(("Person", "@user"), "WORKS_ON", ("Project", name), **user) for name in ("Kite", "Oak")
+    )
+    assert typed(types.Edge, graph.update_edge(edge["id"], pinned=True))["pinned"]
+    graph.update_node(edge["to"], name="Heron")
+    assert typed(types.Node, graph.merge_node(twin["to"], into=edge["to"]))["name"] == "Heron"
+    typed(types.Flush, graph.flush())
+    (found,) = typed(types.Graph, graph.query(from_="@user", to="Heron", **user))["edges"]
+    assert graph.get_node(graph.get_edge(found["id"])["to"])["name"] == "Heron"
+    (fact,) = typed(types.Context, shirube.context("What do I work on?", **user))["facts"]
+    assert typed(types.Fact, fact)["to"]["name"] == "Heron"
+
+    graph.delete_edge(found["id"])
+    assert graph.get(**user)["edges"] == []
+    graph.delete_node(graph.add_fact(("Person", "@user"), "USES", ("Technology", "Go"), **user)["to"])
+    assert (graph.pause()["paused"], graph.stats()["paused"], graph.resume()["paused"]) == (True, True, False)
+    assert "removed" in graph.reset(confirm="client")
+
+
+def test_agents_and_runs(server, key, shirube):
+    user = {"user_id": "runs"}
+    shirube.memories.add("I keep bees.", wait=True, **user)
+    typed(types.Agent, shirube.agents.create("old", "Be brief."))
+    shirube.agents.update("old", name="bee keeper.1", memory=True)
+    name = shirube.agents.get("bee keeper.1")["name"]
+
+    run = typed(types.Run, shirube.agents.run(name, "Do I keep bees?", **user))
+    *deltas, done = shirube.agents.stream(name, "Do I keep bees?", **user)
+
+    assert "I keep bees." in run["output"]
+    assert "".join(delta["text"] for delta in deltas) == done["run"]["output"] != ""
+    assert [typed(types.RunSummary, one)["streamed"] for one in shirube.runs.list(**user)] == [True, False]
+    assert typed(types.RunRecord, shirube.runs.get(run["id"]))["prompt"] == "Do I keep bees?"
+    shirube.agents.delete(name)
+    assert name not in [agent["name"] for agent in shirube.agents.list()]
+    with pytest.raises(NotFound):
+        next(shirube.agents.stream(name, "Hello", **user))
+
+
+def test_privacy(shirube):
+    users, requests, address = shirube.users, shirube.privacy_requests, "leaving@example.org"
+    assert typed(types.ScrubbedText, shirube.scrub(address))["text"] == "<EMAIL_ADDRESS>"
+    shirube.memories.add("I sail.", user_id="visitor")
+    typed(types.MergedUser, users.merge("visitor", into="leaving"))
+    typed(types.User, users.register_identifiers("leaving", [address]))
+    assert users.lookup(address)["results"] == [{"user_id": "leaving", "match": "registered"}]
+    assert users.hold("leaving")["legal_hold_since"] and not users.hold("leaving", held=False)["legal_hold_since"]
+    assert typed(types.Preview, users.preview("leaving"))["counts"] == users.export("leaving")["counts"]
+
+    opened = typed(types.PrivacyRequest, requests.create("access", identifier=address))["id"]
+    assert requests.update(opened, law="gdpr")["due_on"] < requests.extend(opened, reason="Busy")["due_on"]
+    requests.verify(opened)
+    assert requests.preview(opened)["counts"]["memories"] == requests.export(opened)["counts"]["memories"] == 1
+    requests.approve(opened)
+    assert requests.run(opened)["status"] == requests.get(opened)["status"] == "completed"
+    requests.deny(requests.create("erasure", user_id="leaving")["id"], reason="Not them")
+    requests.cancel(requests.create("erasure", user_id="leaving")["id"])
+    assert len(list(requests.list(kind="erasure"))) == 2
+
+    assert typed(types.Receipt, users.forget("leaving"))["erased"]["memories"] == 1
+    assert "leaving" not in [user["user_id"] for user in users.list()]
+    assert typed(types.AuditEvent, next(shirube.audit.list(action="user_forgotten")))
+
+
+def test_errors_name_their_cause(server, shirube):
+    with pytest.raises(InvalidRequest) as raised:
+        shirube.search("tea", user_id="ada", limt=3)
+    assert list(raised.value.fields) == ["limt"]
+    assert raised.value.request_id
+
+    async def knock():
+        async with AsyncShirube(server.url, "wrong") as stranger:
+            await stranger.request("GET", "/settings")
+
+    with pytest.raises(Unauthorized):
+        asyncio.run(knock())
