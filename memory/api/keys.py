@@ -7,14 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView, respond
-from memory.api.fields import Input, Time
+from memory.api.fields import Id, Input, Time
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.models import ApiKey
 from memory.privacy.idempotency import Outcome
 from memory.shapes import iso
 from memory.tenancy.actors import ALL_SCOPES
-from memory.tenancy.keys import create_key, revoke_key
+from memory.tenancy.keys import create_key, find_bound_subject, revoke_key
 from memory.tenancy.scope import tenant_scope
 
 
@@ -22,6 +22,7 @@ class KeyIn(Input):
     name = s.CharField(max_length=100)
     scopes = s.ListField(child=s.ChoiceField(ALL_SCOPES), allow_empty=False)
     expires_at = Time(required=False)
+    user_id = Id(required=False, help_text="Bind the key to this subject. It then works only at /mcp.")
 
 
 class KeyOut(Output):
@@ -29,6 +30,7 @@ class KeyOut(Output):
     name = s.CharField()
     prefix = s.CharField()
     scopes = s.ListField(child=s.ChoiceField(ALL_SCOPES))
+    user_id = s.CharField(allow_null=True, help_text="The subject that the key is bound to.")
     created_at = s.DateTimeField()
     expires_at = s.DateTimeField(allow_null=True)
     revoked_at = s.DateTimeField(allow_null=True)
@@ -40,7 +42,9 @@ class NewKeyOut(KeyOut):
 
 def describe_key(key: ApiKey) -> dict[str, Any]:
     times = {name: iso(getattr(key, name)) for name in ("created_at", "expires_at", "revoked_at")}
-    return {"id": str(key.id), "name": key.name, "prefix": key.prefix, "scopes": key.scopes} | times
+    subject = find_bound_subject(key)
+    user_id = subject.user_id if subject else None
+    return {"id": str(key.id), "name": key.name, "prefix": key.prefix, "scopes": key.scopes, "user_id": user_id} | times
 
 
 class KeysView(ApiView):
@@ -58,9 +62,10 @@ class KeysView(ApiView):
         data = self.read_body(KeyIn)
 
         def write() -> Outcome:
-            key, secret = create_key(actor=self.actor, **data)
-            body = describe_key(key)
-            return Outcome(201, body | {"api_key": secret}, replay_body=body | {"api_key": None})
+            with tenant_scope(self.actor.tenant.id):
+                key, secret = create_key(actor=self.actor, **data)
+                body, subject = describe_key(key), find_bound_subject(key)
+            return Outcome(201, body | {"api_key": secret}, subject, replay_body=body | {"api_key": None})
 
         return respond(self.create_once(write))
 

@@ -1,9 +1,12 @@
 from dataclasses import dataclass
+from uuid import UUID
 
 from memory.errors import Forbidden
 from memory.tenancy.models import Tenant
 
 ALL_SCOPES = ("read", "write", "share", "erase", "admin")
+# The other scopes reach beyond one subject.
+BOUND_SCOPES = ("read", "write")
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,8 @@ class Actor:
     tenant: Tenant
     label: str
     scopes: frozenset[str]
+    # The only subject that they may act for, if their key is bound to one.
+    bound_to: UUID | None = None
 
     def require(self, scope: str) -> None:
         if scope not in self.scopes:

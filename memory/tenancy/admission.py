@@ -2,14 +2,17 @@
 
 from collections.abc import Collection
 
-from memory.errors import Unauthorized
+from memory.errors import Forbidden, Unauthorized
 from memory.tenancy.actors import Actor
 from memory.tenancy.keys import authenticate_key
 from memory.tenancy.rates import count_request
 
 
-def admit(authorization: str, *, schemes: Collection[str] = ("bearer",)) -> Actor:
-    """The actor that an Authorization header names, if their key is good and within its rate."""
+def admit(authorization: str, *, schemes: Collection[str] = ("bearer",), allow_bound: bool = False) -> Actor:
+    """The actor that an Authorization header names, if their key is good and within its rate.
+
+    Services do not look at `Actor.bound_to`, so a caller that passes `allow_bound` must itself keep to that subject.
+    """
     scheme, _, secret = authorization.partition(" ")
     if scheme.lower() not in schemes:
         raise Unauthorized("Send an API key in the header 'Authorization: Bearer KEY'.")
@@ -17,4 +20,6 @@ def admit(authorization: str, *, schemes: Collection[str] = ("bearer",)) -> Acto
     if actor is None:
         raise Unauthorized("This API key is unknown, expired or revoked.")
     count_request(actor)
+    if actor.bound_to and not allow_bound:
+        raise Forbidden("This key is bound to one subject, and works only at /mcp.", code="bound_key")
     return actor

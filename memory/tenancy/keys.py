@@ -6,10 +6,12 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.errors import Invalid, found
+from memory.errors import Forbidden, Invalid, found
+from memory.models import Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.scrubbing import scrub_text
-from memory.tenancy.actors import ALL_SCOPES, Actor
+from memory.subjects import lock_or_create_subject
+from memory.tenancy.actors import ALL_SCOPES, BOUND_SCOPES, Actor, system_actor
 from memory.tenancy.models import ApiKey
 from memory.tenancy.scope import tenant_scope
 
@@ -22,25 +24,40 @@ def _hash_secret(secret: str) -> str:
 
 
 def create_key(
-    *, actor: Actor, name: str, scopes: Collection[str] = ALL_SCOPES, expires_at: datetime | None = None
+    *,
+    actor: Actor,
+    name: str,
+    scopes: Collection[str] | None = None,
+    expires_at: datetime | None = None,
+    user_id: str | None = None,
 ) -> tuple[ApiKey, str]:
-    """The key and its secret, which cannot be read again. Nobody can grant a scope that they lack."""
-    if not scopes or not set(scopes) <= set(ALL_SCOPES):
-        raise Invalid.field("scopes", f"Give one or more of {', '.join(ALL_SCOPES)}.")
+    """The key and its secret, which cannot be read again. Nobody can grant a scope that they lack.
+
+    With a `user_id`, the key is bound to that subject. By default it has every scope that it can have.
+    """
+    if actor.bound_to:
+        raise Forbidden("A key that is bound to one subject cannot make keys.", code="bound_key")
+    allowed = ALL_SCOPES if user_id is None else BOUND_SCOPES
+    scopes = allowed if scopes is None else scopes
+    if not scopes or not set(scopes) <= set(allowed):
+        reason = "" if user_id is None else " A key that is bound to one subject can have no others."
+        raise Invalid.field("scopes", f"Give one or more of {', '.join(allowed)}.{reason}")
     for scope in scopes:
         actor.require(scope)
     if expires_at and expires_at <= timezone.now():
         raise Invalid.field("expires_at", "This is in the past.")
     secret = KEY_PREFIX + secrets.token_hex(32)
     with tenant_scope(actor.tenant.id):
+        subject = None if user_id is None else lock_or_create_subject(user_id)
         key = ApiKey.objects.create(
             name=scrub_text(name)[:100],
             prefix=secret[:12],
             secret_hash=_hash_secret(secret),
             scopes=[scope for scope in ALL_SCOPES if scope in scopes],
+            subject=subject.id if subject else None,
             expires_at=expires_at,
         )
-        record(actor, Action.KEY_CREATED, key_id=key.id, scopes=key.scopes)
+        record(actor, Action.KEY_CREATED, subject, key_id=key.id, scopes=key.scopes)
     return key, secret
 
 
@@ -50,8 +67,19 @@ def revoke_key(*, actor: Actor, key_id: UUID) -> ApiKey:
         if key.revoked_at is None:
             key.revoked_at = timezone.now()
             key.save(update_fields=["revoked_at"])
-            record(actor, Action.KEY_REVOKED, key_id=key.id)
+            record(actor, Action.KEY_REVOKED, key.subject, key_id=key.id)
     return key
+
+
+def revoke_bound_keys(subject: Subject, into: Subject) -> None:
+    """Before a merge. A key that was given to a visitor must not come to open the account that they log in to."""
+    for key_id in ApiKey.objects.filter(subject=subject.id, revoked_at=None).values_list("id", flat=True):
+        revoke_key(actor=system_actor(subject.tenant), key_id=key_id)
+
+
+def find_bound_subject(key: ApiKey) -> Subject | None:
+    """Call it inside the tenant's scope."""
+    return Subject.objects.filter(id=key.subject).first() if key.subject else None
 
 
 def authenticate_key(secret: str) -> Actor | None:
@@ -62,4 +90,4 @@ def authenticate_key(secret: str) -> Actor | None:
         return None
     if key.revoked_at or (key.expires_at and key.expires_at <= timezone.now()):
         return None
-    return Actor(key.tenant, f"key:{key.id}", frozenset(key.scopes))
+    return Actor(key.tenant, f"key:{key.id}", frozenset(key.scopes), key.subject)

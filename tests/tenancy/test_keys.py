@@ -3,15 +3,19 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
 from django.utils import timezone
 
 from memory.errors import Conflict
 from memory.models import ApiKey
 from memory.tenancy.datakey import check_data_key
+from memory.tenancy.keys import authenticate_key
 from memory.tenancy.members import add_member, remove_member
 from memory.tenancy.tenants import create_tenant
 from tests.support.api import Api
+from tests.support.console import Staff
 from tests.support.database import tables_holding
+from tests.support.routes import api_routes
 
 
 def works(api, secret):
@@ -47,6 +51,39 @@ def test_a_key_expires(api):
 
 def test_a_key_cannot_grant_a_scope_that_it_lacks(api):
     assert api.with_scopes("admin").request("POST", "/keys", {"name": "x", "scopes": ["erase"]}).status_code == 403
+
+
+def test_a_bound_key_is_refused_by_every_rest_route(api):
+    made = api.post("/keys", name="desktop", scopes=["read", "write"], user_id="ada")
+    assert made["user_id"] == api.get("/keys")["results"][0]["user_id"] == "ada"
+    for route in api_routes():
+        path = route.path(dict.fromkeys(route.parameters, made["id"]))
+        response = Api(api.tenant, made["api_key"]).request(route.method, path)
+        assert (response.status_code, "only at /mcp" in response.json()["error"]["message"]) == (403, True), route
+
+
+def test_a_bound_key_can_only_read_and_write(api):
+    for scope in ("share", "erase", "admin"):
+        response = api.request("POST", "/keys", {"name": "x", "scopes": ["read", scope], "user_id": "ada"})
+        assert "bound to one subject" in response.json()["error"]["message"]
+    assert api.get("/users")["results"] == []
+
+
+def test_the_command_and_the_console_bind_a_key(api, capsys):
+    call_command("key", "create", api.tenant.name, "--user", "ada")
+    actor = authenticate_key(capsys.readouterr().out.strip())
+    assert (str(actor.bound_to), actor.scopes) == (api.get("/users")["results"][0]["id"], {"read", "write"})
+    staff = Staff(api)
+    assert authenticate_key(staff.do("create_key", name="a", scopes=["read"], user_id="")["secret"]).bound_to is None
+    assert authenticate_key(staff.do("create_key", name="b", scopes=["read"], user_id="<bo>")["secret"]).bound_to
+    assert "for &lt;bo&gt;" in staff.read("keys")
+
+
+@pytest.mark.xfail(strict=True, reason="The bound_keys store needs before_merge=revoke_bound_keys.")
+def test_a_visitors_key_does_not_open_the_account_that_they_are_merged_into(api):
+    secret = api.post("/keys", name="kiosk", scopes=["read"], user_id="visitor")["api_key"]
+    api.post("/users/merge", user_id="visitor", into="ada")
+    assert authenticate_key(secret) is None
 
 
 def test_writing_to_the_shared_scope_needs_its_own_scope(api):

@@ -5,9 +5,11 @@ from uuid import UUID
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
+from memory.errors import Invalid
 from memory.models import ApiKey
 from memory.tenancy.actors import ALL_SCOPES, system_actor
-from memory.tenancy.keys import create_key, revoke_key
+from memory.tenancy.keys import create_key, find_bound_subject, revoke_key
+from memory.tenancy.limits import MAX_ID_CHARS
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.tenants import find_tenant
 from shirube_site.runtime.command import DatabaseCommand
@@ -24,7 +26,8 @@ class Command(DatabaseCommand):
         for action in (create, listing, revoke):
             action.add_argument("tenant")
         create.add_argument("--name", default="key", help="What the key is for.")
-        create.add_argument("--scopes", nargs="+", choices=ALL_SCOPES, default=ALL_SCOPES)
+        create.add_argument("--scopes", nargs="+", choices=ALL_SCOPES, help="By default, all that the key can have.")
+        create.add_argument("--user", metavar="USER_ID", help="Bind the key to this subject, for use at /mcp alone.")
         create.add_argument("--days", type=int, help="Expire after this many days.")
         revoke.add_argument("id", type=UUID, help="As `key list` shows it.")
 
@@ -32,7 +35,12 @@ class Command(DatabaseCommand):
         actor = system_actor(find_tenant(options["tenant"]))
         if options["action"] == "create":
             expires_at = None if options["days"] is None else timezone.now() + timedelta(days=options["days"])
-            _, secret = create_key(actor=actor, name=options["name"], scopes=options["scopes"], expires_at=expires_at)
+            user_id = options["user"]
+            if user_id is not None and not 0 < len(user_id) <= MAX_ID_CHARS:
+                raise Invalid.field("--user", f"Give 1 to {MAX_ID_CHARS} characters.")
+            _, secret = create_key(
+                actor=actor, name=options["name"], scopes=options["scopes"], expires_at=expires_at, user_id=user_id
+            )
             self.stdout.write(secret)
         elif options["action"] == "revoke":
             self.stdout.write(f"Revoked {revoke_key(actor=actor, key_id=options['id']).name}.")
@@ -42,4 +50,6 @@ class Command(DatabaseCommand):
                     state = (
                         "revoked" if key.revoked_at else f"until {key.expires_at:%F}" if key.expires_at else "active"
                     )
+                    if subject := find_bound_subject(key):
+                        state += f"\tbound to {subject.user_id!r}"
                     self.stdout.write(f"{key.id}\t{key.prefix}…\t{key.name}\t{','.join(key.scopes)}\t{state}")

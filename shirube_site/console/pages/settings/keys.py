@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from memory.api.keys import KeyIn
 from memory.models import ApiKey
-from memory.tenancy.keys import create_key, revoke_key
+from memory.tenancy.keys import create_key, find_bound_subject, revoke_key
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show
@@ -25,12 +25,15 @@ SCOPES = {
 @page("settings/keys/", "keys", Right.SETTINGS)
 def list_keys(request: ConsoleRequest) -> HttpResponse:
     keys = ApiKey.objects.order_by(F("revoked_at").desc(nulls_first=True), "-created_at", "id")
+    rows = paginate(request, keys)
+    for key in rows:
+        key.bound_subject = find_bound_subject(key)
     now = timezone.now()
     return show(
         request,
         "settings/keys",
         "API keys",
-        rows=paginate(request, keys),
+        rows=rows,
         scopes=SCOPES,
         now=now,
         tomorrow=now + timedelta(days=1),
