@@ -19,6 +19,9 @@ from memory.tenancy import limits
 from memory.tenancy.actors import Actor
 from memory.tenancy.admission import admit
 
+# In `scopes`: any good key will do.
+ANY_SCOPE = ""
+
 
 def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON number")
@@ -63,7 +66,8 @@ class ApiView(APIView):
         method = str(request.method).lower()
         if method not in self.scopes:
             raise exceptions.MethodNotAllowed(method.upper())
-        actor.require(self.scopes[method])
+        if self.scopes[method] != ANY_SCOPE:
+            actor.require(self.scopes[method])
         self.actor = actor
 
     def read_body(self, serializer: type[serializers.Serializer[Any]], *, partial: bool = False) -> dict[str, Any]:
@@ -72,6 +76,16 @@ class ApiView(APIView):
 
     def read_query(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         return serializer().run_validation(self.request.query_params.dict())
+
+    def read_deletion_query(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        """Stricter than `read_query`, because a filter that went unread would delete too much."""
+        if self.request.data:
+            raise Invalid("Give the filters in the query string, not in the body.")
+        query = self.read_query(serializer)
+        for name, values in self.request.query_params.lists():
+            if len(values) > 1:
+                raise Invalid.field(name, "Give this only once.")
+        return query
 
     def idempotency_key(self) -> IdempotencyKey | None:
         key = self.request.META.get("HTTP_IDEMPOTENCY_KEY", "")

@@ -1,16 +1,18 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView, respond
-from memory.api.fields import Id, Metadata, MetadataInQuery, Scoped, Text, Time, Write
+from memory.api.fields import Id, Input, Metadata, MetadataInQuery, Scoped, Text, Time, Write
 from memory.api.outputs import MemoryOut, Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.api.search import read_filters
+from memory.bulk_deletion import check_matchable, delete_memories, of_user
 from memory.content import unexpired
 from memory.deletion import delete_source
 from memory.editing import edit_memory
@@ -39,12 +41,24 @@ class SavedMemoryOut(MemoryOut):
     status = s.ChoiceField(Job.Status.values, allow_null=True, help_text="The job's status.")
 
 
-class MemoryQuery(Scoped, PageQuery):
+class MemoryFilters(Input):
     type = s.ChoiceField(Memory.Type.values, required=False)
     agent_id = Id(required=False)
     since = Time(required=False)
     until = Time(required=False)
     metadata = MetadataInQuery(required=False, help_text="A JSON object that the metadata must contain.")
+
+
+class MemoryQuery(Scoped, PageQuery, MemoryFilters):
+    pass
+
+
+class DeletionQuery(MemoryFilters):
+    user_id = Id()
+
+
+class DeletedOut(Output):
+    deleted = s.IntegerField()
 
 
 class VersionOut(Output):
@@ -68,7 +82,7 @@ class MemoryWriter(ApiView):
 
 
 class MemoriesView(MemoryWriter):
-    scopes = {"get": "read", "post": "write"}
+    scopes = {"get": "read", "post": "write", "delete": "write"}
 
     @extend_schema(parameters=[MemoryQuery], responses=page_of(MemoryOut))
     def get(self, request: Request) -> Response:
@@ -96,6 +110,18 @@ class MemoriesView(MemoryWriter):
         if wait:
             self.await_job(outcome.body)
         return respond(outcome)
+
+    @extend_schema(parameters=[DeletionQuery], responses=DeletedOut)
+    def delete(self, request: Request) -> Response:
+        """Delete one subject's memories, or those that pass the filters. Their messages stay."""
+        query, tenant = self.read_deletion_query(DeletionQuery), self.actor.tenant
+        filters = read_filters(tenant, query)
+        for name in query.keys() & {"agent_id", "metadata"}:
+            check_matchable(name, query[name], scrubbed=getattr(filters, name))
+        condition = of_user(tenant, query["user_id"]) & filters.as_condition()
+        if "type" in query:
+            condition &= Q(type=query["type"])
+        return Response({"deleted": delete_memories(actor=self.actor, condition=condition)})
 
 
 class MemoryView(MemoryWriter):

@@ -201,3 +201,33 @@ def test_a_reworded_memory_counts_as_said_at_the_edit(api):
     assert api.patch(f"/memories/{memory['id']}", content="I live in Madrid.")["created_at"] == memory["created_at"]
     work()
     assert api.facts() == {"@user LIVES_IN Madrid"}
+
+
+def test_a_bulk_delete_takes_one_subjects_matching_memories_and_their_facts(api):
+    api.remember("I work at Halvern", metadata={"topic": "work"})
+    api.remember("I like tea", agent_id="cook")
+    api.remember("I saw the dentist", type="episodic")
+    api.remember("I work at Halvern", user_id="bo", metadata={"topic": "work"})
+    api.remember("Deploys are on Tuesdays", scope="shared")
+    assert "@user WORKS_AT Halvern" in api.facts()
+    assert api.delete("/memories", user_id="ada", metadata='{"topic": "work"}') == {"deleted": 1}
+    assert "@user WORKS_AT Halvern" in api.facts("bo") - api.facts()
+    assert api.delete("/memories", user_id="ada", type="episodic") == {"deleted": 1}
+    assert api.delete("/memories", user_id="nobody") == {"deleted": 0}
+    assert listed(api) == ["I like tea"]
+    assert api.delete("/memories", user_id="ada") == {"deleted": 1}
+    assert api.search("tea") == ["Deploys are on Tuesdays"]
+    assert [row["details"] for row in api.get("/audit", action="memory_deleted")["results"]] == [{"memories": 1}] * 3
+
+
+def test_a_bulk_delete_with_no_filter_or_one_that_says_too_little_deletes_nothing(api):
+    api.post("/memories", user_id="ada", content="I like tea", metadata={"tags": ["hot"], "to": "a@example.org"})
+    api.post("/memories", user_id="bo", content="I like coffee")
+    api.post("/users/forget", user_id="bo")
+    vague = [{"metadata": text} for text in ("{}", '{"tags": []}', '{"to": "b@example.org"}')] + [{"kind": "x"}]
+    for query in [{}, {"user_id": ""}, {"user_id": ["bo", "ada"]}, *({"user_id": "ada"} | each for each in vague)]:
+        assert api.request("DELETE", "/memories", query=query).status_code == 400, query
+    assert api.request("DELETE", "/memories", {"type": "episodic"}, query={"user_id": "ada"}).status_code == 400
+    api.post("/users/hold", user_id="ada")
+    assert api.request("DELETE", "/memories", query={"user_id": "ada"}).status_code == 409
+    assert listed(api) == ["I like tea"]

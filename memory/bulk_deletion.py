@@ -1,0 +1,50 @@
+"""Deleting every memory that passes a filter. A filter that could match more than it says is refused."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from memory.deletion import remove_sources
+from memory.errors import Invalid
+from memory.models import Memory, Tenant
+from memory.privacy.audit import Action, record
+from memory.privacy.holds import refuse_if_held
+from memory.subjects import hash_user_id, lock_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+
+
+def of_user(tenant: Tenant, *user_ids: str) -> Q:
+    return Q(subject__id_hash__in=[hash_user_id(tenant.id, user_id) for user_id in user_ids])
+
+
+def _holds_empty(value: Any) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    return not value or any(map(_holds_empty, value.values() if isinstance(value, dict) else value))
+
+
+def check_matchable(name: str, given: Any, *, scrubbed: Any) -> None:
+    """Every list contains the empty list, and every scrubbed e-mail address looks like every other."""
+    if _holds_empty(given):
+        raise Invalid.field(name, "An empty list or object would match everything.")
+    if scrubbed != given:
+        raise Invalid.field(name, "This holds a value that scrubbing removes, so it cannot be told from others.")
+
+
+def delete_memories(*, actor: Actor, condition: Q) -> int:
+    """All or, if one of their subjects is under a legal hold, none. The shared scope is left alone."""
+    if not condition:
+        raise Invalid("A bulk delete needs a filter.")
+    deleted = 0
+    with tenant_scope(actor.tenant.id):
+        memories = Memory.objects.filter(condition).exclude(subject=actor.tenant.id)
+        # In a fixed order, so that two deletions cannot wait for each other.
+        subject_ids = memories.order_by("subject").values_list("subject", flat=True).distinct()
+        for subject in filter(None, [lock_subject(subject_id) for subject_id in subject_ids]):
+            refuse_if_held(subject)
+            if ids := list(memories.filter(subject=subject).values_list("id", flat=True)):
+                remove_sources(subject, ids)
+                record(actor, Action.MEMORY_DELETED, subject, memories=len(ids))
+                deleted += len(ids)
+    return deleted
