@@ -4,7 +4,8 @@ Invariants:
 - It is one transaction under the subject's lock and the shared scope's. A crash leaves everything or nothing, and a
   worker that was busy with the subject finds them gone when it comes to commit.
 - The subject's row holds their encrypted user_id and the secret of their audit hashes, so both go with it.
-- Only tombstones remain: keyed hashes of the user_id, which an import is checked against.
+- Only tombstones remain: keyed hashes of the user_id, which an import is checked against. The caller copies them to
+  the ledger once the transaction has committed: see `memory.privacy.fulfilment`.
 """
 
 from collections.abc import Iterable
@@ -24,8 +25,8 @@ from memory.subjects import advance_revision, find_subject, hash_user_id, lock_s
 from memory.tenancy.scope import current_tenant_id
 
 
-def erase_subject(subject: Subject) -> dict[str, int]:
-    """Call it with the subject locked. Returns how many rows each store held."""
+def erase_subject(subject: Subject, *, at: datetime | None = None) -> dict[str, int]:
+    """Call it with the subject locked. Returns how many rows each store held. `at` dates a replayed erasure."""
     refuse_if_held(subject)
     shared = lock_shared_scope()
     counts = count_rows(subject.id)
@@ -36,7 +37,7 @@ def erase_subject(subject: Subject) -> dict[str, int]:
         if store.before_erase:
             store.before_erase(subject)
     delete_rows(subject.id)
-    leave_tombstones([subject.id_hash or "", *subject.former_id_hashes])
+    leave_tombstones(list_id_hashes(subject), at=at)
     # Other processes cannot serve from their copy, which holds no text, and drop it when it has idled.
     transaction.on_commit(lambda: INDEXES.forget(subject))
     return counts
@@ -47,9 +48,13 @@ def delete_rows(subject_id: UUID) -> None:
         store.rows(subject_id).delete()
 
 
-def leave_tombstones(id_hashes: Iterable[str]) -> None:
+def list_id_hashes(subject: Subject) -> list[str]:
+    return [subject.id_hash or "", *subject.former_id_hashes]
+
+
+def leave_tombstones(id_hashes: Iterable[str], *, at: datetime | None = None) -> None:
     Tombstone.objects.bulk_create(
-        [Tombstone(id_hash=id_hash, erased_at=timezone.now()) for id_hash in set(id_hashes)],
+        [Tombstone(id_hash=id_hash, erased_at=at or timezone.now()) for id_hash in set(id_hashes)],
         update_conflicts=True,
         update_fields=["erased_at"],
         unique_fields=["tenant", "id_hash"],

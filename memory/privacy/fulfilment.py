@@ -2,7 +2,8 @@
 
 It takes three transactions: the request is marked as running; the subject is erased and the counts are saved; and every
 store is scanned again before the request is called completed. A crash between any two leaves it running, and
-housekeeping takes it up from there. Repeating a part changes nothing.
+housekeeping takes it up from there. Repeating a part changes nothing. The erasure goes into the ledger between the
+second and the third: only once it has committed, and before anyone is told that it is complete.
 
 The subject is locked before the request, because an erasure writes to all of the subject's requests.
 """
@@ -19,11 +20,12 @@ from django_q.tasks import async_task
 from memory.errors import Conflict, found
 from memory.jobs.runner import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
-from memory.models import PrivacyRequest, Subject, Tenant
+from memory.models import PrivacyRequest, Subject, Tenant, Tombstone
 from memory.privacy.audit import Action, record
-from memory.privacy.erasure import delete_rows, erase_subject, leave_tombstones
+from memory.privacy.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
 from memory.privacy.export import export_subject
 from memory.privacy.holds import OnHold, refuse_if_held
+from memory.privacy.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
 from memory.privacy.preview import preview_subject
 from memory.privacy.registry import count_rows
 from memory.privacy.requests import (
@@ -44,6 +46,9 @@ logger = logging.getLogger("shirube.privacy")
 
 ERASURE = PrivacyRequest.Kind.ERASURE
 IDENTITY_KNOWN = (Status.VERIFIED, Status.APPROVED, Status.FAILED, Status.COMPLETED)
+
+# Tenants whose tombstones this process has compared with the ledger.
+_compared: set[UUID] = set()
 
 
 def preview_request(*, actor: Actor, request_id: UUID, names: Sequence[str] = ()) -> dict[str, Any]:
@@ -87,10 +92,20 @@ def run_request_soon(*, actor: Actor, request_id: UUID) -> None:
 
 
 def resume_requests(tenant: Tenant) -> None:
+    """Finish what was left undone: running requests, and once in each process, erasures that the ledger lacks."""
     with tenant_scope(tenant.id):
         running = list(PrivacyRequest.objects.filter(status=Status.RUNNING).values_list("id", flat=True))
     for request_id in running:
         _finish(system_actor(tenant), request_id)
+    if tenant.id not in _compared:
+        _complete_ledger(tenant.id)
+        _compared.add(tenant.id)
+
+
+def _complete_ledger(tenant_id: UUID) -> None:
+    with tenant_scope(tenant_id):
+        entries = describe_tombstones(Tombstone.objects.all())
+    append_missing(entries)
 
 
 def _lock_subject_of(request_id: UUID) -> Subject | None:
@@ -105,26 +120,42 @@ def _lock_if_running(request_id: UUID) -> PrivacyRequest | None:
 def _finish(actor: Actor, request_id: UUID) -> PrivacyRequest:
     tenant_id = actor.tenant.id
     try:
-        with tenant_scope(tenant_id):
-            subject = _lock_subject_of(request_id)
-            if request := _lock_if_running(request_id):
-                _carry_out(actor, request, subject)
+        _carry_out_and_record(actor, request_id)
         with tenant_scope(tenant_id):
             if request := _lock_if_running(request_id):
                 _scan_again(actor, request)
-    except (OnHold, DatabaseError) as error:
+    except (OnHold, LedgerError, DatabaseError) as error:
         logger.exception("privacy request %s failed", request_id)
         with tenant_scope(tenant_id):
             if request := _lock_if_running(request_id):
-                _fail(actor, request, error.message if isinstance(error, OnHold) else describe_failure(error))
+                _fail(actor, request, describe_failure(error) if isinstance(error, DatabaseError) else error.message)
     with tenant_scope(tenant_id):
         return find_request(request_id)
+
+
+def _carry_out_and_record(actor: Actor, request_id: UUID) -> None:
+    with tenant_scope(actor.tenant.id):
+        subject = _lock_subject_of(request_id)
+        request = _lock_if_running(request_id)
+        if request is None:
+            return
+        erased_earlier = request.counts is not None
+        _carry_out(actor, request, subject)
+        if request.kind != ERASURE:
+            return
+        id_hashes = list_id_hashes(subject) if subject else [request.id_hash]
+        entries = describe_tombstones(Tombstone.objects.filter(id_hash__in=id_hashes))
+    if erased_earlier:  # The subject's row is gone, and with it the list of the user_ids that were theirs.
+        _complete_ledger(actor.tenant.id)
+    else:
+        append_entries(entries)
 
 
 def _carry_out(actor: Actor, request: PrivacyRequest, subject: Subject | None) -> None:
     if request.kind != ERASURE:
         request.counts = count_rows(request.subject)
     elif request.counts is None:
+        check_writable()
         if subject:
             request.subject = subject.id
             request.save(update_fields=["subject"])

@@ -1,9 +1,11 @@
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from memory.errors import Conflict, Invalid, found
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.holds import refuse_if_held
+from memory.privacy.ledger import Entry, Kind, LedgerError, append_entries
 from memory.privacy.registry import STORES
 from memory.subjects import new_audit_secret
 from memory.tenancy.actors import system_actor
@@ -43,7 +45,16 @@ def delete_tenant(*, tenant: Tenant, confirm: str) -> dict[str, int]:
         doomed.delete()
         if left := [store.name for store in STORES.values() if store.model.objects.exists()]:
             raise Conflict(f"Nothing was deleted, because rows would remain in: {', '.join(left)}.")
+        append_entries([Entry(Kind.TENANT_BEGUN, tenant.id, timezone.now())])
+        transaction.on_commit(lambda: _record_deletion(tenant))
     return counts
+
+
+def _record_deletion(tenant: Tenant) -> None:
+    try:
+        append_entries([Entry(Kind.TENANT, tenant.id, timezone.now())])
+    except LedgerError as error:
+        raise LedgerError(f"The tenant is deleted, but an older backup would bring it back. {error}") from error
 
 
 def find_tenant(name: str) -> Tenant:
