@@ -1,30 +1,55 @@
 """Dumping the whole database, with the role that row-level security does not bind."""
 
+import hashlib
 import os
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
+import psycopg
+from django.conf import settings
 from django.db import connections
 from psycopg.conninfo import make_conninfo
 
-from memory.models import Tenant
+from memory.models import Tenant, Tombstone
 from memory.privacy.audit import Action, record
+from memory.privacy.ledger import append_missing, check_writable, describe_tombstones, sync_directory
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
+from shirube_site.environment import data_dir, load_env
 from shirube_site.runtime.database import can_prepare_database
+from shirube_site.runtime.dumps import CHECKSUM_COMMENT
 from shirube_site.runtime.errors import StartupError, first_line
 from shirube_site.runtime.postgres import postgres_binary
 
 
 def back_up(path: Path, *, plain: bool) -> None:
-    """The file appears only once it is whole, and only its owner can read it."""
+    require_admin("A backup")
+    write_dump(path, plain=plain)
+    record_for_all_tenants(Action.BACKUP_MADE)
+
+
+def require_admin(what: str) -> None:
     if not can_prepare_database():
-        raise StartupError("A backup needs the role that can read every tenant. Set SHIRUBE_ADMIN_DATABASE_URL.")
+        raise StartupError(f"{what} needs the role that owns the tables. Set SHIRUBE_ADMIN_DATABASE_URL.")
+
+
+def connect_as_admin() -> psycopg.Connection:
+    parameters: dict[str, Any] = connections["admin"].get_connection_params() | {"autocommit": True}
+    return psycopg.connect(**parameters)
+
+
+def write_dump(path: Path, *, plain: bool) -> None:
+    """The file appears only once it is whole, and only its owner can read it."""
+    if path.exists() and not path.is_file():
+        raise StartupError(f"{path} is not a regular file. Give the name of a file to write.")
+    if path.resolve() == settings.SHIRUBE_LEDGER_PATH.resolve():
+        raise StartupError(f"{path} is the erasure ledger. Choose another name.")
     parameters = {
         name: value
         for name, value in connections["admin"].get_connection_params().items()
-        if isinstance(value, str | int)
+        if isinstance(value, str | int) and name != "prepare_threshold"
     }
     # Through the environment, because other users can read a command line.
     env = os.environ | {"PGPASSWORD": str(parameters.pop("password", ""))}
@@ -32,17 +57,49 @@ def back_up(path: Path, *, plain: bool) -> None:
         parameters["host"] = str(parameters["host"]).replace("/proc/self/", f"/proc/{os.getpid()}/")
     command = [str(postgres_binary("pg_dump")), "--no-password", f"--format={'plain' if plain else 'custom'}"]
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch, Path(scratch, path.name).open("wb") as draft:
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch, Path(scratch, path.name).open("w+b") as draft:
             os.fchmod(draft.fileno(), 0o600)
-            dump = subprocess.run(
-                [*command, make_conninfo("", **parameters)], env=env, stdout=draft, stderr=subprocess.PIPE
-            )
+            # By name: on standard output pg_dump appends, and so writes its table of contents twice.
+            arguments = [f"--file={draft.name}", make_conninfo("", **parameters)]
+            dump = subprocess.run([*command, *arguments], env=env, capture_output=True)
             if dump.returncode:
                 raise StartupError(f"The backup failed ({first_line(dump.stderr.decode(errors='replace'))}).")
+            if plain:  # The custom format's compression has checksums of its own.
+                draft.write(CHECKSUM_COMMENT + hashlib.file_digest(draft, "sha256").hexdigest().encode() + b"\n")
+                draft.flush()
             os.fsync(draft.fileno())
             Path(draft.name).replace(path)
+        sync_directory(path.parent)
     except OSError as error:
         raise StartupError(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
+
+
+def record_for_all_tenants(action: Action) -> None:
     for tenant in Tenant.objects.all():
         with tenant_scope(tenant.id):
-            record(system_actor(tenant), Action.BACKUP_MADE)
+            record(system_actor(tenant), action)
+
+
+def complete_ledger() -> None:
+    """Have the ledger exist, and hold every tenant's tombstones. It works on a schema that is not migrated yet."""
+    if not settings.SHIRUBE_LEDGER_PATH.exists():
+        check_writable()
+    append_missing(describe_tombstones(Tombstone._base_manager.using("admin")))
+
+
+def describe_what_to_keep() -> str:
+    return (
+        "A backup holds neither the secrets nor later erasures. Keep these too, but not in the same place:\n"
+        f"  SHIRUBE_DATA_KEY    {_locate('SHIRUBE_DATA_KEY')}: no backup can be restored without it\n"
+        f"  SHIRUBE_SECRET_KEY  {_locate('SHIRUBE_SECRET_KEY')}: with another, console users log in again\n"
+        f"  the erasure ledger  {settings.SHIRUBE_LEDGER_PATH}: its newest copy keeps erased people erased"
+    )
+
+
+def _locate(secret: str) -> str:
+    return "from the environment" if load_env().str(secret, "") else str(data_dir() / "secrets" / secret)
+
+
+def safety_copy_dir() -> Path:
+    """Where a restore saves the database that it replaces."""
+    return data_dir() / "before-restore"

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from shirube_site.runtime.backup import back_up
+from memory.privacy.ledger import LedgerError
+from shirube_site.runtime.backup import back_up, complete_ledger, describe_what_to_keep
 from shirube_site.runtime.command import DatabaseCommand
 
 
@@ -16,4 +17,8 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         back_up(options["file"], plain=options["plain"])
-        self.stdout.write(f"Wrote {options['file']}. Restoring it takes SHIRUBE_DATA_KEY, which is not in the file.")
+        self.stdout.write(f"Wrote {options['file']}.\n{describe_what_to_keep()}")
+        try:
+            complete_ledger()
+        except LedgerError as error:  # The backup is good, and must not be thrown away for this.
+            self.stderr.write(f"Warning: {error}")

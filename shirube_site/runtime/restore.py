@@ -1,0 +1,205 @@
+"""Replacing the database with a backup.
+
+Invariants:
+- The file is read through and checked, and what the database holds is saved, before anything changes.
+- Dropping the old tables and loading the new ones is one transaction.
+- That transaction also marks the data key's fingerprint, so that no process accepts the database. The mark goes only
+  when the migrations and the ledger's erasures are done. However a restore dies, it cannot leave erased people served.
+"""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psycopg
+from django import db
+from django.conf import settings
+from django.db import connections
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+from psycopg import sql
+
+from memory.errors import ShirubeError
+from memory.jobs.cluster import forget_heartbeats
+from memory.models import Installation, Tenant
+from memory.privacy.audit import Action
+from memory.privacy.ledger import read_ledger
+from memory.privacy.replay import Replayed, replay_ledger
+from memory.tenancy import datakey
+from shirube_site.environment import data_dir, open_data_file, uses_embedded_database
+from shirube_site.runtime import backup
+from shirube_site.runtime.database import PREPARE_LOCK, prepare_database
+from shirube_site.runtime.dumps import Contents, inspect_dump, load_dump
+from shirube_site.runtime.errors import StartupError, first_line
+from shirube_site.runtime.postgres import EmbeddedPostgres, embedded_postgres
+
+UNFINISHED = "unfinished restore"
+STOP_FIRST = "Stop every `shirube serve`, `web` and `worker` first. Nothing was changed."
+
+# What migrations make. An extension's objects stay: only a superuser could make them again.
+DROP_STATEMENTS = """
+    SELECT format('DROP %s IF EXISTS %s CASCADE', kind, name) FROM (
+        SELECT 'TABLE', oid::regclass::text, oid, tableoid, relnamespace FROM pg_class WHERE relkind IN ('r', 'p')
+        UNION ALL SELECT 'ROUTINE', oid::regprocedure::text, oid, tableoid, pronamespace FROM pg_proc
+    ) AS object (kind, name, id, catalog, namespace)
+    WHERE namespace = to_regnamespace(quote_ident(current_schema()))
+        AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = catalog AND objid = id AND deptype = 'e')
+"""
+
+
+@dataclass(frozen=True)
+class Restored:
+    tenants: int
+    replayed: Replayed
+    found_ledger: bool
+    safety_copy: Path | None
+
+
+def restore(path: Path, *, keep_copy: bool) -> Restored:
+    backup.require_admin("A restore")
+    contents = inspect_dump(path)
+    _check_contents(path, contents)
+    found_ledger = settings.SHIRUBE_LEDGER_PATH.exists()
+    read_ledger()  # A damaged one must stop the restore now.
+    with _open_unused_database():
+        used = _check_target(contents)
+        copy = _save_safety_copy() if used and keep_copy else None
+        try:
+            _load(path, contents)
+        except StartupError:
+            if copy:
+                copy.unlink()
+            raise
+        try:
+            replayed = _bring_up_to_date()
+        except (StartupError, ShirubeError, db.Error, KeyboardInterrupt) as error:
+            cause = str(error) if isinstance(error, StartupError | ShirubeError) else f"({type(error).__name__})"
+            way_back = f" `shirube restore {copy}` brings back what was there before." if copy else ""
+            raise StartupError(
+                f"The backup was loaded, but the restore did not finish. {cause} Shirube will not start until a "
+                f"restore does: run it again.{way_back}"
+            ) from error
+        return Restored(Tenant.objects.count(), replayed, found_ledger, copy)
+
+
+def _compute_fingerprint() -> str:
+    return f"{datakey.VERSION}:{datakey._key('fingerprint').hex()}"
+
+
+def _check_contents(path: Path, contents: Contents) -> None:
+    if contents.data_key_fingerprint != _compute_fingerprint():
+        raise StartupError(
+            f"{path} was made with another data key. Set SHIRUBE_DATA_KEY to the key of the installation that made it "
+            "(secrets/SHIRUBE_DATA_KEY in its data directory). Nothing was changed."
+        )
+    loader = MigrationLoader(None)
+    known = {*loader.disk_migrations, *(old for each in loader.disk_migrations.values() for old in each.replaces)}
+    if unknown := sorted(contents.migrations - known):
+        raise StartupError(
+            f"{path} was made by a newer Shirube (it has the migration {'.'.join(unknown[0])}). Upgrade this one first."
+        )
+
+
+@contextmanager
+def _open_unused_database() -> Iterator[None]:
+    """Neither checked nor migrated: it is about to be replaced, perhaps because something is wrong with it."""
+    with ExitStack() as stack:
+        lock = stack.enter_context(open_data_file("serve.lock"))
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise StartupError(f"Shirube is running in {data_dir()}. {STOP_FIRST}") from None
+        if uses_embedded_database():
+            if EmbeddedPostgres().answers():
+                raise StartupError(f"Shirube is running in {data_dir()}. {STOP_FIRST}")
+            stack.enter_context(embedded_postgres())
+        stack.callback(connections.close_all)
+        try:
+            backup.connect_as_admin().close()
+        except psycopg.OperationalError:
+            prepare_database()  # It creates a missing database, or says why the server cannot be reached.
+            connections.close_all()
+        yield
+
+
+def _check_target(contents: Contents) -> bool:
+    """Whether it holds anything that somebody could miss. Its erasures go into the ledger, or they would be lost."""
+    with backup.connect_as_admin() as admin:
+        _refuse_if_serving(admin)
+        [(schema,)] = admin.execute("SELECT current_schema()")
+        if schema != contents.schema:
+            raise StartupError(
+                f'The backup has its tables in the schema "{contents.schema}". Put that first in both roles\' '
+                "search_path. Nothing was changed."
+            )
+        tables = {name for (name,) in admin.execute("SELECT tablename FROM pg_tables WHERE schemaname = %s", [schema])}
+        if "memory_installation" not in tables:
+            if tables:
+                raise StartupError(
+                    f'The database "{admin.info.dbname}" has tables that are not Shirube\'s. Name an empty database '
+                    "in DATABASE_URL and SHIRUBE_ADMIN_DATABASE_URL. Nothing was changed."
+                )
+            return False
+        [(used, unfinished)] = admin.execute(
+            "SELECT EXISTS (SELECT FROM memory_tenant) OR EXISTS (SELECT FROM auth_user), "
+            "EXISTS (SELECT FROM memory_installation WHERE data_key_fingerprint = %s)",
+            [UNFINISHED],
+        )
+    if not used or unfinished:
+        return False
+    backup.complete_ledger()
+    connections.close_all()
+    return True
+
+
+def _refuse_if_serving(admin: psycopg.Connection) -> None:
+    role = settings.DATABASES["default"]["USER"]
+    query = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND usename = %s AND usename <> user"
+    if count := admin.execute(query, [role]).rowcount:
+        raise StartupError(
+            f'Shirube is running: the role "{role}" has {count} open connection(s), itself or through a pooler. '
+            f"{STOP_FIRST}"
+        )
+
+
+def _save_safety_copy() -> Path:
+    copy = backup.safety_copy_dir() / f"{timezone.now():%Y-%m-%dT%H%M%S.%f}.dump"
+    try:
+        copy.parent.mkdir(mode=0o700, exist_ok=True)
+        backup.write_dump(copy, plain=False)
+    except (StartupError, OSError) as error:
+        raise StartupError(
+            f"Nothing was changed, because the present data could not be saved first: {first_line(error)}. "
+            "To replace it all the same, add --no-safety-copy."
+        ) from error
+    return copy
+
+
+def _load(path: Path, contents: Contents) -> None:
+    try:
+        with backup.connect_as_admin() as admin, admin.transaction():
+            admin.execute("SET LOCAL lock_timeout = '30s'")
+            admin.execute("SELECT pg_advisory_xact_lock(%s)", [PREPARE_LOCK])
+            _refuse_if_serving(admin)  # Again: the safety copy took a while.
+            for (statement,) in admin.execute(DROP_STATEMENTS).fetchall():
+                admin.execute(statement)
+            load_dump(path, admin)
+            table = sql.Identifier(contents.schema, "memory_installation")
+            admin.execute(sql.SQL("UPDATE {} SET data_key_fingerprint = %s").format(table), [UNFINISHED])
+    except psycopg.Error as error:
+        raise StartupError(f"Cannot load {path} ({first_line(error)}). Nothing was changed.") from error
+
+
+def _bring_up_to_date() -> Replayed:
+    prepare_database()
+    with backup.connect_as_admin() as admin:
+        # A dump has no planner statistics, and without them each erasure would read whole tables.
+        tables = admin.execute("SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = current_schema()")
+        admin.execute(f"ANALYZE {', '.join(name for (name,) in tables)}")
+    replayed = replay_ledger(read_ledger())
+    forget_heartbeats()
+    backup.record_for_all_tenants(Action.BACKUP_RESTORED)
+    Installation.objects.update(data_key_fingerprint=_compute_fingerprint())
+    return replayed
