@@ -7,7 +7,7 @@ from memory.api.errors import error_response
 from shirube_site.console import problems
 from shirube_site.console.pages.settings.joining import join
 from shirube_site.console.site import console, with_content_policy
-from shirube_site.runtime import health
+from shirube_site.runtime import health, metrics
 
 urlpatterns = [
     path("api/v1/", include("memory.api.urls")),
@@ -20,6 +20,7 @@ urlpatterns = [
     re_path(r"^api/docs/?$", SpectacularSwaggerView.as_view(url_name="schema")),
     re_path(r"^healthz/?$", health.report_alive),
     re_path(r"^readyz/?$", health.report_ready),
+    re_path(r"^metrics/?$", metrics.report_metrics),
     path("admin/join/<str:token>/", with_content_policy(join), name="join"),
     path("admin/", console.urls),
     re_path(r"^(?:admin)?$", RedirectView.as_view(url="/admin/")),

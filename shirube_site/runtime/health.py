@@ -1,6 +1,7 @@
 from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, JsonResponse
 
+from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.jobs.stages import STAGES
 from memory.recall.embedders import EmbedderError, get_embedder
@@ -16,8 +17,11 @@ def report_ready(request: HttpRequest) -> JsonResponse:
     except (DatabaseError, InterfaceError):
         workers, database = set(), False
     checks = {"database": database, "model": _model_loads()} | {stage: stage in workers for stage in STAGES}
-    ready = all(checks.values())
-    return JsonResponse({"status": "ready" if ready else "not_ready", "checks": checks}, status=200 if ready else 503)
+    # Housekeeping is no stage, but erasures and expiry wait for it.
+    silent = [name for name in worker_names() if name not in workers]
+    ready = all(checks.values()) and not silent
+    body = {"status": "ready" if ready else "not_ready", "checks": checks, "silent_workers": silent}
+    return JsonResponse(body, status=200 if ready else 503)
 
 
 def _model_loads() -> bool:

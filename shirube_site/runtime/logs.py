@@ -15,7 +15,6 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from memory.api.errors import request_id
 from memory.log_fields import LOG_FIELDS
-from shirube_site.runtime.log_config import TextFormatter as SafeFormatter  # noqa: F401
 
 logger = logging.getLogger("shirube.requests")
 

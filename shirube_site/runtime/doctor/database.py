@@ -1,0 +1,131 @@
+"""Checks of the database, as the app's own role sees it."""
+
+from typing import Any
+
+from django import db
+from django.apps import apps
+from django.db import connection, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from memory.jobs.cluster import worker_names
+from memory.jobs.heartbeats import live_workers
+from memory.models import Installation, Job
+from memory.tenancy.datakey import check_data_key
+from memory.tenancy.tables import READ_BEFORE_TENANT, TenantModel
+from shirube_site.environment import uses_embedded_database
+from shirube_site.runtime.database import USE_PLAIN_ROLE, can_prepare_database
+from shirube_site.runtime.doctor.findings import Level, Verdicts
+from shirube_site.runtime.errors import first_line
+from shirube_site.runtime.restore import UNFINISHED
+
+OLDEST_PGVECTOR = (0, 8)
+TABLES = "FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = to_regnamespace(current_schema())"
+
+
+def _ask(query: str, alias: str = "default") -> list[Any]:
+    with connections[alias].cursor() as cursor:
+        cursor.execute(query)
+        return list(cursor.fetchall())
+
+
+def check_connection() -> Verdicts:
+    try:
+        [(version,)] = _ask("SHOW server_version")
+    except db.OperationalError as error:
+        advice = "" if uses_embedded_database() else "Check that PostgreSQL is running and that DATABASE_URL is right. "
+        yield Level.FAIL, f"Cannot connect ({first_line(error)}). {advice}`shirube setup` creates a database or role."
+    else:
+        yield Level.OK, f"PostgreSQL {version.split()[0]} answers{' (embedded)' if uses_embedded_database() else ''}."
+
+
+def check_pgvector() -> Verdicts:
+    mend = "Install pgvector 0.8 or later on the server, and run `shirube setup`."
+    found = _ask("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+    if not found:
+        yield Level.FAIL, f"It is not in this database. {mend}"
+    elif tuple(int(part) for part in found[0][0].split(".")[:2]) < OLDEST_PGVECTOR:
+        yield Level.FAIL, f"{found[0][0]} is too old. Install 0.8 or later, and run `ALTER EXTENSION vector UPDATE`."
+    else:
+        try:
+            _ask("SELECT v <=> v FROM (SELECT array_fill(n, ARRAY[384])::halfvec FROM generate_series(1, 2) n) t (v)")
+        except db.Error as error:
+            yield Level.FAIL, f"It fails ({first_line(error)}). Use a build of pgvector for this machine's processor."
+        else:
+            yield Level.OK, f"{found[0][0]} computes distances."
+
+
+def check_roles() -> Verdicts:
+    [(role, bypasses, owns)] = _ask(
+        "SELECT current_user, "
+        "EXISTS (SELECT FROM pg_roles WHERE (rolsuper OR rolbypassrls) AND pg_has_role(oid, 'MEMBER')), "
+        f"EXISTS (SELECT {TABLES} AND pg_has_role(relowner, 'MEMBER'))"
+    )
+    if bypasses or owns:
+        yield Level.FAIL, f'"{role}" in DATABASE_URL can get past row-level security. {USE_PLAIN_ROLE}'
+    elif _ask(f"SELECT relname {TABLES} AND NOT has_table_privilege(oid, 'SELECT')"):
+        yield Level.FAIL, f'"{role}" may not read every table. Run `shirube setup`.'
+    else:
+        yield Level.OK, f'"{role}" neither owns tables nor bypasses row-level security.'
+
+
+def check_admin_role() -> Verdicts:
+    if not can_prepare_database():
+        yield Level.SKIP, "Not set here. Setup, backup, restore and compact need SHIRUBE_ADMIN_DATABASE_URL."
+        return
+    try:
+        query = "SELECT rolname, rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
+        [(role, sees_all)] = _ask(query, "admin")
+    except db.OperationalError as error:
+        yield Level.FAIL, f"Cannot connect ({first_line(error)}). Check SHIRUBE_ADMIN_DATABASE_URL."
+        return
+    if sees_all:
+        yield Level.OK, f'"{role}" can read every tenant, to migrate and back up.'
+    else:
+        yield Level.FAIL, f'It cannot read every tenant. Have a superuser run: ALTER ROLE "{role}" BYPASSRLS'
+
+
+def check_migrations() -> Verdicts:
+    executor = MigrationExecutor(connection)
+    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        yield Level.FAIL, f"{len(pending)} are not applied. Back up, then run `shirube setup`."
+    else:
+        yield Level.OK, "All are applied."
+
+
+def check_row_security() -> Verdicts:
+    guarded = {
+        model._meta.db_table
+        for model in apps.get_models()
+        if issubclass(model, TenantModel) and model._meta.label not in READ_BEFORE_TENANT
+    }
+    # Policies add up, so a second one can only let more rows through.
+    one_policy = "(SELECT count(*) FROM pg_policy WHERE polrelid = pg_class.oid AND polpermissive) = 1"
+    tables = dict(_ask(f"SELECT relname, relrowsecurity AND relforcerowsecurity AND {one_policy} {TABLES}"))
+    if exposed := sorted(table for table in guarded if not tables.get(table)):
+        mend = "Run `ALTER TABLE ... ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY`, and drop any added policy."
+        yield Level.FAIL, f"It is off or altered on {', '.join(exposed)}. {mend}"
+    else:
+        yield Level.OK, f"It is forced on all {len(guarded)} tables that need it."
+
+
+def check_key() -> Verdicts:
+    installation = Installation.objects.first()
+    if installation is None:
+        yield Level.OK, "The database will take this key at its first start."
+    elif installation.data_key_fingerprint == UNFINISHED:
+        yield Level.FAIL, "A restore did not finish, so the database accepts no key. Run `shirube restore FILE` again."
+    else:
+        check_data_key()
+        yield Level.OK, "It is the one that the database was written with."
+
+
+def check_workers() -> Verdicts:
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND usename = user AND pid <> pg_backend_pid()"
+    if not _ask(f"SELECT pid {others}"):
+        yield Level.WARN, "Shirube is not running. Start it with `shirube serve`, or `web` and `worker`."
+    elif silent := sorted(set(worker_names()) - live_workers()):
+        yield Level.FAIL, f"No sign of life from {', '.join(silent)}. Start `shirube worker`, or read its log."
+    else:
+        yield Level.OK, f"All {len(worker_names())} are alive."
+    if dead := Job.across_tenants.filter(status=Job.Status.DEAD).count():
+        yield Level.WARN, f"{dead} job(s) ran out of tries. See why, and retry them, on the console's Workers page."

@@ -1,0 +1,68 @@
+"""Checks of the models, and of the services that the administrator has set up. No other address is contacted."""
+
+from django.conf import settings
+
+from memory.errors import ProviderFailed
+from memory.providers.chat import get_client, provider_errors
+from memory.providers.services import Service
+from memory.recall.embedders import display_name, get_embedder, model_folder
+from memory.recall.folders import LOCAL, find_local_model
+from memory.recall.hosted import HOSTED
+from memory.redis_link import RedisAway, get_redis
+from shirube_site.runtime.doctor.findings import Level, Verdicts
+
+PROVIDER_SECONDS = 10
+
+
+def check_model(name: str) -> Verdicts:
+    if name == HOSTED:
+        get_embedder(name)
+        yield Level.OK, f"{name} is the provider's."
+        return
+    path = find_local_model(name).onnx_file if name.startswith(LOCAL) else model_folder(name)
+    if not path.exists():
+        yield (
+            Level.WARN,
+            f"{display_name(name)} is not ready on this machine. `shirube setup` or a first start gets it.",
+        )
+        return
+    try:
+        get_embedder(name).embed(["a check"])
+    except Exception as error:  # noqa: BLE001 - onnxruntime and tokenizers raise plain Exception for a damaged file.
+        yield Level.FAIL, f"{display_name(name)} does not run ({type(error).__name__}). Delete {path}, and run setup."
+    else:
+        yield Level.OK, f"{display_name(name)} embeds text."
+
+
+def check_provider(service: Service) -> Verdicts:
+    """It asks for the list of models, which costs nothing and sends no text."""
+    name = service.name or "The one in the environment"
+    try:
+        with provider_errors(PROVIDER_SECONDS, service):
+            reply = get_client(service).models.list(timeout=PROVIDER_SECONDS)
+            models = {model.id for model in reply.data}
+    except ProviderFailed as error:
+        # A server can speak the chat protocol and have no such list.
+        if getattr(error.__context__, "status_code", None) in (404, 405, 501):
+            yield Level.WARN, f"{name} answers, but has no list of models. Check that its address ends like /v1."
+        else:
+            where = "it on the console's Providers page" if service.name else "OPENAI_BASE_URL and OPENAI_API_KEY"
+            yield Level.FAIL, f"{name}: {error} Check {where}."
+        return
+    if service.chat_model in models:
+        yield Level.OK, f"{name} answers, and has {service.chat_model}."
+    else:
+        where = "its chat model" if service.name else "SHIRUBE_CHAT_MODEL"
+        yield Level.WARN, f"{name} answers, but does not list {service.chat_model}. Check {where}."
+
+
+def check_redis() -> Verdicts:
+    if not settings.REDIS_URL:
+        yield Level.SKIP, "REDIS_URL is not set, so the database carries rate limits and wake-ups."
+        return
+    try:
+        get_redis().call(lambda redis: redis.ping())
+    except RedisAway:
+        yield Level.FAIL, "It does not answer, so the database stands in. Start Redis, or correct REDIS_URL."
+    else:
+        yield Level.OK, "It answers."

@@ -1,0 +1,103 @@
+import io
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from django.core.management import call_command
+
+from memory.providers.named import add_provider, remove_provider
+from shirube_site.environment import data_dir
+from shirube_site.runtime.doctor.examination import examine
+from shirube_site.runtime.errors import StartupError
+from tests.support.database import as_admin, snapshot
+from tests.support.server import free_port
+
+
+def lines(level):
+    found = {}
+    for finding in examine():
+        if finding.level == level:
+            found[finding.topic] = f"{found.get(finding.topic, '')}{finding.text}\n"
+    return found
+
+
+@contextmanager
+def model_list():
+    """A provider that takes the key "good"."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if self.headers["Authorization"] == "Bearer good" else 401)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"data": [{"id": "small"}]}).encode())
+
+        def log_message(self, *args):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1"
+        server.shutdown()
+
+
+def test_a_sound_installation_passes_and_is_not_changed(api):
+    api.say("I use Rust.")
+    before, output = snapshot(api), io.StringIO()
+    call_command("doctor", stdout=output)
+    passed = {line[6:20].strip() for line in output.getvalue().splitlines() if line.startswith("ok")}
+    assert passed >= {"database", "pgvector", "app role", "migrations", "row security", "data key", "models", "ledger"}
+    assert snapshot(api) == before
+
+
+def test_many_mistakes_are_all_found_in_one_run_each_with_its_remedy(api, settings, tmp_path):
+    settings.SHIRUBE_DATA_KEY = "another"
+    settings.SHIRUBE_LEDGER_PATH = tmp_path / "unmounted" / "erasures.jsonl"
+    settings.REDIS_URL = f"redis://:hunter2@127.0.0.1:{free_port()}/0"
+    settings.OPENAI_BASE_URL = f"http://127.0.0.1:{free_port()}/v1"
+    secret = data_dir() / "secrets" / "SHIRUBE_SECRET_KEY"
+    secret.chmod(0o644)
+    as_admin("ALTER TABLE memory_message NO FORCE ROW LEVEL SECURITY; ALTER ROLE shirube_app BYPASSRLS")
+    try:
+        failed = lines("FAIL")
+    finally:
+        as_admin("ALTER TABLE memory_message FORCE ROW LEVEL SECURITY; ALTER ROLE shirube_app NOBYPASSRLS")
+        secret.chmod(0o600)
+    remedies = {
+        "app role": "shirube setup",
+        "row security": "memory_message",
+        "data key": "SHIRUBE_DATA_KEY",
+        "providers": "OPENAI_BASE_URL",
+        "redis": "REDIS_URL",
+        "ledger": "SHIRUBE_LEDGER_PATH",
+        "file modes": "chmod 600",
+    }
+    for topic, remedy in remedies.items():
+        assert remedy in failed[topic]
+    assert "hunter2" not in str(failed)
+
+
+def test_without_a_database_it_checks_the_rest_and_fails(lose_database, monkeypatch):
+    monkeypatch.setenv("SHIRUBE_METRIC_TOKEN", "x")
+    lose_database()
+    output = io.StringIO()
+    with pytest.raises(StartupError, match="1 check"):
+        call_command("doctor", stdout=output)
+    for text in ("Cannot connect", "english embeds text", "Did you mean SHIRUBE_METRICS_TOKEN?"):
+        assert text in output.getvalue()
+
+
+def test_each_named_provider_is_asked(api):
+    with model_list() as url:
+        add_provider(by="test", name="right", base_url=url, api_key="good", chat_model="small")
+        add_provider(by="test", name="stale", base_url=url, api_key="revoked")
+        add_provider(by="test", name="typo", base_url=url, api_key="good", chat_model="smal")
+        try:
+            found = [(finding.level, finding.text) for finding in examine() if finding.topic == "providers"]
+        finally:
+            for name in ("right", "stale", "typo"):
+                remove_provider(by="test", name=name)
+    assert [level for level, _ in found] == ["ok", "FAIL", "warn"]
+    assert "revoked" not in str(found)
