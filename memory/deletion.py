@@ -41,7 +41,7 @@ def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: boo
         source_ids = [*source_ids, *withdraw_inferences(Inference.objects.filter(message__in=source_ids))]
     for model in (Message, Memory):
         model.objects.filter(id__in=source_ids).delete()
-    drop_quoting_responses(subject)
+    drop_quoting_responses(subject, source_ids if expired else None)
     advance_revision(subject, purge=True)
 
 

@@ -6,7 +6,9 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from memory.privacy.registry import register_impersonal, register_kept
+        from shirube_site.agents.records import register_runs
 
+        register_runs()
         register_kept(
             "shirube_site.Invitation",
             "auth.User",

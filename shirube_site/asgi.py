@@ -1,10 +1,14 @@
-"""The web application. Django runs as WSGI in a pool of threads, which is faster than its ASGI handler."""
+"""The web application. Django runs as WSGI in a pool of threads, which is faster than its ASGI handler.
+
+A request that waits for a model gives its thread back first: see `agents.detached`.
+"""
 
 import asyncio
 import json
 import logging
 import os
 import uuid
+from functools import partial
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -20,9 +24,11 @@ _django.executor = POOL
 
 from memory.api.errors import error_body  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402
+from memory.providers.live import close_connections  # noqa: E402
 from memory.recall.accesses import store_all_accesses  # noqa: E402
 from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
 from memory.tenancy.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
+from shirube_site.agents import detached  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
 
 
@@ -43,6 +49,7 @@ async def _live(receive: Any, send: Any) -> None:
     async with mcp.lifespan():
         await send({"type": "lifespan.startup.complete"})
         await receive()
+    await close_connections()
     await asyncio.to_thread(store_all_accesses)
     await send({"type": "lifespan.shutdown.complete"})
 
@@ -67,7 +74,7 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
         return unread.pop() if unread else await receive()
 
     headers = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
-    app = mcp.serve if scope["path"].rstrip("/") == "/mcp" else _django
+    app = mcp.serve if scope["path"].rstrip("/") == "/mcp" else partial(detached.serve, _django)
     return await app(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
 
 

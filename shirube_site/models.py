@@ -1,6 +1,6 @@
 """Django looks for an app's models here; each is defined beside the code that it serves."""
 
-from shirube_site.agents.models import Agent
+from shirube_site.agents.models import Agent, Run
 from shirube_site.console.invitations import Invitation
 
-__all__ = ["Agent", "Invitation"]
+__all__ = ["Agent", "Invitation", "Run"]

@@ -15,12 +15,17 @@ from graphapp.extraction.llm.grounding import MAX_NAME_CHARS, Findings, ground_a
 from graphapp.extraction.llm.prompt import USER, Conversation, Question, build_messages, build_schema
 from graphapp.extraction.names import fold
 from graphapp.models import Edge, Node
-from graphapp.vocabulary import Vocabulary
+from graphapp.vocabulary import Vocabulary, load_settings
+from graphapp.workers.outages import OverQuota
 from graphapp.workers.threads import Thread
+from memory.errors import TooMany
 from memory.jobs.stages import Batch
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import complete_json
+from memory.providers.services import require_default_service
+from memory.providers.usage import check_token_quota
+from memory.tenancy.scope import tenant_scope
 
 TURNS_PER_CALL = 16
 CHARS_PER_CALL = 8000
@@ -104,9 +109,24 @@ def _list_phrases(text: str) -> list[str]:
 
 
 def ask_model(tenant: Tenant, model: str, question: Question) -> Findings:
-    """Call it with no transaction open. Raises `ProviderFailed` unless the model gave a usable answer."""
+    """Call it with no transaction open. Raises `ProviderFailed` unless the model gave a usable answer.
+
+    Unless the tenant chose `model`, it gives way to the default provider's own.
+    """
+    try:
+        check_token_quota(tenant)
+    except TooMany as error:
+        raise OverQuota(error.message) from None
+    service = require_default_service()
+    with tenant_scope(tenant.id):
+        model = model if load_settings().llm_model else service.chat_model
     schema = build_schema(question)
     completion = complete_json(
-        tenant_id=tenant.id, model=model, messages=build_messages(question), schema=schema, max_tokens=ANSWER_TOKENS
+        tenant_id=tenant.id,
+        service=service,
+        model=model,
+        messages=build_messages(question),
+        schema=schema,
+        max_tokens=ANSWER_TOKENS,
     )
     return ground_answer(question, parse_answer(completion, schema), partial(scrub_for, tenant))

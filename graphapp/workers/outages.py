@@ -15,22 +15,28 @@ from memory.providers.chat import ProviderBusy
 REST_SECONDS = 300
 
 
+class OverQuota(ProviderFailed):
+    """The tenant has no tokens left today. Another try would not help, so the local extractor takes over at once."""
+
+
 @dataclass
 class Outage:
     # Time-outs and requests for a pause since the model last answered.
     failures: int = 0
     cause: str = ""
     until: float = 0
+    over_quota: bool = False
 
     @property
     def lasting(self) -> bool:
-        return self.failures >= MAX_TRIES
+        return self.over_quota or self.failures >= MAX_TRIES
 
     @property
     def seconds_left(self) -> float:
         return max(0, self.until - time.monotonic())
 
     def note_failure(self, error: ProviderFailed) -> None:
+        self.over_quota = isinstance(error, OverQuota)
         if not isinstance(error, ProviderBusy | ProviderTimedOut):
             self.end()
             return

@@ -1,10 +1,11 @@
 """Idempotency keys. The record commits with the write that it guards, so a retry can neither repeat nor lose it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db.models.functions import Now
 
@@ -14,6 +15,8 @@ from memory.tenancy.datakey import keyed_hash, seal, unseal
 from memory.tenancy.scope import tenant_scope
 
 KEEP_RECORDS = timedelta(hours=24)
+
+_quote_holders: list[Callable[[Subject, Sequence[UUID] | None], None]] = []
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,15 @@ class IdempotencyKey:
             return outcome
 
 
-def drop_quoting_responses(subject: Subject) -> None:
-    """After text was deleted. Anyone's response may have quoted the shared scope."""
+def register_quote_holder(drop: Callable[[Subject, Sequence[UUID] | None], None]) -> None:
+    """For another table of stored responses. `drop` gets the arguments of `drop_quoting_responses`."""
+    _quote_holders.append(drop)
+
+
+def drop_quoting_responses(subject: Subject, expired: Sequence[UUID] | None = None) -> None:
+    """After text was deleted, or these sources `expired`. Anyone's response may have quoted the shared scope."""
+    for drop in _quote_holders:
+        drop(subject, expired)
     records = IdempotencyRecord.objects.filter(quotes_text=True)
     (records if subject.is_shared else records.filter(subject=subject)).update(sealed_response="", quotes_text=False)
 

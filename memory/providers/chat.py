@@ -1,7 +1,8 @@
 """Chat completions, from OpenAI or any service that speaks its protocol."""
 
+import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,22 +14,30 @@ from django.conf import settings
 from django.utils.http import parse_http_date_safe
 
 from memory.errors import ProviderFailed, ProviderTimedOut
-from memory.models import TokenUse
+from memory.models import Provider, TokenUse
+from memory.providers.services import Service, read_environment_service
 from memory.providers.usage import count_call
 from memory.text import clean_text
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai import APIStatusError, OpenAI
 
-OPENAI_URL = "https://api.openai.com/v1"
 # Well inside the time that a worker is given for one task.
 LONGEST_BACKGROUND_CALL_SECONDS = 300
 MAX_RETRY_AFTER_SECONDS = 3600
 
 
-class ProviderBusy(ProviderFailed):
+class ProviderRefused(ProviderFailed):
+    """It answered with an error. `reason` and `param` are its own codes for why, if it gave any."""
+
+    def __init__(self, message: str, status: int, reason: str = "", param: str = "") -> None:
+        super().__init__(message)
+        self.provider_status, self.reason, self.param = status, reason, param
+
+
+class ProviderBusy(ProviderRefused):
     def __init__(self, status: int, retry_after: float) -> None:
-        super().__init__(f"The model provider answered with status {status}, and asked for a pause.")
+        super().__init__(f"The model provider answered with status {status}, and asked for a pause.", status)
         self.retry_after = retry_after
 
 
@@ -42,24 +51,21 @@ class Completion:
 
 
 def has_provider() -> bool:
-    return bool(settings.OPENAI_API_KEY or settings.OPENAI_BASE_URL)
+    """Whether there is a default one. It costs one indexed query at most."""
+    return bool(read_environment_service()) or Provider.objects.filter(is_default=True).exists()
 
 
 @lru_cache(maxsize=4)
-def _build_client(base_url: str, api_key: str) -> "OpenAI":
+def get_client(service: Service) -> "OpenAI":
     from openai import OpenAI  # Slow to import, and not needed without a provider.
 
     # A local server needs no key, but the client insists on one. Callers decide about retries.
-    return OpenAI(base_url=base_url or OPENAI_URL, api_key=api_key or "none", max_retries=0)
-
-
-def get_client() -> "OpenAI":
-    return _build_client(settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY)
+    return OpenAI(base_url=service.base_url, api_key=service.api_key or "none", max_retries=0)
 
 
 @contextmanager
-def provider_errors(timeout: float) -> Iterator[None]:
-    """A provider's own message can quote the prompt or the key, so only its status is passed on."""
+def provider_errors(timeout: float, service: Service) -> Iterator[None]:
+    """A provider's own message can quote the prompt or the key, so only its status and its codes are passed on."""
     import openai
 
     try:
@@ -67,16 +73,27 @@ def provider_errors(timeout: float) -> Iterator[None]:
     except (openai.APITimeoutError, TimeoutError):
         raise ProviderTimedOut(f"The model provider did not answer within {timeout:g} seconds.") from None
     except openai.APIConnectionError:
-        raise ProviderFailed("The model provider could not be reached. Check OPENAI_BASE_URL.") from None
+        address = f"the address of {service.name}" if service.name else "OPENAI_BASE_URL"
+        raise ProviderFailed(f"The model provider could not be reached. Check {address}.") from None
     except openai.APIStatusError as error:
-        if pause := _read_pause(error.response.headers.get("Retry-After", "")):
-            raise ProviderBusy(error.status_code, pause) from None
-        hints = {401: " Check OPENAI_API_KEY.", 404: " Check the model's name.", 429: " Its rate or quota is used up."}
-        status = error.status_code
-        raise ProviderFailed(f"The model provider answered with status {status}.{hints.get(status, '')}") from None
-    except (openai.APIError, ValueError, AttributeError, LookupError, TypeError, OverflowError):
+        raise _explain_status(error, service) from None
+    except (openai.APIError, ValueError, AttributeError, LookupError, TypeError, OverflowError) as error:
+        if type(error) is openai.APIError:
+            raise ProviderFailed("The model provider reported an error in the middle of its answer.") from None
         # The client does not validate a reply: one of another shape fails where it is read.
         raise ProviderFailed("The model provider's reply does not follow the OpenAI protocol.") from None
+
+
+def _explain_status(error: "APIStatusError", service: Service) -> ProviderRefused:
+    status = error.status_code
+    if pause := _read_pause(error.response.headers.get("Retry-After", "")):
+        return ProviderBusy(status, pause)
+    key = f"the key of {service.name}" if service.name else "OPENAI_API_KEY"
+    hints = {401: f" Check {key}.", 404: " Check the model's name.", 429: " Its rate or quota is used up."}
+    reasons = [code for code in (error.code, error.type) if re.fullmatch(r"[a-z]+(_[a-z]+){1,6}", str(code))]
+    param = str(error.param) if re.fullmatch(r"[a-z_]{1,30}(\[\d{1,3}\]|\.[a-z_]{1,30}){0,6}", str(error.param)) else ""
+    message = f"The model provider answered with status {status}.{hints.get(status, '')}"
+    return ProviderRefused(message, status, str(reasons[0]) if reasons else "", param)
 
 
 def _read_pause(header: str) -> float:
@@ -87,48 +104,34 @@ def _read_pause(header: str) -> float:
     return min(seconds, MAX_RETRY_AFTER_SECONDS) if seconds > 0 else 0
 
 
-def complete_chat(*, tenant_id: UUID, model: str, messages: Sequence[Any]) -> Completion:
-    timeout = settings.SHIRUBE_MODEL_TIMEOUT_SECONDS
-    completion = _complete(tenant_id, TokenUse.Purpose.RUNS, timeout, model=model, messages=messages)
-    if not completion.text:
-        raise ProviderFailed("The model provider returned an empty answer.")
-    return completion
+def read_token_counts(usage: Mapping[str, Any]) -> dict[str, int]:
+    names = ("prompt_tokens", "completion_tokens", "total_tokens")
+    return {name: min(max(int(usage.get(name) or 0), 0), 2**31) for name in names}
 
 
 def complete_json(
-    *, tenant_id: UUID, model: str, messages: Sequence[Any], schema: dict[str, Any], max_tokens: int
+    *, tenant_id: UUID, service: Service, model: str, messages: Sequence[Any], schema: dict[str, Any], max_tokens: int
 ) -> Completion:
     """Ask for JSON of a strict schema. Not every server holds its model to that, so the caller checks the text."""
-    return _complete(
-        tenant_id,
-        TokenUse.Purpose.EXTRACTION,
-        min(settings.SHIRUBE_MODEL_TIMEOUT_SECONDS, LONGEST_BACKGROUND_CALL_SECONDS),
-        model=model,
-        messages=messages,
-        max_completion_tokens=max_tokens,
-        response_format={"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}},
-    )
-
-
-def _complete(tenant_id: UUID, purpose: str, timeout: float, **request: Any) -> Completion:
+    timeout = min(settings.SHIRUBE_MODEL_TIMEOUT_SECONDS, LONGEST_BACKGROUND_CALL_SECONDS)
+    shape = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+    request = {"model": model, "messages": messages, "max_completion_tokens": max_tokens, "response_format": shape}
     usage: dict[str, int] = {}
     try:
-        with provider_errors(timeout):
-            reply = _send(timeout, request)
-            names = ("prompt_tokens", "completion_tokens", "total_tokens")
-            usage = {name: min(max(int(getattr(reply.usage, name, 0) or 0), 0), 2**31) for name in names}
+        with provider_errors(timeout, service):
+            reply = _send(service, timeout, request)
+            usage = read_token_counts(dict(reply.usage or {}))
             choice = reply.choices[0]
             text = clean_text(choice.message.content or choice.message.refusal or "").strip()
             refused = bool(choice.message.refusal) or choice.finish_reason == "content_filter"
-            model = clean_text(str(reply.model or request["model"]))
-            return Completion(text, model, str(choice.finish_reason), usage, refused)
+            return Completion(text, clean_text(str(reply.model or model)), str(choice.finish_reason), usage, refused)
     finally:
-        count_call(tenant_id, purpose, request["model"], usage)
+        count_call(tenant_id, TokenUse.Purpose.EXTRACTION, model, usage)
 
 
-def _send(timeout: float, request: dict[str, Any]) -> Any:
+def _send(service: Service, timeout: float, request: dict[str, Any]) -> Any:
     """The client's time-out is for each read, so a server that trickles bytes never meets it. This one is for all."""
-    client = get_client()
+    client = get_client(service)
     pool = ThreadPoolExecutor(1)
     try:
         return pool.submit(lambda: client.chat.completions.create(timeout=timeout, **request)).result(timeout)

@@ -7,6 +7,7 @@ import numpy as np
 from memory.errors import ProviderFailed
 from memory.providers.chat import ProviderBusy as ProviderBusy
 from memory.providers.chat import get_client, provider_errors
+from memory.providers.services import read_environment_service, require_default_service
 
 MODEL = "text-embedding-3-small"
 DIMENSIONS = 1536
@@ -38,8 +39,10 @@ def _split(texts: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _request(texts: list[str], timeout: float) -> np.ndarray:
-    with provider_errors(timeout):
-        reply = get_client().embeddings.create(model=MODEL, input=texts, timeout=timeout)
+    # The environment's comes first: a new default for chat must not change where the stored vectors come from.
+    service = read_environment_service() or require_default_service()
+    with provider_errors(timeout, service):
+        reply = get_client(service).embeddings.create(model=MODEL, input=texts, timeout=timeout)
         rows = sorted(reply.data, key=lambda row: row.index)
         vectors = np.array([row.embedding for row in rows], dtype=np.float32)
     if [row.index for row in rows] != list(range(len(texts))) or vectors.shape != (len(texts), DIMENSIONS):

@@ -1,15 +1,16 @@
 """Counting each tenant's calls and tokens."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F
+from django.conf import settings
+from django.db.models import F, Sum
 from django.utils import timezone
 
-from memory.errors import Invalid
-from memory.models import TokenUse
+from memory.errors import Invalid, TooMany
+from memory.models import Tenant, TokenUse
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
@@ -26,6 +27,24 @@ def count_call(tenant_id: UUID, purpose: str, model: str, usage: Mapping[str, in
             calls=F("calls") + 1,
             prompt_tokens=F("prompt_tokens") + usage.get("prompt_tokens", 0),
             completion_tokens=F("completion_tokens") + usage.get("completion_tokens", 0),
+        )
+
+
+def check_token_quota(tenant: Tenant) -> None:
+    """Before a call. Its size is not known yet, so the calls that are under way can go past the quota."""
+    quota = settings.SHIRUBE_MAX_DAILY_TOKENS if tenant.max_daily_tokens is None else tenant.max_daily_tokens
+    if not quota:
+        return
+    now = timezone.now()
+    with tenant_scope(tenant.id):
+        used = TokenUse.objects.filter(day=now.date()).aggregate(
+            tokens=Sum(F("prompt_tokens") + F("completion_tokens"), default=0)
+        )
+    if used["tokens"] >= quota:
+        raise TooMany(
+            f"This tenant's quota of {quota:,} model tokens a day is used up. It starts again at midnight UTC.",
+            retry_after=(datetime.combine(now.date() + timedelta(1), time(), UTC) - now).total_seconds(),
+            code="token_quota_exceeded",
         )
 
 

@@ -7,6 +7,7 @@ from django.db import IntegrityError
 from memory.errors import Conflict, Invalid, found
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, scrub_for, take_in
+from memory.providers.named import list_provider_names
 from memory.subjects import shared_scope
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -41,6 +42,9 @@ def _save(actor: Actor, agent: Agent, fields: dict[str, Any], action: Action) ->
             intake = take_in(actor.tenant, value)
             record_scrubbing(actor, shared_scope(), "definition", [(agent.id, intake)])
             value = intake.content
+        elif name == "provider":
+            if value and value not in (known := list_provider_names()):
+                raise Invalid.field(name, f"No such provider. Those that are set up: {', '.join(known) or 'none'}.")
         elif isinstance(value, str):
             value = scrub_for(actor.tenant, value)
             if value.findings:

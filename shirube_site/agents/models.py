@@ -1,8 +1,10 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from memory.privacy.fields import ScrubbedTextField
-from memory.tenancy.tables import TenantModel
+from memory.models import Session, Subject
+from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
+from memory.tenancy.tables import Link, TenantModel
 
 
 class Agent(TenantModel):
@@ -10,6 +12,8 @@ class Agent(TenantModel):
     instructions = ScrubbedTextField()
     # Empty for the instance's default.
     model = ScrubbedTextField(default="")
+    # A provider's name. Empty for the default one.
+    provider = models.TextField(default="", db_default="")
     graph = models.BooleanField(default=False)
     memory = models.BooleanField(default=False)
     sessions = models.BooleanField(default=False)
@@ -18,3 +22,59 @@ class Agent(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "name"], name="one_agent_per_name")]
+
+
+class Run(TenantModel):
+    """The record of one answer, or of the attempt at one: see `records`."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        COMPLETED = "completed"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Via(models.TextChoices):
+        RUNS = "runs"
+        CHAT = "chat_completions"
+        PLAYGROUND = "playground"
+
+    # Empty while nothing is stored about the person. The run then holds no text.
+    subject = Link(Subject, null=True)
+    session = Link(Session, null=True, keep=True)
+    agent_name = models.TextField()
+    via = models.TextField(choices=Via)
+    streamed = models.BooleanField(default=False)
+    status = models.TextField(choices=Status, default=Status.RUNNING)
+    error_code = models.TextField(default="")
+    error = models.TextField(default="")
+    provider = models.TextField(default="")
+    model = models.TextField(default="")
+    prompt = ScrubbedTextField(default="")
+    context = ScrubbedTextField(default="")
+    output = ScrubbedTextField(default="")
+    # {"calls": [{name, arguments, result}]}
+    tools = ScrubbedJsonField(default=dict)
+    # The messages and memories that the text may quote, and whether it may quote the shared scope.
+    sources = ArrayField(models.UUIDField(), default=list)
+    quotes_shared = models.BooleanField(default=True)
+    text_removed_at = models.DateTimeField(null=True)
+    # Keyed hashes by which a conversation that is sent again is known: see `integrations.chat.threads`.
+    marks = ArrayField(models.TextField(), default=list)
+    warnings = ArrayField(models.TextField(), default=list)
+    model_calls = models.IntegerField(default=0)
+    tool_calls = models.IntegerField(default=0)
+    prompt_tokens = models.BigIntegerField(default=0)
+    completion_tokens = models.BigIntegerField(default=0)
+    # Milliseconds, by name.
+    timings = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "created_at"], name="run_by_age"),
+            models.Index(fields=["tenant", "subject", "created_at"], name="run_by_subject"),
+            models.Index(fields=["tenant", "expires_at"], name="run_by_expiry"),
+            models.Index(fields=["tenant"], condition=models.Q(quotes_shared=True), name="run_quoting_shared"),
+            models.Index(fields=["tenant"], condition=models.Q(status="running"), name="run_under_way"),
+        ]

@@ -1,94 +1,208 @@
-"""A run: read what is remembered, ask the model, and store the exchange. The two halves share no transaction."""
+"""The two ends of a run: reading what is remembered, and storing the exchange. `loop` is the part between them."""
 
-import uuid
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 from uuid import UUID
 
-from django.conf import settings
+from django.db import DatabaseError, InterfaceError
+from django.utils import timezone
 
+from memory.errors import ProviderFailed, ShirubeError
+from memory.jobs.backlog import check_backlog, exempt_from_quota
 from memory.messages import NewMessage, StoredMessages, store_messages
-from memory.models import Message
-from memory.privacy.intake import scrub_for
-from memory.providers.chat import Completion, complete_chat, has_provider
+from memory.models import Memory, Message
+from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.privacy.scrubbing import ScrubError
+from memory.providers.live import load_client
+from memory.providers.services import find_service
+from memory.providers.usage import check_token_quota
+from memory.retention import default_expiry
 from memory.sessions import find_client_session, read_short_term
 from memory.tenancy.actors import Actor
+from memory.tenancy.limits import MAX_TEXT_CHARS
 from memory.tenancy.scope import tenant_scope
 from memory.text import clean_text
 from shirube_site.agents.context import build_context
 from shirube_site.agents.definitions import find_agent
-from shirube_site.agents.fitting import Context
-from shirube_site.agents.layout import NOTICE
-from shirube_site.agents.models import Agent
+from shirube_site.agents.exchange import RECALL_ONLY, Exchange
+from shirube_site.agents.models import Run
+from shirube_site.agents.records import SubjectErased, lock_run_subject, start_record
+from shirube_site.agents.tools import ToolResult, quote_context
 
-RECALL_ONLY = "recall-only"
-
-
-@dataclass(frozen=True, repr=False)
-class Run:
-    id: UUID
-    agent: Agent
-    user_id: str
-    session_id: str | None
-    prompt: str
-    context: Context
-    completion: Completion
+CANCELLATIONS = {
+    "client_left": "The client left, or the server was stopped, before the answer was complete.",
+    "repeated": "Another request with the same Idempotency-Key finished first.",
+}
 
 
-def answer_prompt(*, actor: Actor, agent_name: str, user_id: str, prompt: str, session_id: str | None = None) -> Run:
+@contextmanager
+def open_run(*, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool) -> Iterator[Exchange]:
+    """Records that the run has begun. The block gathers what the model is told; if that fails, so does the run."""
     actor.require("read")
-    tenant = actor.tenant
+    tenant, now = actor.tenant, timezone.now()
     with tenant_scope(tenant.id):
         agent = find_agent(agent_name)
-        history = _read_history(actor, user_id, session_id) if agent.sessions and session_id and has_provider() else []
-    context = build_context(
-        actor=actor,
-        user_id=user_id,
-        query=prompt,
-        include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
-        session_id=session_id if agent.sessions and not has_provider() else None,
-        leave_out={message.id for message in history},
-    )
-    if has_provider():
-        messages = [
-            {"role": "system", "content": "\n\n".join(filter(None, [agent.instructions, context.text]))},
-            *({"role": message.role, "content": message.content} for message in history),
-            {"role": "user", "content": _live_turn(actor, prompt)},
-        ]
-        completion = complete_chat(
-            tenant_id=tenant.id, model=agent.model or settings.SHIRUBE_CHAT_MODEL, messages=messages
+        if service := find_service(agent.provider):
+            check_token_quota(tenant)
+        check_backlog(tenant.id)
+        run = Run(
+            agent_name=agent.name,
+            via=via,
+            streamed=stream,
+            provider=service.name if service else "",
+            model=(agent.model or service.chat_model) if service else RECALL_ONLY,
+            created_at=now,
+            expires_at=default_expiry(tenant, Memory.Type.EPISODIC, now),
         )
-    else:
-        completion = _list_recalled(context)
-    return Run(uuid.uuid4(), agent, user_id, session_id, prompt, context, completion)
+        start_record(run, user_id)
+    exchange = Exchange(actor, agent, run, user_id, prompt, service, offers_tools=agent.tools)
+    try:
+        yield exchange
+        exchange.mark_time("context_ms")
+        if service:
+            load_client()
+    except BaseException as error:
+        abandon_run(exchange, error)
+        raise
 
 
-def store_run(*, actor: Actor, run: Run) -> StoredMessages:
-    messages = [NewMessage(Message.Role.USER, run.prompt, metadata={"run_id": str(run.id)})]
+def recall_for(exchange: Exchange, *, session_id: str | None, leave_out: Collection[UUID] = ()) -> list[dict[str, Any]]:
+    """Fills in the context. Returns the session's latest messages, if the agent and its model are to have them."""
+    agent, tenant, history = exchange.agent, exchange.actor.tenant, []
+    session_id = session_id if agent.sessions else None
+    if session_id and exchange.service:
+        with tenant_scope(tenant.id):
+            recent = read_short_term(tenant, find_client_session(exchange.user_id, session_id))
+        # Stored text must not come back with a system's authority, and a tool result is invalid without its call.
+        history = [message for message in recent if message.role in (Message.Role.USER, Message.Role.ASSISTANT)]
+    exchange.context = build_context(
+        actor=exchange.actor,
+        user_id=exchange.user_id,
+        query=exchange.prompt,
+        include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
+        session_id=None if exchange.service else session_id,
+        leave_out={*leave_out, *(message.id for message in history)},
+    )
+    exchange.quote(quote_context(exchange.context))
+    exchange.quote(ToolResult({}, [message.id for message in history]))
+    exchange.warn(*exchange.context.warnings)
+    return [{"role": message.role, "content": message.content} for message in history]
+
+
+def write_system_prompt(exchange: Exchange, callers: str = "") -> str:
+    return "\n\n".join(filter(None, [exchange.agent.instructions, callers, exchange.context.text]))
+
+
+def prepare_run(
+    *,
+    actor: Actor,
+    agent_name: str,
+    user_id: str,
+    prompt: str,
+    session_id: str | None = None,
+    via: str = Run.Via.RUNS,
+    stream: bool = False,
+) -> Exchange:
+    with open_run(
+        actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream
+    ) as exchange:
+        history = recall_for(exchange, session_id=session_id)
+        live = scrub_for(actor.tenant, prompt) if actor.tenant.scrub_model_input else clean_text(prompt)
+        system = {"role": "system", "content": write_system_prompt(exchange)}
+        exchange.request = {"messages": [system, *history, {"role": "user", "content": live}]}
+    return exchange
+
+
+def finish_run(exchange: Exchange, *, session_id: str | None) -> StoredMessages:
+    if not exchange.output:
+        raise ProviderFailed("The model provider returned an empty answer.")
+    with tenant_scope(exchange.actor.tenant.id):
+        stored = store_turns(exchange, [exchange.prompt], with_answer=True, session_id=session_id)
+        close_run(exchange, Run.Status.COMPLETED)
+    return stored
+
+
+def store_turns(
+    exchange: Exchange, said: Sequence[str], *, with_answer: bool, session_id: str | None
+) -> StoredMessages:
+    """Call it in the tenant's scope, and close the run in the same one."""
+    turns = [(Message.Role.USER, text) for text in said]
     # A recall-only answer is a copy of other stored text. Stored, it would be recalled again, and outlive its sources.
-    if run.completion.model != RECALL_ONLY:
-        messages.append(NewMessage(Message.Role.ASSISTANT, run.completion.text, metadata={"run_id": str(run.id)}))
-    return store_messages(
-        actor=actor,
-        user_id=run.user_id,
-        messages=messages,
-        session_id=run.session_id,
-        agent_id=run.agent.name,
-        feed_graph=run.agent.graph,
+    if with_answer and exchange.service and exchange.output:
+        turns.append((Message.Role.ASSISTANT, _cut(exchange, exchange.output)))
+    # The backlog was checked before the model was paid for.
+    with exempt_from_quota():
+        stored = store_messages(
+            actor=exchange.actor,
+            user_id=exchange.lock_user_id(),
+            messages=[NewMessage(role, text, metadata={"run_id": str(exchange.run.id)}) for role, text in turns],
+            session_id=session_id,
+            agent_id=exchange.agent.name,
+            feed_graph=exchange.agent.graph,
+        )
+    for message in filter(None, stored.messages):
+        exchange.run.session_id = message.session_id
+        exchange.sources.add(message.id)
+    return stored
+
+
+def _cut(exchange: Exchange, text: str) -> str:
+    if len(text) <= MAX_TEXT_CHARS:
+        return text
+    exchange.warn("stored_answer_cut")
+    # Scrubbed first: half of an identifier would not be recognised.
+    return scrub_for(exchange.actor.tenant, text)[:MAX_TEXT_CHARS]
+
+
+def close_run(exchange: Exchange, status: str, *, code: str = "", message: str = "", with_text: bool = True) -> None:
+    """Call it in the tenant's scope. Afterwards `exchange.run.text_removed_at` says whether its text is gone."""
+    run, tenant, usage = exchange.run, exchange.actor.tenant, exchange.usage
+    row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
+    if with_text and lock_run_subject(run, exchange.user_id):
+        kept = row.filter(text_removed_at=None).update(
+            prompt=scrub_for(tenant, exchange.prompt),
+            context=scrub_for(tenant, exchange.context.text),
+            output=scrub_for(tenant, _cut(exchange, exchange.output)),
+            tools=scrub_json_for(tenant, {"calls": exchange.tool_calls}),
+            sources=list(exchange.sources),
+            quotes_shared=exchange.quotes_shared,
+        )
+        run.text_removed_at = None if kept else timezone.now()
+        row.update(session=run.session_id, marks=run.marks)
+    else:
+        row.update(quotes_shared=False)
+    exchange.mark_time("total_ms")
+    row.update(
+        status=status,
+        error_code=code,
+        error=message,
+        model=exchange.model,
+        warnings=exchange.warnings,
+        model_calls=len(exchange.answers) if exchange.service else 0,
+        tool_calls=len(exchange.tool_calls),
+        prompt_tokens=usage["prompt_tokens"],
+        completion_tokens=usage["completion_tokens"],
+        timings=dict(exchange.timings),
     )
 
 
-def _read_history(actor: Actor, user_id: str, session_id: str) -> list[Message]:
-    recent = read_short_term(actor.tenant, find_client_session(user_id, session_id))
-    # Stored text must not come back with a system's authority, and a tool result is invalid without its call.
-    return [message for message in recent if message.role in (Message.Role.USER, Message.Role.ASSISTANT)]
-
-
-def _live_turn(actor: Actor, prompt: str) -> str:
-    return scrub_for(actor.tenant, prompt) if actor.tenant.scrub_model_input else clean_text(prompt)
-
-
-def _list_recalled(context: Context) -> Completion:
-    recalled = context.text.removeprefix(NOTICE).strip()
-    text = f"This is what I recall:\n\n{recalled}" if recalled else "I recall nothing about this."
-    usage = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
-    return Completion(f"No model provider is set up. {text}", RECALL_ONLY, "stop", usage)
+def abandon_run(exchange: Exchange, error: BaseException | None, *, code: str = "client_left") -> None:
+    """Records a run that failed or, with no error, was cancelled. If the database is away, the sweep closes it."""
+    status, message = Run.Status.FAILED, "The server's log says what went wrong."
+    if error is None:
+        status, message = Run.Status.CANCELLED, CANCELLATIONS[code]
+    elif isinstance(error, ShirubeError):
+        code, message = error.code, error.message
+    else:
+        code = "scrub_failed" if isinstance(error, ScrubError) else "internal_error"
+    # What a transaction that was rolled back noted on the run is not true.
+    exchange.run.session_id, exchange.run.marks = None, []
+    with suppress(DatabaseError, InterfaceError):
+        exchange.count_calls()
+        try:
+            with tenant_scope(exchange.actor.tenant.id):
+                close_run(exchange, status, code=code, message=message)
+        except (SubjectErased, ScrubError):
+            with tenant_scope(exchange.actor.tenant.id):
+                close_run(exchange, status, code=code, message=message, with_text=False)

@@ -23,11 +23,14 @@ class AgentIn(Input):
         error_messages={"invalid": "Use letters, digits, spaces, dots, hyphens and underscores."},
     )
     instructions = Text(allow_blank=True)
-    model = s.CharField(max_length=200, allow_blank=True, required=False, help_text="SHIRUBE_CHAT_MODEL by default.")
+    model = s.CharField(max_length=200, allow_blank=True, required=False, help_text="The provider's, by default.")
+    provider = s.CharField(
+        max_length=100, allow_blank=True, required=False, help_text="The name of one that the administrator set up."
+    )
     graph = s.BooleanField(required=False, help_text="Read and feed the graph.")
     memory = s.BooleanField(required=False, help_text="Recall memories and past messages.")
     sessions = s.BooleanField(required=False, help_text="Give the model the session's latest messages.")
-    tools = s.BooleanField(required=False, help_text="Stored, but runs do not offer tools yet.")
+    tools = s.BooleanField(required=False, help_text="Let the model recall, save and query the graph.")
 
 
 class AgentOut(Output):
@@ -35,6 +38,7 @@ class AgentOut(Output):
     name = s.CharField()
     instructions = s.CharField(allow_blank=True)
     model = s.CharField(allow_null=True)
+    provider = s.CharField(allow_null=True)
     graph = s.BooleanField()
     memory = s.BooleanField()
     sessions = s.BooleanField()
@@ -44,7 +48,8 @@ class AgentOut(Output):
 
 def describe_agent(agent: Agent) -> dict[str, Any]:
     plain = {name: getattr(agent, name) for name in ("name", "instructions", "graph", "memory", "sessions", "tools")}
-    return {"id": str(agent.id), **plain, "model": agent.model or None, "created_at": iso(agent.created_at)}
+    chosen = {"model": agent.model or None, "provider": agent.provider or None}
+    return {"id": str(agent.id), **plain, **chosen, "created_at": iso(agent.created_at)}
 
 
 class AgentsView(ApiView):

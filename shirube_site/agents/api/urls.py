@@ -6,4 +6,6 @@ urlpatterns = [
     *route("agents", agents.AgentsView),
     *route("agents/<str:name>", agents.AgentView),
     *route("agents/<str:name>/runs", runs.RunsView),
+    *route("runs", runs.RunListView),
+    *route("runs/<uuid:run_id>", runs.RunView),
 ]

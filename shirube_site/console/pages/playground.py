@@ -7,6 +7,7 @@ from django.http import HttpResponse, JsonResponse
 from rest_framework import serializers as s
 
 from graphapp.reading import read_latest_changes
+from memory.api.errors import explain_exception, request_id
 from memory.api.fields import Id, Input, Text
 from memory.errors import ProviderFailed
 from memory.jobs.progress import read_job
@@ -18,9 +19,11 @@ from memory.shapes import describe_hit
 from memory.subjects import find_subject
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.context import build_context
+from shirube_site.agents.detached import detach
 from shirube_site.agents.fitting import TRUNCATED, Context
-from shirube_site.agents.models import Agent
-from shirube_site.agents.runs import RECALL_ONLY, answer_prompt, store_run
+from shirube_site.agents.loop import carry_out
+from shirube_site.agents.models import Agent, Run
+from shirube_site.agents.runs import finish_run, prepare_run
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.pages.explorer import list_recent_subjects, record_visit, render_part
@@ -101,16 +104,21 @@ def preview_context(request: ConsoleRequest) -> HttpResponse:
 
 @action("playground/chat/", "playground_chat", Right.DATA)
 def chat(request: ConsoleRequest) -> HttpResponse:
-    try:
-        run = answer_prompt(actor=request.actor, **read_form(request.POST, ChatIn))
-    except ProviderFailed as error:
-        raise type(error)(f"{error.message} Nothing was stored. Send it again when that is mended.") from None
-    stored = store_run(actor=request.actor, run=run)
-    turns = render_part(
-        request, "playground_turns", run=run, said=stored.messages[0], recall_only=run.completion.model == RECALL_ONLY
-    )
-    context = _show_context(request, run.user_id, run.context, run.agent)
-    return JsonResponse({"turns": turns, "context": context, "job_id": stored.job_id})
+    asked = read_form(request.POST, ChatIn)
+    exchange = prepare_run(actor=request.actor, via=Run.Via.PLAYGROUND, **asked)
+
+    def finish() -> HttpResponse:
+        stored = finish_run(exchange, session_id=asked["session_id"])
+        turns = render_part(request, "playground_turns", exchange=exchange, said=stored.messages[0])
+        context = _show_context(request, exchange.user_id, exchange.context, exchange.agent)
+        return JsonResponse({"turns": turns, "context": context, "job_id": stored.job_id})
+
+    def explain(error: Exception) -> JsonResponse:
+        problem = explain_exception(error, request_id(request))
+        advice = " Nothing was stored. Send it again when that is mended." * isinstance(error, ProviderFailed)
+        return JsonResponse({"error": problem.message + advice}, status=problem.status)
+
+    return detach(request, lambda _: carry_out(exchange, finish), explain)
 
 
 @page("playground/facts/", "playground_facts")

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from memory.api.base import route
+from shirube_site.integrations.chat import views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    *route("chat/completions", views.CompletionsView),
+    *route("models", views.ModelsView),
+    *route("models/<str:name>", views.ModelView),
+]

@@ -4,7 +4,8 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from memory.errors import found
-from memory.providers.chat import has_provider
+from memory.providers.named import list_provider_names
+from memory.providers.services import find_service
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.api.agents import AgentIn
 from shirube_site.agents.definitions import change_agent, create_agent, delete_agent
@@ -22,26 +23,28 @@ def _find(request: ConsoleRequest, agent_id: UUID) -> Agent:
 
 @page("settings/agents/", "agents", Right.AGENTS)
 def list_agents(request: ConsoleRequest) -> HttpResponse:
+    default = find_service()
     return show(
         request,
         "settings/agents",
         "Agents",
         rows=paginate(request, Agent.objects.order_by("name")),
-        default_model=settings.SHIRUBE_CHAT_MODEL,
-        has_provider=has_provider(),
+        default_model=default.chat_model if default else settings.SHIRUBE_CHAT_MODEL,
+        has_provider=bool(default),
+        providers=list_provider_names(),
     )
 
 
 @page("settings/agents/new/", "new_agent", Right.AGENTS)
 def show_new_agent(request: ConsoleRequest) -> HttpResponse:
     draft = {"graph": True, "memory": True, "sessions": True}
-    return show(request, "settings/agent", "New agent", agent=draft, default_model=settings.SHIRUBE_CHAT_MODEL)
+    return show(request, "settings/agent", "New agent", agent=draft, providers=list_provider_names())
 
 
 @page("settings/agents/<uuid:agent_id>/", "agent", Right.AGENTS)
 def show_agent(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
     agent = _find(request, agent_id)
-    return show(request, "settings/agent", "Edit agent", agent=agent, default_model=settings.SHIRUBE_CHAT_MODEL)
+    return show(request, "settings/agent", "Edit agent", agent=agent, providers=list_provider_names())
 
 
 @action("settings/agents/create/", "create_agent", Right.AGENTS)

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from memory.errors import Conflict
-from memory.models import ApiKey, Member, Tenant
+from memory.models import ApiKey, Member, Provider, Tenant
 from memory.privacy.scrubbing import missing_name_model
-from memory.providers.chat import OPENAI_URL, has_provider
+from memory.providers.services import OPENAI_URL, read_environment_service
 from memory.recall.embedders import display_name
 from memory.tenancy.tenants import create_tenant, delete_tenant
 from shirube_site.console.access import Right
@@ -70,7 +70,8 @@ def show_providers(request: ConsoleRequest) -> HttpResponse:
         request,
         "settings/providers",
         "Providers",
-        has_provider=has_provider(),
+        providers=list(Provider.objects.order_by("name")),
+        in_environment=bool(read_environment_service()),
         has_key=bool(settings.OPENAI_API_KEY),
         origin=_describe_origin(settings.OPENAI_BASE_URL or OPENAI_URL),
         default_model=settings.SHIRUBE_CHAT_MODEL,

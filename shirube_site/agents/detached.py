@@ -1,0 +1,140 @@
+"""Finishing a request on the event loop, after its view has given back its thread and its database connection.
+
+A view that waits for a model is an ordinary view, with the usual middleware, checks and errors. It does the quick part
+of its work and returns `detach(...)`. `serve` then holds back Django's response, keeps its headers, and awaits the
+rest, which it cancels if the client leaves. Django's ASGI handler would hold a thread and a connection throughout.
+"""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from memory.api.errors import request_id
+from memory.providers.live import close_connections
+
+logger = logging.getLogger("shirube.runs")
+
+SLOT = "shirube.detached"
+# What the middleware sees, and logs, in place of the answer.
+HANDED_OVER = 202
+# The last one keeps nginx from buffering.
+STREAM_HEADERS = {"Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+
+
+class Events:
+    """Server-sent events. The response begins with the first one, so that an error before it has its own status."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.headers = dict(STREAM_HEADERS)
+        self.begun = False
+
+    async def send(self, data: dict[str, Any] | str, name: str = "") -> None:
+        if not self.begun:
+            self.begun = True
+            await self._send(_start(200, self.headers))
+        text = f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
+        body = f"event: {name}\n{text}" if name else text
+        await self._send({"type": "http.response.body", "body": body.encode(), "more_body": True})
+
+
+@dataclass(frozen=True)
+class Rest:
+    """`answer` returns a response, or sends events and returns None. `explain` gives the response for an exception."""
+
+    answer: Callable[[Events], Awaitable[HttpResponse | None]]
+    explain: Callable[[Exception], JsonResponse]
+    request_id: str
+
+
+def detach(
+    request: HttpRequest,
+    answer: Callable[[Events], Awaitable[HttpResponse | None]],
+    explain: Callable[[Exception], JsonResponse],
+) -> HttpResponse:
+    rest = Rest(answer, explain, request_id(request))
+    scope: Any = request.META.get("asgi.scope", {})
+    if SLOT not in scope:
+        return asyncio.run(_gather(rest))
+    scope[SLOT].append(rest)
+    return HttpResponse(status=HANDED_OVER)
+
+
+async def serve(django: Callable[..., Awaitable[None]], scope: dict[str, Any], receive: Any, send: Send) -> None:
+    """`receive` must have given Django the whole body by the time that a view detaches."""
+    slot: list[Rest] = []
+    kept: list[tuple[bytes, bytes]] = []
+
+    async def hold_back(message: dict[str, Any]) -> None:
+        if slot and message["type"] == "http.response.start":
+            if message["status"] == HANDED_OVER:
+                kept.extend(pair for pair in message["headers"] if pair[0] not in (b"content-type", b"content-length"))
+            else:
+                slot.clear()  # A middleware failed after the view.
+        if not slot:
+            await send(message)
+
+    async def send_with_headers(message: dict[str, Any]) -> None:
+        await send(message | {"headers": [*kept, *message["headers"]]} if "headers" in message else message)
+
+    await django(scope | {SLOT: slot}, receive, hold_back)
+    if not slot:
+        return
+    tasks = [asyncio.create_task(_finish(slot[0], send_with_headers)), asyncio.create_task(_wait_for_leaving(receive))]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def _wait_for_leaving(receive: Any) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _finish(rest: Rest, send: Send) -> None:
+    events = Events(send)
+    try:
+        response = await rest.answer(events)
+    except Exception as error:  # noqa: BLE001 - the request's boundary, where `explain` logs what is unexpected.
+        response = rest.explain(error)
+        level = logging.ERROR if response.status_code >= 500 else logging.INFO
+        logger.log(level, "request %s ended with status %s", rest.request_id, response.status_code)
+        if events.begun:
+            await events.send(response.content.decode(), "error")
+    if response is None or events.begun:
+        await send({"type": "http.response.body", "body": b""})
+    else:
+        await send(_start(response.status_code, {**response.headers, "Content-Length": str(len(response.content))}))
+        await send({"type": "http.response.body", "body": response.content})
+
+
+def _start(status: int, headers: dict[str, str]) -> dict[str, Any]:
+    pairs = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+    return {"type": "http.response.start", "status": status, "headers": pairs}
+
+
+async def _gather(rest: Rest) -> HttpResponse:
+    """Without Shirube's own web server, as under Django's test client, the view waits, and a stream comes whole."""
+    response = HttpResponse()
+
+    async def keep(message: dict[str, Any]) -> None:
+        response.status_code = message.get("status", response.status_code)
+        for name, value in message.get("headers", []):
+            response[name.decode()] = value.decode()
+        response.write(message.get("body", b""))
+
+    try:
+        await _finish(rest, keep)
+    finally:
+        await close_connections()
+    return response

@@ -1,0 +1,177 @@
+"""The middle of a run: asking the model, and answering its calls to the memory tools, for a bounded number of rounds.
+
+It runs on the event loop. While it waits for the model it holds no thread, connection, transaction or lock.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol, TypeVar
+from uuid import UUID, uuid4
+
+from memory.errors import ProviderFailed, ProviderTimedOut, TooMany
+from memory.privacy.idempotency import IdempotencyKey, Outcome
+from memory.providers.answers import Answer, Json, read_call
+from memory.providers.live import call_model
+from memory.providers.services import Service
+from memory.providers.usage import check_token_quota
+from shirube_site.agents.exchange import BETWEEN_ROUNDS, RECALL_ONLY, Exchange
+from shirube_site.agents.layout import NOTICE
+from shirube_site.agents.records import longest_run_seconds
+from shirube_site.agents.runs import abandon_run
+from shirube_site.agents.toolbox import DEFINITIONS, parse_arguments, use_tools
+from shirube_site.runtime.threads import run_in_thread
+
+T = TypeVar("T")
+
+MAX_TOOL_ROUNDS = 5
+# For each tenant, in each web process. All tenants share the 1,000 connections of the provider's client.
+MAX_RUNS_AT_ONCE = 200
+
+_under_way: Counter[UUID] = Counter()
+
+
+class Listener(Protocol):
+    """Whoever streams the run."""
+
+    async def hear_chunk(self, chunk: Json) -> None: ...
+
+    async def hear_tool(self, call: Json) -> None: ...
+
+
+async def carry_out(
+    exchange: Exchange,
+    finish: Callable[[], T],
+    listener: Listener | None = None,
+    on_cancel: Callable[[], None] | None = None,
+) -> T:
+    """Get the answer, and then call `finish` in a thread to store it. However it ends, the run is recorded."""
+
+    def count_and_finish() -> T:
+        exchange.count_calls()
+        return finish()
+
+    try:
+        if exchange.service:
+            await _converse_within_limits(exchange, exchange.service, listener)
+        else:
+            await _list_recalled(exchange, listener)
+        return await _do_whole(count_and_finish)
+    except asyncio.CancelledError:
+        await _do_whole(on_cancel or partial(abandon_run, exchange, None))
+        raise
+    except Exception as error:
+        await _do_whole(partial(abandon_run, exchange, error))
+        raise
+
+
+def finish_once(exchange: Exchange, key: IdempotencyKey | None, write: Callable[[], Outcome]) -> Outcome:
+    outcome = key.run_once(write) if key else write()
+    if outcome.replayed:
+        abandon_run(exchange, None, code="repeated")
+    return outcome
+
+
+async def _do_whole(work: Callable[[], T]) -> T:
+    """A thread cannot be cancelled. Waiting for it keeps whatever comes next from running beside it."""
+    task = asyncio.ensure_future(run_in_thread(work))
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.gather(task, return_exceptions=True)
+        raise
+
+
+async def _list_recalled(exchange: Exchange, listener: Listener | None) -> None:
+    recalled = exchange.context.text.removeprefix(NOTICE).strip()
+    text = f"This is what I recall:\n\n{recalled}" if recalled else "I recall nothing about this."
+    message = {"role": "assistant", "content": f"No model provider is set up. {text}", "refusal": None}
+    choice = {"index": 0, "finish_reason": "stop", "logprobs": None}
+    exchange.answers.append(answer := Answer(RECALL_ONLY))
+    answer.take_body({"choices": [choice | {"message": message}]})
+    if listener:
+        await listener.hear_chunk({"choices": [choice | {"delta": message}]})
+
+
+async def _converse_within_limits(exchange: Exchange, service: Service, listener: Listener | None) -> None:
+    tenant_id = exchange.actor.tenant.id
+    if _under_way[tenant_id] >= MAX_RUNS_AT_ONCE:
+        message = f"This tenant is at its limit of {MAX_RUNS_AT_ONCE} runs at once."
+        raise TooMany(message, retry_after=1, code="too_many_runs")
+    _under_way[tenant_id] += 1
+    try:
+        async with asyncio.timeout(longest_run_seconds()):
+            await _converse(exchange, service, listener)
+    except TimeoutError:
+        raise ProviderTimedOut(f"The model provider did not finish within {longest_run_seconds():g} seconds.") from None
+    finally:
+        _under_way[tenant_id] -= 1
+
+
+async def _converse(exchange: Exchange, service: Service, listener: Listener | None) -> None:
+    for rounds_left in range(MAX_TOOL_ROUNDS, -1, -1):
+        answer = await _ask(exchange, service, _offer_tools(exchange, last=not rounds_left), listener)
+        ours = [call for call in answer.calls.values() if not exchange.is_for_caller(call)]
+        if not ours or not rounds_left:
+            break
+        if rounds_left == 1:
+            exchange.warn("tool_limit")
+        for call in ours:
+            call.setdefault("id", f"call_{uuid4().hex}")
+        with exchange.timing("tools_ms"):
+            results = await _do_whole(partial(use_tools, exchange, ours))
+        if listener:
+            for used in exchange.tool_calls[-len(ours) :]:
+                await listener.hear_tool(used)
+        if exchange.calls_for_caller:
+            break
+        await _do_whole(partial(_check_quota, exchange))
+        said = {"role": "assistant", "content": answer.content or None, "tool_calls": ours}
+        exchange.request["messages"] += [said, *results]
+    for name, arguments in map(read_call, exchange.calls_for_caller):
+        exchange.tool_calls.append({"name": name[:100], "arguments": parse_arguments(arguments), "result": None})
+    if answer.finish_reason == "length":
+        exchange.warn("output_cut")
+    if answer.refusal or answer.finish_reason == "content_filter":
+        exchange.warn("refused")
+
+
+def _check_quota(exchange: Exchange) -> None:
+    exchange.count_calls()
+    check_token_quota(exchange.actor.tenant)
+
+
+def _offer_tools(exchange: Exchange, *, last: bool) -> Json:
+    """In the last round the model has to answer, or turn to the caller's tools."""
+    request = exchange.request | {"model": exchange.run.model}
+    theirs = request.get("tools", [])
+    if not exchange.offers_tools or (last and theirs):
+        return request
+    ours = [tool for tool in DEFINITIONS if not exchange.is_for_caller(tool)]
+    return request | {"tools": [*theirs, *ours]} | ({"tool_choice": "none"} if last else {})
+
+
+async def _ask(exchange: Exchange, service: Service, request: Json, listener: Listener | None) -> Answer:
+    gap = BETWEEN_ROUNDS if exchange.content else ""
+
+    async def pass_on(chunk: Json) -> None:
+        nonlocal gap
+        exchange.mark_time("first_chunk_ms")
+        for choice in chunk["choices"]:
+            if gap and choice["delta"].get("content"):
+                choice["delta"]["content"], gap = gap + choice["delta"]["content"], ""
+        if listener:
+            await listener.hear_chunk(chunk)
+
+    exchange.answers.append(answer := Answer(exchange.run.model))
+    refused = False
+    try:
+        with exchange.timing("model_ms"):
+            await call_model(service, request, answer, pass_on if listener else None)
+    except ProviderFailed as error:
+        refused = not answer.characters and not isinstance(error, ProviderTimedOut)
+        raise
+    finally:
+        exchange.note_call(answer, refused=refused)
+    return answer

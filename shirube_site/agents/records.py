@@ -1,0 +1,160 @@
+"""The records of runs.
+
+Invariants:
+- A run's row is written before anything is recalled. Whatever is erased or deleted from then on finds the row.
+- A run's text is a copy of other text. It is removed when anything that it may quote is deleted, edited or expires,
+  and is never written afterwards. The counts, timings and status stay until the run itself expires.
+- A run that fails does not create its subject. Without a subject, a row holds no text.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+
+from memory.content import unexpired
+from memory.errors import Conflict, found
+from memory.jobs.stages import register_chore
+from memory.models import Subject, Tenant
+from memory.privacy.erasure import find_erasure_time
+from memory.privacy.idempotency import register_quote_holder
+from memory.privacy.registry import Store, register_store
+from memory.shapes import iso
+from memory.subjects import find_subject, lock_or_create_subject, lock_subject
+from memory.tenancy.scope import current_tenant_id, tenant_scope
+from shirube_site.agents.models import Run
+
+TEXT_FIELDS = ("prompt", "context", "output", "tools")
+ROWS_PER_SWEEP = 2000
+
+
+class SubjectErased(Conflict):
+    code = "subject_erased"
+
+    def __init__(self) -> None:
+        super().__init__("This subject was erased while the model was answering. Nothing was stored.")
+
+
+def longest_run_seconds() -> float:
+    return max(900, settings.SHIRUBE_MODEL_TIMEOUT_SECONDS)
+
+
+def start_record(run: Run, user_id: str) -> None:
+    """It waits for a deletion that is under way, which would miss the new row while its text could still be read."""
+    run.subject = find_subject(user_id, lock=True)
+    with connection.cursor() as cursor:
+        # A shared lock, which Django has no word for, so that runs do not wait for each other.
+        cursor.execute(f"SELECT 1 FROM {Subject._meta.db_table} WHERE id = %s FOR SHARE", [current_tenant_id()])
+    run.save(force_insert=True)
+
+
+def lock_run_subject(run: Run, user_id: str, *, create: bool = False) -> Subject | None:
+    """Whose run it is now, which a merge can have changed. None if nothing is stored about them yet."""
+    rows = Run.objects.filter(id=run.id)
+    while owners := list(rows.values_list("subject", flat=True)):
+        if owners[0] is None:
+            return _adopt(run, user_id, create=create)
+        if subject := lock_subject(owners[0]):
+            return subject
+    raise SubjectErased
+
+
+def _adopt(run: Run, user_id: str, *, create: bool) -> Subject | None:
+    erased_at = find_erasure_time(user_id)
+    if erased_at and erased_at >= run.created_at:
+        raise SubjectErased
+    if subject := lock_or_create_subject(user_id) if create else find_subject(user_id, lock=True):
+        rows = Run.objects.filter(id=run.id)
+        rows.update(subject=subject)
+        if subject.purged_revision:
+            _remove_text(rows)
+    return subject
+
+
+def remove_quotes(subject: Subject, expired: Sequence[UUID] | None) -> None:
+    """A deletion clears all of a scope's runs: facts and answers repeat a text without naming it as their source."""
+    runs = Run.objects.filter(quotes_shared=True) if subject.is_shared else Run.objects.filter(subject=subject)
+    if expired is not None:
+        runs = runs.filter(Q(sources__overlap=list(expired)) | Q(status=Run.Status.RUNNING))
+    _remove_text(runs)
+
+
+def _remove_text(runs: QuerySet[Run]) -> None:
+    # Locked in one order, since a person's deletion and one in the shared scope can meet on the same rows.
+    locked = runs.filter(text_removed_at=None).order_by("id").select_for_update(no_key=True)
+    Run.objects.filter(id__in=locked.values("id")).update(
+        prompt="", context="", output="", tools={}, sources=[], quotes_shared=False, text_removed_at=Now()
+    )
+
+
+def sweep_runs(tenant: Tenant) -> None:
+    with tenant_scope(tenant.id):
+        begun = Now() - timedelta(seconds=2 * longest_run_seconds())
+        Run.objects.filter(status=Run.Status.RUNNING, created_at__lt=begun).update(
+            status=Run.Status.FAILED,
+            error_code="interrupted",
+            error="The server stopped, or lost its database, during this run.",
+            quotes_shared=False,
+        )
+    deleted = ROWS_PER_SWEEP
+    while deleted == ROWS_PER_SWEEP:
+        with tenant_scope(tenant.id):
+            expired = Run.objects.filter(expires_at__lte=Now(), subject__held_since=None)
+            free = expired.select_for_update(skip_locked=True, of=("self",)).values("id")[:ROWS_PER_SWEEP]
+            deleted, _ = Run.objects.filter(id__in=free).delete()
+
+
+def select_runs(*, agent: str = "", user_id: str | None = None, status: str = "") -> QuerySet[Run]:
+    runs = Run.objects.filter(unexpired()).select_related("subject", "session")
+    if agent:
+        runs = runs.filter(agent_name=agent)
+    if status:
+        runs = runs.filter(status=status)
+    if user_id is not None:
+        subject = find_subject(user_id)
+        runs = runs.filter(subject=subject) if subject else runs.none()
+    return runs
+
+
+def find_run(run_id: UUID) -> Run:
+    return found(select_runs().filter(id=run_id).first(), "run")
+
+
+def summarise_run(run: Run) -> dict[str, Any]:
+    tokens = {"prompt_tokens": run.prompt_tokens, "completion_tokens": run.completion_tokens}
+    return {
+        "id": str(run.id),
+        "agent": run.agent_name,
+        "user_id": run.subject and run.subject.user_id,
+        "session_id": run.session and run.session.client_id,
+        **{name: getattr(run, name) for name in ("via", "streamed", "status", "model", "model_calls", "warnings")},
+        "provider": run.provider or None,
+        "error": {"code": run.error_code, "message": run.error} if run.error_code else None,
+        "usage": tokens | {"total_tokens": sum(tokens.values())},
+        "timings": run.timings,
+        "created_at": iso(run.created_at),
+        "expires_at": iso(run.expires_at),
+        "text_removed_at": iso(run.text_removed_at),
+    }
+
+
+def describe_run(run: Run) -> dict[str, Any]:
+    text = {"prompt": run.prompt, "context": run.context, "output": run.output}
+    return summarise_run(run) | text | {"tool_calls": run.tools.get("calls", [])}
+
+
+def _export_run(run: Run) -> dict[str, Any]:
+    """What was recalled is left out: the person's own part is elsewhere in the export, and the rest is not theirs."""
+    calls = [{"name": call["name"], "arguments": call["arguments"]} for call in run.tools.get("calls", [])]
+    return summarise_run(run) | {"prompt": run.prompt, "output": run.output, "tool_calls": calls}
+
+
+def register_runs() -> None:
+    register_store(Store("runs", Run, describe=_export_run, related=("subject", "session")))
+    register_quote_holder(remove_quotes)
+    register_chore(sweep_runs)

@@ -1,0 +1,112 @@
+"""Offering the memory tools to a run's model, and carrying out its calls."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from rest_framework import serializers as s
+
+from memory.api.errors import summarise
+from memory.api.fields import Input, Metadata, Text
+from memory.errors import Invalid, TooMany
+from memory.models import Memory
+from memory.privacy.scrubbing import ScrubError
+from memory.providers.answers import Json, read_call
+from memory.tenancy.scope import tenant_scope
+from shirube_site.agents import tools
+from shirube_site.agents.exchange import Exchange
+from shirube_site.agents.layout import NOTICE
+
+MAX_CALLS_PER_ROUND = 8
+
+
+class RecallIn(Input):
+    query = Text(max_length=2000, help_text="What to look for, as a question or some words.")
+
+
+class SaveIn(Input):
+    content = Text(max_length=2000, help_text="One statement that can be understood on its own.")
+    type = s.ChoiceField(Memory.Type.values, required=False, help_text="long_term, unless it is a dated event.")
+
+
+class GraphIn(Input):
+    type = s.CharField(max_length=40, required=False, allow_blank=True, help_text="Such as WORKS_ON, USES or LIVES_IN.")
+    depth = s.IntegerField(min_value=1, max_value=3, required=False, help_text="How many steps to follow, up to 3.")
+
+    def get_fields(self) -> dict[str, Any]:
+        about = 'A name, or "@user" for the user.'
+        return super().get_fields() | {
+            side: s.CharField(source=name, max_length=200, required=False, allow_blank=True, help_text=about)
+            for side, name in (("from", "source"), ("to", "target"))
+        }
+
+
+TOOLS: dict[str, tuple[type[Input], str]] = {
+    "recall_memory": (RecallIn, "Search what is remembered about the user, and the shared knowledge."),
+    "save_memory": (SaveIn, "Remember something that the user said, for later conversations."),
+    "query_graph": (GraphIn, "List the current facts that fit a pattern: from, type, to. Each part is optional."),
+}
+
+
+def _define(name: str, arguments: Input, description: str) -> Json:
+    properties = {
+        key: {"type": "integer" if isinstance(field, s.IntegerField) else "string", "description": field.help_text}
+        | ({"enum": list(field.choices)} if isinstance(field, s.ChoiceField) else {})
+        for key, field in arguments.fields.items()
+    }
+    required = [key for key, field in arguments.fields.items() if field.required]
+    parameters = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+
+
+DEFINITIONS = [_define(name, arguments(), description) for name, (arguments, description) in TOOLS.items()]
+
+
+def parse_arguments(text: Any) -> Json | None:
+    """None unless they are a JSON object within the limits of metadata."""
+    try:
+        return Metadata().to_internal_value(json.loads(text or "{}"))
+    except (ValueError, TypeError, RecursionError, s.ValidationError):
+        return None
+
+
+def use_tools(exchange: Exchange, calls: Sequence[Json]) -> list[Json]:
+    """A tool message for each call. A mistake is told to the model, which may try again."""
+    messages = []
+    for at, call in enumerate(calls):
+        name, text = read_call(call)
+        arguments = parse_arguments(text)
+        try:
+            if at >= MAX_CALLS_PER_ROUND:
+                exchange.warn("tool_limit")
+                raise Invalid(f"Only {MAX_CALLS_PER_ROUND} calls are carried out at once.")
+            result = _use_tool(exchange, name, arguments)
+        except s.ValidationError as error:
+            result = {"error": summarise(error)}
+        except (Invalid, TooMany, ScrubError) as error:
+            result = {"error": str(error)}
+        if "error" in result:
+            exchange.warn("tool_failed")
+        exchange.tool_calls.append({"name": name[:100], "arguments": arguments, "result": result})
+        messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(result, ensure_ascii=False)})
+    return messages
+
+
+def _use_tool(exchange: Exchange, name: str, arguments: Json | None) -> Json:
+    if name not in TOOLS:
+        raise Invalid(f"There is no such tool. The memory tools are: {', '.join(TOOLS)}.")
+    if arguments is None:
+        raise Invalid("The arguments must be one small JSON object.")
+    given, actor, agent = TOOLS[name][0]().run_validation(arguments), exchange.actor, exchange.agent
+    with tenant_scope(actor.tenant.id):
+        given |= {"actor": actor, "user_id": exchange.lock_user_id()}
+        # Under the lock, so that it cannot bring back someone who has just been erased.
+        if name == "save_memory":
+            result = tools.save_memory(agent_id=agent.name, **given)
+    # Outside it, because recall can call a hosted embedding model.
+    if name == "recall_memory":
+        result = tools.recall_memory(include=["graph"] * agent.graph + ["memories", "messages"], **given)
+    elif name == "query_graph":
+        result = tools.query_graph(**given)
+    exchange.quote(result)
+    return {"note": NOTICE, **result.data} if name == "query_graph" else result.data

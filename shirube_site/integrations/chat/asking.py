@@ -1,0 +1,144 @@
+"""Reading a chat completion request. Only what Shirube relies on is checked; the rest is the provider's to judge."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from memory.api.fields import Id, Input
+from memory.errors import Invalid
+from memory.models import Tenant
+from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.providers.answers import Json
+from memory.tenancy.limits import MAX_MESSAGES, MAX_TEXT_CHARS
+from memory.text import replace_half_characters
+from shirube_site.agents.exchange import read_text
+from shirube_site.agents.toolbox import parse_arguments
+
+ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+# A list, and not whatever is sent: some gateways read a URL or a key from the body, and a tenant may set neither.
+OPENAI_OPTIONS = """audio frequency_penalty function_call functions logit_bias logprobs max_completion_tokens max_tokens
+metadata modalities moderation parallel_tool_calls prediction presence_penalty prompt_cache_key prompt_cache_options
+prompt_cache_retention reasoning_effort response_format seed service_tier stop store temperature tool_choice
+top_logprobs top_p verbosity web_search_options"""
+LOCAL_OPTIONS = "min_p repeat_last_n repeat_penalty repetition_penalty top_k typical_p"
+# These can hold what a person wrote.
+TEXT_OPTIONS = ("prediction", "metadata", "prompt_cache_key")
+# The protocol needs these as they are.
+STRUCTURE = ("role", "type", "id", "tool_call_id")
+MAX_DEPTH = 64
+
+
+@extend_schema_field(OpenApiTypes.ANY)
+class Option(s.JSONField):
+    pass
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class Turn(s.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Json:
+        if not isinstance(data, dict) or data.get("role") not in ROLES:
+            raise s.ValidationError(f"Expected an object whose role is one of: {', '.join(ROLES)}.")
+        content = data.get("content")
+        if content is None and data["role"] in ("assistant", "function"):
+            return data
+        if not (isinstance(content, str) or (isinstance(content, list) and all(map(_is_part, content)))):
+            raise s.ValidationError("Its content must be a string, or a list of parts that each have a type.")
+        if data["role"] == "user" and len(read_text(data)) > MAX_TEXT_CHARS:
+            raise s.ValidationError(f"Its text is over the limit of {MAX_TEXT_CHARS} characters.")
+        return data
+
+
+def _is_part(part: Any) -> bool:
+    has_type = isinstance(part, dict) and isinstance(part.get("type"), str)
+    return has_type and (part["type"] != "text" or isinstance(part.get("text"), str))
+
+
+class ChatCompletionIn(Input):
+    model = s.CharField(max_length=100, help_text="An agent's name.")
+    messages = s.ListField(child=Turn(), allow_empty=False, max_length=MAX_MESSAGES)
+    user = Id(required=False, help_text="The subject's user_id. It is not sent to the provider.")
+    safety_identifier = Id(required=False, help_text="Read as `user` where that is missing.")
+    session_id = Id(default=None, help_text="Without it, the session is found from the history that is sent.")
+    stream = s.BooleanField(default=False)
+    stream_options = s.DictField(child=s.BooleanField(allow_null=True), required=False)
+    n = s.IntegerField(min_value=1, max_value=128, required=False, help_text="The first choice is the one stored.")
+    tools = s.ListField(child=s.DictField(), required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        options = {name: Option(required=False) for name in f"{OPENAI_OPTIONS} {LOCAL_OPTIONS}".split()}
+        return super().get_fields() | options
+
+
+@dataclass(frozen=True, repr=False)
+class Asking:
+    agent_name: str
+    user_id: str
+    session_id: str | None
+    messages: list[Json]
+    stream: bool
+    wants_usage: bool
+    options: Json
+
+    @property
+    def allows_more_tools(self) -> bool:
+        """A caller who forces or forbids a call, or wants several answers, is not given the memory tools."""
+        options = self.options
+        return options.get("tool_choice", "auto") == "auto" and options.get("n", 1) == 1 and "functions" not in options
+
+
+def read_asking(body: Json, *, user_id: str | None) -> Asking:
+    """`user_id` is the header's, for clients that cannot send `user`."""
+    _check_depth(body)
+    data = ChatCompletionIn().run_validation(body)
+    named, fallback = data.pop("user", None), data.pop("safety_identifier", None)
+    if user_id and named not in (None, user_id):
+        raise Invalid.field("user", "This differs from the Shirube-User header.")
+    if not (user_id := user_id or named or fallback):
+        raise Invalid.field("user", "Say whose memory to use: pass `user`, or the header Shirube-User.")
+    try:
+        data = json.loads(replace_half_characters(json.dumps(data, ensure_ascii=False, allow_nan=False)))
+    except ValueError:
+        raise Invalid("The body holds a number that is out of range.") from None
+    stream, wants_usage = data.pop("stream"), bool(data.get("stream_options", {}).get("include_usage"))
+    if not stream:
+        data.pop("stream_options", None)
+    return Asking(data.pop("model"), user_id, data.pop("session_id"), data.pop("messages"), stream, wants_usage, data)
+
+
+def _check_depth(body: Json) -> None:
+    level: list[Any] = [body]
+    for _ in range(MAX_DEPTH):
+        inside = (child for item in level for child in (item.values() if isinstance(item, dict) else item))
+        level = [child for child in inside if isinstance(child, dict | list)]
+    if level:
+        raise Invalid(f"The body is nested deeper than the limit of {MAX_DEPTH} levels.")
+
+
+def scrub_request(tenant: Tenant, request: Json) -> Json:
+    """For a tenant with `scrub_model_input`. What cannot be scrubbed is refused rather than sent."""
+    for at, message in enumerate(request["messages"]):
+        parts = message["content"] if isinstance(message.get("content"), list) else []
+        if any(part["type"] not in ("text", "refusal") for part in parts):
+            problem = "This tenant scrubs what the model is sent, and an image, a sound or a file cannot be scrubbed."
+            raise Invalid.field(f"messages.{at}.content", problem)
+    return request | {name: _scrub(tenant, request[name]) for name in ("messages", *TEXT_OPTIONS) if name in request}
+
+
+def _scrub(tenant: Tenant, value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _scrub(tenant, inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_scrub(tenant, inner) for inner in value]
+    if not isinstance(value, str) or key in STRUCTURE:
+        return value
+    # Arguments and tool results are JSON in a string. Its escapes could hide a value, and it has to stay valid.
+    if value.startswith("{") and (parsed := parse_arguments(value)):
+        scrubbed = scrub_json_for(tenant, parsed)
+        return json.dumps(scrubbed, ensure_ascii=False) if scrubbed.findings else value
+    text = scrub_for(tenant, value)
+    # A placeholder's brackets are not allowed in a name.
+    return text.replace("<", "").replace(">", "") if key == "name" else text

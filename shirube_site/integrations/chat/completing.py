@@ -1,0 +1,111 @@
+"""A chat completion as a run: adding memory to the caller's request, and storing what is new in it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.db import DatabaseError, InterfaceError
+
+from memory.errors import ShirubeError
+from memory.privacy.idempotency import Outcome
+from memory.privacy.scrubbing import ScrubError
+from memory.providers.answers import Json
+from memory.sessions import find_client_session
+from memory.subjects import find_subject
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+from shirube_site.agents.exchange import Exchange
+from shirube_site.agents.models import Run
+from shirube_site.agents.records import lock_run_subject
+from shirube_site.agents.runs import (
+    CANCELLATIONS,
+    abandon_run,
+    close_run,
+    open_run,
+    recall_for,
+    store_turns,
+    write_system_prompt,
+)
+from shirube_site.integrations.chat.asking import Asking, scrub_request
+from shirube_site.integrations.chat.replies import describe_completion, describe_for_retry
+from shirube_site.integrations.chat.threads import Conversation
+
+
+@dataclass(frozen=True, repr=False)
+class Chat:
+    asking: Asking
+    exchange: Exchange
+    conversation: Conversation
+
+
+def prepare_chat(*, actor: Actor, asking: Asking) -> Chat:
+    tenant, user_id = actor.tenant, asking.user_id
+    with open_run(
+        actor=actor, agent_name=asking.agent_name, user_id=user_id, prompt="", via=Run.Via.CHAT, stream=asking.stream
+    ) as exchange:
+        conversation = Conversation(exchange.agent, asking.messages, asking.session_id)
+        exchange.prompt = conversation.prompt
+        exchange.offers_tools &= asking.allows_more_tools
+        request = asking.options | {"messages": asking.messages}
+        if tenant.scrub_model_input and exchange.service:
+            request = scrub_request(tenant, request)
+        with tenant_scope(tenant.id):
+            place = conversation.find_place(find_subject(user_id), tenant.session_idle_hours)
+            session = find_client_session(user_id, asking.session_id) if asking.session_id else place.session
+            leave_out = conversation.find_stored(session, place)
+        history = recall_for(
+            exchange, session_id=None if conversation.has_history else asking.session_id, leave_out=leave_out
+        )
+        exchange.request = request | {"messages": _add_memory(exchange, request["messages"], history)}
+    return Chat(asking, exchange, conversation)
+
+
+def _add_memory(exchange: Exchange, messages: list[Json], history: list[Json]) -> list[Json]:
+    """It joins the caller's system message, since many models' chat templates allow only one."""
+    opening = next(
+        (at for at, turn in enumerate(messages) if turn["role"] not in ("system", "developer")), len(messages)
+    )
+    prompts = messages[:opening]
+    if prompts and isinstance(prompts[0]["content"], str):
+        prompts[0] = prompts[0] | {"content": write_system_prompt(exchange, prompts[0]["content"])}
+    elif ours := write_system_prompt(exchange):
+        prompts.insert(0, {"role": "system", "content": ours})
+    return [*prompts, *history, *messages[opening:]]
+
+
+def _store_what_is_new(chat: Chat, answer: str) -> Json:
+    """The place is found again under the subject's lock, so that two equal requests at once store their turn once."""
+    exchange, conversation = chat.exchange, chat.conversation
+    subject = lock_run_subject(exchange.run, exchange.user_id, create=True)
+    place = conversation.find_place(subject, exchange.actor.tenant.session_idle_hours)
+    session_id = chat.asking.session_id or (place.session.client_id if place.session else None)
+    exchange.run.session_id = place.session.id if place.session else None
+    exchange.run.marks = conversation.list_marks(answer)
+    is_new = bool(answer) and not any(conversation.mark_exchange(answer) in run.marks for run in place.earlier)
+    stored = store_turns(exchange, place.said, with_answer=is_new, session_id=session_id)
+    return {
+        "run_id": str(exchange.run.id),
+        "session_id": stored.session_id if stored.job_id else session_id,
+        "job_id": stored.job_id and str(stored.job_id),
+    }
+
+
+def finish_chat(chat: Chat) -> Outcome:
+    """An answer with no text is passed on as it is: it can be a tool call, or all of the tokens spent on reasoning."""
+    exchange = chat.exchange
+    with tenant_scope(exchange.actor.tenant.id):
+        stored = _store_what_is_new(chat, exchange.output)
+        close_run(exchange, Run.Status.COMPLETED)
+        subject = lock_run_subject(exchange.run, exchange.user_id)
+    body = describe_completion(exchange) | {"shirube": stored | {"warnings": exchange.warnings}}
+    return Outcome(200, body, subject, quotes_text=True, replay_body=describe_for_retry(exchange, body))
+
+
+def cancel_chat(chat: Chat) -> None:
+    """The person's turn is kept. They may have only pressed Stop, and it will be history in their next request."""
+    exchange = chat.exchange
+    failures = (ShirubeError, ScrubError, DatabaseError, InterfaceError)
+    with suppress(*failures), tenant_scope(exchange.actor.tenant.id):
+        if Run.objects.filter(id=exchange.run.id, status=Run.Status.RUNNING).exists():
+            _store_what_is_new(chat, "")
+            close_run(exchange, Run.Status.CANCELLED, code="client_left", message=CANCELLATIONS["client_left"])
+    abandon_run(exchange, None)

@@ -1,0 +1,150 @@
+"""Answers, chunks and errors in the shapes of the OpenAI protocol."""
+
+import json
+import math
+from dataclasses import replace
+
+from django.http import JsonResponse
+
+from memory.api.errors import Problem, error_body, explain_exception
+from memory.errors import NotFound
+from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.providers.answers import Json, read_call
+from memory.providers.chat import ProviderBusy, ProviderRefused
+from shirube_site.agents.detached import Events
+from shirube_site.agents.exchange import Exchange
+from shirube_site.agents.toolbox import parse_arguments
+
+ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+# What the provider says of the caller's own messages and options.
+CALLERS_MISTAKES = (400, 413, 422)
+LASTING = ("token_quota_exceeded", "provider_missing")
+
+
+def _describe_head(exchange: Exchange) -> Json:
+    run = exchange.run
+    return {"id": f"chatcmpl-{run.id.hex}", "created": int(run.created_at.timestamp()), "model": exchange.model}
+
+
+def _settle_reason(exchange: Exchange, index: int) -> str:
+    reason = exchange.answers[-1].finish_reasons[index]
+    return "stop" if reason == "tool_calls" and exchange.offers_tools and not exchange.calls_for_caller else reason
+
+
+def describe_completion(exchange: Exchange) -> Json:
+    """The provider's last reply, without the calls to the memory tools, and with the text and tokens of all rounds."""
+    answer = exchange.answers[-1]
+    first, *others = answer.body.get("choices") or [{"index": 0, "message": {"refusal": answer.refusal or None}}]
+    if exchange.offers_tools or not answer.body:
+        message = {name: value for name, value in first["message"].items() if name != "tool_calls"}
+        calls = exchange.calls_for_caller
+        message |= {"role": "assistant", "content": exchange.content or (None if calls or answer.refusal else "")}
+        first = first | {"message": message | ({"tool_calls": calls} if calls else {})}
+    choices = [first | {"finish_reason": _settle_reason(exchange, 0)}, *others]
+    usage = (answer.usage if len(exchange.answers) == 1 else {}) | exchange.usage
+    return answer.body | _describe_head(exchange) | {"object": "chat.completion", "choices": choices, "usage": usage}
+
+
+def describe_for_retry(exchange: Exchange, body: Json) -> Json:
+    """A retry's copy is stored. So it is the first choice alone, scrubbed, with nothing that was deleted meanwhile."""
+    tenant, first = exchange.actor.tenant, body["choices"][0]
+    message: Json = {"role": "assistant", "content": ""}
+    if exchange.run.text_removed_at:
+        body = body | {"shirube": body["shirube"] | {"warnings": [*exchange.warnings, "text_removed"]}}
+    else:
+        for name in ("content", "refusal"):
+            text = first["message"].get(name)
+            message[name] = text and scrub_for(tenant, text)
+        for call in exchange.calls_for_caller:
+            name, arguments = read_call(call)
+            if "custom" in call:
+                inner = {"custom": {"name": name, "input": scrub_for(tenant, arguments)}}
+            else:
+                parsed = parse_arguments(arguments)
+                kept = json.dumps(scrub_json_for(tenant, parsed)) if parsed else scrub_for(tenant, arguments)
+                inner = {"function": {"name": name, "arguments": kept}}
+            message.setdefault("tool_calls", []).append({"id": call.get("id"), "type": call.get("type"), **inner})
+    choice = {"index": 0, "message": message, "finish_reason": first["finish_reason"]}
+    return {name: body[name] for name in ("id", "object", "created", "model", "usage", "shirube")} | {
+        "choices": [choice]
+    }
+
+
+class Chunks:
+    """Passes a stream on. The chunk that ends it is held back until the exchange is stored."""
+
+    def __init__(self, events: Events, exchange: Exchange | None, *, wants_usage: bool) -> None:
+        self._events, self._exchange, self._wants_usage = events, exchange, wants_usage
+        self._opened: set[int] = set()
+
+    async def hear_chunk(self, chunk: Json) -> None:
+        assert self._exchange
+        choices = []
+        for choice in chunk["choices"]:
+            # Whose tool a call is for shows only once its name is whole, so those calls wait for the end.
+            held = ("role", "tool_calls") if self._exchange.offers_tools else ("role",)
+            delta = {name: value for name, value in choice["delta"].items() if name not in held}
+            if any(delta.values()) or choice.get("logprobs"):
+                choices.append(choice | {"delta": delta, "finish_reason": None})
+        if choices:
+            await self._send(chunk | _describe_head(self._exchange), choices)
+
+    async def hear_tool(self, call: Json) -> None:
+        """The protocol has no place for it."""
+
+    async def end(self, body: Json) -> None:
+        head = {name: body[name] for name in ("id", "created", "model")}
+        first, exchange = body["choices"][0], self._exchange
+        rest = {} if self._opened else {name: value for name, value in first["message"].items() if name != "role"}
+        if (calls := first["message"].get("tool_calls")) and (rest or (exchange and exchange.offers_tools)):
+            rest["tool_calls"] = [call | {"index": at} for at, call in enumerate(calls)]
+        if rest:
+            await self._send(head, [{"index": 0, "delta": rest, "finish_reason": None}])
+        reasons = (exchange.answers[-1].finish_reasons if exchange else {}) | {0: first["finish_reason"]}
+        for index, reason in sorted(reasons.items()):
+            await self._send(
+                head | {"shirube": body["shirube"]}, [{"index": index, "delta": {}, "finish_reason": reason}]
+            )
+        if self._wants_usage:
+            await self._send(head, [], body["usage"])
+        await self._events.send("[DONE]")
+
+    async def _send(self, head: Json, choices: list[Json], usage: Json | None = None) -> None:
+        for choice in choices:
+            # Once only, however many rounds there are: clients join the strings of all deltas.
+            if choice["index"] not in self._opened:
+                self._opened.add(choice["index"])
+                choice["delta"] = {"role": "assistant"} | choice["delta"]
+        chunk = head | {"object": "chat.completion.chunk", "choices": choices, "usage": usage}
+        if not self._wants_usage:
+            del chunk["usage"]
+        await self._events.send(chunk)
+
+
+def explain_to_client(request_id: str, error: Exception) -> JsonResponse:
+    """Shirube's error, with the fields and the status from which an OpenAI client picks its exception."""
+    problem = explain_exception(error, request_id)
+    param = next(iter(problem.fields or ()), None)
+    # The official clients try a 409, a 429 and any 5xx again. After an erasure, that would bring the person back.
+    may_retry = problem.status != 409 and problem.code not in LASTING
+    if isinstance(error, NotFound):
+        problem, param = Problem(404, "model_not_found", "No agent has this name. GET /models lists them."), "model"
+    elif isinstance(error, ProviderRefused):
+        problem, param = _explain_refusal(problem, error), error.param or None
+        may_retry = error.provider_status in (408, 409, 429) or error.provider_status >= 500
+    kind = "server_error" if problem.status >= 500 else "invalid_request_error"
+    body = error_body(problem.code, problem.message, request_id, problem.fields)
+    body["error"] |= {"type": ERROR_TYPES.get(problem.status, kind), "param": param}
+    headers = problem.headers | ({} if may_retry else {"X-Should-Retry": "false"})
+    return JsonResponse(body, status=problem.status, headers=headers)
+
+
+def _explain_refusal(problem: Problem, error: ProviderRefused) -> Problem:
+    """A provider's 401 or 404 stays a 502: it is not about the caller's key or the agent's name."""
+    if error.provider_status in CALLERS_MISTAKES:
+        why = ", ".join(filter(None, [error.reason, error.param])) or f"status {error.provider_status}"
+        return Problem(400, error.reason or "provider_refused", f"The model provider refused this request ({why}).")
+    pause = math.ceil(error.retry_after) if isinstance(error, ProviderBusy) else 0
+    if error.provider_status == 429:
+        return Problem(429, "provider_rate_limited", problem.message, retry_after=pause or 1)
+    return replace(problem, retry_after=pause)

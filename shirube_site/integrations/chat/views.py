@@ -1,0 +1,104 @@
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+from starlette.datastructures import Headers
+
+from memory.api.base import ApiView
+from memory.api.errors import request_id
+from memory.api.outputs import Output
+from memory.privacy.idempotency import Outcome
+from memory.tenancy.datakey import keyed_hash
+from memory.tenancy.scope import tenant_scope
+from shirube_site.agents.api.runs import REPLAYED
+from shirube_site.agents.definitions import find_agent
+from shirube_site.agents.detached import Events, detach
+from shirube_site.agents.loop import carry_out, finish_once
+from shirube_site.agents.models import Agent
+from shirube_site.integrations.chat.asking import ChatCompletionIn, read_asking
+from shirube_site.integrations.chat.completing import cancel_chat, finish_chat, prepare_chat
+from shirube_site.integrations.chat.replies import Chunks, explain_to_client
+from shirube_site.integrations.mcp.connection import read_user_header
+
+
+class ModelOut(Output):
+    id = s.CharField(help_text="The agent's name.")
+    object = s.CharField()
+    created = s.IntegerField()
+    owned_by = s.CharField()
+
+
+class ModelListOut(Output):
+    object = s.CharField()
+
+    def get_fields(self) -> dict[str, s.Field]:
+        return super().get_fields() | {"data": ModelOut(many=True)}
+
+
+class OpenAiView(ApiView):
+    def handle_exception(self, exc: Exception) -> Any:
+        return explain_to_client(request_id(self.request), exc)
+
+
+class CompletionsView(OpenAiView):
+    scopes = {"post": "write"}
+
+    @extend_schema(
+        request=ChatCompletionIn,
+        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/event-stream"): OpenApiTypes.STR},
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """OpenAI's chat completions, with memory. `model` is an agent's name. It needs the `read` scope too."""
+        asking = read_asking(dict(request.data), user_id=read_user_header(Headers(dict(request.headers))))
+        if key := self.idempotency_key():
+            # The header is part of what was asked: the same key and body for another person is no retry.
+            key = replace(key, request_hash=keyed_hash(key.tenant.id, "chat", key.request_hash + asking.user_id))
+        start = (key and key.replay()) or prepare_chat(actor=self.actor, asking=asking)
+
+        async def answer(events: Events) -> HttpResponse | None:
+            exchange = None if isinstance(start, Outcome) else start.exchange
+            chunks = Chunks(events, exchange, wants_usage=asking.wants_usage)
+            if isinstance(start, Outcome):
+                outcome = start
+            else:
+                finish = partial(finish_once, start.exchange, key, partial(finish_chat, start))
+                listener = chunks if asking.stream else None
+                outcome = await carry_out(start.exchange, finish, listener, partial(cancel_chat, start))
+            headers = REPLAYED if outcome.replayed else {}
+            if not asking.stream:
+                return JsonResponse(outcome.body, headers=headers)
+            events.headers |= headers
+            await chunks.end(outcome.body)
+            return None
+
+        return detach(request, answer, partial(explain_to_client, request_id(request)))
+
+
+def _describe_model(agent: Agent) -> dict[str, Any]:
+    return {"id": agent.name, "object": "model", "created": int(agent.created_at.timestamp()), "owned_by": "shirube"}
+
+
+class ModelsView(OpenAiView):
+    scopes = {"get": "read"}
+
+    @extend_schema(responses=ModelListOut)
+    def get(self, request: Request) -> Response:
+        """The agents, as OpenAI lists its models."""
+        with tenant_scope(self.actor.tenant.id):
+            agents = Agent.objects.order_by("name").only("name", "created_at")
+            return Response({"object": "list", "data": [_describe_model(agent) for agent in agents]})
+
+
+class ModelView(OpenAiView):
+    scopes = {"get": "read"}
+
+    @extend_schema(responses=ModelOut)
+    def get(self, request: Request, name: str) -> Response:
+        with tenant_scope(self.actor.tenant.id):
+            return Response(_describe_model(find_agent(name)))

@@ -1,0 +1,61 @@
+import argparse
+import getpass
+import sys
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from memory.errors import Invalid
+from memory.models import Provider
+from memory.providers.named import add_provider, change_provider, remove_provider
+from shirube_site.runtime.command import DatabaseCommand
+
+BY = "system"
+
+
+class Command(DatabaseCommand):
+    help = "Add, change, list or remove model providers. Example: shirube provider add local --url http://127.0.0.1:8080/v1"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        add = actions.add_parser("add", help="Set up a service that speaks the OpenAI protocol.")
+        change = actions.add_parser("change", help="Change what is given, and leave the rest.")
+        for action in (add, change):
+            action.add_argument("name")
+            action.add_argument("--url", required=action is add, help="Its base URL, which usually ends in /v1.")
+            action.add_argument("--model", help="For agents that name none. SHIRUBE_CHAT_MODEL by default.")
+            action.add_argument(
+                "--default",
+                action=argparse.BooleanOptionalAction,
+                help="Use it for extraction, and for agents that name no provider.",
+            )
+            # An argument would show in the list of processes, and stay in the shell's history.
+            key = action.add_mutually_exclusive_group()
+            key.add_argument("--key-stdin", action="store_true", help="Read its key from standard input.")
+            key.add_argument("--no-key", action="store_true", help="It needs no key.")
+        actions.add_parser("list", help="List the providers, without their keys.")
+        actions.add_parser("remove", help="Remove one. Agents that name it will fail.").add_argument("name")
+
+    def run(self, **options: Any) -> None:
+        if options["action"] == "list":
+            for provider in Provider.objects.order_by("name"):
+                notes = ["has a key" if provider.sealed_key else "no key", *["default"] * provider.is_default]
+                self.stdout.write("\t".join([provider.name, provider.base_url, provider.chat_model or "-", *notes]))
+        elif options["action"] == "remove":
+            remove_provider(by=BY, name=options["name"])
+            self.stdout.write(f"Removed {options['name']}.")
+        else:
+            key = _read_key() if options["key_stdin"] else "" if options["no_key"] else None
+            given = {"base_url": options["url"], "chat_model": options["model"], "is_default": options["default"]}
+            fields: dict[str, Any] = {
+                name: value for name, value in (given | {"api_key": key}).items() if value is not None
+            }
+            save = add_provider if options["action"] == "add" else change_provider
+            self.stdout.write(f"Saved {save(by=BY, name=options['name'], **fields).name}.")
+
+
+def _read_key() -> str:
+    key = getpass.getpass("Key: ") if sys.stdin.isatty() else sys.stdin.read()
+    if not key.strip():
+        raise Invalid("Standard input held no key. For a provider that needs none, use --no-key.")
+    return key
