@@ -1,0 +1,72 @@
+"""Import and export. Importing is editing data; an export holds personal data, and takes the right to privacy work."""
+
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryFile
+from typing import Any
+
+from django.http import FileResponse, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from rest_framework import serializers as s
+
+from memory.api.fields import Id, Input
+from memory.errors import Invalid, NotFound
+from memory.tenancy.limits import MAX_BODY_BYTES
+from shirube_site.console.access import Right
+from shirube_site.console.forms import read_form
+from shirube_site.console.routing import ConsoleRequest, action, page, show
+from shirube_site.integrations.transfer.checking import Options
+from shirube_site.integrations.transfer.dates import Order
+from shirube_site.integrations.transfer.exporting import write_subject, write_tenant
+from shirube_site.integrations.transfer.importing import import_file
+from shirube_site.integrations.transfer.report import OUTCOMES
+
+# The rest of the form has to fit in the request too.
+MAX_FILE_BYTES = MAX_BODY_BYTES - 4096
+
+
+class ImportForm(Input):
+    user_id = Id(default=None)
+    dates = s.ChoiceField([order.value for order in Order], default=None)
+    dry_run = s.BooleanField(default=False)
+
+
+class ExportForm(Input):
+    user_id = Id(default=None)
+
+
+@page("transfer/", "transfer")
+def show_transfer(request: ConsoleRequest) -> HttpResponse:
+    return show(request, "transfer/page", "Import and export", max_bytes=MAX_FILE_BYTES)
+
+
+@action("transfer/import/", "import_file", Right.DATA)
+def upload(request: ConsoleRequest) -> HttpResponse:
+    """Answers with the report alone, which the page puts beside the form, so that the file stays chosen."""
+    form = read_form(request.POST, ImportForm)
+    if "file" not in request.FILES:
+        raise Invalid("Choose a file.")
+    options = Options(form["user_id"], form["dates"] and Order(form["dates"]))
+    # SQLite reads only from a path. The file is for this user alone, and goes with the request.
+    with NamedTemporaryFile(prefix="shirube-import-") as file:
+        file.writelines(request.FILES.getlist("file")[0].chunks())
+        file.flush()
+        report = import_file(actor=request.actor, path=Path(file.name), options=options, dry_run=form["dry_run"])
+    return JsonResponse(
+        {"html": render_to_string("console/transfer/report.html", {"report": report, "outcomes": OUTCOMES})}
+    )
+
+
+@action("transfer/export/", "export_data", Right.PRIVACY)
+def download(request: ConsoleRequest) -> Any:
+    user_id = read_form(request.POST, ExportForm)["user_id"]
+    file = TemporaryFile()  # noqa: SIM115 - the response closes it.
+    try:
+        if user_id is None:
+            write_tenant(actor=request.actor, file=file)
+        else:
+            write_subject(actor=request.actor, user_id=user_id, file=file)
+    except NotFound:
+        file.close()
+        raise Invalid("No subject has this user ID.") from None
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename="tenant.json" if user_id is None else "subject.json")

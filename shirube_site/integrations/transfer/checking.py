@@ -1,0 +1,169 @@
+"""Holding rows to the API's limits, with the API's own serializers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rest_framework import serializers as s
+
+from graphapp.api.exchange import EdgeRow, NodeRow, StatementRow
+from graphapp.models import DELIBERATE
+from graphapp.workers.extract import LLM, LOCAL
+from memory.api.errors import summarise
+from memory.api.fields import LATEST, Id, Scoped, Text, Time
+from memory.api.memories import MemoryIn
+from memory.api.messages import MessageIn
+from memory.errors import Invalid
+from memory.tenancy.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
+from shirube_site.integrations.transfer.dates import Order, find_order, read_date
+from shirube_site.integrations.transfer.readers.fields import NOTHING
+from shirube_site.integrations.transfer.rows import Contents, Kind, Row
+
+NOBODY = "It names no user_id. Give --user to say whose it is."
+
+
+@dataclass(frozen=True)
+class Options:
+    # Whose the rows are that name nobody.
+    user_id: str | None = None
+    dates: Order | None = None
+    encoding: str | None = None
+
+
+class SessionRow(Scoped):
+    session_id = Id()
+    created_at = Time()
+    last_active_at = Time()
+    resumed_at = Time(required=False)
+    ended_at = Time(required=False)
+
+
+class SourceRow(Scoped):
+    # What the file's other rows know it by.
+    id = Id(required=False)
+    stored_at = Time(required=False)
+    feeds_graph = s.BooleanField(default=True)
+
+
+class MessageRow(MessageIn, SourceRow):
+    session_id = Id(required=False)
+    agent_id = Id(required=False)
+    # The date of the whole conversation, for turns that have none.
+    began_at = Time(required=False)
+    expires_at = Time(required=False)
+    inferred_from = s.BooleanField(default=False)
+
+
+class MemoryRow(MemoryIn, SourceRow):
+    updated_at = Time(required=False)
+    restated_at = Time(required=False)
+    access_count = s.IntegerField(min_value=0, max_value=2**53, default=0)
+    extractor = s.ChoiceField([LLM], required=False)
+    # Those that it was inferred from.
+    messages = s.ListField(child=Id(), required=False)
+
+
+class VersionRow(MemoryIn):
+    memory = Id()
+    written_at = Time()
+
+
+class ExportedNode(NodeRow, Scoped):
+    # Here `scope` is not derived: it says whose graph the row is of.
+    derived: Any = ()
+    former_types = s.ListField(child=s.CharField(max_length=40), required=False)
+    rejected_at = Time(required=False)
+
+
+class ExportedEdge(EdgeRow, Scoped):
+    derived: Any = ()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return Scoped.validate(self, attrs)
+
+
+class ExportedStatement(StatementRow, Scoped):
+    extractor = s.ChoiceField([LOCAL, LLM, *DELIBERATE])
+    speaker = Text(max_length=MAX_ID_CHARS, allow_blank=True, required=False)
+    rejected_at = Time(required=False)
+    position = s.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
+    start = s.IntegerField(min_value=0, max_value=100 * MAX_TEXT_CHARS, required=False)
+    end = s.IntegerField(min_value=0, max_value=100 * MAX_TEXT_CHARS, required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"source": Id(required=False)}
+
+
+SERIALIZERS: dict[Kind, type[Scoped]] = {
+    Kind.SESSION: SessionRow,
+    Kind.MESSAGE: MessageRow,
+    Kind.MEMORY: MemoryRow,
+    Kind.ENDORSEMENT: MemoryRow,
+    Kind.VERSION: VersionRow,
+    Kind.NODE: ExportedNode,
+    Kind.EDGE: ExportedEdge,
+    Kind.STATEMENT: ExportedStatement,
+}
+
+
+def check_rows(contents: Contents, options: Options) -> None:
+    """Leave only the valid rows in `contents`. Raises Invalid if an option is needed to read the file."""
+    order = options.dates or find_order((row.place, row.data[name]) for row in contents.rows for name in _dates(row))
+    _give_owner(contents, options.user_id)
+    serializers = {kind: _build_serializer(serializer) for kind, serializer in SERIALIZERS.items()}
+    valid = []
+    for row in contents.rows:
+        try:
+            row.data = serializers[row.kind].run_validation(row.data | _read_dates(row, order))
+            valid.append(row)
+        except s.ValidationError as error:
+            contents.refuse(row.place, NOBODY if _is_ownerless(row) else summarise(error))
+    contents.rows = valid
+
+
+def _build_serializer(serializer: type[Scoped]) -> Scoped:
+    built = serializer()
+    for field in built.fields.values():
+        if isinstance(field, s.ChoiceField):
+            # The usual message quotes the value.
+            advice = f"Choose one of {', '.join(map(str, field.choices))}."
+            field.error_messages = {**field.error_messages, "invalid_choice": advice}
+    return built
+
+
+def _is_ownerless(row: Row) -> bool:
+    return row.data.get("user_id") is None and row.data.get("scope") != "shared"
+
+
+def _give_owner(contents: Contents, user_id: str | None) -> None:
+    """`user_id` never overrides the file: that could join two people, or bring back an erased one under a new id."""
+    ownerless = [row for row in contents.rows if _is_ownerless(row)]
+    if user_id is None:
+        if ownerless and len(ownerless) == len(contents.rows):
+            raise Invalid("The file does not say whose data it is. Give --user, or add a user_id to its rows.")
+        return
+    try:
+        Id().run_validation(user_id)
+    except s.ValidationError as error:
+        raise Invalid(summarise(s.ValidationError({"--user": error.detail}))) from None
+    for row in ownerless:
+        row.data["user_id"] = user_id
+    if any(row.data.get("user_id") not in (None, user_id) for row in contents.rows):
+        contents.note("Rows that name their own user_id kept it: --user is only for those that name none.")
+
+
+def _dates(row: Row) -> list[str]:
+    return [name for name, value in row.data.items() if name.endswith("_at") and value is not None]
+
+
+def _read_dates(row: Row, order: Order) -> dict[str, Any]:
+    dates: dict[str, Any] = {}
+    for name in _dates(row):
+        value = row.data[name]
+        try:
+            is_unset = value in (0, "0") or (isinstance(value, str) and value.strip().lower() in NOTHING)
+            dates[name] = None if is_unset else read_date(value, order)
+        except ValueError as error:
+            raise s.ValidationError({name: [str(error)]}) from None
+    if dates.get("expires_at") and dates["expires_at"] >= LATEST:
+        dates["expires_at"] = None  # 9999-12-31 is how many databases say never.
+    return dates

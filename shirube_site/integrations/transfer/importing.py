@@ -1,0 +1,216 @@
+"""Importing a file.
+
+Invariants:
+- A transaction holds one batch of one owner's rows, scrubbed beforehand, so a live write never waits long for a lock.
+- Erasure is checked in each transaction, under the subject's lock.
+- What is already stored is recognised, so an import that was cut short is finished by running it again.
+- A dry run does the same work, and rolls each transaction back.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils import timezone
+
+from graphapp.importing import import_graph
+from memory.errors import TooMany
+from memory.jobs.backlog import check_backlog, exempt_from_quota
+from memory.jobs.models import PENDING
+from memory.models import Job
+from memory.privacy.audit import Action, record
+from memory.privacy.erasure import find_erasure_time, was_erased
+from memory.privacy.intake import take_in
+from memory.privacy.scrubbing import ScrubError
+from memory.subjects import lock_destination
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
+from shirube_site.integrations.transfer.batches import Batch, Entry, Links, Result
+from shirube_site.integrations.transfer.checking import Options, check_rows
+from shirube_site.integrations.transfer.readers import read_file
+from shirube_site.integrations.transfer.report import ADDED, ERASED, EXPIRED, REPEATED, Report
+from shirube_site.integrations.transfer.rows import Contents, Kind, Owner, Row
+from shirube_site.integrations.transfer.threads import assign_sessions, fill_dates
+from shirube_site.integrations.transfer.writers import write_memories, write_messages, write_versions
+
+# As many as a worker takes at once.
+BATCH_ROWS = 200
+WRITERS = {
+    Kind.MESSAGE: write_messages,
+    Kind.MEMORY: write_memories,
+    Kind.ENDORSEMENT: write_memories,
+    Kind.VERSION: write_versions,
+}
+POLL_SECONDS = 0.5
+BACKLOG_FULL = (
+    "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and that "
+    "the graph is not paused. Then import the file again: it goes on from here."
+)
+
+T = TypeVar("T")
+# Called with the share of the work that is done, and what is going on.
+Watcher = Callable[[float, str], object]
+
+
+def import_file(
+    *,
+    actor: Actor,
+    path: Path,
+    options: Options,
+    dry_run: bool = False,
+    patience: float = 0,
+    watch: Watcher = lambda done, doing: None,
+) -> Report:
+    """`patience` is how many seconds to wait on a full backlog that does not move."""
+    actor.require("write")
+    contents = read_file(path, encoding=options.encoding)
+    check_rows(contents, options)
+    if any(row.owner.shared for row in contents.rows):
+        actor.require("share")
+    run = _Import(actor, contents, dry_run, patience, watch)
+    try:
+        run.store_all()
+    except TooMany:
+        run.report.stopped = BACKLOG_FULL
+    return run.report
+
+
+def _group_by_owner(rows: Iterable[Row]) -> dict[Owner, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.owner].append(row)
+    return groups
+
+
+def _said_at(entry: Entry, now: datetime) -> datetime | None:
+    """A date in the future says nothing of whether it was said before an erasure."""
+    # An endorsement's created_at is that of somebody else's memory.
+    names = ("stored_at",) if entry.row.kind == Kind.ENDORSEMENT else ("created_at", "stored_at", "written_at")
+    dates = (entry.data.get(name) for name in names)
+    return min((date for date in dates if date and date <= now), default=None)
+
+
+class _Import:
+    def __init__(self, actor: Actor, contents: Contents, dry_run: bool, patience: float, watch: Watcher) -> None:
+        self.actor, self.contents, self.patience, self.watch = actor, contents, patience, watch
+        self.report = Report(contents, dry_run)
+        self.rows: dict[Kind, list[Row]] = {kind: [] for kind in Kind}
+        for row in contents.rows:
+            self.rows[row.kind].append(row)
+        self.links = Links(
+            with_evidence={row.data["source"] for row in self.rows[Kind.STATEMENT] if "source" in row.data},
+            sessions={(row.owner, row.data["session_id"]): row for row in self.rows[Kind.SESSION]},
+        )
+        self.identities: set[tuple[object, str]] = set()
+        # A row is scrubbed, and then stored.
+        self.steps = 2 * sum(len(self.rows[kind]) for kind in WRITERS) + len(self.rows[Kind.STATEMENT])
+        self.done = 0
+
+    def _advance(self, steps: int, doing: str = "Importing") -> None:
+        self.done += steps
+        self.watch(self.done / max(self.steps, 1), doing)
+
+    def store_all(self) -> None:
+        fill_dates(self.rows[Kind.MESSAGE])
+        for kind in WRITERS:
+            for owner, rows in _group_by_owner(self.rows[kind]).items():
+                self._store_rows(kind, owner, rows)
+        graph = (row for kind in (Kind.NODE, Kind.EDGE, Kind.STATEMENT) for row in self.rows[kind])
+        for owner, rows in _group_by_owner(graph).items():
+            self._store_graph(owner, rows)
+
+    def _store_rows(self, kind: Kind, owner: Owner, rows: list[Row]) -> None:
+        entries = [entry for row in rows if (entry := self._scrub(row))]
+        self._advance(len(rows) - len(entries))
+        if kind == Kind.MESSAGE:
+            with tenant_scope(self.actor.tenant.id):
+                assign_sessions(owner, entries)
+        for start in range(0, len(entries), BATCH_ROWS):
+            batch = entries[start : start + BATCH_ROWS]
+            results = self._transact(partial(self._write, kind, owner, batch))
+            self.report.counts[kind][ERASED] += len(batch) - len(results)
+            for result in results:
+                self._count(owner, result)
+            self._advance(len(batch))
+
+    def _scrub(self, row: Row) -> Entry | None:
+        self._advance(1)
+        data = row.data
+        if data.get("expires_at") and data["expires_at"] <= timezone.now():
+            self.report.counts[row.kind][EXPIRED] += 1
+        elif row.kind == Kind.VERSION and data["memory"] not in self.links.stored:
+            self.contents.skipped["earlier versions of a memory that was not imported"] += 1
+        else:
+            texts = {name: data[name] for name in ("name", "agent_id", "metadata") if name in data}
+            try:
+                return Entry(row, take_in(self.actor.tenant, data["content"], **texts))
+            except ScrubError:
+                self.contents.refuse(row.place, "The text could not be scrubbed, so it was not stored.")
+        return None
+
+    def _write(self, kind: Kind, owner: Owner, entries: list[Entry]) -> list[Result]:
+        """A result for each entry, but for those from before their owner was erased."""
+        erased_at, now = find_erasure_time(owner.user_id), timezone.now()
+        kept = [entry for entry in entries if not was_erased(_said_at(entry, now), erased_at, imported=True)]
+        if not kept:
+            return []
+        destination = lock_destination(self.actor, owner.user_id, shared=owner.shared)
+        results = WRITERS[kind](Batch(self.actor, destination, kept, self.links, now))
+        if added := sum(result.added for result in results):
+            record(self.actor, Action.DATA_IMPORTED, destination.author, kind=kind.name.lower(), added=added)
+        return results
+
+    def _count(self, owner: Owner, result: Result) -> None:
+        added, row = result.added, result.entry.row
+        if self.report.dry_run and result.identity:
+            # An earlier batch was rolled back, so the database could not tell that this repeats it.
+            added = (owner, result.identity) not in self.identities
+            self.identities.add((owner, result.identity))
+        self.report.counts[row.kind][ADDED if added else REPEATED] += 1
+        if result.id and "id" in row.data:
+            self.links.stored[row.data["id"]] = result.id
+
+    def _store_graph(self, owner: Owner, rows: list[Row]) -> None:
+        parts: dict[Kind, dict[str, dict[str, object]]] = defaultdict(dict)
+        for at, row in enumerate(rows):
+            parts[row.kind][str(at)] = row.data | {"source": self.links.stored.get(row.data.get("source", ""))}
+        nodes, edges, statements = parts[Kind.NODE], parts[Kind.EDGE], parts[Kind.STATEMENT]
+        outcome = self._transact(
+            partial(import_graph, actor=self.actor, nodes=nodes, edges=edges, statements=statements, **owner._asdict())
+        )
+        counts = {ADDED: outcome.added, REPEATED: outcome.already_there, ERASED: outcome.erased}
+        self.report.counts[Kind.STATEMENT].update(counts)
+        for key, cause in outcome.problems.items():
+            self.contents.refuse(rows[int(key)].place, cause)
+        self._advance(len(statements))
+
+    def _transact(self, write: Callable[[], T]) -> T:
+        if not self.report.dry_run:
+            self._wait_for_room()
+        # The quota was asked once for the whole batch, which may queue more jobs than a small one holds.
+        with tenant_scope(self.actor.tenant.id), exempt_from_quota():
+            outcome = write()
+            transaction.set_rollback(self.report.dry_run)
+        return outcome
+
+    def _wait_for_room(self) -> None:
+        """Raises TooMany once a full backlog has stood still for longer than our patience."""
+        tenant_id, before, deadline = self.actor.tenant.id, None, 0.0
+        while True:
+            try:
+                return check_backlog(tenant_id, Job.Priority.BULK)
+            except TooMany:
+                left = Job.across_tenants.filter(
+                    tenant=tenant_id, priority=Job.Priority.BULK, status__in=PENDING
+                ).count()
+                if left != before:
+                    before, deadline = left, time.monotonic() + self.patience
+                if time.monotonic() >= deadline:
+                    raise
+            self._advance(0, "Waiting for the workers")
+            time.sleep(POLL_SECONDS)

@@ -1,0 +1,109 @@
+"""Which session each imported turn belongs to, and which turns it may repeat.
+
+Turns have no ids, and may have no dates. So they are counted: the second "yes" of a conversation is a repeat only if
+its session already holds two. A conversation with no id continues an imported session if it holds all of that
+session's turns, so a file that has grown, or whose bad rows were mended, adds only what is new.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from memory.models import Message, Session
+from memory.subjects import find_subject
+from memory.tenancy.datakey import keyed_hash
+from memory.tenancy.scope import current_tenant_id
+from shirube_site.integrations.transfer.batches import Entry
+from shirube_site.integrations.transfer.rows import Owner, Row
+
+PREFIX = "import-"
+
+# Role, name, content and date.
+Turn = tuple[str, str, str, datetime | None]
+
+
+def identify_turn(entry: Entry) -> Turn:
+    return entry.data["role"], entry.intake.name, entry.intake.content, entry.data.get("created_at")
+
+
+def _thread_of(row: Row) -> tuple[object, ...]:
+    return row.owner, row.data.get("session_id", row.thread)
+
+
+def fill_dates(rows: Iterable[Row]) -> None:
+    """An undated turn keeps its place: it takes the date of the turn before it, or of the first, or of the whole."""
+    threads = defaultdict(list)
+    for row in rows:
+        threads[_thread_of(row)].append(row.data)
+    for turns in threads.values():
+        latest = next((turn["created_at"] for turn in turns if "created_at" in turn), None)
+        for turn in turns:
+            if date := turn.get("created_at") or latest or turn.get("began_at"):
+                turn["created_at"] = date
+                latest = latest and date
+
+
+def assign_sessions(owner: Owner, entries: list[Entry]) -> None:
+    """Give each entry its `session_id` and `twins`. Call it in the tenant's scope."""
+    threads: dict[object, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        threads[_thread_of(entry.row)].append(entry)
+    sessions = {session.client_id: session for session in _select_sessions(owner)}
+    imported = None
+    for thread in threads.values():
+        own, seen = Counter(map(identify_turn, thread)), Counter[Turn]()
+        session_id = thread[0].data.get("session_id")
+        if session_id is None:
+            imported = imported or _ImportedSessions([row for name, row in sessions.items() if name.startswith(PREFIX)])
+            session_id = imported.claim(own)
+        elif session_id in sessions and "created_at" not in thread[0].data:
+            turns = Message.objects.filter(session=sessions[session_id]).values_list("role", "name", "content")
+            stored = Counter[Turn]((*turn, None) for turn in turns)
+            if not (own <= stored or stored <= own):
+                seen = stored  # The next part of a conversation: its "yes" is not the one that is there.
+        for entry in thread:
+            turn = identify_turn(entry)
+            entry.data["session_id"], entry.twins = session_id, seen[turn]
+            seen[turn] += 1
+
+
+def _select_sessions(owner: Owner) -> QuerySet[Session]:
+    person = None if owner.user_id is None else find_subject(owner.user_id)
+    if person is None and owner.user_id is not None:
+        return Session.objects.none()
+    if owner.shared:
+        return Session.objects.filter(subject=current_tenant_id(), contributor=person)
+    return Session.objects.filter(subject=person)
+
+
+class _ImportedSessions:
+    def __init__(self, sessions: list[Session]) -> None:
+        names: dict[Any, str] = {session.id: session.client_id for session in sessions}
+        self.turns: dict[str, Counter[Turn]] = defaultdict(Counter)
+        messages = Message.objects.filter(session__in=names)
+        for session, role, name, content, created_at, stored_at in messages.values_list(
+            "session", "role", "name", "content", "created_at", "stored_at"
+        ):
+            self.turns[names[session]][role, name, content, None if created_at == stored_at else created_at] += 1
+        # Each is filed under its rarest turn, since thousands may share a system prompt.
+        uses = Counter(turn for turns in self.turns.values() for turn in turns)
+        self.by_turn = defaultdict(list)
+        for session_id, turns in self.turns.items():
+            self.by_turn[min(turns, key=uses.__getitem__)].append(session_id)
+        self.copies = Counter[str]()
+
+    def claim(self, own: Counter[Turn]) -> str:
+        """The session that this conversation continues, or else a new id, which is the same for a parallel import."""
+        digest = keyed_hash(current_tenant_id(), "import", json.dumps(list(own.items()), default=str))[-24:]
+        self.copies[digest] += 1
+        session_id = f"{PREFIX}{digest}-{self.copies[digest]}"
+        if session_id not in self.turns:
+            unclaimed = (name for turn in own for name in self.by_turn.get(turn, ()) if name in self.turns)
+            within = (name for name in unclaimed if self.turns[name] <= own)
+            session_id = max(within, key=lambda name: self.turns[name].total(), default=session_id)
+        self.turns.pop(session_id, None)
+        return session_id

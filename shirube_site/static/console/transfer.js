@@ -1,0 +1,22 @@
+// The upload stays on the page, so that the file of a dry run is still chosen for the import that follows.
+const form = document.querySelector("#import");
+const report = document.querySelector("#report");
+
+form?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  report.replaceChildren();
+  const input = form.elements.file;
+  if (input.files[0].size > Number(input.dataset.maxBytes)) {
+    return shirube.showError(form, "This file is over 4 MiB. Import it on the server, with shirube import.");
+  }
+  shirube.showError(form, "");
+  form.ariaBusy = "true";
+  try {
+    // The server's template has escaped it, and it holds nothing from the file.
+    report.innerHTML = (await shirube.post(form.action, new FormData(form, event.submitter))).html;
+  } catch (error) {
+    shirube.showError(form, error.message);
+  }
+  form.ariaBusy = "false";
+});
