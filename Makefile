@@ -1,37 +1,64 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+RUNNABLE := $(VENV)/.runnable
 INSTALLED := $(VENV)/.installed
+MEM0 := $(VENV)/mem0
+
+# The tests import only a part of what they install, so for them compiling is left to the first import.
+COMPILE := --compile-bytecode
+test: COMPILE :=
+unexport PYTHONDONTWRITEBYTECODE
 
 # The checks load Django's settings, which must touch neither your data directory nor your database.
 lint: export SHIRUBE_DATA_DIR := $(abspath $(VENV))/lint-data
 lint: export DATABASE_URL :=
 
-.PHONY: help install run lint test
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
+PROPERTY_TESTS = $$(grep -rlE --include='test_*.py' 'hypothesis|count_examples' tests)
 
-help:
-	@echo "make run      Install, then serve with the demo tenant. Add options with ARGS='--port 8080'."
-	@echo "make install  Create $(VENV), which holds the shirube command."
-	@echo "make lint     Check style, types, layers and migrations."
-	@echo "make test     Lint, then run the tests. Choose some with ARGS='tests/runtime'."
-
-install: $(INSTALLED)
-
-$(INSTALLED): pyproject.toml constraints.txt
+define pip-install
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
 		echo "Shirube needs Python 3.11 or later, and $(PYTHON) is not. Name one, as in: make run PYTHON=python3.12" >&2; \
 		exit 1; }
+	@echo "Installing into $(@D). The first time can take a few minutes."
 	@if command -v uv >/dev/null; then \
-		{ test -x $(BIN)/python || uv venv --seed --python "$$(command -v $(PYTHON))" $(VENV); } && \
-		uv pip install --python $(BIN)/python --compile-bytecode --constraint constraints.txt --editable '.[dev]'; \
+		{ test -x $(BIN)/python || uv venv --quiet --seed --python "$$(command -v $(PYTHON))" $(VENV); } && \
+		uv pip install --quiet --python $(BIN)/python $(COMPILE) $(1); \
 	else \
-		echo "Installing Shirube into $(VENV). The first time takes a few minutes." && \
 		{ test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV); } && \
-		$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'; \
+		$(BIN)/python -m pip install --quiet $(1); \
 	fi
+endef
+
+.PHONY: help install run lint test pytest fuzz faults bench
+
+help:
+	@echo "make run      Install, then serve with the demo tenant. Add options with ARGS='--port 8080'."
+	@echo "make install  Create $(VENV), which holds the shirube command and the test tools."
+	@echo "make lint     Check style, types, layers and migrations."
+	@echo "make test     Lint, and run the tests. Choose some with ARGS='tests/runtime'."
+	@echo "make fuzz     Run the property tests on many more examples."
+	@echo "make faults   Write under load while processes, PostgreSQL and Redis are killed, and check that nothing is lost."
+	@echo "make bench    Measure speed. Name the data with LOCOMO=path/to/locomo.json."
+
+install: $(INSTALLED)
+
+$(RUNNABLE): pyproject.toml constraints.txt
+	$(call pip-install,--constraint constraints.txt --editable .)
 	@touch $@
 
-run: install
+$(INSTALLED): pyproject.toml constraints.txt
+	$(call pip-install,--constraint constraints.txt --editable '.[dev]')
+	@touch $(RUNNABLE) $@
+
+# The real mem0 client, in a folder that only its test puts on the path.
+$(MEM0)/.installed: tests/live/mem0-requirements.txt | $(INSTALLED)
+	@rm -rf $(MEM0)
+	$(call pip-install,--no-deps --target $(MEM0) --requirement $<)
+	@touch $@
+
+run: $(RUNNABLE)
 	@exec $(BIN)/shirube serve --demo $(ARGS)
 
 lint: install
@@ -41,5 +68,19 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/python -W "ignore:Got an error checking a consistent migration history" manage.py makemigrations --check --dry-run
 
-test: lint
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+# Side by side, because the linters use one core.
+test: install $(MEM0)/.installed
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going lint pytest
+
+pytest: install $(MEM0)/.installed
+	$(PYTEST) $(ARGS)
+
+fuzz: install
+	THOROUGH=1 $(PYTEST) $(PROPERTY_TESTS) $(ARGS)
+
+faults: install
+	$(BIN)/python -m tests.faults $(ARGS)
+
+bench: install
+	@test -n "$(LOCOMO)" || { echo "Name the LoCoMo data, as in: make bench LOCOMO=path/to/locomo.json" >&2; exit 1; }
+	$(BIN)/python -m benchmarks.speed $(LOCOMO) $(ARGS)
