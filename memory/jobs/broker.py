@@ -21,8 +21,8 @@ from django_q.signing import SignedPackage
 
 from memory.jobs.heartbeats import BEAT_SECONDS
 from memory.jobs.notices import Listener
-from memory.jobs.queue import has_work
 from memory.jobs.stages import STAGES
+from memory.jobs.turns import has_work
 from memory.redis_link import RedisAway, get_redis
 
 logger = logging.getLogger("shirube.jobs")

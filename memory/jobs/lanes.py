@@ -63,6 +63,10 @@ class Lanes:
             beat(self._stage.name)
         return begun
 
+    def finish(self) -> None:
+        """Wait for all the work that is under way."""
+        wait([work.future for work in self._running.values()])
+
     def start_chores(self, do_chores: Callable[[], None]) -> None:
         """Unless the last round is still going."""
         if None not in self._list_running():

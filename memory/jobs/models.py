@@ -63,9 +63,9 @@ class Job(TenantModel):
                 name="job_pending",
             ),
             models.Index(
-                fields=["tenant", "subject", "stage", "priority", "created_at"],
+                fields=["stage", "tenant", "priority", "subject", "created_at"],
                 condition=models.Q(status__in=["queued", "running"]),
-                name="job_pending_by_subject",
+                name="job_pending_in_line",
             ),
         ]
 

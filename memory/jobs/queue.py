@@ -26,35 +26,12 @@ from memory.jobs.backlog import check_backlog
 from memory.jobs.models import PENDING, Job, StageStats
 from memory.jobs.notices import notify_on_commit
 from memory.jobs.stages import Prepared, Stage, first_stages
+from memory.jobs.turns import find_next_job
 from memory.models import Subject
 
 MAX_TRIES = 3
 MAX_JOBS_PER_CLAIM = 200
 WORKER_LOST = "The worker stopped, or hung, while it held this job."
-
-# Each tenant offers the oldest job that is first in its subject's line. Live work goes before bulk work, and then the
-# tenant that has waited longest wins.
-NEXT_JOB = """
-    SELECT job.* FROM memory_tenant tenant
-    CROSS JOIN LATERAL (
-        SELECT * FROM memory_job job
-        WHERE job.stage = %(stage)s AND job.tenant_id = tenant.id AND job.status IN ('queued', 'running')
-          AND job.available_at <= statement_timestamp()
-          AND NOT EXISTS (
-            SELECT FROM memory_job earlier
-            WHERE (earlier.tenant_id, earlier.subject_id, earlier.stage, earlier.priority)
-                = (job.tenant_id, job.subject_id, job.stage, job.priority)
-              AND earlier.status IN ('queued', 'running')
-              AND (earlier.created_at, earlier.id) < (job.created_at, job.id))
-        ORDER BY job.priority, job.created_at LIMIT 1 {locking}
-    ) job
-    LEFT JOIN memory_stagestats turn ON turn.tenant_id = tenant.id AND turn.stage = %(stage)s
-    WHERE NOT (%(pausable)s AND tenant.graph_paused) AND tenant.id <> ALL(%(skipped)s::uuid[])
-      AND tenant.id IN (SELECT tenant_id FROM memory_job WHERE stage = %(stage)s AND status IN ('queued', 'running'))
-    ORDER BY job.priority, turn.last_run_at NULLS FIRST LIMIT 1
-"""
-# Much cheaper to plan, and enough for an idle worker.
-ANY_JOB = "SELECT 1 FROM memory_job WHERE stage = %s AND status IN ('queued', 'running') LIMIT 1"
 
 
 def enqueue(
@@ -102,23 +79,10 @@ class LeaseLost(Exception):
     pass
 
 
-def _next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = ()) -> Job | None:
-    sql = NEXT_JOB.format(locking="FOR UPDATE OF job SKIP LOCKED" if lock else "")
-    params = {"stage": stage.name, "pausable": stage.graph, "skipped": list(skip_tenants)}
-    return next(iter(Job.across_tenants.raw(sql, params)), None)
-
-
-def has_work(stage: Stage) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(ANY_JOB, [stage.name])
-        is_pending = cursor.fetchone() is not None
-    return is_pending and _next_job(stage, lock=False) is not None
-
-
 def claim_jobs(stage: Stage, *, skip_tenants: Collection[UUID] = ()) -> Claim | None:
     while True:
         with transaction.atomic():
-            head = _next_job(stage, lock=True, skip_tenants=skip_tenants)
+            head = find_next_job(stage, lock=True, skip_tenants=skip_tenants)
             if head is None:
                 return None
             abandoned = head.status == Job.Status.RUNNING

@@ -84,6 +84,8 @@ def _run_jobs(stage: Stage) -> None:
     # A run that finds nothing starts no interval, so that an idle worker takes the next job at once.
     if lanes.drain(lambda: get_stop_flag().value or time.monotonic() - started > LONGEST_RUN_SECONDS):
         _last_busy_start[stage.name] = started
+    if get_stop_flag().value:
+        lanes.finish()
 
 
 @cache

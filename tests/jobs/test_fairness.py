@@ -13,9 +13,11 @@ from django_q.exceptions import TimeoutException
 
 from memory.jobs import runner
 from memory.jobs.lanes import Lanes
+from memory.jobs.queue import claim_jobs
 from memory.jobs.stages import CHORES, STAGES
+from memory.jobs.turns import NEXT_JOB
 from shirube_site.runtime.shares import THREADS_PER_TENANT, ThreadShares
-from shirube_site.runtime.threads import run_in_thread
+from tests.support.database import as_admin
 from tests.support.model_server import acknowledge
 from tests.support.server import wait_until
 
@@ -63,6 +65,28 @@ def test_a_hanging_model_call_holds_up_only_its_own_tenant(api, outsider, model_
     assert api.get("/graph/stats")["extract"]["failed"] == 0
 
 
+LONG_LINE = """
+    INSERT INTO memory_job SELECT (jsonb_populate_record(job, jsonb_build_object(
+        'id', gen_random_uuid(), 'created_at', created_at + later * interval '1 microsecond'))).*
+    FROM memory_job job, generate_series(1, 5000) later WHERE stage = 'extract' AND tenant_id = %s
+"""
+
+
+def test_a_long_line_that_is_held_up_hides_no_job_and_is_not_read(api, outsider, settings):
+    settings.SHIRUBE_LEASE_SECONDS = 3600
+    stage = replace(STAGES["extract"], batch_sources=1)
+    api.send("Hello")
+    as_admin(LONG_LINE, [api.tenant.id])
+    as_admin("ANALYZE memory_job")
+    assert claim_jobs(stage)
+    others = [api.send("Hello", user_id="bruno")["job_id"], outsider.send("Hello")["job_id"]]
+    assert {str(claim_jobs(stage).jobs[0].ticket) for _ in others} == set(others)
+    assert claim_jobs(stage) is None
+    explain = "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) " + NEXT_JOB.format(locking="")
+    [([outcome],)] = as_admin(explain, {"stage": "extract", "pausable": True, "skipped": []})
+    assert outcome["Plan"]["Shared Hit Blocks"] + outcome["Plan"]["Shared Read Blocks"] < 1000
+
+
 @pytest.fixture
 def stuck_chore(api, monkeypatch):
     """The extract worker, with a chore that does not end until the test does."""
@@ -74,7 +98,7 @@ def stuck_chore(api, monkeypatch):
     yield begun
     ended.set()
     lanes = runner._open_lanes(stage)
-    wait_until(lambda: not lanes.longest_seconds, "the chore to end")
+    lanes.finish()
     lanes.close()
 
 
@@ -90,7 +114,8 @@ def test_work_that_never_ends_has_the_worker_restarted(stuck_chore, monkeypatch)
         runner.wake("extract")
 
 
-def test_a_tenant_cannot_take_every_thread_with_any_number_of_keys(api, outsider):
+@pytest.mark.parametrize(("holds_thread", "let_in"), [(True, THREADS_PER_TENANT), (False, 2 * THREADS_PER_TENANT)])
+def test_a_tenant_cannot_take_every_thread_with_any_number_of_keys(api, outsider, holds_thread, let_in):
     keys = [api.key, api.with_scopes("read").key]
     inside = []
 
@@ -98,24 +123,29 @@ def test_a_tenant_cannot_take_every_thread_with_any_number_of_keys(api, outsider
         leave = asyncio.Event()
 
         async def application(scope, receive, send):
+            await receive()
             inside.append(scope["name"])
             if scope["name"] == "slow":
-                await leave.wait()
+                await (leave.wait() if holds_thread else receive())
 
         shares = ThreadShares(application)
 
         def request(name, key):
-            return shares({"name": name, "headers": [(b"authorization", f"Bearer {key}".encode())]}, None, None)
+            unread = [{"type": "http.request"}]
+
+            async def receive():
+                return unread.pop() if unread else await leave.wait() and {"type": "http.disconnect"}
+
+            return shares({"name": name, "headers": [(b"authorization", f"Bearer {key}".encode())]}, receive, None)
 
         for key in keys:
             await request("first", key)
         slow = asyncio.gather(*(request("slow", key) for key in keys * THREADS_PER_TENANT))
         await request("other", outsider.key)
         await request("other", "not a key")
-        assert (inside.count("slow"), inside.count("other")) == (THREADS_PER_TENANT, 2)
+        assert (inside.count("slow"), inside.count("other")) == (let_in, 2)
         leave.set()
         await slow
-        await run_in_thread(connections.close_all)
 
     # In a thread, because Playwright may have left an event loop running in this one.
     with ThreadPoolExecutor(1) as pool:
