@@ -1,7 +1,10 @@
 """Keeping some of the web server's threads for the other tenants.
 
-A run holds a thread while the model thinks, and so does a write that waits for its job. A tenant's requests beyond
-its share queue here, in the event loop, where they hold none.
+A write that waits for its job holds a thread, and so does a read that waits for a hosted embedding. A tenant's requests
+beyond its share queue here, in the event loop, where they hold none.
+
+A request counts from when its body has arrived. It stops counting when it ends, or when it listens for the client's
+leaving, which only the event loop can do: a run that waits for a model has given its thread back by then.
 """
 
 import asyncio
@@ -30,11 +33,28 @@ class ThreadShares:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         authorization = dict(scope.get("headers", ())).get(b"authorization")
-        if tenant_id := authorization and await self._find_tenant(authorization):
-            async with self._shares[tenant_id]:
-                await self._application(scope, receive, send)
-        else:
+        if not authorization:
             await self._application(scope, receive, send)
+            return
+        held: list[asyncio.Semaphore] = []
+
+        def give_back() -> None:
+            if held:
+                held.pop().release()
+
+        async def receive_in_turn() -> Any:
+            give_back()
+            message = await receive()
+            has_body = message["type"] == "http.request" and not message.get("more_body")
+            if has_body and (tenant_id := await self._find_tenant(authorization)):
+                await self._shares[tenant_id].acquire()
+                held.append(self._shares[tenant_id])
+            return message
+
+        try:
+            await self._application(scope, receive_in_turn, send)
+        finally:
+            give_back()
 
     async def _find_tenant(self, authorization: bytes) -> UUID | None:
         digest = hashlib.sha256(authorization).digest()
