@@ -57,8 +57,8 @@ def test_generated_ids_are_left_alone_whatever_their_digits(api):
     ids += [f"lc_run--{ids[0]}-0", "call_" + "".join(chance.choices(string.ascii_letters + string.digits, k=24))]
     # Under these labels, the scrubber would take an id for a key.
     values = {"pix": [{"id": one} for one in ids], "secret": [{"tool_call_id": one} for one in ids]}
-    namespace, version = f"tools:{ids[20]}|1|inner:{ids[1]}", f"{3:032}.{chance.random():016}"
-    header = {"channel_versions": {"pix": version}, "versions_seen": {"node": {"branch:to:tools": 7}}}
+    namespace, version = f"ask_password:{ids[20]}|inner_graph2:{ids[1]}", f"{3:032}.{chance.random():016}"
+    header = {"channel_versions": {"pix": version}, "versions_seen": {"node": {"join:a+api_key:check_user1": 7}}}
     metadata = {"parents": {namespace: ids[20]}, "run_id": ids[20]}
 
     save(api, ids[20], values, header=header, checkpoint_ns=namespace, metadata=metadata)
@@ -104,7 +104,7 @@ def test_a_name_that_holds_an_identifier_is_refused(api):
     assert api.get("/users")["results"] == []
 
 
-def test_what_the_parent_holds_is_not_audited_again_until_the_policy_changes(api):
+def test_the_parents_text_is_trusted_only_in_its_own_channel_and_under_its_policy(api):
     save(api, values={"messages": [f"Halvern has {EMAIL}"]})
     held = read_values(api)["messages"]
     save(api, "c2", {"messages": [*held, f"Again {EMAIL}"], "password": held[0]}, parent_id="c1")

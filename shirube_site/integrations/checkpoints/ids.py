@@ -29,7 +29,8 @@ def is_generated_id(value: object) -> bool:
 def check_name(field: str, name: str) -> None:
     """A name that a thread resumes by cannot be rewritten, so one that holds an identifier is refused."""
     if not is_generated_id(name):
-        _check_remainder(field, _GENERATED_PART.sub("x", name))
+        # A colon joins names here. Left in, it would make a node called "password" the label of the next one.
+        _check_remainder(field, _GENERATED_PART.sub("x", name).replace(":", " x. "))
 
 
 # A graph sends the same few names with every step. A refused one raises, and so is never kept here.

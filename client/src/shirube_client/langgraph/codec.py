@@ -77,6 +77,8 @@ class Codec:
             return str(value)
         if isinstance(value, bytes | bytearray | memoryview):
             raise TypeError("A checkpoint cannot hold bytes, which cannot be scrubbed. Keep a link to them instead.")
+        if kind.__module__.startswith("langgraph.checkpoint."):
+            raise TypeError(f"ShirubeSaver does not support the channel that writes a {kind.__name__}.")
         raise TypeError(
             f"A checkpoint cannot hold a {kind.__name__}. If it is a pydantic model, dataclass, named tuple or enum, "
             f"pass types=[{kind.__name__}] to ShirubeSaver."
