@@ -17,13 +17,19 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from benchmarks.client import BenchmarkError
 from benchmarks.locomo import read_conversations
+from benchmarks.speed.background import measure_contention, measure_graph_delay
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.floor import measure_floor
+from benchmarks.speed.load import measure_memory, measure_throughput
 from benchmarks.speed.report import Report, describe_hardware
-from benchmarks.speed.server import Server
+from benchmarks.speed.resting import measure_idle, measure_start
+from benchmarks.speed.rivals.comparison import measure_rivals
+from benchmarks.speed.scale import measure_history, measure_subjects
+from benchmarks.speed.server import TENANT, Server
 from memory.recall.embedders import EmbedderError, fetch_model
 from shirube_site.environment import NO_TRAFFIC
 
@@ -31,6 +37,15 @@ BUSY_PERCENT = 10
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "floor": measure_floor,
+    "rivals": measure_rivals,
+    "contention": measure_contention,
+    "graph": measure_graph_delay,
+    "subjects": measure_subjects,
+    "history": measure_history,
+    "throughput": measure_throughput,
+    "start": measure_start,
+    "idle": measure_idle,
+    "memory": measure_memory,
 }
 
 
@@ -42,7 +57,19 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--quick", action="store_true", help="one conversation, fewer requests and shorter loads")
     parser.add_argument("--out", type=Path, metavar="FILE.json", help="save each figure here as soon as it is taken")
-    return parser.parse_args()
+    parser.add_argument(
+        "--rival-conversations", type=int, default=2, metavar="N", help="how many `rivals` uses (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--postgres",
+        type=lambda text: Path(text).resolve(),
+        metavar="DIRECTORY",
+        help="the `bin` of a PostgreSQL with pgvector and pg_trgm, for the rivals (default: micromamba installs one)",
+    )
+    arguments = parser.parse_args()
+    if arguments.rival_conversations < 1:
+        parser.error("--rival-conversations must be at least 1")
+    return arguments
 
 
 def run_parts(arguments: argparse.Namespace, report: Report) -> list[str]:
@@ -52,7 +79,7 @@ def run_parts(arguments: argparse.Namespace, report: Report) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="shirube-bench-") as directory:
         model = fetch_model("english", progress=False)
         blank = Server(Path(directory))
-        blank.key = blank.create_tenant("benchmark")
+        blank.key = blank.create_tenant(TENANT)
         for name in arguments.only:
             print(f"{name}:", file=sys.stderr, flush=True)
             if (busy := psutil.cpu_percent(interval=1)) > BUSY_PERCENT:
@@ -60,8 +87,9 @@ def run_parts(arguments: argparse.Namespace, report: Report) -> list[str]:
             started = time.monotonic()
             try:
                 with ExitStack() as cleanup:
-                    PARTS[name](Bench(conversations, arguments.quick, report, model, blank, cleanup))
-            except BenchmarkError as error:
+                    options = (arguments.quick, arguments.rival_conversations, arguments.postgres)
+                    PARTS[name](Bench(conversations, *options, report, model, blank, cleanup))
+            except (BenchmarkError, psycopg.Error) as error:
                 print(error, file=sys.stderr, flush=True)
                 report.note(f"`{name}` failed: {str(error).splitlines()[0]}")
                 failed.append(name)

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,9 @@ from benchmarks.speed.server import Server
 class Bench:
     conversations: list[Conversation]
     quick: bool
+    rival_conversations: int
+    # The programs of a PostgreSQL for the rivals, if the person has one.
+    postgres: Path | None
     report: Report
     # The folder of the embedding model that every system uses.
     model: Path
@@ -25,6 +29,12 @@ class Bench:
 
     def make_directory(self) -> Path:
         return Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="shirube-bench-")))
+
+    def start_threads(self, count: int) -> ThreadPoolExecutor:
+        """An interrupted part does not wait for them: their requests fail once the server has stopped."""
+        threads = ThreadPoolExecutor(count)
+        self.cleanup.callback(threads.shutdown, wait=False, cancel_futures=True)
+        return threads
 
     def copy_server(self, stopped: Server) -> Server:
         server = Server(self.make_directory(), key=stopped.key)

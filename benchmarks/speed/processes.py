@@ -111,6 +111,16 @@ class Program:
             self.process.wait()
 
 
+def measure_cpu(programs: Sequence[Program], seconds: float) -> list[float]:
+    """The percentage of one core that each uses in the next `seconds`."""
+    before = [(program.read_cpu_seconds(), time.perf_counter()) for program in programs]
+    time.sleep(seconds)
+    return [
+        100 * (program.read_cpu_seconds() - used) / (time.perf_counter() - started)
+        for program, (used, started) in zip(programs, before, strict=True)
+    ]
+
+
 def run_program(command: Command, *, log: Path, **options: Any) -> str:
     """Run it to its end, and return its standard output."""
     program = Program(command, log=log, stdout=subprocess.PIPE, text=True, **options)

@@ -16,6 +16,7 @@ from shirube_site.environment import EMBEDDED_ADMIN_ROLE, EMBEDDED_DATABASE, EMB
 
 CHECKOUT = Path(__file__).parents[2]
 SHIRUBE = (sys.executable, str(CHECKOUT / "manage.py"))
+TENANT = "benchmark"
 
 
 class Server:

@@ -1,6 +1,6 @@
 """Taking times side by side."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -9,7 +9,7 @@ import numpy as np
 BLOCK = 10
 WARM_UP = 20
 
-Name = TypeVar("Name", bound=Hashable)
+Name = TypeVar("Name")
 
 
 @dataclass(frozen=True)

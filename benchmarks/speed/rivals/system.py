@@ -1,0 +1,63 @@
+"""What the comparison asks of each system, and Shirube's way of doing it."""
+
+from typing import Protocol
+
+from benchmarks.locomo import Conversation, store_conversation
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.processes import Program
+from benchmarks.speed.server import time_write
+
+LIMIT = 10
+
+
+class System(Protocol):
+    name: str
+    program: Program
+
+    def prepare(self, user_id: str) -> None:
+        """Whatever a new subject needs first. It is not timed."""
+
+    def load(self, conversation: Conversation) -> None:
+        """One call for each session. Returns once all of it is searchable."""
+
+    def search(self, user_id: str, query: str) -> tuple[float, list[str]]:
+        """The seconds that it took, and the ids of the best turns."""
+
+    def write(self, user_id: str, text: str) -> float:
+        """The seconds until it was acknowledged."""
+
+    def finish_writes(self, user_id: str) -> None:
+        """Wait for the background work, which would otherwise slow whoever is timed next."""
+
+
+def format_turn(turn: dict[str, str]) -> str:
+    """For the systems that have no field for the speaker."""
+    return f"{turn['name']}: {turn['content']}"
+
+
+class Shirube:
+    name = "Shirube"
+
+    def __init__(self, bench: Bench) -> None:
+        server = bench.start_server()
+        self.program = server.program
+        self._client = server.open_client()
+        self._connection = server.connect()
+        self._turn_ids: dict[str, str] = {}
+
+    def prepare(self, user_id: str) -> None:
+        """The first write creates a subject."""
+
+    def load(self, conversation: Conversation) -> None:
+        self._turn_ids |= store_conversation(self._client, conversation)
+        self._client.flush()
+
+    def search(self, user_id: str, query: str) -> tuple[float, list[str]]:
+        reply = self._connection.post("/search", {"user_id": user_id, "query": query, "limit": LIMIT})
+        return reply.seconds, [self._turn_ids.get(hit["id"], "") for hit in reply.json()["results"]]
+
+    def write(self, user_id: str, text: str) -> float:
+        return time_write(self._connection, user_id, text)
+
+    def finish_writes(self, user_id: str) -> None:
+        self._client.flush()
