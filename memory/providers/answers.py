@@ -3,11 +3,12 @@
 Nothing here trusts a reply's shape. One of another shape raises where it is read: see `provider_errors`.
 """
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
 from memory.providers.chat import read_token_counts
-from memory.text import clean_text
+from memory.text import clean_text, replace_half_characters
 
 Json = dict[str, Any]
 
@@ -79,8 +80,15 @@ def _merge(call: Json, piece: Json) -> None:
             call[name] = value
 
 
-def read_call(call: Json) -> tuple[str, Any]:
+def make_sendable(value: Json) -> Json:
+    """A copy without halves of characters, which a request cannot hold. Raises ValueError for an infinite number."""
+    return json.loads(replace_half_characters(json.dumps(value, ensure_ascii=False, allow_nan=False)))
+
+
+def read_call(call: Json) -> tuple[str, str]:
     """The name and the arguments of a call to a function or a custom tool, or the name in a tool's definition."""
     inner = call.get("function") or call.get("custom")
     inner = inner if isinstance(inner, dict) else {}
-    return str(inner.get("name") or ""), inner.get("arguments", inner.get("input", ""))
+    given = inner.get("arguments", inner.get("input", ""))
+    # Some servers send the arguments as an object rather than as its JSON.
+    return str(inner.get("name") or ""), given if isinstance(given, str) else json.dumps(given)

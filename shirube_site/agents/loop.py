@@ -12,7 +12,7 @@ from uuid import UUID, uuid4
 
 from memory.errors import ProviderFailed, ProviderTimedOut, TooMany
 from memory.privacy.idempotency import IdempotencyKey, Outcome
-from memory.providers.answers import Answer, Json, read_call
+from memory.providers.answers import Answer, Json, make_sendable, read_call
 from memory.providers.live import call_model
 from memory.providers.services import Service
 from memory.providers.usage import check_token_quota
@@ -128,7 +128,7 @@ async def _converse(exchange: Exchange, service: Service, listener: Listener | N
             break
         await _do_whole(partial(_check_quota, exchange))
         said = {"role": "assistant", "content": answer.content or None, "tool_calls": ours}
-        exchange.request["messages"] += [said, *results]
+        exchange.request["messages"] += map(make_sendable, [said, *results])
     for name, arguments in map(read_call, exchange.calls_for_caller):
         exchange.tool_calls.append({"name": name[:100], "arguments": parse_arguments(arguments), "result": None})
     if answer.finish_reason == "length":

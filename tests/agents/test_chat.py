@@ -8,6 +8,7 @@ import pytest
 from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from memory.models import Message, Tenant
+from memory.subjects import find_subject
 from tests.agents.test_run_records import meanwhile
 from tests.agents.test_runs import define, stored
 from tests.support.api import work
@@ -49,11 +50,11 @@ def ask(client, *texts, stream=False, **options):
     return state.current_completion_snapshot
 
 
-def sessions(api):
+def sessions(api, user_id="ada"):
     """What was stored, as `turns` takes it, by session."""
     found = {}
     with api.scope():
-        for message in Message.objects.order_by("sequence"):
+        for message in Message.objects.filter(subject=find_subject(user_id)).order_by("sequence"):
             found.setdefault(message.session_id, []).append(">" * (message.role == "assistant") + message.content)
     return list(found.values())
 
@@ -104,15 +105,14 @@ HISTORIES = {
 }
 
 
-def test_history_is_stored_once(make_tenant, model_server):
+def test_history_is_stored_once(api, model_server):
+    define(api)
     for name, (requests, expected) in HISTORIES.items():
-        api = make_tenant()
-        define(api)
         for at, request in enumerate(requests, 1):
             model_server.default = completion(str(at))
             clock = {"role": "system", "content": f"It is {at} o'clock."}
-            api.post("/chat/completions", model="helper", user="ada", messages=turns(clock, *request.split()))
-        assert [" ".join(session) for session in sessions(api)] == expected, name
+            api.post("/chat/completions", model="helper", user=name, messages=turns(clock, *request.split()))
+        assert [" ".join(session) for session in sessions(api, name)] == expected, name
 
 
 def test_twins_store_once_and_history_brings_nothing_back(api, client, model_server):

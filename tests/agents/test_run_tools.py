@@ -56,7 +56,7 @@ def test_the_model_recalls_saves_and_queries_for_its_own_subject_only(api, model
 def test_a_bad_call_is_explained_to_the_model(api, model_server):
     define(api, tools=True)
     bad = [("forget", {}), ("save_memory", '{"content": "cut'), ("query_graph", {"type": "EATS"}), ("save_memory", {})]
-    model_server.replies.append(calling(*bad, *[("query_graph", "")] * (MAX_CALLS_PER_ROUND - 3)))
+    model_server.replies.append(calling(*bad, *[("query_graph", "")] * (MAX_CALLS_PER_ROUND - 3), content="\0\ud83d"))
     assert run(api, "Hello").status_code == 200
     errors = [result.get("error", "") for result in results(model_server.requests[1])]
     for error, cause in zip(errors, ["no such tool", "JSON object", "type:", "required"], strict=False):

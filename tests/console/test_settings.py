@@ -40,6 +40,14 @@ def test_an_operator_creates_edits_and_deletes_an_agent(api):
     assert api.get("/agents")["results"] == []
 
 
+def test_the_agent_form_has_tools_and_refuses_an_unknown_provider(api):
+    operator = Staff(api, "operator")
+    assert all(f'name="{field}"' in operator.read("new_agent") for field in ("tools", "provider"))
+    operator.do("create_agent", name="helper", instructions="", tools=["false", "true"], provider="")
+    assert (api.get("/agents/helper")["tools"], api.get("/agents/helper")["provider"]) == (True, None)
+    assert refusal(operator.attempt("create_agent", name="other", instructions="", provider="nobody"))[0] == 400
+
+
 def test_an_agents_instructions_are_scrubbed(api):
     Staff(api).do("create_agent", name="helper", instructions="Write to ada@example.org")
     assert api.get("/agents/helper")["instructions"] == "Write to <EMAIL_ADDRESS>"

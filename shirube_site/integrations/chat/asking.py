@@ -12,9 +12,8 @@ from memory.api.fields import Id, Input
 from memory.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
-from memory.providers.answers import Json
+from memory.providers.answers import Json, make_sendable
 from memory.tenancy.limits import MAX_MESSAGES, MAX_TEXT_CHARS
-from memory.text import replace_half_characters
 from shirube_site.agents.exchange import read_text
 from shirube_site.agents.toolbox import parse_arguments
 
@@ -100,7 +99,7 @@ def read_asking(body: Json, *, user_id: str | None) -> Asking:
     if not (user_id := user_id or named or fallback):
         raise Invalid.field("user", "Say whose memory to use: pass `user`, or the header Shirube-User.")
     try:
-        data = json.loads(replace_half_characters(json.dumps(data, ensure_ascii=False, allow_nan=False)))
+        data = make_sendable(data)
     except ValueError:
         raise Invalid("The body holds a number that is out of range.") from None
     stream, wants_usage = data.pop("stream"), bool(data.get("stream_options", {}).get("include_usage"))
