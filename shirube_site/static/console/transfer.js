@@ -2,6 +2,9 @@
 const form = document.querySelector("#import");
 const report = document.querySelector("#report");
 
+// Unfold takes every file input for its own widget, and fails when it finds no text box to put the name in.
+form?.addEventListener("change", (event) => event.stopPropagation(), { capture: true });
+
 form?.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy === "true") return;
