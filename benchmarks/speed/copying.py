@@ -10,6 +10,7 @@ copied rows then follow by the same rule.
 import os
 import sys
 from collections.abc import Collection
+from graphlib import TopologicalSorter
 from itertools import count
 from typing import Any
 from uuid import UUID
@@ -33,6 +34,9 @@ from memory.subjects import advance_revision, find_subject, hash_user_id, new_au
 from memory.tenancy.datakey import keyed_hash, seal
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.tables import TenantModel
+
+# The transaction's id keeps one run's copies apart from another's.
+COPY_ID = "md5({}::text || plan.number || ':' || pg_current_xact_id())::uuid"
 
 # Which session a row belongs to. The graph's nodes and edges belong to none: they are derived afresh.
 SESSION_OF: dict[type[Model], str] = {
@@ -67,15 +71,24 @@ def copy_rows(model: type[Model], *, owner: str, kept: Collection[str], changed:
         name, kind = str(field.column), field.db_type(connections["admin"])
         value = f'original."{name}"'
         if kind == "uuid" and name not in kept:
-            value = f"md5({value}::text || plan.number)::uuid"
+            value = COPY_ID.format(value)
         elif kind == "uuid[]":
-            value = f"ARRAY(SELECT md5(id::text || plan.number)::uuid FROM unnest({value}) AS id)"
+            value = f"ARRAY(SELECT {COPY_ID.format('id')} FROM unnest({value}) AS id)"
         values[f'"{name}"'] = changed.get(name, value)
     table = model._meta.db_table
     run_sql(
         f"INSERT INTO {table} ({', '.join(values)}) SELECT {', '.join(values.values())} "
         f"FROM {table} AS original JOIN plan ON plan.owner = {owner} ORDER BY plan.number, original.ctid"
     )
+
+
+def sort_models() -> list[type[Model]]:
+    """Each after those that it refers to."""
+    targets: dict[type[Model], set[Any]] = {
+        model: {field.related_model for field in model._meta.concrete_fields} - {None, model}
+        for model in apps.get_models()
+    }
+    return list(TopologicalSorter(targets).static_order())
 
 
 def copy_subject(subject: Subject, user_id: str, total: int) -> None:
@@ -96,8 +109,7 @@ def copy_subject(subject: Subject, user_id: str, total: int) -> None:
     )
     identity = {"id_hash": "plan.id_hash", "sealed_id": "plan.sealed_id", "sealed_audit_secret": "plan.secret"}
     copy_rows(Subject, owner="original.id", kept=["tenant_id"], changed=identity)
-    # In the order of their definition, which puts a table after those that it refers to.
-    for model in apps.get_models():
+    for model in sort_models():
         columns = {field.name: field.column for field in model._meta.concrete_fields}
         if issubclass(model, TenantModel) and "subject" in columns:
             copy_rows(model, owner=f"original.{columns['subject']}", kept=["tenant_id"], changed={})
