@@ -3,6 +3,7 @@
 from memory import lineage, merging, models, shapes
 from memory.privacy.erasure import clear_request_notes, release_contributions
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
+from memory.tenancy.keys import revoke_bound_keys
 
 OWN_OR_CONTRIBUTED = ("subject", "contributor")
 
@@ -59,7 +60,7 @@ OWN_STORES = (
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
-    Store("bound_keys", models.ApiKey),
+    Store("bound_keys", models.ApiKey, before_merge=revoke_bound_keys),
     Store("idempotency_records", models.IdempotencyRecord),
 )
 

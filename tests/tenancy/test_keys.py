@@ -79,7 +79,6 @@ def test_the_command_and_the_console_bind_a_key(api, capsys):
     assert "for &lt;bo&gt;" in staff.read("keys")
 
 
-@pytest.mark.xfail(strict=True, reason="The bound_keys store needs before_merge=revoke_bound_keys.")
 def test_a_visitors_key_does_not_open_the_account_that_they_are_merged_into(api):
     secret = api.post("/keys", name="kiosk", scopes=["read"], user_id="visitor")["api_key"]
     api.post("/users/merge", user_id="visitor", into="ada")
