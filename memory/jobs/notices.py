@@ -4,6 +4,7 @@ They travel by Redis if it answers, and else by PostgreSQL's LISTEN, for which a
 A pooler does not pass those on, so behind one the worker polls.
 """
 
+import select
 from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -81,7 +82,16 @@ class Listener:
             return True
         if not self._listens:
             return None
-        if not list(session.notifies(timeout=seconds, stop_after=1)):
-            return False
-        list(session.notifies(timeout=0))
-        return True
+        return _read_notices(session) or (_await_news(session, seconds) and _read_notices(session))
+
+
+def _read_notices(session: Any) -> bool:
+    """Those that came during a query are handed over first, and the socket is read only by a second call."""
+    return bool([*session.notifies(timeout=0), *session.notifies(timeout=0)])
+
+
+def _await_news(session: Any, seconds: float) -> bool:
+    """psycopg's own wait wakes ten times a second, which shows in an idle server's use of the processor."""
+    poller = select.poll()
+    poller.register(session.fileno(), select.POLLIN)
+    return bool(poller.poll(seconds * 1000))

@@ -19,7 +19,7 @@ from django.db import connections
 from shirube_site.runtime.postgres import EmbeddedPostgres
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.5
 # Work that is cut off after this is not lost: its job is still in the database.
 GRACE_SECONDS = 5
 FIRST_DELAY_SECONDS = 0.25
