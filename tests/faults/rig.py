@@ -50,7 +50,10 @@ class Web(Machine):
         self.url = f"http://127.0.0.1:{self.port}"
 
     def answers(self):
-        return super().answers() and httpx.get(f"{self.url}/healthz", trust_env=False, timeout=120).is_success
+        try:
+            return super().answers() and httpx.get(f"{self.url}/healthz", trust_env=False, timeout=120).is_success
+        except httpx.TransportError:
+            return False
 
 
 class Worker(Machine):

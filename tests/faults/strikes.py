@@ -20,6 +20,10 @@ def _probe(run, user_id, text, **fields):
     return run.clients.insist(PROBE, "POST", "/messages", json=body, headers={"Idempotency-Key": user_id})
 
 
+def _is_done(run, job_id):
+    return run.clients.insist(PROBE, "GET", f"/jobs/{job_id}").json()["status"] == "done"
+
+
 def _count_rows(run, text):
     """How many messages hold the text, and how many assertions rest on them."""
     return run.rig.query(
@@ -62,8 +66,7 @@ def kill_worker_holding_job(run):
         try:
             _kill([process])
             assert _count_rows(run, text) == (1, 0)
-            read_job = partial(run.clients.insist, PROBE, "GET", f"/jobs/{job_id}")
-            wait_until(lambda: read_job().json()["status"] == "done", "the other machine to finish the job")
+            wait_until(lambda: _is_done(run, job_id), "the other machine to finish the job")
         finally:
             machine.process.send_signal(signal.SIGCONT)
     machine.wait_until_up()
@@ -124,18 +127,22 @@ def take_database_away(run, program, how):
 
 def take_redis_away(run, how):
     rig, text = run.rig, f"I use Fortran when Redis is {how}."
-    machines = [*rig.webs, *rig.workers]
+    missed, back = "Redis does not answer", "Redis answers again"
+    lengths = {machine: len(machine.output) for machine in (*rig.webs, *rig.workers)}
 
-    def have_said(words):
+    def have_said(words, opposite):
+        """Since the fault began, or as their last word: on a busy machine, Redis may have seemed away already."""
         for web in range(len(rig.webs)):
             assert rig.call(run.clients.keys[PROBE], "GET", "/agents", web=web).status_code == 200
-        return all(words in machine.output[length:] for machine, length in zip(machines, lengths, strict=True))
+        outputs = ((machine.output, length) for machine, length in lengths.items())
+        return all(output.rfind(words) > min(length, output.rfind(opposite)) for output, length in outputs)
 
-    lengths, before = [len(machine.output) for machine in machines], run.clients.retries.total()
+    before = run.clients.retries.total()
     with getattr(rig.redis, how)():
-        wait_until(lambda: have_said("Redis does not answer"), "every machine to miss Redis")
-        assert _probe(run, f"redis-{how}", text, wait=True).json()["status"] == "done"
-    wait_until(lambda: have_said("Redis answers again"), "every machine to go back to Redis")
+        wait_until(lambda: have_said(missed, back), "every machine to miss Redis")
+        job_id = _probe(run, f"redis-{how}", text).json()["job_id"]
+        wait_until(lambda: _is_done(run, job_id), "a job to run without Redis")
+    wait_until(lambda: have_said(back, missed), "every machine to go back to Redis")
     assert run.clients.retries.total() == before
     return "every machine fell back and returned, a job ran meanwhile, and no request failed"
 
