@@ -20,6 +20,8 @@ from memory.tenancy.models import Installation
 
 VERSION = "v1"
 NONCE_BYTES = 12
+# Stands in for the fingerprint from when a backup is loaded until its erasures have been replayed.
+UNFINISHED = "unfinished restore"
 
 
 @lru_cache(maxsize=32)
@@ -47,10 +49,19 @@ def unseal(tenant_id: UUID, purpose: str, stored: str) -> str:
     return AESGCM(_key(f"seal/{purpose}")).decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], tenant_id.bytes).decode()
 
 
+def compute_fingerprint() -> str:
+    return f"{VERSION}:{_key('fingerprint').hex()}"
+
+
 def check_data_key() -> None:
     """Record the key's fingerprint in a new database, and refuse any other key from then on."""
-    fingerprint = f"{VERSION}:{_key('fingerprint').hex()}"
+    fingerprint = compute_fingerprint()
     installation, _ = Installation.objects.get_or_create(defaults={"data_key_fingerprint": fingerprint})
+    if installation.data_key_fingerprint == UNFINISHED:
+        raise ImproperlyConfigured(
+            "A restore did not finish, so this database may hold people who were erased. "
+            "Run `shirube restore FILE` again."
+        )
     if installation.data_key_fingerprint != fingerprint:
         raise ImproperlyConfigured(
             "This database was written with another data key: set SHIRUBE_DATA_KEY to the key it was set up with "

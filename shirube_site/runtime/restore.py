@@ -27,7 +27,7 @@ from memory.models import Installation, Tenant
 from memory.privacy.audit import Action
 from memory.privacy.ledger import read_ledger
 from memory.privacy.replay import Replayed, replay_ledger
-from memory.tenancy import datakey
+from memory.tenancy.datakey import UNFINISHED, compute_fingerprint
 from shirube_site.environment import data_dir, open_data_file, uses_embedded_database
 from shirube_site.runtime import backup
 from shirube_site.runtime.database import PREPARE_LOCK, prepare_database
@@ -35,7 +35,6 @@ from shirube_site.runtime.dumps import Contents, inspect_dump, load_dump
 from shirube_site.runtime.errors import StartupError, first_line
 from shirube_site.runtime.postgres import EmbeddedPostgres, embedded_postgres
 
-UNFINISHED = "unfinished restore"
 STOP_FIRST = "Stop every `shirube serve`, `web` and `worker` first. Nothing was changed."
 
 # What migrations make. An extension's objects stay: only a superuser could make them again.
@@ -84,12 +83,8 @@ def restore(path: Path, *, keep_copy: bool) -> Restored:
         return Restored(Tenant.objects.count(), replayed, found_ledger, copy)
 
 
-def _compute_fingerprint() -> str:
-    return f"{datakey.VERSION}:{datakey._key('fingerprint').hex()}"
-
-
 def _check_contents(path: Path, contents: Contents) -> None:
-    if contents.data_key_fingerprint != _compute_fingerprint():
+    if contents.data_key_fingerprint != compute_fingerprint():
         raise StartupError(
             f"{path} was made with another data key. Set SHIRUBE_DATA_KEY to the key of the installation that made it "
             "(secrets/SHIRUBE_DATA_KEY in its data directory). Nothing was changed."
@@ -201,5 +196,5 @@ def _bring_up_to_date() -> Replayed:
     replayed = replay_ledger(read_ledger())
     forget_heartbeats()
     backup.record_for_all_tenants(Action.BACKUP_RESTORED)
-    Installation.objects.update(data_key_fingerprint=_compute_fingerprint())
+    Installation.objects.update(data_key_fingerprint=compute_fingerprint())
     return replayed

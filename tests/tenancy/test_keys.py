@@ -4,11 +4,12 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
+from django.db import transaction
 from django.utils import timezone
 
 from memory.errors import Conflict
-from memory.models import ApiKey
-from memory.tenancy.datakey import check_data_key
+from memory.models import ApiKey, Installation
+from memory.tenancy.datakey import UNFINISHED, check_data_key
 from memory.tenancy.keys import authenticate_key
 from memory.tenancy.members import add_member, remove_member
 from memory.tenancy.tenants import create_tenant
@@ -111,4 +112,10 @@ def test_another_data_key_is_refused(database, settings):
     check_data_key()
     settings.SHIRUBE_DATA_KEY += "x"
     with pytest.raises(ImproperlyConfigured, match="another data key"):
+        check_data_key()
+
+
+def test_an_unfinished_restore_is_not_taken_for_another_data_key(database):
+    with pytest.raises(ImproperlyConfigured, match="restore did not finish"), transaction.atomic():
+        Installation.objects.update(data_key_fingerprint=UNFINISHED)
         check_data_key()

@@ -10,13 +10,12 @@ from django.db.migrations.executor import MigrationExecutor
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.models import Installation, Job
-from memory.tenancy.datakey import check_data_key
+from memory.tenancy.datakey import UNFINISHED, check_data_key
 from memory.tenancy.tables import READ_BEFORE_TENANT, TenantModel
 from shirube_site.environment import uses_embedded_database
 from shirube_site.runtime.database import USE_PLAIN_ROLE, can_prepare_database
 from shirube_site.runtime.doctor.findings import Level, Verdicts
 from shirube_site.runtime.errors import first_line
-from shirube_site.runtime.restore import UNFINISHED
 
 OLDEST_PGVECTOR = (0, 8)
 TABLES = "FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = to_regnamespace(current_schema())"
