@@ -19,7 +19,11 @@ from memory.tenancy.scope import tenant_scope
 
 def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSettings:
     if changes.get("llm_extraction") and not has_provider():
-        raise Invalid.field("llm_extraction", "No model provider is set up. Set OPENAI_API_KEY or OPENAI_BASE_URL.")
+        raise Invalid.field(
+            "llm_extraction",
+            "No model provider is set up as the default. The instance's administrator adds one with "
+            "`shirube provider add --default`, or sets OPENAI_API_KEY or OPENAI_BASE_URL.",
+        )
     if "llm_model" in changes and scrub_for(actor.tenant, changes["llm_model"]).findings:
         raise Invalid.field("llm_model", "This looks like a personal identifier or a secret.")
     if "edge_types" in changes:

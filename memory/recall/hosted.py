@@ -57,7 +57,10 @@ def get_hosted_embedder(*, patient: bool) -> HostedEmbedder:
     from memory.providers.chat import has_provider
 
     if not has_provider():
-        raise EmbedderError("The openai embedding model needs a provider: set OPENAI_API_KEY or OPENAI_BASE_URL.")
+        raise EmbedderError(
+            "The openai embedding model needs a provider. The instance's administrator adds one with "
+            "`shirube provider add --default`, or sets OPENAI_API_KEY or OPENAI_BASE_URL."
+        )
     return _embedder_for(settings.OPENAI_BASE_URL, patient)
 
 

@@ -110,7 +110,7 @@ def test_a_model_that_is_not_there_is_refused(owner, settings, tmp_path):
     settings.SHIRUBE_MODELS_DIR = str(tmp_path)
     assert "called mine" in owner.attempt("save_embedding", embedding_model="local:", folder="mine").json()["error"]
     assert "needs a provider" in owner.attempt("save_embedding", embedding_model="openai").json()["error"]
-    assert "No model provider" in owner.attempt("save_extraction", llm_extraction="true").json()["error"]
+    assert "shirube provider add" in owner.attempt("save_extraction", llm_extraction="true").json()["error"]
 
 
 def test_llm_extraction_is_turned_on_and_keeps_the_types(api, owner, model_server):
