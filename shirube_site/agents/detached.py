@@ -15,13 +15,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from memory.api.errors import request_id
+from memory.log_fields import logging_with
 from memory.providers.live import close_connections
+from shirube_site.runtime.logs import HandedOver
 
 logger = logging.getLogger("shirube.runs")
 
 SLOT = "shirube.detached"
-# What the middleware sees, and logs, in place of the answer.
-HANDED_OVER = 202
+# Logged, as nginx does, for a client that left before its answer began.
+CLIENT_LEFT = 499
 # The last one keeps nginx from buffering.
 STREAM_HEADERS = {"Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
@@ -52,6 +54,7 @@ class Rest:
     answer: Callable[[Events], Awaitable[HttpResponse | None]]
     explain: Callable[[Exception], JsonResponse]
     request_id: str
+    stand_in: HandedOver
 
 
 def detach(
@@ -59,12 +62,12 @@ def detach(
     answer: Callable[[Events], Awaitable[HttpResponse | None]],
     explain: Callable[[Exception], JsonResponse],
 ) -> HttpResponse:
-    rest = Rest(answer, explain, request_id(request))
+    rest = Rest(answer, explain, request_id(request), HandedOver())
     scope: Any = request.META.get("asgi.scope", {})
     if SLOT not in scope:
         return asyncio.run(_gather(rest))
     scope[SLOT].append(rest)
-    return HttpResponse(status=HANDED_OVER)
+    return rest.stand_in
 
 
 async def serve(django: Callable[..., Awaitable[None]], scope: dict[str, Any], receive: Any, send: Send) -> None:
@@ -74,25 +77,37 @@ async def serve(django: Callable[..., Awaitable[None]], scope: dict[str, Any], r
 
     async def hold_back(message: dict[str, Any]) -> None:
         if slot and message["type"] == "http.response.start":
-            if message["status"] == HANDED_OVER:
+            if message["status"] == HandedOver.status_code:
                 kept.extend(pair for pair in message["headers"] if pair[0] not in (b"content-type", b"content-length"))
             else:
                 slot.clear()  # A middleware failed after the view.
         if not slot:
             await send(message)
 
-    async def send_with_headers(message: dict[str, Any]) -> None:
-        await send(message | {"headers": [*kept, *message["headers"]]} if "headers" in message else message)
-
     await django(scope | {SLOT: slot}, receive, hold_back)
-    if not slot:
-        return
-    tasks = [asyncio.create_task(_finish(slot[0], send_with_headers)), asyncio.create_task(_wait_for_leaving(receive))]
+    if slot:
+        with logging_with(request_id=slot[0].request_id):
+            await _finish_unless_left(slot[0], kept, receive, send)
+
+
+async def _finish_unless_left(rest: Rest, headers: list[tuple[bytes, bytes]], receive: Any, send: Send) -> None:
+    begun = False
+
+    async def send_and_record(message: dict[str, Any]) -> None:
+        nonlocal begun
+        if message["type"] == "http.response.start":
+            begun, message = True, message | {"headers": [*headers, *message["headers"]]}
+            rest.stand_in.record(message["status"])
+        await send(message)
+
+    tasks = [asyncio.create_task(_finish(rest, send_and_record)), asyncio.create_task(_wait_for_leaving(receive))]
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
         for task in tasks:
             task.cancel()
+        if not begun:
+            rest.stand_in.record(CLIENT_LEFT)
         await asyncio.wait(tasks)
 
 
@@ -107,9 +122,10 @@ async def _finish(rest: Rest, send: Send) -> None:
         response = await rest.answer(events)
     except Exception as error:  # noqa: BLE001 - the request's boundary, where `explain` logs what is unexpected.
         response = rest.explain(error)
-        level = logging.ERROR if response.status_code >= 500 else logging.INFO
-        logger.log(level, "request %s ended with status %s", rest.request_id, response.status_code)
         if events.begun:
+            # The request's own line has said 200.
+            level = logging.ERROR if response.status_code >= 500 else logging.INFO
+            logger.log(level, "request %s ended with status %s", rest.request_id, response.status_code)
             await events.send(response.content.decode(), "error")
     if response is None or events.begun:
         await send({"type": "http.response.body", "body": b""})

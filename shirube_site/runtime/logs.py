@@ -10,7 +10,7 @@ from typing import Any
 from django.core.handlers.asgi import ASGIRequest
 from django.core.signals import got_request_exception
 from django.dispatch import receiver
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics
 
 from memory.api.errors import request_id
@@ -58,6 +58,13 @@ def _name_route(pattern: str) -> str:
     return "/" + re.sub(r"/\?|[$^\\]", "", named)
 
 
+class HandedOver(HttpResponse):
+    """What the middleware sees in place of an answer that is sent later. Whoever sends that calls `record`."""
+
+    status_code = 202
+    record: Callable[[int], None]
+
+
 class RequestLogMiddleware:
     """Gives the response, and every line that is logged meanwhile, the request's id.
 
@@ -77,13 +84,17 @@ class RequestLogMiddleware:
             if not isinstance(request, ASGIRequest):
                 LOG_FIELDS.reset(token)
         response["X-Request-Id"] = rid
-        record_request(
-            request_id=rid,
-            method=request.method or "",
-            route=_name_route(request.resolver_match.route) if request.resolver_match else NO_ROUTE,
-            status=response.status_code,
-            seconds=time.perf_counter() - started,
-        )
+        method = request.method or ""
+        route = _name_route(request.resolver_match.route) if request.resolver_match else NO_ROUTE
+
+        def record(status: int) -> None:
+            seconds = time.perf_counter() - started
+            record_request(request_id=rid, method=method, route=route, status=status, seconds=seconds)
+
+        if isinstance(response, HandedOver):
+            response.record = record
+        else:
+            record(response.status_code)
         return response
 
 

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 from django.db import close_old_connections
 
+from memory.log_fields import LOG_FIELDS, logging_with
+
 T = TypeVar("T")
 
 THREADS = 32
@@ -15,11 +17,14 @@ POOL = ThreadPoolExecutor(THREADS, thread_name_prefix="web")
 
 async def run_in_thread(work: Callable[[], T]) -> T:
     """Call services from the event loop, with the care for connections that Django takes around a request."""
+    # Only these cross over. The rest of the context holds the caller's tenant scope, and asgiref's locals.
+    fields = LOG_FIELDS.get()
 
     def run() -> T:
         close_old_connections()
         try:
-            return work()
+            with logging_with(**fields):
+                return work()
         finally:
             close_old_connections()
 

@@ -14,7 +14,9 @@ from django.db import connections
 from memory.tenancy.limits import Rate
 from shirube_site.agents import tools
 from shirube_site.integrations.mcp import app
+from shirube_site.integrations.mcp.tools import TOOLS
 from shirube_site.runtime import threads
+from shirube_site.runtime.log_config import JsonFormatter
 from tests.support.api import Api, work
 from tests.support.database import tables_holding
 
@@ -103,6 +105,8 @@ def test_a_connection_reaches_only_its_own_subject(api, outsider):
 
 
 def test_a_bound_key_names_its_subject_and_is_erased_with_what_it_saved(api):
+    writers = {name for name, tool in TOOLS.items() if not tool.read_only}
+    assert writers == {"save_memory", "delete_memory"}, "A new tool that stores anything must plant a marker here."
     bound = bind(api, "ada")
     call(bound, "save_memory", None, content="I work at Quorvane")
     work()
@@ -180,3 +184,17 @@ def test_neither_arguments_nor_a_failures_message_reach_a_log_or_the_client(api,
     assert marker not in failure(api, "save_memory", content=marker)
     assert any(record.exc_info for record in caplog.records)
     assert not any(marker in record.getMessage() for record in caplog.records)
+
+
+@pytest.mark.parametrize("step", ["identify_caller", "run_tool"])
+def test_every_line_has_the_requests_id(api, caplog, monkeypatch, step):
+    def crash(*arguments):
+        logging.getLogger("shirube.test").warning("about to crash")
+        raise KeyError
+
+    monkeypatch.setattr(app, step, crash)
+    caplog.set_level(logging.INFO, "shirube")
+    caplog.handler.setFormatter(JsonFormatter())
+    response = attempt(api, "recall_memory", {"query": "tea"})
+    ids = [json.loads(line).get("request_id") for line in caplog.text.splitlines()]
+    assert ids == [response.headers["X-Request-Id"]] * 3

@@ -1,6 +1,10 @@
+import json
+import logging
+
 import pytest
 from django.db import connection
 
+from shirube_site.runtime.log_config import JsonFormatter
 from tests.support.server import free_port
 
 
@@ -15,3 +19,11 @@ def lose_database(api):
 
     yield lose
     connection.settings_dict["PORT"] = port
+
+
+@pytest.fixture
+def read_lines(caplog, settings):
+    settings.WHITENOISE_AUTOREFRESH = True
+    caplog.set_level(logging.INFO, "shirube")
+    caplog.handler.setFormatter(JsonFormatter())
+    return lambda: [json.loads(line) for line in caplog.text.splitlines()]

@@ -1,5 +1,4 @@
 import asyncio
-import json
 import logging
 import warnings
 
@@ -32,14 +31,6 @@ def crash(request, name):
 
 
 urlpatterns = [path("stream/<name>", stream), path("crash/<name>", crash)]
-
-
-@pytest.fixture
-def read_lines(caplog, settings):
-    settings.WHITENOISE_AUTOREFRESH = True
-    caplog.set_level(logging.INFO, "shirube")
-    caplog.handler.setFormatter(JsonFormatter())
-    return lambda: [json.loads(line) for line in caplog.text.splitlines()]
 
 
 def test_a_request_is_one_line_with_its_id_and_nothing_of_the_client(api, read_lines, caplog):

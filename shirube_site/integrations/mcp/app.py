@@ -16,6 +16,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 
 from memory.api.errors import Problem, explain_exception
+from memory.log_fields import logging_with
 from memory.tenancy.limits import MAX_BODY_BYTES
 from shirube_site.integrations.mcp.connection import check_host_and_origin, identify_caller
 from shirube_site.integrations.mcp.tools import TOOLS, describe_tool, run_tool
@@ -43,12 +44,14 @@ async def _call_tool(
         raise MCPError(code=types.INVALID_PARAMS, message=f"Unknown tool. The tools are: {', '.join(TOOLS)}.")
     assert context.request is not None
     scope = context.request.scope
-    try:
-        data = await run_in_thread(lambda: run_tool(scope[CALLER], TOOLS[params.name], params.arguments or {}))
-    except Exception as error:  # noqa: BLE001 - left to the SDK, its message could be logged, and it can quote text.
-        problem = explain_exception(error, scope[REQUEST_ID])
-        advice = f" Try again in {problem.retry_after} s." if problem.retry_after else ""
-        return types.CallToolResult(content=[types.TextContent(text=problem.message + advice)], is_error=True)
+    # The SDK calls this in a task of its own, which need not have the request's context.
+    with logging_with(request_id=scope[REQUEST_ID]):
+        try:
+            data = await run_in_thread(lambda: run_tool(scope[CALLER], TOOLS[params.name], params.arguments or {}))
+        except Exception as error:  # noqa: BLE001 - the SDK could log its message, which can quote text.
+            problem = explain_exception(error, scope[REQUEST_ID])
+            advice = f" Try again in {problem.retry_after} s." if problem.retry_after else ""
+            return types.CallToolResult(content=[types.TextContent(text=problem.message + advice)], is_error=True)
     text = json.dumps(data, ensure_ascii=False)
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=data)
 
@@ -91,10 +94,11 @@ async def serve(scope: Any, receive: Any, send: Any) -> None:
             record_request(request_id=request_id, method=scope["method"], route="/mcp", status=status, seconds=seconds)
         await send(message)
 
-    try:
-        check_host_and_origin(headers)
-        caller = await run_in_thread(lambda: identify_caller(headers))
-    except Exception as error:  # noqa: BLE001 - the request's boundary, as in the REST API.
-        await _refuse(explain_exception(error, request_id), request_id)(scope, receive, send_with_id)
-    else:
-        await _manager.handle_request(scope | {CALLER: caller, REQUEST_ID: request_id}, receive, send_with_id)
+    with logging_with(request_id=request_id):
+        try:
+            check_host_and_origin(headers)
+            caller = await run_in_thread(lambda: identify_caller(headers))
+        except Exception as error:  # noqa: BLE001 - the request's boundary, as in the REST API.
+            await _refuse(explain_exception(error, request_id), request_id)(scope, receive, send_with_id)
+        else:
+            await _manager.handle_request(scope | {CALLER: caller, REQUEST_ID: request_id}, receive, send_with_id)
