@@ -24,6 +24,9 @@ EXCERPTS = "Past conversations:"
 SESSION = "Latest messages of this session:"
 OUTDATED = "(may be out of date)"
 HEADINGS = (GRAPH, OWN_MEMORIES, SHARED, EXCERPTS, SESSION)
+# A memory's metadata names one of these roles under this key if the words are not the subject's own.
+SAID_BY = "said_by"
+OTHER_SPEAKERS = (Message.Role.ASSISTANT, Message.Role.TOOL)
 
 _HEADING_IN_TEXT = re.compile(f"({'|'.join(heading.rstrip(':') for heading in HEADINGS)}):", re.IGNORECASE)
 # Much quicker to rule out.
@@ -103,25 +106,32 @@ def excerpt(hit: Hit) -> str:
 def heading_of(hit: Hit) -> str:
     if hit.source.subject_id == hit.source.tenant_id:
         return SHARED
-    return OWN_MEMORIES if isinstance(hit.source, Memory) else EXCERPTS
+    return EXCERPTS if _name_speaker(hit.source) else OWN_MEMORIES
 
 
-def _name_speaker(message: Message) -> str:
+def read_said_by(memory: Memory) -> str:
+    role = memory.metadata.get(SAID_BY)
+    return str(role) if role in OTHER_SPEAKERS else ""
+
+
+def _name_speaker(source: Message | Memory) -> str:
     """In the shared scope, "user" would read as the person whom the agent is talking to."""
-    is_contributor = message.subject_id == message.tenant_id and message.role == Message.Role.USER
-    return message.name or ("a contributor" if is_contributor else message.role)
+    if isinstance(source, Memory):
+        return read_said_by(source)
+    is_contributor = source.subject_id == source.tenant_id and source.role == Message.Role.USER
+    return source.name or ("a contributor" if is_contributor else source.role)
 
 
 def hit_line(hit: Hit, text: str, *, outdated: bool) -> str:
     """`text` is the hit's excerpt."""
-    source = hit.source
+    source, speaker = hit.source, _name_speaker(hit.source)
     parts = ["-"]
-    if not isinstance(source, Memory) or source.type == Memory.Type.EPISODIC:
+    if speaker or (isinstance(source, Memory) and source.type == Memory.Type.EPISODIC):
         parts.append(f"[{source.created_at.date().isoformat()}]")
     if outdated or "restated" in hit.parts:
         parts.append(OUTDATED)
-    if not isinstance(source, Memory):
-        parts.append(one_line(f"{_name_speaker(source)}:"))
+    if speaker:
+        parts.append(one_line(f"{speaker}:"))
     return " ".join([*parts, text])
 
 

@@ -186,3 +186,13 @@ def test_with_a_model_the_words_still_come_back_as_said(api, mem0, model_server)
     assert (len(model_server.requests), api.facts()) == (1, {"@user WORKS_AT Halvern"})
     assert "example.org" not in str(model_server.requests)
     assert mem0.texts() == mem0.search("employer") == ["I work at Halvern. Write to <EMAIL_ADDRESS>"]
+
+
+def test_in_a_context_an_assistants_words_are_not_facts_about_the_user(api, mem0):
+    added = mem0.add("I drink green tea", ("assistant", "I prefer black tea"), timestamp="2024-05-24T10:00:00Z")
+    mem0.call("PUT", f"/v1/memories/{added['results'][1]['id']}/", {"metadata": {"role": "admin"}})
+    work()
+    assert api.context("tea", include=["memories"]).split("\n\n")[1:] == [
+        "Known facts about this user:\n- I drink green tea",
+        "Past conversations:\n- [2024-05-24] assistant: I prefer black tea",
+    ]

@@ -1,4 +1,5 @@
 import json
+import pkgutil
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,8 @@ from django.utils import timezone
 from memory.errors import Invalid, ShirubeError
 from memory.jobs.backlog import forget_backlog_counts
 from memory.models import Job, Memory, Tenant
-from shirube_site.integrations.transfer import importing
+from shirube_site.integrations.transfer import importing, readers
+from tests.mem0_api.calls import Mem0
 from tests.support.api import work
 from tests.support.database import at_once, snapshot, tables_holding
 from tests.transfer.files import FORMATS, as_lines, build_sqlite, counts, turns
@@ -19,6 +21,27 @@ def transcripts(api, user_id="ada"):
     provided = api.post("/users/export", user_id=user_id)["provided"]
     names = [session["id"] for session in provided["sessions"]]
     return sorted([m["content"] for m in provided["messages"] if m["session_id"] == name] for name in names)
+
+
+def test_a_new_reader_would_be_noticed():
+    """Its format belongs in FORMATS, which the next test plants and forgets."""
+    formats = {"exports": "export", "documents": "mem0", "chats": "chat", "tables": "csv", "sqlite": "sqlite"}
+    modules = {module.name for module in pkgutil.iter_modules(readers.__path__)} - {"evidence", "fields", "json_text"}
+    assert {formats.get(name, name) for name in modules} == set(FORMATS)
+
+
+def test_mem0s_memories_keep_their_run_app_and_speaker(api, load):
+    rows = [
+        {"memory": "I like tea", "run_id": "ada@example.org", "app_id": "shop", "metadata": {"a": 1}},
+        {"memory": "I work at Halvern", "run_id": "bo@example.org", "role": "assistant"},
+    ]
+    assert [load(api, rows, "ada").total("added") for _ in range(2)] == [2, 0]
+    work()
+
+    [own], [other] = (Mem0(api).get_all({"run_id": row["run_id"]}) for row in rows)
+    assert (own["app_id"], own["metadata"], other["role"]) == ("shop", {"a": 1}, "assistant")
+    assert "@user WORKS_AT Halvern" not in api.facts()
+    assert tables_holding("ada@") == set()
 
 
 def test_every_format_is_scrubbed_dated_added_once_and_forgotten_for_good(api, load):

@@ -15,11 +15,15 @@ from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.shapes import iso
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.limits import MAX_ID_CHARS
+from shirube_site.agents.layout import SAID_BY
 
 ID_FIELDS = ("user_id", "agent_id", "app_id", "run_id")
 WILDCARD = "*"
 # The metadata key that holds what mem0 has and a memory has no column for.
 EXTRAS = "mem0"
+EXTRA_IDS = ("app_id", "run_id")
+# Keys that the client neither writes nor sees as metadata.
+RESERVED = (EXTRAS, SAID_BY)
 # Among the extras: the memory was added with no user_id, and its subject stands for a run, an agent or an app.
 USERLESS = "userless"
 STAND_IN_PREFIX = "mem0:"
@@ -36,6 +40,14 @@ def store_id(tenant: Tenant, field: str, given: str) -> str:
     digest = hashlib.sha256(keyed_hash(tenant.id, "mem0_id", given).encode()).digest()
     # Letters only, so that the scrubber does not take the tag itself for a number or a secret.
     return f"{scrubbed} {''.join(chr(ord('a') + byte % 26) for byte in digest[:12])}"
+
+
+def store_extra_ids(tenant: Tenant, metadata: dict[str, Any]) -> dict[str, Any]:
+    """For an import, so that a filter finds a run or an app by the id that it had."""
+    if not isinstance(extras := metadata.get(EXTRAS), dict):
+        return metadata
+    ids = {field: store_id(tenant, field, extras[field]) for field in EXTRA_IDS if isinstance(extras.get(field), str)}
+    return metadata | {EXTRAS: extras | ids}
 
 
 def name_stand_in(stored_ids: Mapping[str, str]) -> str:

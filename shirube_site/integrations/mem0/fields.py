@@ -9,7 +9,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from memory.api.fields import Metadata, Time
-from shirube_site.integrations.mem0.entities import EXTRAS
+from shirube_site.integrations.mem0.entities import RESERVED
 
 DAY = timedelta(days=1)
 
@@ -43,8 +43,8 @@ class Expiration(Time):
 class OwnMetadata(Metadata):
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         metadata = super().to_internal_value(data)
-        if EXTRAS in metadata:
-            raise s.ValidationError(f"The key '{EXTRAS}' is reserved.")
+        if taken := metadata.keys() & RESERVED:
+            raise s.ValidationError(f"The key '{min(taken)}' is reserved.")
         return metadata
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from memory.models import Memory, MemoryVersion
 from memory.shapes import describe_version, iso
-from shirube_site.integrations.mem0.entities import EXTRAS, USERLESS
+from shirube_site.agents.layout import read_said_by
+from shirube_site.integrations.mem0.entities import EXTRAS, RESERVED, USERLESS
 
 FIELDS = (
     *("id", "memory", "user_id", "agent_id", "app_id", "run_id", "role", "name", "metadata", "categories"),
@@ -14,18 +15,18 @@ FIELDS = (
 )
 
 
-def read_extras(memory: Memory) -> dict[str, Any]:
+def _read_extras(memory: Memory) -> dict[str, Any]:
     """The native API can put anything under this key."""
     extras = memory.metadata.get(EXTRAS)
     return extras if isinstance(extras, dict) else {}
 
 
 def _own_metadata(version: Memory | MemoryVersion) -> dict[str, Any]:
-    return {key: value for key, value in version.metadata.items() if key != EXTRAS}
+    return {key: value for key, value in version.metadata.items() if key not in RESERVED}
 
 
 def describe(memory: Memory) -> dict[str, Any]:
-    extras = read_extras(memory)
+    extras = _read_extras(memory)
     last_moment = memory.expires_at and memory.expires_at - timedelta(microseconds=1)
     return {
         "id": str(memory.id),
@@ -34,7 +35,7 @@ def describe(memory: Memory) -> dict[str, Any]:
         "agent_id": memory.agent_id or None,
         "app_id": extras.get("app_id"),
         "run_id": extras.get("run_id"),
-        "role": extras.get("role", "user"),
+        "role": read_said_by(memory) or "user",
         "name": extras.get("name"),
         "metadata": _own_metadata(memory),
         "categories": [],

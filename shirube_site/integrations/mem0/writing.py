@@ -22,8 +22,8 @@ from memory.privacy.intake import scrub_for, take_in
 from memory.subjects import lock_or_create_subject, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import current_tenant_id, tenant_scope
-from shirube_site.integrations.mem0.entities import EXTRAS, USERLESS, name_stand_in, store_id
-from shirube_site.integrations.mem0.shapes import read_extras
+from shirube_site.agents.layout import SAID_BY
+from shirube_site.integrations.mem0.entities import EXTRAS, RESERVED, USERLESS, name_stand_in, store_id
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,13 @@ def add_messages(
         subject, saves = lock_or_create_subject(user_id), []
         for message in kept:
             is_own = message["role"] == Message.Role.USER
-            extras = common | ({} if is_own else {"role": message["role"]})
-            extras |= {"name": message["name"]} if message.get("name") else {}
+            extras = common | ({"name": message["name"]} if message.get("name") else {})
+            speaker = {} if is_own else {SAID_BY: message["role"]}
             fields: dict[str, Any] = {
                 "content": message["content"],
                 "type": Memory.Type.LONG_TERM if is_own else Memory.Type.SEMANTIC,
                 "agent_id": agent_id,
-                "metadata": metadata | ({EXTRAS: extras} if extras else {}),
+                "metadata": metadata | speaker | ({EXTRAS: extras} if extras else {}),
             }
             _choose_repeat(actor, subject, fields, dates)
             saves.append(saved := save_memory(actor=actor, user_id=user_id, **fields, **dates))
@@ -119,12 +119,13 @@ def _gather_jobs(subject: Subject, saves: Sequence[SavedMemory]) -> UUID:
 
 
 def update_memory(*, actor: Actor, memory_id: UUID, changes: dict[str, Any]) -> Memory:
-    """New metadata replaces the old, but the memory stays in its run and app."""
+    """New metadata replaces the old, but the memory keeps its run, app and speaker."""
     with tenant_scope(actor.tenant.id):
         lock_owners([memory_id])
         _, memory = lock_source(actor, Memory, memory_id)
-        if "metadata" in changes and (extras := read_extras(memory)):
-            changes = changes | {"metadata": changes["metadata"] | {EXTRAS: extras}}
+        if "metadata" in changes:
+            kept = {key: memory.metadata[key] for key in RESERVED if key in memory.metadata}
+            changes = changes | {"metadata": changes["metadata"] | kept}
         edited = copy.copy(memory)
         edited.created_at = changes.get("created_at", memory.created_at)
         if "content" in changes:

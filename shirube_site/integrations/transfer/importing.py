@@ -30,6 +30,7 @@ from memory.privacy.scrubbing import ScrubError
 from memory.subjects import lock_destination
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from shirube_site.integrations.mem0.entities import store_extra_ids
 from shirube_site.integrations.transfer.batches import Batch, Entry, Links, Result
 from shirube_site.integrations.transfer.checking import Options, check_rows
 from shirube_site.integrations.transfer.readers import read_file
@@ -148,6 +149,8 @@ class _Import:
         else:
             texts = {name: data[name] for name in ("name", "agent_id", "metadata") if name in data}
             try:
+                if "metadata" in texts:
+                    texts["metadata"] = store_extra_ids(self.actor.tenant, texts["metadata"])
                 return Entry(row, take_in(self.actor.tenant, data["content"], **texts))
             except ScrubError:
                 self.contents.refuse(row.place, "The text could not be scrubbed, so it was not stored.")

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from shirube_site.agents.layout import OTHER_SPEAKERS, SAID_BY
+from shirube_site.integrations.mem0.entities import EXTRA_IDS, EXTRAS
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 
 # For each field, best first. They are compared in the form that `simplify` gives.
@@ -84,10 +86,21 @@ def read_memory(contents: Contents, place: Place, item: Mapping[str, Any]) -> No
     if any(simplify(key[:100]) in ("embedding", "vector") for key in rest):
         contents.note("The file's embeddings are not trusted, and were left out: Shirube makes its own.")
     rest = {key: value for key, value in rest.items() if simplify(key[:100]) not in DERIVED}
+    if "memory" in item:
+        _keep_as_mem0_does(data, rest)
     if rest and isinstance(data.setdefault("metadata", {}), dict):
         contents.note("Fields that Shirube has no place for were kept in the metadata.")
         data["metadata"] = rest | data["metadata"]
     return contents.rows.append(Row(Kind.MEMORY, place, data))
+
+
+def _keep_as_mem0_does(data: dict[str, Any], rest: dict[str, Any]) -> None:
+    """Put its run, app and speaker where the mem0-compatible API looks for them."""
+    if ids := {name: str(rest.pop(name)) for name in EXTRA_IDS if isinstance(rest.get(name), str | int)}:
+        rest[EXTRAS] = ids
+    if rest.get("role") in OTHER_SPEAKERS:
+        rest[SAID_BY], data["feeds_graph"] = rest.pop("role"), False
+        data.setdefault("type", "semantic")
 
 
 def _read_count(text: str) -> str | float:
