@@ -4,16 +4,20 @@ onnxruntime is imported late: its telemetry is turned off by then, and workers h
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
 
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 256
+
+_shared_tokenizers: dict[Path, Tokenizer] = {}
 
 
 class EmbedderError(Exception):
@@ -32,13 +36,25 @@ def _load_failures() -> tuple[type[Exception], ...]:
     return (OSError, ValueError, KeyError, IndexError, *own)
 
 
+def _load_tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    return tokenizer
+
+
+def share_tokenizer(folder: Path) -> None:
+    """Load it before forking, so that the children share one copy. A multilingual one takes 280 MB."""
+    with suppress(OSError, ValueError):  # Whoever loads the model will meet the same error, and explain it.
+        _shared_tokenizers[folder] = _load_tokenizer(folder)
+
+
 class Embedder:
     """Safe to share between threads."""
 
     def __init__(self, folder: Path, *, model_file: Path | None = None, first_token: bool = False) -> None:
         """A text's vector is the mean of its tokens' states, or with `first_token` the first of them."""
         import onnxruntime
-        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         # Requests and workers already run side by side; more threads, or spinning ones, would take their cores.
@@ -47,9 +63,7 @@ class Embedder:
         options.log_severity_level = 4
         self._pooled = slice(1 if first_token else None)
         try:
-            self._tokenizer = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
-            self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(MAX_TOKENS)
+            self._tokenizer = _shared_tokenizers.get(folder) or _load_tokenizer(folder)
             self._session = onnxruntime.InferenceSession(
                 model_file or folder / MODEL_FILE, options, ["CPUExecutionProvider"]
             )

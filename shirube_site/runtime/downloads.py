@@ -6,6 +6,7 @@ import signal
 import sys
 
 from memory.recall.embedders import MODELS, EmbedderError, fetch_model, model_folder
+from memory.recall.encoder import share_tokenizer
 from memory.tenancy.tenants import embedding_models_in_use
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import fork_child, stop_children
@@ -37,3 +38,8 @@ def fetch_models() -> None:
         raise StartupError(failures.get())
     if child.exitcode != 0:
         raise StartupError("The download of the embedding model was cut short. Run the command again.")
+
+
+def share_tokenizers() -> None:
+    for name in embedding_models_in_use() & MODELS.keys():
+        share_tokenizer(model_folder(name))
