@@ -5,11 +5,11 @@ about a relation, it also takes the subject's own facts of that type, and follow
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from graphapp.lookups import read_candidates, read_current_edges, read_stated_facts
+from graphapp.lookups import MAX_SEEDS, Candidate, Survey, find_outdated, read_current_edges
 from graphapp.models import Assertion, Edge, Node
 from graphapp.nodes import name_terms
 from graphapp.questions import Question
@@ -17,7 +17,6 @@ from graphapp.reading import add_twins, visible_nodes
 from graphapp.vocabulary import PERSON
 from memory.models import Memory, Subject
 
-MAX_SEEDS = 8
 MAX_FACTS = 40
 MAX_EDGES = 3 * MAX_FACTS
 # The share of a name's words that the query must hold.
@@ -34,7 +33,7 @@ class RankedFact:
     from_score: float
 
 
-def _score_names(nodes: Iterable[Node], question: Question) -> dict[UUID, float]:
+def _score_names(nodes: Iterable[Candidate], question: Question) -> dict[UUID, float]:
     scores = {}
     for node in nodes:
         names = map(set, map(name_terms, node.aliases))
@@ -44,7 +43,7 @@ def _score_names(nodes: Iterable[Node], question: Question) -> dict[UUID, float]
     return dict(sorted(scores.items(), key=lambda item: -item[1])[:MAX_SEEDS])
 
 
-def _find_own_nodes(subjects: Sequence[Subject], nodes: Iterable[Node]) -> set[UUID]:
+def _find_own_nodes(subjects: Sequence[Subject], nodes: Iterable[Candidate]) -> set[UUID]:
     """If every message had a speaker's name, there is no node for "I". A lone speaker is then the subject."""
     people = [subject.id for subject in subjects if not subject.is_shared]
     if own := {node.id for node in nodes if node.person_id in people}:
@@ -55,11 +54,11 @@ def _find_own_nodes(subjects: Sequence[Subject], nodes: Iterable[Node]) -> set[U
     return set(lone.values_list("id", flat=True)) if len(speakers) == 1 else set()
 
 
-def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[UUID, float]) -> list[RankedFact]:
-    """Best first. `meant` holds the nodes that are close to the query in meaning."""
-    nodes = read_candidates(subjects, question.words)
+def find_facts(subjects: Sequence[Subject], question: Question, survey: Survey) -> list[RankedFact]:
+    """Best first."""
+    nodes = survey.candidates
     named, asked = _score_names(nodes, question), question.relations
-    seeds = {node_id: similarity**2 for node_id, similarity in meant.items()} | named
+    seeds = {node_id: similarity**2 for node_id, similarity in survey.meant.items()} | named
     own = (
         _find_own_nodes(subjects, nodes)
         if question.about_all or (asked and (question.about_me or not named))
@@ -96,22 +95,11 @@ def find_facts(subjects: Sequence[Subject], question: Question, meant: Mapping[U
     return sorted(scored.values(), key=lambda fact: -fact.score)[:MAX_FACTS]
 
 
-def find_profile_facts(subjects: Sequence[Subject]) -> list[RankedFact]:
+def find_profile_facts(subjects: Sequence[Subject], survey: Survey) -> list[RankedFact]:
     """The current facts about the subject themselves, most certain first."""
-    own = _find_own_nodes(subjects, read_candidates(subjects, ()))
+    own = _find_own_nodes(subjects, survey.candidates)
     edges = read_current_edges(wholly=own, outward=True, limit=MAX_FACTS)
     return [RankedFact(edge, edge.confidence, 1) for edge in edges]
-
-
-def find_outdated(source_ids: Collection[UUID]) -> dict[UUID, list[tuple[str, bool]]]:
-    """The sources that state an ended or rejected fact: each of their facts' types, and whether it has ended."""
-    facts: dict[UUID, list[tuple[str, bool]]] = {}
-    outdated = set()
-    for source_id, type_name, rejected, ended in read_stated_facts(source_ids):
-        facts.setdefault(source_id, []).append((type_name, ended))
-        if ended or rejected:
-            outdated.add(source_id)
-    return {source_id: facts[source_id] for source_id in outdated}
 
 
 def states_ended_fact(memory: Memory) -> bool:

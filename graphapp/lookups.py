@@ -1,20 +1,49 @@
 """The statements that choosing a context's facts runs. Everything here runs inside a tenant scope."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
+
+import numpy as np
+from pgvector import HalfVector
 
 from graphapp.models import Edge, Node
 from memory.models import Subject
-from memory.statements import Columns, fetch
+from memory.recall.embedders import baseline_of
+from memory.statements import Columns, Packed, fetch
 
-_CANDIDATE = Columns(Node, "node", "id", "person", "aliases", "confidence", "mentions")
+MAX_SEEDS = 8
+# Short names that have nothing to do with a query seldom come closer than this.
+LEAST_SIMILARITY = 0.35
+
 _END = ("id", "tenant", "subject", "type", "person", "name", "keys")
 _EDGE, _FROM, _TO = Columns(Edge, "edge"), Columns(Node, "source", *_END), Columns(Node, "target", *_END)
 
-_CANDIDATES = f"""
-    SELECT {_CANDIDATE} FROM graphapp_node node
+_OWN_TYPES = "SELECT edge_types FROM graphapp_graphsettings"
+_CANDIDATES = """
+    SELECT json_agg(json_build_array(id, person_id, aliases, confidence, mentions)) FROM graphapp_node
     WHERE subject_id = ANY(%(subjects)s) AND mentions > 0 AND (terms && %(words)s OR person_id = ANY(%(subjects)s))
 """
+# In a CASE, because the database could otherwise measure a vector of another size before it tests the model.
+_CLOSEST = f"""
+    WITH measured AS MATERIALIZED (
+        SELECT node_id, CASE WHEN model = %(model)s THEN vector <=> %(vector)s::halfvec END AS distance
+        FROM graphapp_nodevector WHERE subject_id = ANY(%(subjects)s) AND %(vector)s::halfvec IS NOT NULL)
+    SELECT json_object_agg(node_id, distance)
+    FROM (SELECT * FROM measured WHERE distance <= %(furthest)s ORDER BY distance LIMIT {MAX_SEEDS}) closest
+"""
+_OUTDATED = """
+    SELECT json_object_agg(source_id, facts) FROM (
+        SELECT coalesce(message_id, memory_id) AS source_id, json_agg(json_build_array(type, ended)) AS facts
+        FROM graphapp_assertion stated, coalesce((
+            SELECT valid_to IS NOT NULL FROM graphapp_edge edge
+            WHERE (from_node_id, type, to_node_id) = (stated.from_node_id, stated.type, stated.to_node_id)
+        ), false) ended
+        WHERE (message_id = ANY(%(sources)s) OR memory_id = ANY(%(sources)s)) AND holds AND to_node_id IS NOT NULL
+        GROUP BY source_id HAVING bool_or(ended OR rejected_at IS NOT NULL)
+    ) outdated
+"""
+_SURVEY = f"SELECT ({_OWN_TYPES}), ({_CANDIDATES}), ({_CLOSEST}), ({_OUTDATED})"
 _CURRENT_EDGES = f"""
     SELECT {_EDGE}, {_FROM}, {_TO} FROM (
         SELECT *, type <> ALL(%(types)s) AS unasked FROM graphapp_edge
@@ -26,20 +55,57 @@ _CURRENT_EDGES = f"""
     CROSS JOIN LATERAL (SELECT * FROM graphapp_node WHERE id = edge.to_node_id LIMIT 1) target
     ORDER BY unasked, edge.pinned DESC, edge.confidence DESC, edge.last_said_at DESC, edge.id
 """
-_STATED_FACTS = """
-    SELECT coalesce(message_id, memory_id), type, rejected_at IS NOT NULL, coalesce((
-        SELECT valid_to IS NOT NULL FROM graphapp_edge edge
-        WHERE (edge.from_node_id, edge.type, edge.to_node_id) = (stated.from_node_id, stated.type, stated.to_node_id)
-    ), false)
-    FROM graphapp_assertion stated
-    WHERE (message_id = ANY(%(ids)s) OR memory_id = ANY(%(ids)s)) AND holds AND to_node_id IS NOT NULL
-"""
+
+# The sources that state an ended or rejected fact: each of their facts' types, and whether it has ended.
+Outdated = dict[UUID, list[tuple[str, bool]]]
 
 
-def read_candidates(subjects: Sequence[Subject], words: Collection[str]) -> list[Node]:
-    """The visible nodes that have one of the words in a name, and the subjects' own."""
-    rows = fetch(_CANDIDATES, subjects=[subject.id for subject in subjects], words=list(words))
-    return [_CANDIDATE.build(row) for row in rows]
+class Candidate(NamedTuple):
+    """A visible node that has one of the query's words in a name, or is a subject's own."""
+
+    id: UUID
+    person_id: UUID | None
+    aliases: list[str]
+    confidence: float
+    mentions: int
+
+
+class Survey(NamedTuple):
+    own_types: list[str]
+    candidates: list[Candidate]
+    # The nodes that are closest to the query in meaning, with their similarity.
+    meant: dict[UUID, float]
+    outdated: Outdated
+
+
+def survey_graph(
+    subjects: Sequence[Subject], *, words: Iterable[str], model: str, vector: np.ndarray | None, source_ids: list[UUID]
+) -> Survey:
+    """What the graph has on a query and on the sources that it found, in one round trip."""
+    baseline = 0 if vector is None else baseline_of(model)
+    [(own_types, nodes, distances, outdated)] = fetch(
+        _SURVEY,
+        subjects=[subject.id for subject in subjects],
+        words=list(words),
+        model=model,
+        vector=None if vector is None else Packed(HalfVector(vector).to_binary()),
+        furthest=(1 - LEAST_SIMILARITY) * (1 - baseline),
+        sources=source_ids,
+    )
+    return Survey(
+        own_types=[own["name"] for own in own_types or ()],
+        candidates=[Candidate(UUID(id), person and UUID(person), *rest) for id, person, *rest in nodes or ()],
+        meant={UUID(id): 1 - far / (1 - baseline) for id, far in (distances or {}).items()},
+        outdated=_read_outdated(outdated),
+    )
+
+
+def find_outdated(source_ids: list[UUID]) -> Outdated:
+    return _read_outdated(fetch(_OUTDATED, sources=source_ids)[0][0])
+
+
+def _read_outdated(found: dict[str, list[Any]] | None) -> Outdated:
+    return {UUID(id): list(map(tuple, facts)) for id, facts in (found or {}).items()}
 
 
 def read_current_edges(
@@ -62,8 +128,3 @@ def read_current_edges(
     )
     at_from, at_to = len(_EDGE), len(_EDGE) + len(_FROM)
     return [_EDGE.build(row, from_node=_FROM.build(row, at_from), to_node=_TO.build(row, at_to)) for row in rows]
-
-
-def read_stated_facts(source_ids: Collection[UUID]) -> list[tuple[UUID, str, bool, bool]]:
-    """For each fact that a source states: the source, the fact's type, and whether it was rejected and has ended."""
-    return fetch(_STATED_FACTS, ids=list(source_ids))

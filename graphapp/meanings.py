@@ -1,34 +1,20 @@
 """Vectors of nodes' names, so that "a science fiction film" finds sci-fi. Maintenance makes them."""
 
 import logging
-from collections.abc import Sequence
 from uuid import UUID
 
-import numpy as np
 from django.db.models import Q, QuerySet
-from pgvector import HalfVector
 
 from graphapp.models import Node, NodeVector
 from graphapp.vocabulary import PERSON
 from memory.jobs.stages import Commit
 from memory.models import Subject, Tenant
-from memory.recall.embedders import EmbedderError, baseline_of, load_embedder
-from memory.statements import Packed, fetch
+from memory.recall.embedders import EmbedderError, load_embedder
 from memory.tenancy.scope import tenant_scope
 
 logger = logging.getLogger("shirube.graph")
 
 NODES_PER_BATCH = 2000
-# Short names that have nothing to do with a query seldom come closer than this.
-LEAST_SIMILARITY = 0.35
-
-# In a CASE, because the database could otherwise measure a vector of another size before it tests the model.
-CLOSEST_NODES = """
-    WITH measured AS MATERIALIZED (
-        SELECT node_id, CASE WHEN model = %(model)s THEN vector <=> %(vector)s::halfvec END AS distance
-        FROM graphapp_nodevector WHERE subject_id = ANY(%(subjects)s))
-    SELECT node_id, distance FROM measured WHERE distance <= %(furthest)s ORDER BY distance LIMIT %(limit)s
-"""
 
 
 def unembedded_nodes(tenant: Tenant) -> QuerySet[Node]:
@@ -65,21 +51,3 @@ def prepare_meanings(tenant: Tenant, subject_id: UUID) -> Commit:
         Node.objects.filter(id__in=ids).update(embedded_with=model)
 
     return commit
-
-
-def find_by_meaning(
-    subjects: Sequence[Subject], model: str, vector: np.ndarray | None, limit: int
-) -> dict[UUID, float]:
-    """The closest nodes, with their similarity to the query."""
-    if vector is None:
-        return {}
-    baseline = baseline_of(model)
-    close = fetch(
-        CLOSEST_NODES,
-        subjects=[subject.id for subject in subjects],
-        model=model,
-        vector=Packed(HalfVector(vector).to_binary()),
-        furthest=(1 - LEAST_SIMILARITY) * (1 - baseline),
-        limit=limit,
-    )
-    return {node_id: 1 - far / (1 - baseline) for node_id, far in close}

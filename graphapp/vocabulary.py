@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from graphapp.models import GraphSettings
-from memory.statements import Columns, fetch
-
-_SETTINGS = Columns(GraphSettings, "settings")
 
 PERSON = "Person"
 NODE_TYPES = (PERSON, "Project", "Technology", "Preference", "Organization", "Team", "Place", "Role")
@@ -55,15 +52,8 @@ class Vocabulary:
         return self.edge_types.get(name) or EdgeType(name)
 
 
-BUILT_IN = Vocabulary(NODE_TYPES, EDGE_TYPES)
-
-
 def load_settings() -> GraphSettings:
-    return _find_settings() or GraphSettings()
-
-
-def _find_settings() -> GraphSettings | None:
-    return next(map(_SETTINGS.build, fetch(f"SELECT {_SETTINGS} FROM graphapp_graphsettings settings")), None)
+    return GraphSettings.objects.first() or GraphSettings()
 
 
 def build_vocabulary(settings: GraphSettings) -> Vocabulary:
@@ -76,5 +66,4 @@ def build_vocabulary(settings: GraphSettings) -> Vocabulary:
 
 
 def load_vocabulary() -> Vocabulary:
-    settings = _find_settings()
-    return build_vocabulary(settings) if settings else BUILT_IN
+    return build_vocabulary(load_settings())

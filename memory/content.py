@@ -78,6 +78,9 @@ def unexpired(now: datetime | None = None, *, prefix: str = "") -> models.Q:
     return models.Q(**never) | models.Q(**{f"{prefix}expires_at__gt": now or timezone.now()})
 
 
+UNEXPIRED_SQL = "(expires_at IS NULL OR expires_at > %(now)s)"
+
+
 class Source(TenantModel):
     """Text that can be recalled and that facts can rest on."""
 

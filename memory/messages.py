@@ -14,6 +14,7 @@ from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import index_sources
 from memory.retention import default_expiry
 from memory.sessions import open_session
+from memory.statements import insert_rows
 from memory.subjects import advance_revision, lock_destination
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -83,7 +84,8 @@ def store_messages(
             )
             for sequence, at in enumerate(kept, subject.revision + 1)
         }
-        stored = Message.objects.bulk_create(rows.values())
+        stored = list(rows.values())
+        insert_rows(stored)
         advance_revision(subject, by=len(stored), active=True)
         index_sources(subject, stored)
         record_scrubbing(actor, destination.author, "message", ((row.id, intakes[at]) for at, row in rows.items()))

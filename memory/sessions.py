@@ -4,9 +4,10 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from memory.content import unexpired
+from memory.content import UNEXPIRED_SQL
 from memory.errors import found
 from memory.models import Message, Session, Subject, Tenant
+from memory.statements import Columns, fetch, insert_rows, update_rows
 from memory.subjects import Destination, find_subject, lock_shared_scope, shared_scope
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash, seal
@@ -14,10 +15,22 @@ from memory.tenancy.scope import tenant_scope
 
 SHORT_TERM_MESSAGES = 20
 
+_SESSION, _MESSAGE = Columns(Session, "session"), Columns(Message, "message")
+FIND_SESSION = f"""
+    SELECT {_SESSION} FROM memory_session session
+    WHERE subject_id = %(subject)s AND id_hash = %(hash)s AND contributor_id IS NOT DISTINCT FROM %(contributor)s
+"""
+LATEST_MESSAGES = f"""
+    SELECT {_MESSAGE} FROM memory_message message
+    WHERE session_id = %(session)s AND stored_at >= %(since)s AND {UNEXPIRED_SQL}
+    ORDER BY created_at DESC, sequence DESC LIMIT {SHORT_TERM_MESSAGES}
+"""
+
 
 def find_session(subject: Subject, session_id: str, *, contributor: Subject | None = None) -> Session | None:
     id_hash = keyed_hash(subject.tenant_id, "session_id", session_id)
-    return Session.objects.filter(subject=subject, id_hash=id_hash, contributor=contributor).first()
+    rows = fetch(FIND_SESSION, subject=subject.id, hash=id_hash, contributor=contributor and contributor.id)
+    return _SESSION.build(rows[0]) if rows else None
 
 
 def find_client_session(user_id: str | None, session_id: str, *, shared: bool = False) -> Session | None:
@@ -69,12 +82,12 @@ def open_session(tenant: Tenant, destination: Destination, session_id: str, now:
     session = find_session(destination.subject, session_id, contributor=destination.contributor)
     if session is None:
         session = draft_session(tenant, destination, session_id, now)
-        session.save(force_insert=True)
+        insert_rows([session])
         return session
     if not is_active(tenant, session, now):
         session.resumed_at, session.ended_at = now, None
     session.last_active_at = now
-    session.save(update_fields=["resumed_at", "ended_at", "last_active_at"])
+    update_rows([session], ["resumed_at", "ended_at", "last_active_at"])
     return session
 
 
@@ -83,6 +96,5 @@ def read_short_term(tenant: Tenant, session: Session | None) -> list[Message]:
     now = timezone.now()
     if session is None or not is_active(tenant, session, now):
         return []
-    recent = Message.objects.filter(unexpired(now), session=session, stored_at__gte=session.resumed_at)
-    recent = recent.select_related("session")
-    return list(recent.order_by("-created_at", "-sequence")[:SHORT_TERM_MESSAGES])[::-1]
+    rows = fetch(LATEST_MESSAGES, session=session.id, since=session.resumed_at, now=now)
+    return [_MESSAGE.build(row, session=session) for row in reversed(rows)]

@@ -11,16 +11,13 @@ import uuid
 from functools import partial
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
-from shirube_site.runtime.threads import POOL
+from shirube_site.runtime.bridge import Bridge
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
 
-_wsgi: Any = get_wsgi_application()
-_django = WSGIMiddleware(_wsgi)
-_django.executor = POOL
+_django = Bridge(get_wsgi_application())
 
 from memory.api.errors import error_body  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402

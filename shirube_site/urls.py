@@ -10,8 +10,9 @@ from shirube_site.console.site import console, with_content_policy
 from shirube_site.runtime import health, metrics
 
 urlpatterns = [
-    path("api/v1/", include("memory.api.urls")),
+    # Patterns are tried in order, so the busiest routes come first.
     path("api/v1/", include("shirube_site.agents.api.urls")),
+    path("api/v1/", include("memory.api.urls")),
     path("api/v1/", include("graphapp.api.urls")),
     path("api/v1/", include("shirube_site.integrations.chat.urls")),
     path("api/v1/", include("shirube_site.integrations.checkpoints.urls")),

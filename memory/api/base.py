@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import IO, Any, ClassVar, NoReturn
 
 from django.http import QueryDict
@@ -50,6 +51,12 @@ class AlwaysJson(BaseContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
+@cache
+def _build_serializer(serializer: type[serializers.Serializer[Any]], partial: bool) -> serializers.Serializer[Any]:
+    """Shared, because building its fields takes longer than validating. So a default must not be a list or a dict."""
+    return serializer(partial=partial)
+
+
 class ApiView(APIView):
     """A view validates, calls one service, and shapes the answer. `scopes` names the scope that each method needs."""
 
@@ -72,7 +79,7 @@ class ApiView(APIView):
 
     def read_body(self, serializer: type[serializers.Serializer[Any]], *, partial: bool = False) -> dict[str, Any]:
         data = self.request.data  # DRF gives an empty QueryDict where there is no body.
-        return serializer(partial=partial).run_validation({} if isinstance(data, QueryDict) else data)
+        return _build_serializer(serializer, partial).run_validation({} if isinstance(data, QueryDict) else data)
 
     def read_query(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         return serializer().run_validation(self.request.query_params.dict())

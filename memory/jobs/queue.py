@@ -28,6 +28,7 @@ from memory.jobs.notices import notify_on_commit
 from memory.jobs.stages import Prepared, Stage, first_stages
 from memory.jobs.turns import find_next_job
 from memory.models import Subject
+from memory.statements import insert_rows
 
 MAX_TRIES = 3
 MAX_JOBS_PER_CLAIM = 200
@@ -52,10 +53,8 @@ def enqueue(
         check_backlog(subject.tenant_id, priority)
     ticket = ticket or uuid.uuid4()
     stages = stages or [stage.name for stage in first_stages() if graph or not stage.graph]
-    Job.objects.bulk_create(
-        Job(ticket=ticket, subject=subject, source_ids=list(source_ids), stage=stage, priority=priority)
-        for stage in stages
-    )
+    work = {"ticket": ticket, "subject": subject, "source_ids": list(source_ids), "priority": priority}
+    insert_rows([Job(stage=stage, **work) for stage in stages])
     notify_on_commit(stages)
     return ticket
 

@@ -21,6 +21,7 @@ from memory.privacy.holds import refuse_if_held
 from memory.privacy.idempotency import drop_quoting_responses
 from memory.privacy.registry import STORES, count_rows
 from memory.recall.cache import INDEXES
+from memory.statements import fetch
 from memory.subjects import advance_revision, find_subject, hash_user_id, lock_shared_scope
 from memory.tenancy.scope import current_tenant_id
 
@@ -66,8 +67,9 @@ def find_erasure_time(user_id: str | None) -> datetime | None:
     if user_id is None:
         return None
     find_subject(user_id, lock=True)
-    tombstone = Tombstone.objects.filter(id_hash=hash_user_id(current_tenant_id(), user_id)).first()
-    return tombstone.erased_at if tombstone else None
+    id_hash = hash_user_id(current_tenant_id(), user_id)
+    rows = fetch("SELECT erased_at FROM memory_tombstone WHERE id_hash = %(hash)s", hash=id_hash)
+    return rows[0][0] if rows else None
 
 
 def was_erased(said_at: datetime | None, erased_at: datetime | None, *, imported: bool) -> bool:

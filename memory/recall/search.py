@@ -1,7 +1,7 @@
 """The search service: ranks a subject's own and shared sources, then reads the best from the database."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
@@ -62,16 +62,15 @@ class Lookup:
     warnings: list[str] = field(default_factory=list)
 
     def find_hits(
-        self, limit: int, filters: Filters = NO_FILTERS, *, min_score: float = 0, relevant_only: bool = False
+        self, limit: int, filters: Filters = NO_FILTERS, *, choose: Callable[[list[Ranked]], list[Ranked]] = list
     ) -> list[Hit]:
-        """Of the best `limit` sources that pass the filters, those that are good enough."""
+        """The best `limit` sources that pass the filters. Only those of them that `choose` keeps are read."""
         evidence, kinds = self.evidence, filters.allowed_kinds()
         if evidence is None or limit < 1:
             return []
 
         def find_best(sources: set[UUID] | None) -> list[Ranked]:
-            ranked = rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit)
-            return [each for each in ranked if each.score >= min_score and (each.relevant or not relevant_only)]
+            return choose(rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit))
 
         best = find_best(None)
         hits = self._read_hits(best, filters)
@@ -101,8 +100,12 @@ def search(
     min_score: float | None = None,
 ) -> Recall:
     """The best `limit` sources for a scrubbed query. It embeds the query, so call it outside any transaction."""
+
+    def choose(ranked: list[Ranked]) -> list[Ranked]:
+        return [each for each in ranked if each.score >= (min_score or 0)]
+
     with look_up(actor, user_id, query) as lookup:
-        return Recall(lookup.find_hits(limit, filters, min_score=min_score or 0), lookup.warnings)
+        return Recall(lookup.find_hits(limit, filters, choose=choose), lookup.warnings)
 
 
 @contextmanager

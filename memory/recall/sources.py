@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.content import unexpired
+from memory.content import UNEXPIRED_SQL, unexpired
 from memory.models import Memory, Message, Session, Subject
 from memory.statements import Columns, fetch
 
@@ -18,7 +18,7 @@ KINDS = ("memory", "message")
 _MEMORY, _MESSAGE = Columns(Memory, "source"), Columns(Message, "source")
 _SESSION = Columns(Session, "session", "id", "tenant", "sealed_id")
 
-_WANTED = "source.id = ANY(%(ids)s) AND (source.expires_at IS NULL OR source.expires_at > %(now)s)"
+_WANTED = f"source.id = ANY(%(ids)s) AND {UNEXPIRED_SQL}"
 _READ_MEMORIES = f"SELECT {_MEMORY} FROM memory_memory source WHERE {_WANTED}"
 _READ_MESSAGES = f"""
     SELECT {_MESSAGE}, {_SESSION} FROM memory_message source

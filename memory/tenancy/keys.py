@@ -10,12 +10,20 @@ from memory.errors import Forbidden, Invalid, found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.scrubbing import scrub_text
+from memory.statements import Columns, fetch
 from memory.subjects import lock_or_create_subject
 from memory.tenancy.actors import ALL_SCOPES, BOUND_SCOPES, Actor, system_actor
-from memory.tenancy.models import ApiKey
+from memory.tenancy.models import ApiKey, Tenant
 from memory.tenancy.scope import tenant_scope
 
 KEY_PREFIX = "shb_"
+
+_KEY = Columns(ApiKey, "key", "id", "tenant", "scopes", "subject", "expires_at", "revoked_at")
+_TENANT = Columns(Tenant, "tenant")
+FIND_KEY = f"""
+    SELECT {_KEY}, {_TENANT} FROM memory_apikey key JOIN memory_tenant tenant ON tenant.id = key.tenant_id
+    WHERE key.secret_hash = %(hash)s
+"""
 
 
 def _hash_secret(secret: str) -> str:
@@ -84,10 +92,10 @@ def find_bound_subject(key: ApiKey) -> Subject | None:
 
 def authenticate_key(secret: str) -> Actor | None:
     """Read on every request and never cached, so that revoking a key or changing a setting acts at once."""
-    try:
-        key = ApiKey.across_tenants.select_related("tenant").get(secret_hash=_hash_secret(secret))
-    except ApiKey.DoesNotExist:
+    rows = fetch(FIND_KEY, hash=_hash_secret(secret))
+    if not rows:
         return None
+    key = _KEY.build(rows[0], tenant=_TENANT.build(rows[0], len(_KEY)))
     if key.revoked_at or (key.expires_at and key.expires_at <= timezone.now()):
         return None
     return Actor(key.tenant, f"key:{key.id}", frozenset(key.scopes), key.subject)

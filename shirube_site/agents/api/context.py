@@ -16,7 +16,7 @@ class ContextIn(Scoped):
     query = Text(allow_blank=True, default="", help_text="If empty, the context is the subject's standing profile.")
     session_id = Id(default=None, help_text="Adds this session's latest messages: its short-term memory.")
     max_tokens = s.IntegerField(min_value=1, max_value=200_000, default=DEFAULT_TOKENS)
-    include = s.ListField(child=s.ChoiceField(PARTS), allow_empty=False, default=list(PARTS))
+    include = s.ListField(child=s.ChoiceField(PARTS), allow_empty=False, default=lambda: list(PARTS))
 
 
 class ContextOut(Output):
