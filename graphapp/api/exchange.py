@@ -15,8 +15,10 @@ from memory.api.base import ApiView
 from memory.api.errors import summarise
 from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
 from memory.api.outputs import Output
+from memory.errors import Invalid
 
 GRAPHML = "application/graphml+xml"
+MAX_UNREADABLE_ROWS = 10_000
 
 
 class ExportQuery(Scoped):
@@ -131,6 +133,10 @@ class ImportView(ApiView):
                     rows[f"{name}.{index}"] = serializer.run_validation(row)
                 except s.ValidationError as error:
                     problems[f"{name}.{index}"] = summarise(error)
+                if len(problems) > MAX_UNREADABLE_ROWS:
+                    where, why = next(iter(problems.items()))
+                    problem = f"Over {MAX_UNREADABLE_ROWS:,} rows cannot be read, so nothing was imported."
+                    raise Invalid(f"{problem} The first is {where}: {why}")
             return rows
 
         report = import_graph(

@@ -20,6 +20,8 @@ from memory.text import clean_text
 
 logger = logging.getLogger("shirube.api")
 
+MAX_PROBLEMS = 1000
+
 
 def request_id(request: HttpRequest) -> str:
     return request.META.setdefault("shirube.request_id", uuid.uuid4().hex)
@@ -76,7 +78,7 @@ def explain_exception(error: Exception, request_id: str) -> Problem:
         return Problem(413, "too_large", BODY_TOO_LARGE)
     if isinstance(error, exceptions.ValidationError):
         fields: dict[str, list[str]] = {}
-        for path, problem in _flatten(error.detail):
+        for path, problem in islice(_flatten(error.detail), MAX_PROBLEMS):
             fields.setdefault(path, []).append(problem)
         return Problem(400, "invalid_request", summarise(error), fields)
     if isinstance(error, exceptions.APIException):

@@ -12,6 +12,16 @@ from rest_framework import serializers
 from memory.tenancy import limits
 
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+# For a list or an object that has no limit of its own.
+MAX_ITEMS = 20_000
+
+
+def _find_item_limit(field: Any) -> int | None:
+    """None for a field whose items are not checked one by one."""
+    child = getattr(field, "child", None)
+    if child is None or type(child).__name__ == "_UnvalidatedField":
+        return None
+    return getattr(field, "max_length", None) or MAX_ITEMS
 
 
 class Input(serializers.Serializer[Any]):
@@ -23,6 +33,10 @@ class Input(serializers.Serializer[Any]):
             if unknown := [name for name in data if name not in fields]:
                 problem = f"Unknown field. The fields are: {', '.join(fields) or 'none'}."
                 raise serializers.ValidationError({ascii(name[:100])[1:-1]: [problem] for name in unknown[:10]})
+            # DRF would check every item first, and describing a million mistakes takes minutes and gigabytes.
+            for name, value in data.items():
+                if isinstance(value, list | dict) and (most := _find_item_limit(fields[name])) and len(value) > most:
+                    raise serializers.ValidationError({name: [f"Ensure this field has no more than {most} elements."]})
             if type(data) is dict:
                 data = {
                     name: value

@@ -13,6 +13,7 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from shirube_site.runtime.errors import StartupError
+from shirube_site.runtime.protocol import BoundedHttpProtocol
 from shirube_site.runtime.shares import ThreadShares
 from shirube_site.runtime.supervisor import GRACE_SECONDS
 
@@ -76,6 +77,7 @@ def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
         config = uvicorn.Config(
             application,
             interface="asgi3",
+            http=BoundedHttpProtocol,
             lifespan="on",
             ws="none",
             access_log=False,  # It would record query strings, which hold user ids.
