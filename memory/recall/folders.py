@@ -7,11 +7,13 @@ with those of other weights after a folder's files have been replaced. Messages 
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from django.conf import settings
 from platformdirs import user_cache_path
 
@@ -23,6 +25,17 @@ WEIGHT_FILES = (MODEL_FILE, f"onnx/{MODEL_FILE}", "model.safetensors")
 POOLING_FILE = "1_Pooling/config.json"
 # The most that a halfvec column holds.
 MAX_DIMENSIONS = 16_000
+
+
+class CheckedEmbedder(Embedder):
+    """Unknown weights can overflow, or give a vector of zeros, which has no direction. pgvector refuses NaN."""
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            vectors = super().embed(texts)
+        if not (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
+            raise EmbedderError("The local embedding model gave a vector that is zero or not finite.")
+        return vectors
 
 
 @dataclass(frozen=True)
@@ -63,13 +76,14 @@ class LocalModel:
         try:
             pooling = json.loads(path.read_bytes()) if (path := self.folder / POOLING_FILE).is_file() else {}
             first_token = bool(pooling.get("pooling_mode_cls_token"))
-            embedder = Embedder(self.folder, model_file=self.onnx_file, first_token=first_token)
+            embedder = CheckedEmbedder(self.folder, model_file=self.onnx_file, first_token=first_token)
         except (EmbedderError, OSError, ValueError, AttributeError) as error:
             raise EmbedderError(
                 f"The model folder {self.folder.name} is damaged, or does not hold a text encoder that takes input_ids."
             ) from error
         if embedder.dimensions > MAX_DIMENSIONS:
             raise EmbedderError(f"The vectors of {self.folder.name} have more than {MAX_DIMENSIONS} numbers.")
+        embedder.embed(["ready"])
         return embedder
 
 

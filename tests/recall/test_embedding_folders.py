@@ -32,7 +32,7 @@ def search(api):
     return [hit["content"] for hit in found["results"]][:1], found["warnings"]
 
 
-def write_bert(folder, **config):
+def write_bert(folder, *, scale=1.0, **config):
     """A small BERT with random weights, laid out as sentence-transformers saves one."""
     shapes = {f"embeddings.{name}_embeddings.weight": [30522, 16] for name in ("word", "position", "token_type")}
     layer = "encoder.layer.0"
@@ -44,7 +44,7 @@ def write_bert(folder, **config):
         shapes |= {f"{name}.LayerNorm.weight": [16], f"{name}.LayerNorm.bias": [16]}
     header, body, random = {}, b"", np.random.default_rng(0)
     for name, shape in shapes.items():
-        raw = random.normal(size=shape).astype("<f4").tobytes()
+        raw = (random.normal(size=shape) * scale).astype("<f4").tobytes()
         header[name] = {"dtype": "F32", "shape": shape, "data_offsets": [len(body), len(body) + len(raw)]}
         body += raw
     head = json.dumps(header).encode()
@@ -71,6 +71,13 @@ def test_bert_weights_are_converted_and_other_weights_refused(api, folder, tmp_p
     api.patch("/settings", embedding_model="local:mine")
     work("embed")
     assert get_embedder(api.actor.tenant.embedding_model).embed(["tea"]).shape == (1, 16)
+
+
+@pytest.mark.parametrize("scale", [0, np.nan])
+def test_weights_whose_vectors_pgvector_cannot_hold_are_refused(api, folder, tmp_path, monkeypatch, scale):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    write_bert(folder, scale=scale, model_type="bert")
+    assert "zero or not finite" in refusal(api, "local:mine")
 
 
 @pytest.mark.parametrize("name", ["", ".", "..", "../models/mine", "mine/", "{folder}", "http://127.0.0.1/mine"])
