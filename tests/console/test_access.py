@@ -8,12 +8,14 @@ from django.contrib.sessions.models import Session as LoginSession
 from django.test import Client
 from django.utils import timezone
 
-from memory.models import Job, Member, Session
+from memory.models import Job, Member, Provider, Session
+from memory.providers.named import add_provider
 from memory.subjects import find_subject
 from shirube_site.console.invitations import invite_member
 from tests.support.console import Staff
 from tests.support.database import snapshot
 from tests.support.routes import Route, walk
+from tests.support.server import free_port
 
 ROLES = ["viewer", "compliance", "operator", "owner", "administrator"]
 SCRIPT = "<script>zanzibar</script>"
@@ -21,27 +23,27 @@ SCRIPT = "<script>zanzibar</script>"
 # Who may use each URL, besides the instance's administrator. Written out, not read from the code that it checks.
 ALLOWED = {
     "viewer compliance operator owner": """
-        dashboard subjects shared subject session subject_memories workers
+        dashboard subjects shared subject session subject_memories workers runs run transfer
         explorer graph graph_drawing graph_table graph_search graph_edge graph_node
         playground playground_context playground_facts playground_scrub
     """,
     "operator owner": """
         delete_session delete_message edit_memory delete_memory pause resume retry retry_all playground_chat
         graph_edge_pin graph_edge_delete graph_node_rename graph_node_merge graph_node_delete
-        agents new_agent agent create_agent change_agent delete_agent
+        agents new_agent agent create_agent change_agent delete_agent import_file
     """,
     "compliance owner": """
         audit audit_csv subject_audit subject_privacy export_subject hold_subject erase_subject
         requests new_request open_request register_csv request
         edit_request verify_request approve_request deny_request cancel_request extend_request
-        export_request run_request
+        export_request run_request export_data
     """,
     "owner": """
         keys create_key revoke_key members change_role remove_member invite revoke_invitation
         policies save_retention scrubbing_policy save_scrubbing graph_types save_types
         models save_embedding save_extraction
     """,
-    "": "tenants create_tenant tenant_deletion delete_tenant providers",
+    "": "tenants create_tenant tenant_deletion delete_tenant providers add_provider change_provider remove_provider",
 }
 WHO = {name: {*roles.split(), "administrator"} for roles, names in ALLOWED.items() for name in names.split()}
 IN_TENANT = "admin/<uuid:tenant_id>/"
@@ -74,7 +76,9 @@ def ids(api):
             "session_id": Session.objects.get().id,
             "member_id": Member.objects.get(user=colleague).id,
         }
-    return found | {
+    provider = add_provider(by="test", name="unused", base_url=f"http://127.0.0.1:{free_port()}/v1")
+    agent = api.post("/agents", name="helper", instructions=SCRIPT)
+    yield found | {
         "tenant_id": api.tenant.id,
         "message_id": sent["message_ids"][0],
         "job_id": sent["job_id"],
@@ -82,10 +86,13 @@ def ids(api):
         "edge_id": edge["id"],
         "node_id": edge["to"],
         "request_id": api.post("/privacy-requests", kind="erasure", user_id=SCRIPT, note=SCRIPT)["id"],
-        "agent_id": api.post("/agents", name="helper", instructions=SCRIPT)["id"],
+        "agent_id": agent["id"],
+        "run_id": api.post("/agents/helper/runs", user_id=SCRIPT, prompt=SCRIPT)["id"],
+        "provider_id": provider.id,
         "key_id": api.post("/keys", name=SCRIPT, scopes=["read"])["id"],
         "invitation_id": invite_member(actor=api.actor, invited_by=colleague, name=SCRIPT, role="viewer")[0].id,
     }
+    Provider.objects.all().delete()
 
 
 def try_both(client, name, ids):
@@ -147,7 +154,7 @@ def test_another_tenants_owner_gets_nothing(api, outsider, ids):
     before = snapshot(api)
     for name, url in URLS.items():
         assert [response.status_code for response in try_both(client, name, ids)] == [404, 404], name
-        if len(url.parameters) > 1:  # Our objects, under their own tenant.
+        if len(url.parameters) > 1 and "owner" in WHO[name]:  # Our objects, under their own tenant.
             for response in try_both(client, name, ids | {"tenant_id": outsider.tenant.id}):
                 assert response.status_code in (302, 404, 405), name
     assert snapshot(api) == before

@@ -1,4 +1,3 @@
-import uuid
 from dataclasses import replace
 from datetime import timedelta
 
@@ -21,26 +20,20 @@ from memory.tenancy.datakey import unseal
 from memory.tenancy.tenants import delete_tenant
 from tests.support.api import do_chores, triples, work
 from tests.support.database import as_admin, at_once, tables_holding
-from tests.support.markers import plant_markers, routes_that_write
-from tests.support.routes import Route
+from tests.support.markers import make_caller, plant_markers, plant_two_subjects, routes_that_write
 
 
 def forget(api, user_id="ada"):
     return api.post("/users/forget", user_id=user_id)
 
 
-def caller(api, used):
-    def call(route, body, query=None, **parameters):
-        used.add(route)
-        if route == "POST /graph/flush":
+def caller(api, used=None):
+    def send(method, path, body, query, headers):
+        if path.endswith("/graph/flush"):
             work()
-        method, pattern = route.split()
-        path = Route(method, pattern, "").path(parameters)
-        response = api.request(method, path, body, query=query, headers={"Idempotency-Key": uuid.uuid4().hex})
-        assert response.status_code < 300, (route, response.content)
-        return response.json()
+        return api.request(method, f"http://testserver{path}", body, query=query, headers=headers)
 
-    return call
+    return make_caller(send, used)
 
 
 def decrypted(api):
@@ -48,6 +41,13 @@ def decrypted(api):
         responses = IdempotencyRecord.objects.exclude(sealed_response="").values_list("sealed_response", flat=True)
         ids = [subject.user_id for subject in Subject.objects.all()]
         return repr([ids, [unseal(api.tenant.id, "response", sealed) for sealed in responses]]).lower()
+
+
+def not_stored(markers):
+    """Reads each table once, where `tables_holding` would read them all for each marker."""
+    tables = as_admin("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+    rows = " ".join(row for (table,) in tables for (row,) in as_admin(f'SELECT lower(t::text) FROM "{table}" t'))
+    return [marker for marker in markers if marker.lower() not in rows]
 
 
 def own_data(api, user_id):
@@ -59,12 +59,11 @@ def own_data(api, user_id):
 
 
 def test_markers_planted_through_every_write_route_are_erased_and_a_second_subject_is_untouched(api, model_server):
-    api.post("/agents", name="helper", instructions="", graph=True, memory=True)
+    api.post("/agents", name="helper", instructions="", graph=True, memory=True, tools=True)
     used = set()
-    markers = plant_markers(caller(api, used), "quokka")
-    others = plant_markers(caller(api, used), "wombat")
+    markers, others = plant_two_subjects(caller(api, used), model_server)
     assert routes_that_write() <= used
-    assert all(tables_holding(marker) for marker in markers)
+    assert not_stored(markers) == []
     assert "quokka" in decrypted(api)
     with api.scope():
         subject = find_subject("quokka")
@@ -83,7 +82,7 @@ def test_markers_planted_through_every_write_route_are_erased_and_a_second_subje
     assert len(INDEXES) == cached - 1
     assert api.post("/users/lookup", identifier="quokka@example.com")["results"] == []
     assert own_data(api, "wombat") == before
-    assert all(tables_holding(marker) for marker in others)
+    assert not_stored(others) == []
 
 
 def test_every_model_is_in_the_register_and_a_new_one_would_be_noticed(monkeypatch):
@@ -252,8 +251,8 @@ def test_an_import_does_not_bring_the_person_back_but_a_new_conversation_starts_
 
 
 def test_deleting_a_tenant_leaves_none_of_its_rows(api, outsider, model_server):
-    api.post("/agents", name="helper", instructions="")
-    plant_markers(caller(api, set()), "quokka")
+    api.post("/agents", name="helper", instructions="", tools=True)
+    plant_markers(caller(api), "quokka", model_server)
     outsider.say("I work at Halvern.")
     with api.scope():
         messages = Message.objects.count()

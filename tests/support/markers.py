@@ -1,30 +1,90 @@
 """Plants a marker through every route that can store something about a subject."""
 
-from memory.providers.chat import has_provider
-from tests.support.routes import api_routes
+import uuid
+
+from tests.support.model_server import calling, completion
+from tests.support.routes import PREFIX, Route, api_routes
+
+MEM0 = "/compat/mem0"
+ROLES = ("user", "assistant")
 
 # Routes that store no text or id of a subject's. A new route must be listed here, or used by `plant_markers`.
 STORE_NOTHING_PERSONAL = {
     *("POST /search", "POST /context", "POST /pii/scrub", "POST /users/lookup", "POST /users/forget"),
-    *("POST /keys", "PATCH /settings", "POST /agents", "PATCH /agents/<str:name>", "POST /jobs/<uuid:job_id>/retry"),
+    *("PATCH /settings", "POST /agents", "PATCH /agents/<str:name>", "POST /jobs/<uuid:job_id>/retry"),
     "PATCH /graph/settings",
     *(f"POST /graph/{action}" for action in ("query", "flush", "pause", "resume", "reset", "reextract")),
     "POST /privacy-requests/<uuid:request_id>/run",
+    *(f"POST {MEM0}/v3/memories", f"POST {MEM0}/v3/memories/search"),
 }
 
 
 def routes_that_write():
-    return {
-        str(route).rstrip("/") for route in api_routes() if route.method in ("POST", "PATCH")
-    } - STORE_NOTHING_PERSONAL
+    names = [f"{route.method} {MEM0}{route.pattern}" for route in api_routes(MEM0[1:])] + list(map(str, api_routes()))
+    return {name.rstrip("/") for name in names if not name.startswith(("GET", "DELETE"))} - STORE_NOTHING_PERSONAL
 
 
-def plant_markers(call, stem):
-    """`call(route, body, query=None, **parameters)` makes a request and gives its JSON.
+def make_caller(send, used=None):
+    """`send(method, path, body, query, headers)` makes a request, and gives the response. `used` gathers the routes."""
 
-    The tenant has an agent called helper.
+    def call(route, body, query=None, **parameters):
+        if used is not None:
+            used.add(route)
+        method, pattern = route.split()
+        path = ("" if pattern.startswith(MEM0) else f"/{PREFIX}") + Route(method, pattern, "").path(parameters)
+        response = send(method, path, body, query, {"Idempotency-Key": uuid.uuid4().hex})
+        assert response.status_code < 300, (route, response.content)
+        return response.content if body.get("stream") else response.json()
+
+    return call
+
+
+def build_checkpoint(value, metadata):
+    checkpoint = {"v": 4, "id": "c1", "ts": "2026-01-01T00:00:00Z", "channel_values": {"notes": value}}
+    return {"checkpoint": checkpoint, "metadata": {"a": metadata}}
+
+
+def build_writes(value):
+    return {"checkpoint_id": "c1", "task_id": "k", "writes": [{"index": 0, "channel": "notes", "value": value}]}
+
+
+def _plant_through_agents(call, stem, mark, model):
+    def script(way):
+        saving, recalling = {"content": f"I use {mark(way + 'saved')}."}, {"query": mark(way + "query")}
+        tools = calling(("save_memory", saving), ("recall_memory", recalling))
+        model.replies.extend([tools, completion(mark(way + "answer"))])
+
+    for way, stream in (("plain", False), ("streamed", True)):
+        script(f"{way}run")
+        run = {"user_id": stem, "session_id": f"{stem}-run", "prompt": f"I live in {mark(way + 'city')}."}
+        call("POST /agents/<str:name>/runs", run | {"stream": stream}, name="helper")
+        script(f"{way}chat")
+        turns = [{"role": "user", "content": f"I work on {mark(way + 'turn')}."}]
+        call("POST /chat/completions", {"model": "helper", "user": stem, "messages": turns, "stream": stream})
+    assert not model.replies
+
+
+def _plant_through_integrations(call, stem, mark):
+    user = {"user_id": stem}
+    call("POST /keys", user | {"name": mark("keyname"), "scopes": ["read"]})
+
+    thread = user | {"thread_id": f"{stem}-thread"}
+    call("POST /checkpoints", thread | build_checkpoint(mark("state"), mark("checkpointmeta")))
+    call("POST /checkpoints/writes", thread | build_writes(mark("pending")))
+
+    turns = [{"role": role, "name": mark(role), "content": f"I use {mark(role + 'tool')}."} for role in ROLES]
+    ids = user | {"run_id": mark("runid"), "app_id": mark("appid"), "metadata": {"a": mark("addedmeta")}}
+    first, second = call(f"POST {MEM0}/v3/memories/add", ids | {"messages": turns})["results"]
+    edit = {"text": f"I use {mark('put')}.", "metadata": {"a": mark("putmeta")}}
+    call(f"PUT {MEM0}/v1/memories/<uuid:memory_id>", edit, memory_id=first["id"])
+    call(f"PUT {MEM0}/v1/batch", {"memories": [{"memory_id": second["id"], "text": mark("batch")}]})
+
+
+def plant_markers(call, stem, model, *, infer=True):
+    """`call` is from `make_caller`. The tenant has an agent called helper, with tools, whose provider is `model`.
+
     Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
-    With the stand-in model server, it also has memories inferred.
+    With `infer`, which needs `model` to be the default provider, it also has memories inferred.
     """
     visible = []
 
@@ -75,7 +135,6 @@ def plant_markers(call, stem):
     common = {"scope": "shared", "content": "The canteen closes at three."}
     call("POST /memories", common)
     call("POST /memories", common | user | {"metadata": {"a": mark("endorsement")}})
-    call("POST /agents/<str:name>/runs", user | {"prompt": f"I live in {mark('city')}."}, name="helper")
 
     visitor = {"user_id": f"{stem}-visitor"}
     call("POST /messages", visitor | {"messages": [{"role": "user", "content": f"I use {mark('visitor')}."}]})
@@ -100,11 +159,23 @@ def plant_markers(call, stem):
         call(f"POST {route}/approve", {"note": mark("approve")}, **request)
         call(f"POST {route}/{last_step}", {field: mark(last_step)}, **request)
     flush()
-    if has_provider():
+    if infer:
         call("PATCH /graph/settings", {"llm_extraction": True})
         for scope in ("user", "shared"):
             turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
             call("POST /messages", user | {"scope": scope, "session_id": f"{stem}-inferred", "messages": [turn]})
             flush()
         call("PATCH /graph/settings", {"llm_extraction": False})
+    _plant_through_integrations(call, stem, mark)
+    # Last, because an edit clears the text of the runs before it.
+    _plant_through_agents(call, stem, mark, model)
+    flush()
     return visible
+
+
+def plant_two_subjects(call, model, **options):
+    """The markers of quokka, who is to be forgotten, and those of wombat, which must stay."""
+    others = plant_markers(call, "wombat", model, **options)
+    markers = plant_markers(call, "quokka", model, **options)
+    # A tool's query is only in a run's record, and quokka's shared edits have cleared the text of wombat's runs.
+    return markers, [marker for marker in others if not marker.endswith("query")]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.urls import URLResolver, get_resolver
 
 PREFIX = "api/v1"
+MEM0_NOT_FOUND = "compat/mem0/"
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,11 @@ def walk(resolver=None, prefix=""):
             yield prefix + str(entry.pattern), entry
 
 
-def api_routes():
+def api_routes(prefix=PREFIX):
     return [
-        Route(method.upper(), pattern.removeprefix(PREFIX), entry.callback.cls.scopes[method])
+        Route(method.upper(), pattern.removeprefix(prefix), entry.callback.cls.scopes[method])
         for pattern, entry in walk()
-        if pattern.startswith(PREFIX)
+        if pattern.startswith(prefix) and pattern != MEM0_NOT_FOUND
         for method in entry.callback.cls.http_method_names
         if hasattr(entry.callback.cls, method)
     ]

@@ -7,10 +7,12 @@ import pytest
 from memory.tenancy.actors import ALL_SCOPES
 from tests.support.api import Api
 from tests.support.database import snapshot
+from tests.support.markers import build_checkpoint, build_writes
 from tests.support.routes import PREFIX, api_routes, walk
 
 ROUTES = api_routes()
 MARKER = "Zanzibar"
+THREAD = {"user_id": "ada", "thread_id": "t"}
 
 # A valid request for each route that needs one. It names the first tenant's subject.
 REQUESTS = {
@@ -22,6 +24,12 @@ REQUESTS = {
     "POST /agents": {"name": "another", "instructions": ""},
     "PATCH /agents/<str:name>": {"graph": False},
     "POST /agents/<str:name>/runs": {"user_id": "ada", "prompt": "Hello"},
+    "POST /chat/completions": {"model": "helper", "user": "ada", "messages": [{"role": "user", "content": "Hello"}]},
+    "POST /checkpoints": THREAD | build_checkpoint("Hello", "Hello"),
+    "POST /checkpoints/writes": THREAD | build_writes("Hello"),
+    "GET /checkpoints": THREAD,
+    "DELETE /checkpoints": THREAD,
+    "DELETE /memories": {"user_id": "ada"},
     "PATCH /settings": {"episodic_days": 30},
     "POST /pii/scrub": {"text": "Hello"},
     "POST /users/identifiers": {"user_id": "ada", "identifiers": ["ada@example.org"]},
@@ -65,6 +73,9 @@ def plant(api, last_word=""):
     request_id = api.post("/privacy-requests", kind="erasure", user_id=MARKER)["id"]
     for step in EARLIER_STEPS.get(last_word, []):
         api.post(f"/privacy-requests/{request_id}/{step}")
+    api.post("/checkpoints", **THREAD, **build_checkpoint(MARKER, MARKER))
+    api.post("/checkpoints/writes", **THREAD, **build_writes(MARKER))
+    run = api.post("/agents/helper/runs", user_id="ada", prompt=f"Is it warm in {MARKER}?")
     graph = api.graph()
     nodes = {node["name"]: node["id"] for node in graph["nodes"]}
     return {
@@ -77,6 +88,7 @@ def plant(api, last_word=""):
         "request_id": request_id,
         "job_id": sent["job_id"],
         "key_id": api.post("/keys", name=MARKER, scopes=["read"])["id"],
+        "run_id": run["id"],
         "name": "helper",
     }
 
@@ -90,8 +102,9 @@ def call(api, route, ids):
 
 
 def test_only_these_routes_are_outside_the_api_and_the_console():
-    others = {pattern for pattern, _ in walk() if not pattern.startswith((PREFIX, "admin/"))}
-    assert others == {"^api/schema/?$", "^api/docs/?$", "^healthz/?$", "^readyz/?$", "^(?:admin)?$"}
+    """Those of the mem0 API have a table of their own, in tests/mem0_api."""
+    others = {pattern for pattern, _ in walk() if not pattern.startswith((PREFIX, "admin/", "compat/mem0/"))}
+    assert others == {"^api/schema/?$", "^api/docs/?$", "^healthz/?$", "^readyz/?$", "^metrics/?$", "^(?:admin)?$"}
 
 
 def test_every_route_works_with_and_without_a_final_slash():
