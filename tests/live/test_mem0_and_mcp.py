@@ -1,8 +1,7 @@
-"""The official mem0 and MCP clients against a real server, and the examples in their pages of the docs."""
+"""The official mem0 and MCP clients against a real server."""
 
 import asyncio
 import os
-import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager
@@ -14,6 +13,7 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.live.conftest import connect
+from tests.live.examples import MEM0_EXAMPLE
 
 ROOT = Path(__file__).parents[2]
 MEM0_PACKAGES = Path(sys.prefix) / "mem0"
@@ -24,16 +24,10 @@ def key(server):
     return server.create_tenant("mem0-and-mcp")
 
 
-def read_example(server, page):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
-    assert "http://localhost:8000/" in example
-    return example.replace("http://localhost:8000", server.url)
-
-
 def test_the_mem0_client_works_with_only_its_host_changed(server, key, tmp_path):
     assert MEM0_PACKAGES.is_dir(), "Install mem0's client as tests/live/mem0-requirements.txt says."
     # One process for both, because importing mem0 is slow.
-    program = read_example(server, "mem0.md") + (ROOT / "tests/live/mem0_program.py").read_text()
+    program = MEM0_EXAMPLE.aim_at(server) + (ROOT / "tests/live/mem0_program.py").read_text()
     quiet = {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(tmp_path), "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
     result = subprocess.run(
         [sys.executable, "-c", program, f"{server.url}/compat/mem0"],
@@ -43,7 +37,7 @@ def test_the_mem0_client_works_with_only_its_host_changed(server, key, tmp_path)
         text=True,
         timeout=180,
     )
-    assert (result.returncode, result.stdout) == (0, "I am allergic to peanuts\n"), result.stderr
+    assert (result.returncode, result.stdout) == (0, f"{MEM0_EXAMPLE.shown}\n"), result.stderr
     assert not any(text in server.output for text in ("auth0", "bicycle"))
 
 
@@ -84,10 +78,3 @@ def test_the_mcp_client_uses_every_tool(server, key, mode, path):
         asyncio.run(use(rest))
     assert "/mcp" in server.output
     assert not any(text in server.output for text in ("Quorvane", "José"))
-
-
-def test_the_mcp_example_runs(server, key, monkeypatch, capsys):
-    monkeypatch.setenv("SHIRUBE_API_KEY", key)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    exec(read_example(server, "mcp.md"), {})
-    assert "I am allergic to peanuts" in capsys.readouterr().out
