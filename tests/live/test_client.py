@@ -26,13 +26,12 @@ def typed(kind, answer):
     return answer
 
 
-def test_the_readmes_examples_run(server, key, monkeypatch, capsys):
-    for name, value in {"SHIRUBE_URL": server.url, "SHIRUBE_API_KEY": key, "LANGSMITH_TRACING": "false"}.items():
-        monkeypatch.setenv(name, value)
-    examples = re.findall(r"```python\n(.*?)```", README.read_text(), re.DOTALL)
-    for example, expected in zip(examples, ["Halvern", "short answers", "Write to <EMAIL_ADDRESS>"], strict=True):
-        exec(example, {})
-        assert expected in capsys.readouterr().out
+def test_the_readmes_example_runs(server, key, monkeypatch, capsys):
+    monkeypatch.setenv("SHIRUBE_URL", server.url)
+    monkeypatch.setenv("SHIRUBE_API_KEY", key)
+    [example] = re.findall(r"```python\n(.*?)```", README.read_text(), re.DOTALL)
+    exec(example, {})
+    assert "short answers" in capsys.readouterr().out
 
 
 def test_memories(shirube):
@@ -51,6 +50,12 @@ def test_memories(shirube):
     shirube.memories.delete(first["id"])
     with pytest.raises(NotFound):
         shirube.memories.get(first["id"])
+
+    shirube.memories.add("I went out.", type="episodic", **user)
+    with pytest.raises(ValueError, match="agent_id is None"):
+        shirube.memories.delete_all(agent_id=None, **user)
+    assert shirube.memories.delete_all(type="episodic", **user) == {"deleted": 1}
+    assert shirube.memories.delete_all(**user) == {"deleted": 2}
 
 
 def test_sessions_whatever_their_ids(shirube):

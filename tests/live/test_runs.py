@@ -1,11 +1,14 @@
 """Runs and chat completions through the real web server, which finishes them on its event loop."""
 
+import asyncio
 import json
 import socket
 import uuid
+from contextlib import aclosing, closing
 
 import openai
 import pytest
+from shirube_client import AsyncShirube, Shirube
 
 from shirube_site.runtime.threads import THREADS
 from tests.live.conftest import connect
@@ -61,7 +64,7 @@ def wait_for_runs(api, count, **query):
     return wait_until(read, f"{count} runs with {query}")
 
 
-def test_an_app_gains_memory_by_its_base_url(api, client, model):
+def test_an_app_gains_memory_by_its_base_url(server, api, client, model):
     model.default = completion("Good to know.")
     ask = {"model": "helper", "user": "ada"}
     reply = client.chat.completions.create(messages=[{"role": "user", "content": "I live in Porto."}], **ask)
@@ -78,6 +81,7 @@ def test_an_app_gains_memory_by_its_base_url(api, client, model):
     model.default = Reply({}, status=429)
     with pytest.raises(openai.RateLimitError):
         client.chat.completions.create(messages=[{"role": "user", "content": "Hello"}], stream=True, **ask)
+    assert "POST /api/v1/chat/completions 429" in server.output
 
 
 def test_text_arrives_as_it_is_written_and_leaving_cancels_the_call(api, client, model):
@@ -97,6 +101,27 @@ def test_text_arrives_as_it_is_written_and_leaving_cancels_the_call(api, client,
     assert all(run["usage"]["total_tokens"] for run in runs)
     found = api.post("/search", json={"user_id": "bo", "query": "story"}).json()["results"]
     assert [hit["content"] for hit in found] == ["Tell me a story."]
+
+
+def test_closing_the_python_clients_stream_cancels_the_call(server, key, api, model):
+    def see_it_cancelled(count):
+        wait_until(lambda: len(model.abandoned) == count, "the provider's connection to close", 30)
+        wait_for_runs(api, count, user_id="di", status="cancelled")
+
+    async def leave():
+        async with AsyncShirube(server.url, key, timeout=120) as shirube:
+            async with aclosing(shirube.agents.stream("helper", "Go on.", user_id="di")) as events:
+                assert ((await anext(events))["text"], len(model.abandoned)) == ("Well", 1)
+            await asyncio.to_thread(see_it_cancelled, 2)
+
+    api.post("/memories", json={"user_id": "di", "content": "Di rows."}).raise_for_status()
+    # The clients stay open meanwhile: closing one would drop its connections anyway.
+    model.default = BEGUN
+    with Shirube(server.url, key, timeout=120) as shirube:
+        with closing(shirube.agents.stream("helper", "Go on.", user_id="di")) as events:
+            assert (next(events)["text"], len(model.abandoned)) == ("Well", 0)
+        see_it_cancelled(1)
+    asyncio.run(leave())
 
 
 def test_more_silent_calls_than_threads_hold_up_nothing_and_end_with_their_clients(server, key, api, model):

@@ -42,11 +42,19 @@ class MemoryChanges(MemoryFields, total=False):
     content: str
 
 
-class Filters(Owner, total=False):
+class Conditions(TypedDict, total=False):
     agent_id: str
     since: Time
     until: Time
     metadata: Mapping[str, Any]
+
+
+class Filters(Owner, Conditions, total=False):
+    pass
+
+
+class DeletionFilters(Conditions, total=False):
+    type: MemoryType
 
 
 class SearchOptions(Filters, total=False):

@@ -59,6 +59,10 @@ class SavedMemory(Memory):
     status: JobStatus | None
 
 
+class Deleted(TypedDict):
+    deleted: int
+
+
 class MemoryVersion(TypedDict):
     content: str
     type: MemoryType

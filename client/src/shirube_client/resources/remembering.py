@@ -6,8 +6,18 @@ from typing import Unpack
 from shirube_client import calls
 from shirube_client.binding import Resource, Via, answer, pages
 from shirube_client.calls import Call, segment
-from shirube_client.options import Filters, MemoryChanges, MemoryFields, NewMessage, Owner, Write
-from shirube_client.types import AddedMessages, Job, Memory, MemoryType, MemoryVersion, Message, SavedMemory, Session
+from shirube_client.options import DeletionFilters, Filters, MemoryChanges, MemoryFields, NewMessage, Owner, Write
+from shirube_client.types import (
+    AddedMessages,
+    Deleted,
+    Job,
+    Memory,
+    MemoryType,
+    MemoryVersion,
+    Message,
+    SavedMemory,
+    Session,
+)
 
 
 class Messages(Resource[Via]):
@@ -60,6 +70,13 @@ class Memories(Resource[Via]):
     @answer
     def delete(self, memory_id: str) -> Call[None]:
         return calls.delete(f"/memories/{segment(memory_id)}")
+
+    @answer
+    def delete_all(self, *, user_id: str, **filters: Unpack[DeletionFilters]) -> Call[Deleted]:
+        """Delete one subject's memories, or those that pass the filters. Their messages stay."""
+        if unset := [name for name, value in filters.items() if value is None]:
+            raise ValueError(f"{unset[0]} is None. Leave it out if you mean to delete whatever it is.")
+        return calls.delete("/memories", user_id=user_id, **filters)
 
     @pages
     def history(self, memory_id: str, *, page_size: int | None = None) -> Call[MemoryVersion]:
