@@ -2,8 +2,10 @@
 
 import argparse
 import errno
+import gc
 import ipaddress
 import socket
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,6 +19,10 @@ from shirube_site.runtime.protocol import BoundedHttpProtocol
 from shirube_site.runtime.shares import ThreadShares
 from shirube_site.runtime.supervisor import GRACE_SECONDS
 
+# A read lets go of the interpreter dozens of times. Beside a large write, it would wait 5 ms to get it back each time.
+SWITCH_SECONDS = 0.0002
+# With Python's 700, nearly every request would pay for a collection.
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
 
 
@@ -74,6 +80,8 @@ def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
     get_resolver().check()
 
     def run() -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         config = uvicorn.Config(
             application,
             interface="asgi3",
