@@ -43,7 +43,8 @@ class _Item:
         """With who said them and, for an event, when: "I won!" from two people, or on two days, is two things."""
         source = self.hit.source
         if isinstance(source, Memory):
-            origin = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
+            day = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
+            origin = layout.read_said_by(source) + day
         else:
             origin = source.name
         return {(origin, sentence.rstrip(".!")) for sentence in _SENTENCE_END.split(fold(self.text))}
