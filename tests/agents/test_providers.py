@@ -92,9 +92,9 @@ def test_the_command_takes_the_key_from_standard_input(other, monkeypatch):
         return output.getvalue()
 
     monkeypatch.setattr("sys.stdin", io.StringIO(f"{uuid.uuid4().hex}\n"))
-    shirube("add", "local", "--url", f"{other.url}/", "--key-stdin", "--default")
+    assert shirube("add", "local", "--url", f"{other.url}/", "--key-stdin", "--default") == "Saved local.\n"
     assert shirube("list") == f"local\t{other.url}\t-\thas a key\tdefault\n"
-    shirube("change", "local", "--model", "tiny", "--no-default", "--no-key")
+    assert "No provider is the default" in shirube("change", "local", "--model", "tiny", "--no-default", "--no-key")
     assert shirube("list") == f"local\t{other.url}\ttiny\tno key\n"
     shirube("remove", "local")
     assert shirube("list") == ""

@@ -7,10 +7,15 @@ from django.core.management.base import CommandParser
 
 from memory.errors import Invalid
 from memory.models import Provider
+from memory.providers.chat import has_provider
 from memory.providers.named import add_provider, change_provider, remove_provider
 from shirube_site.runtime.command import DatabaseCommand
 
 BY = "system"
+NO_DEFAULT = (
+    "No provider is the default, so agents that name none only recall, and extraction is local. "
+    "To choose one: shirube provider change NAME --default"
+)
 
 
 class Command(DatabaseCommand):
@@ -52,6 +57,8 @@ class Command(DatabaseCommand):
             }
             save = add_provider if options["action"] == "add" else change_provider
             self.stdout.write(f"Saved {save(by=BY, name=options['name'], **fields).name}.")
+        if options["action"] != "list" and not has_provider():
+            self.stdout.write(NO_DEFAULT)
 
 
 def _read_key() -> str:
