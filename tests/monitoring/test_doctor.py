@@ -6,7 +6,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
+from memory.jobs.cluster import worker_names
+from memory.models import Heartbeat
 from memory.providers.named import add_provider, remove_provider
 from shirube_site.environment import data_dir
 from shirube_site.runtime.doctor.examination import examine
@@ -45,6 +48,9 @@ def model_list():
 
 def test_a_sound_installation_passes_and_is_not_changed(api):
     api.say("I use Rust.")
+    # A connection that an earlier test's thread holds looks like a running Shirube, whose workers must then be alive.
+    for name in worker_names():
+        Heartbeat.objects.update_or_create(worker=name, defaults={"seen_at": timezone.now()})
     before, output = snapshot(api), io.StringIO()
     call_command("doctor", stdout=output)
     passed = {line[6:20].strip() for line in output.getvalue().splitlines() if line.startswith("ok")}
@@ -87,6 +93,7 @@ def test_without_a_database_it_checks_the_rest_and_fails(lose_database, monkeypa
         call_command("doctor", stdout=output)
     for text in ("Cannot connect", "english embeds text", "Did you mean SHIRUBE_METRICS_TOKEN?"):
         assert text in output.getvalue()
+    assert "Named providers cannot be read" in output.getvalue()
 
 
 def test_each_named_provider_is_asked(api):

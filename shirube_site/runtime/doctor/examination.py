@@ -65,7 +65,9 @@ def _check_models(with_database: bool) -> Verdicts:
 def _check_providers(with_database: bool) -> Verdicts:
     named = [find_service(name) for name in list_provider_names()] if with_database else []
     found = [service for service in (read_environment_service(), *named) if service]
-    if not found:
+    if not with_database:
+        yield Level.SKIP, "Named providers cannot be read without the database and its data key."
+    elif not found:
         yield Level.SKIP, "None is set up, so extraction is local and runs only recall."
     for service in found:
         yield from services.check_provider(service)

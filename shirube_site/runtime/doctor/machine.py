@@ -89,7 +89,7 @@ def check_disk() -> Verdicts:
     else:
         yield Level.FAIL if free < FULL_DISK_BYTES else Level.WARN, f"{text} Make room: a full disk stops all writes."
     if copies := len(list(safety_copy_dir().glob("*.dump"))):
-        yield Level.WARN, f"{safety_copy_dir()} has {copies} safety copies, which erasure does not reach. Delete them."
+        yield Level.WARN, f"Erasure does not reach safety copies. Delete the {copies} in {safety_copy_dir()}."
 
 
 def check_file_modes() -> Verdicts:

@@ -46,8 +46,8 @@ def check_provider(service: Service) -> Verdicts:
         if getattr(error.__context__, "status_code", None) in (404, 405, 501):
             yield Level.WARN, f"{name} answers, but has no list of models. Check that its address ends like /v1."
         else:
-            where = "it on the console's Providers page" if service.name else "OPENAI_BASE_URL and OPENAI_API_KEY"
-            yield Level.FAIL, f"{name}: {error} Check {where}."
+            how = f"`shirube provider change {name}`" if service.name else "OPENAI_BASE_URL and OPENAI_API_KEY"
+            yield Level.FAIL, f"{name}: {error} It is set with {how}."
         return
     if service.chat_model in models:
         yield Level.OK, f"{name} answers, and has {service.chat_model}."
