@@ -19,6 +19,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
 
 _django = Bridge(get_wsgi_application())
 
+from memory.api.bodies import TOO_MANY_VALUES, has_too_many_values  # noqa: E402
 from memory.api.errors import error_body  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402
 from memory.providers.live import close_connections  # noqa: E402
@@ -65,7 +66,10 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
         if len(body) > MAX_BODY_BYTES:
             return await _refuse_body(send)
 
-    unread = [{"type": "http.request", "body": bytes(body), "more_body": False}]
+    whole = bytes(body)
+    if scope["path"].startswith(("/api/", "/compat/", "/mcp")) and has_too_many_values(whole):
+        return await _refuse_body(send, TOO_MANY_VALUES)
+    unread = [{"type": "http.request", "body": whole, "more_body": False}]
 
     async def receive_body() -> Any:
         return unread.pop() if unread else await receive()
@@ -75,8 +79,8 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
     return await app(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
 
 
-async def _refuse_body(send: Any) -> None:
-    body = json.dumps(error_body("too_large", BODY_TOO_LARGE, uuid.uuid4().hex)).encode()
+async def _refuse_body(send: Any, message: str = BODY_TOO_LARGE) -> None:
+    body = json.dumps(error_body("too_large", message, uuid.uuid4().hex)).encode()
     headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
     await send({"type": "http.response.start", "status": 413, "headers": headers})
     await send({"type": "http.response.body", "body": body})

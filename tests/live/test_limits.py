@@ -13,7 +13,6 @@ from memory.tenancy.limits import MAX_BODY_BYTES
 pytestmark = pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="Needs prlimit.")
 
 MIB = 2**20
-# Parsed, 4 MiB of `{}` takes 100 MiB.
 SPARE_BYTES = 256 * MIB
 # More than the process could hold.
 ENDLESS_BYTES = SPARE_BYTES + 64 * MIB
@@ -89,24 +88,28 @@ def warm_door(server):
     return door
 
 
+@pytest.fixture(scope="module")
+def web(server, warm_door):
+    return find_web_process(server, warm_door)
+
+
 @pytest.fixture
-def door(server, warm_door):
+def door(web, warm_door):
     """After each test, the same process must still store a message."""
-    web = find_web_process(server, warm_door)
     usual = web.rlimit(psutil.RLIMIT_AS)
     web.rlimit(psutil.RLIMIT_AS, (web.memory_info().vms + SPARE_BYTES, usual[1]))
     try:
         yield warm_door
         assert warm_door.post(MESSAGES, GOOD[MESSAGES])[0] == 202
-        assert find_web_process(server, warm_door) == web
+        assert web.is_running()
     finally:
         web.rlimit(psutil.RLIMIT_AS, usual)
 
 
-def fill(body, start, piece, end):
+def fill(body, start, piece, end, most=MAX_BODY_BYTES):
     """The body as large as is allowed, with `piece` repeated in place of HOLE."""
     text = json.dumps(body)
-    repeats = (MAX_BODY_BYTES - len(text) - len(start + end)) // len(piece)
+    repeats = min(most, (MAX_BODY_BYTES - len(text) - len(start + end)) // len(piece))
     return text.replace(json.dumps(HOLE), start + piece * repeats + end).encode()
 
 
@@ -145,9 +148,16 @@ def test_endless_headers_are_refused(door, start, piece):
 @pytest.mark.parametrize("path", DOORS)
 def test_json_that_is_costly_to_read_is_refused(door, path):
     field = {CHECKPOINTS: "metadata", MCP: "params"}.get(path, "messages")
-    for shape in [("", "[", ""), ("[", "{},", "{}]"), ("", "9", "")]:
+    for shape, refusal in [
+        (("", "[", ""), 413),
+        (("", "[", "", 400_000), 400),
+        (("[", "{},", "{}]"), 413),
+        (("[", "{},", "{}]", 249_000), 400),
+        (("[", '"",', '""]'), 413),
+        (("", "9", ""), 400),
+    ]:
         status, answer, _ = door.post(path, fill(GOOD[path] | {field: HOLE}, *shape), chunked=True)
-        assert status == 400, (shape, answer[:300])
+        assert status == refusal, (shape, answer[:300])
         assert len(answer) < 10_000
 
 
@@ -160,11 +170,17 @@ def test_json_that_is_costly_to_read_is_refused(door, path):
         (CHAT, GOOD[CHAT] | {"tools": HOLE}),
     ],
 )
-def test_a_list_of_a_million_mistakes_is_refused_whole(door, path, body):
-    status, answer, _ = door.post(path, fill(body, "[", "[],", "[]]"))
+def test_a_long_list_of_mistakes_is_refused_whole(door, path, body):
+    status, answer, _ = door.post(path, fill(body, "[", "[],", "[]]", 249_000))
 
     assert status == 400
     assert len(answer) < 10_000
+
+
+def test_brackets_and_commas_in_text_are_not_values(door):
+    body = GOOD[CHAT] | {"stop": ['\\"', "{[," * 200_000]}
+
+    assert door.post(CHAT, body)[0] == 200
 
 
 def test_each_limit_on_a_field_is_named(door, subtests):
