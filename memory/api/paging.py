@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,6 +16,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from memory.api.fields import Input
 from memory.errors import Invalid
+from memory.text import clean_text
 
 NEWEST_FIRST = ("-created_at", "-id")
 
@@ -29,15 +31,24 @@ def page_of(item: type[serializers.Serializer[Any]]) -> Any:
     return inline_serializer(f"{item.__name__}Page", fields)
 
 
+def _read_position(rows: QuerySet[Any], name: str, text: Any) -> Any:
+    """A client can edit a cursor, so what PostgreSQL would refuse is refused here."""
+    if not isinstance(text, str) or clean_text(text) != text:
+        raise ValueError
+    value = rows.model._meta.get_field(name).to_python(text)
+    return value.astimezone(UTC) if isinstance(value, datetime) else value
+
+
 def _after(rows: QuerySet[Any], order: tuple[str, ...], cursor: str) -> QuerySet[Any]:
     try:
         later, same = Q(), Q()
-        for key, value in zip(order, json.loads(base64.urlsafe_b64decode(cursor)), strict=True):
+        for key, text in zip(order, json.loads(base64.urlsafe_b64decode(cursor)), strict=True):
             name = key.lstrip("-")
+            value = _read_position(rows, name, text)
             later |= same & Q(**{f"{name}__{'lt' if key != name else 'gt'}": value})
             same &= Q(**{name: value})
         return rows.filter(later)
-    except (ValueError, TypeError, ValidationError):
+    except (ValueError, TypeError, OverflowError, ValidationError):
         raise Invalid.field("cursor", "This is not a cursor from this list.") from None
 
 

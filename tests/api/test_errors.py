@@ -1,3 +1,4 @@
+import base64
 import json
 
 import pytest
@@ -108,6 +109,20 @@ def test_lists_are_paged(api):
         page = api.get(page["next"])
     assert seen == [names[:2], names[2:4], names[4:]]
     assert api.request("GET", "/audit", query={"cursor": "nonsense"}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("path", "position"),
+    [
+        ("/agents", ["a\0b"]),
+        ("/agents", ["\ud800"]),
+        ("/keys", ["0001-01-01T00:00:00+23:59", "0" * 32]),
+        ("/keys", ["9999-12-31T23:59:59-23:59", "0" * 32]),
+    ],
+)
+def test_an_edited_cursor_is_refused(api, path, position):
+    cursor = base64.urlsafe_b64encode(json.dumps(position).encode()).decode()
+    assert list(api.request("GET", path, query={"cursor": cursor}).json()["error"]["fields"]) == ["cursor"]
 
 
 def test_the_schema_is_valid_and_describes_every_route(database):
