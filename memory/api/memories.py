@@ -111,7 +111,7 @@ class MemoriesView(MemoryWriter):
             self.await_job(outcome.body)
         return respond(outcome)
 
-    @extend_schema(parameters=[DeletionQuery], responses=DeletedOut)
+    @extend_schema(parameters=[DeletionQuery], responses={200: DeletedOut})
     def delete(self, request: Request) -> Response:
         """Delete one subject's memories, or those that pass the filters. Their messages stay."""
         query, tenant = self.read_deletion_query(DeletionQuery), self.actor.tenant

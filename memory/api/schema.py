@@ -21,6 +21,17 @@ class Error(serializers.Serializer[Any]):
     request_id = serializers.CharField()
 
 
+def describe_events(*names: str, data: str) -> dict[str, Any]:
+    """The schema of one server-sent event. One without a name is a `message`."""
+    properties = {"event": {"type": "string", "enum": list(names)}, "data": {"type": "string", "description": data}}
+    return {
+        "type": "object",
+        "description": "Each event of the stream.",
+        "properties": properties,
+        "required": ["data"],
+    }
+
+
 class ApiSchema(AutoSchema):
     view: Any
 
@@ -39,6 +50,7 @@ class ApiSchema(AutoSchema):
         if operation:
             scope = self.view.scopes[self.method.lower()]
             operation["description"] = f"{operation.get('description', '')}\n\nNeeds the `{scope}` scope.".strip()
-            error = {"application/json": {"schema": self.resolve_serializer(Error, "response").ref}}
+            shape = getattr(self.view, "error_shape", Error)
+            error = {"application/json": {"schema": self.resolve_serializer(shape, "response").ref}}
             operation["responses"]["default"] = {"description": "An error.", "content": error}
         return operation

@@ -3,7 +3,6 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -14,6 +13,7 @@ from memory.api.errors import error_body, explain_exception, request_id
 from memory.api.fields import Id, Input, Text
 from memory.api.outputs import Output, warnings_field
 from memory.api.paging import PageQuery, page_of, paginate
+from memory.api.schema import describe_events
 from memory.privacy.idempotency import Outcome
 from memory.privacy.intake import scrub_for
 from memory.providers.answers import Json
@@ -27,6 +27,13 @@ from shirube_site.agents.records import TEXT_FIELDS, describe_run, find_run, sel
 from shirube_site.agents.runs import finish_run, prepare_run
 
 REPLAYED = {"Idempotent-Replayed": "true"}
+EVENTS = describe_events(
+    "delta",
+    "tool",
+    "done",
+    "error",
+    data="JSON: `{text}`, a tool call, the whole run, or an error, by the event's name.",
+)
 
 
 class RunIn(Input):
@@ -125,9 +132,7 @@ def _explain(rid: str, error: Exception) -> JsonResponse:
 class RunsView(ApiView):
     scopes = {"post": "write"}
 
-    @extend_schema(
-        request=RunIn, responses={(200, "application/json"): RunOut, (200, "text/event-stream"): OpenApiTypes.STR}
-    )
+    @extend_schema(request=RunIn, responses={(200, "application/json"): RunOut, (200, "text/event-stream"): EVENTS})
     def post(self, request: Request, name: str) -> HttpResponse:
         """Answer a prompt with what is remembered, and store the exchange. It needs the `read` scope too."""
         data, key = self.read_body(RunIn), self.idempotency_key()

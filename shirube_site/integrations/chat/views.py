@@ -3,7 +3,6 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -13,6 +12,7 @@ from starlette.datastructures import Headers
 from memory.api.base import ApiView
 from memory.api.errors import request_id
 from memory.api.outputs import Output
+from memory.api.schema import Error, ErrorDetail, describe_events
 from memory.privacy.idempotency import Outcome
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import tenant_scope
@@ -25,6 +25,33 @@ from shirube_site.integrations.chat.asking import ChatCompletionIn, read_asking
 from shirube_site.integrations.chat.completing import cancel_chat, finish_chat, prepare_chat
 from shirube_site.integrations.chat.replies import Chunks, explain_to_client
 from shirube_site.integrations.mcp.connection import read_user_header
+
+EVENTS = describe_events("message", "error", data="A `chat.completion.chunk` or an error as JSON, or `[DONE]`.")
+COMPLETION = {
+    "type": "object",
+    "description": "OpenAI's chat completion. Whatever else the provider sends is passed on.",
+    "properties": {
+        "id": {"type": "string"},
+        "object": {"type": "string", "enum": ["chat.completion"]},
+        "created": {"type": "integer"},
+        "model": {"type": "string"},
+        "choices": {"type": "array", "items": {"type": "object"}},
+        "usage": {"type": "object"},
+        "shirube": {"type": "object"},
+    },
+    "required": ["id", "object", "created", "model", "choices", "usage", "shirube"],
+}
+
+
+class OpenAiErrorDetail(ErrorDetail):
+    """A request that is refused for its size has neither `type` nor `param`."""
+
+    type = s.CharField(required=False)
+    param = s.CharField(required=False, allow_null=True)
+
+
+class OpenAiError(Error):
+    error = OpenAiErrorDetail()
 
 
 class ModelOut(Output):
@@ -42,6 +69,8 @@ class ModelListOut(Output):
 
 
 class OpenAiView(ApiView):
+    error_shape = OpenAiError
+
     def handle_exception(self, exc: Exception) -> Any:
         return explain_to_client(request_id(self.request), exc)
 
@@ -51,7 +80,7 @@ class CompletionsView(OpenAiView):
 
     @extend_schema(
         request=ChatCompletionIn,
-        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/event-stream"): OpenApiTypes.STR},
+        responses={(200, "application/json"): COMPLETION, (200, "text/event-stream"): EVENTS},
     )
     def post(self, request: Request) -> HttpResponse:
         """OpenAI's chat completions, with memory. `model` is an agent's name. It needs the `read` scope too."""
