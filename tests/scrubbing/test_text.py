@@ -3,6 +3,7 @@ import json
 import pickle
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from psycopg.adapt import PyFormat, Transformer
@@ -20,6 +21,15 @@ from memory.privacy.scrubbing import (
 )
 from memory.privacy.scrubbing.analyzer import load_analyzer
 from tests.scrubbing.test_removed import CASES, MARKED
+
+
+def test_a_value_that_shows_only_once_another_inside_it_is_gone_is_removed_around_it():
+    text = 'Write to "the desk of, or care of, zelda.quist.the.younger@mail.example.org and the king"@example.org now'
+
+    scrubbed = scrub_text(text)
+
+    assert scrubbed == f"Write to {'<EMAIL_ADDRESS>' * 3} now"
+    assert all(first.end <= second.start for first, second in pairwise(scrubbed.findings))
 
 
 def test_three_addresses_in_a_row_are_three_findings():

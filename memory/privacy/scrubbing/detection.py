@@ -35,10 +35,11 @@ def detect_values(text: str, policy: ScrubPolicy, budget: Budget, label: str = "
     findings: list[Finding] = []
     found: list[Finding] = []
     remaining = text
+    taken = bytearray(len(text))
     budget.allow(len(prefix) + len(text))
     while True:
         budget.spend(1 + len(text) // FOLDING_SHARE)
-        found = list(_separate(text, _find_candidates(text, remaining, prefix, policy, found, budget)))
+        found = list(_separate(text, _find_candidates(text, remaining, prefix, policy, found, budget), taken))
         if not found:
             return sorted(findings, key=lambda finding: finding.start)
         findings += found
@@ -85,13 +86,15 @@ def _read_spans(text: str, policy: ScrubPolicy, *, with_names: bool) -> list[tup
     return spans + [(DENIED_TERM, 1.0, start, end) for start, end in find_terms(text, policy.deny_terms)]
 
 
-def _separate(text: str, candidates: list[Finding]) -> Iterator[Finding]:
-    """Drop what lies inside another candidate. Where two cross, the weaker keeps what the stronger left."""
+def _separate(text: str, candidates: list[Finding], taken: bytearray) -> Iterator[Finding]:
+    """Drop what lies inside another candidate. Where two cross, the weaker keeps what the stronger left.
+
+    `taken` marks the findings of earlier passes too, since a candidate can reach across one.
+    """
     outermost: list[Finding] = []
     for candidate in sorted(candidates, key=lambda c: (c.start, -c.end, -c.score, c.type)):
         if not outermost or candidate.end > outermost[-1].end:
             outermost.append(candidate)
-    taken = bytearray(len(text))
     for candidate in sorted(outermost, key=lambda c: -c.score):
         for start, end in [run.span() for run in _FREE_RUN.finditer(taken, candidate.start, candidate.end)]:
             if any(map(str.isalnum, text[start:end])) or (start, end) == (candidate.start, candidate.end):
