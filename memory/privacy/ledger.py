@@ -81,7 +81,8 @@ def read_ledger() -> Ledger:
                 elif line.strip() and line.endswith(b"\n"):
                     raise LedgerError(
                         f"Line {number} of the erasure ledger (SHIRUBE_LEDGER_PATH) is damaged. Mend it from a copy, "
-                        "or delete it: Shirube writes a subject's line again while the database has their tombstone."
+                        "or delete that one line, never the file. Shirube writes a subject's line again while the "
+                        "database has their tombstone."
                     )
     except FileNotFoundError:
         pass

@@ -86,7 +86,7 @@ async def _do_whole(work: Callable[[], T]) -> T:
 async def _list_recalled(exchange: Exchange, listener: Listener | None) -> None:
     recalled = exchange.context.text.removeprefix(NOTICE).strip()
     text = f"This is what I recall:\n\n{recalled}" if recalled else "I recall nothing about this."
-    message = {"role": "assistant", "content": f"No model provider is set up. {text}", "refusal": None}
+    message = {"role": "assistant", "content": f"No model provider is set up for this agent. {text}", "refusal": None}
     choice = {"index": 0, "finish_reason": "stop", "logprobs": None}
     exchange.answers.append(answer := Answer(RECALL_ONLY))
     answer.take_body({"choices": [choice | {"message": message}]})
