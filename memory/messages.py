@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from memory.courtesy import giving_way
 from memory.jobs.queue import enqueue
 from memory.models import Job, Memory, Message, Subject
 from memory.privacy.erasure import find_erasure_time, was_erased
@@ -55,7 +56,8 @@ def store_messages(
     """Scrub, store and queue some turns of one session. With no `session_id` they start a new one."""
     tenant = actor.tenant
     intakes = [
-        take_in(tenant, new.content, name=new.name, agent_id=agent_id, metadata=new.metadata) for new in messages
+        take_in(tenant, new.content, name=new.name, agent_id=agent_id, metadata=new.metadata)
+        for new in giving_way(messages)
     ]
     session_id = session_id or str(uuid.uuid4())
     with tenant_scope(tenant.id):
@@ -82,7 +84,7 @@ def store_messages(
                 expires_at=default_expiry(tenant, Memory.Type.EPISODIC, now),
                 feeds_graph=feed_graph,
             )
-            for sequence, at in enumerate(kept, subject.revision + 1)
+            for sequence, at in enumerate(giving_way(kept), subject.revision + 1)
         }
         stored = list(rows.values())
         insert_rows(stored)

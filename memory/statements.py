@@ -19,6 +19,8 @@ from django.db.models import Model
 from django.db.models.base import ModelState
 from psycopg.adapt import Dumper
 
+from memory.courtesy import giving_way
+
 M = TypeVar("M", bound=Model)
 
 
@@ -97,7 +99,7 @@ def insert_rows(rows: Sequence[Model]) -> None:
     if not rows:
         return
     sql, fields = _write_insert(type(rows[0]))
-    _execute_each(sql, (_read_values(row, fields, adding=True) for row in rows))
+    _execute_each(sql, (_read_values(row, fields, adding=True) for row in giving_way(rows)))
     for row in rows:
         _mark_stored(row)
 
@@ -122,6 +124,6 @@ def _read_values(row: Model, fields: Sequence[Any], *, adding: bool) -> list[Any
 def _execute_each(sql: str, rows: Iterable[list[Any]]) -> None:
     first, *others = rows
     if others:
-        _open_cursor().executemany(sql, [first, *others])
+        _open_cursor().executemany(sql, giving_way([first, *others]))
     else:
         _open_cursor().execute(sql, first)

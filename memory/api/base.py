@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import cache
 from typing import IO, Any, ClassVar, NoReturn
 
-from django.http import QueryDict
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.urls import URLPattern, path
 from rest_framework import exceptions, serializers
 from rest_framework.negotiation import BaseContentNegotiation
@@ -14,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from memory.courtesy import going_first
 from memory.errors import Invalid
 from memory.privacy.idempotency import IdempotencyKey, Outcome
 from memory.tenancy import limits
@@ -62,11 +64,17 @@ class ApiView(APIView):
 
     scopes: ClassVar[Mapping[str, str]]
     auth_schemes: ClassVar[tuple[str, ...]] = ("bearer",)
+    # Whether an agent waits for it before every reply: see memory.courtesy.
+    goes_first = False
     parser_classes = [StrictJsonParser]
     content_negotiation_class = AlwaysJson
     http_method_names = ["get", "post", "patch", "delete"]
     format_kwarg = None
     actor: Actor
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with going_first() if self.goes_first else nullcontext():
+            return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         actor = admit(request.META.get("HTTP_AUTHORIZATION", ""), schemes=self.auth_schemes)

@@ -46,6 +46,7 @@ def read_filters(tenant: Tenant, data: dict[str, Any]) -> Filters:
 
 class SearchView(ApiView):
     scopes = {"post": "read"}
+    goes_first = True
 
     @extend_schema(request=SearchIn, responses=SearchOut)
     def post(self, request: Request) -> Response:

@@ -1,6 +1,7 @@
 """Each worker is a django-q2 cluster of its own, so that one that fails or hangs cannot hold up another."""
 
 import multiprocessing
+import os
 import signal
 import threading
 import uuid
@@ -13,6 +14,9 @@ from django_q.models import Schedule
 from memory.jobs.runner import get_stop_flag
 from memory.jobs.stages import HOUSEKEEPING, STAGES
 from memory.models import Heartbeat
+
+# Where workers share cores with the web server, requests go first.
+NICENESS = 10
 
 
 def worker_names() -> list[str]:
@@ -53,6 +57,7 @@ def run_cluster(name: str) -> None:
     """Run one worker until SIGTERM or SIGINT. Call it in a process of its own."""
     # django-q2 reads its cluster's name when it is imported, which was before this process was forked.
     Conf.CLUSTER_NAME = name
+    os.nice(NICENESS)
     stop, stop_claiming = threading.Event(), get_stop_flag()
     sentinel = _Sentinel(stop, threading.Event(), uuid.uuid4(), start=False)
     sentinel.spawn_cluster()

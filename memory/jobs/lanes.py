@@ -5,6 +5,7 @@ longer, such as a call to a model, keeps its thread, and a new one goes on with 
 """
 
 import logging
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -40,6 +41,7 @@ class Lanes:
         self._stage = stage
         # By tenant. The stage's chores belong to none.
         self._running: dict[UUID | None, _Work] = {}
+        self._busy_since = -math.inf
         self._front: ThreadPoolExecutor | None = None
         self._latest: Future[None] | None = None
 
@@ -49,11 +51,21 @@ class Lanes:
         return max((time.monotonic() - work.started for work in self._list_running().values()), default=0)
 
     def drain(self, should_stop: Callable[[], bool]) -> int:
-        """Run jobs until none is waiting or running, or until told to stop. Returns how many were begun."""
-        begun = 0
+        """Run jobs until none is waiting or running, or until told to stop. Returns how many were begun.
+
+        New jobs are let in once in each of the stage's intervals. Steady writes are then claimed in batches, which
+        costs far less than one by one, and leaves their subject's lock free for the next write.
+        """
+        time.sleep(max(0, self._busy_since + self._stage.interval_seconds - time.monotonic()))
+        begun, let_in_at = 0, time.monotonic()
         while not should_stop():
+            if time.monotonic() - let_in_at >= self._stage.interval_seconds:
+                let_in_at = time.monotonic()
             busy = {tenant_id: work.future for tenant_id, work in self._list_running().items() if tenant_id}
-            if len(busy) < MAX_LANES and (claim := claim_jobs(self._stage, skip_tenants=list(busy))):
+            age = time.monotonic() - let_in_at
+            if len(busy) < MAX_LANES and (claim := claim_jobs(self._stage, skip_tenants=list(busy), least_age=age)):
+                # A run that finds nothing starts no interval, so that an idle worker takes the next job at once.
+                self._busy_since = let_in_at
                 wait([self._start(claim.tenant_id, run_claim, claim)], SLOW_SECONDS)
                 begun += len(claim.jobs)
             elif busy:

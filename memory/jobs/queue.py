@@ -78,10 +78,11 @@ class LeaseLost(Exception):
     pass
 
 
-def claim_jobs(stage: Stage, *, skip_tenants: Collection[UUID] = ()) -> Claim | None:
+def claim_jobs(stage: Stage, *, skip_tenants: Collection[UUID] = (), least_age: float = 0) -> Claim | None:
+    """A job that is younger than `least_age` seconds is claimed only along with an older one."""
     while True:
         with transaction.atomic():
-            head = find_next_job(stage, lock=True, skip_tenants=skip_tenants)
+            head = find_next_job(stage, lock=True, skip_tenants=skip_tenants, least_age=least_age)
             if head is None:
                 return None
             abandoned = head.status == Job.Status.RUNNING

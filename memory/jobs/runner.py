@@ -4,7 +4,6 @@ Neither lets an exception out: django-q2 would log and store its message, which 
 """
 
 import logging
-import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,8 +33,6 @@ logger = logging.getLogger("shirube.jobs")
 # A run hands back to django-q2 well before its timeout. If work is left, the next wake-up follows at once.
 LONGEST_RUN_SECONDS = 20
 KEEP_FAILED_TASKS = timedelta(days=7)
-
-_last_busy_start: dict[str, float] = {}
 
 
 @cache
@@ -79,11 +76,8 @@ def _run_jobs(stage: Stage) -> None:
     if lanes.longest_seconds > Conf.TIMEOUT:
         raise TimeoutException(f"{stage.name} has been stuck on one piece of work for {Conf.TIMEOUT} seconds.")
     beat(stage.name)
-    time.sleep(max(0, _last_busy_start.get(stage.name, -math.inf) + stage.interval_seconds - time.monotonic()))
     started = time.monotonic()
-    # A run that finds nothing starts no interval, so that an idle worker takes the next job at once.
-    if lanes.drain(lambda: get_stop_flag().value or time.monotonic() - started > LONGEST_RUN_SECONDS):
-        _last_busy_start[stage.name] = started
+    lanes.drain(lambda: get_stop_flag().value or time.monotonic() - started > LONGEST_RUN_SECONDS)
     if get_stop_flag().value:
         lanes.finish()
 

@@ -45,7 +45,8 @@ NEXT_JOB = f"""
         UNION ALL SELECT id FROM head
     ) candidate, LATERAL (
         SELECT * FROM memory_job job
-        WHERE id = candidate.id AND {IN_STAGE} AND available_at <= statement_timestamp() AND id = (
+        WHERE id = candidate.id AND {IN_STAGE} AND available_at <= statement_timestamp()
+          AND created_at <= statement_timestamp() - %(age)s * interval '1 second' AND id = (
             SELECT id FROM memory_job WHERE {IN_QUEUE} AND subject_id = job.subject_id ORDER BY created_at, id LIMIT 1)
         LIMIT 1 {{locking}}
     ) job
@@ -55,9 +56,9 @@ NEXT_JOB = f"""
 ANY_JOB = f"SELECT 1 FROM memory_job WHERE {IN_STAGE} ORDER BY tenant_id LIMIT 1"
 
 
-def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = ()) -> Job | None:
+def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = (), least_age: float = 0) -> Job | None:
     sql = NEXT_JOB.format(locking="FOR UPDATE OF job SKIP LOCKED" if lock else "")
-    params = {"stage": stage.name, "pausable": stage.graph, "skipped": list(skip_tenants)}
+    params = {"stage": stage.name, "pausable": stage.graph, "skipped": list(skip_tenants), "age": least_age}
     return next(iter(Job.across_tenants.raw(sql, params)), None)
 
 

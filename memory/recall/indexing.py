@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from memory.courtesy import giving_way
 from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit, JobError, Stage
 from memory.models import Memory, Message, Passage, Subject, Tenant
@@ -32,7 +33,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
             **_link_to(source),
             **vars(piece),
         )
-        for source in sources
+        for source in giving_way(sources)
         for piece in describe_pieces(source.content, said_on=source.created_at.date(), name=_name_speaker(source))
     ]
     insert_rows(passages)
@@ -117,6 +118,7 @@ def load_default_model() -> None:
 EMBED_STAGE = Stage(
     name=EMBED,
     prepare=prepare_vectors,
+    interval_seconds=0.1,
     warm_up=load_default_model,
     follow_up=lambda batch: continue_change(batch.tenant.id, batch.subject_id),
 )

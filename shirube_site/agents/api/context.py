@@ -31,6 +31,7 @@ class ContextOut(Output):
 
 class ContextView(ApiView):
     scopes = {"post": "read"}
+    goes_first = True
 
     @extend_schema(request=ContextIn, responses=ContextOut)
     def post(self, request: Request) -> Response:

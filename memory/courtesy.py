@@ -1,0 +1,48 @@
+"""Letting reads go ahead of a large write in the same process.
+
+Threads share one interpreter. A read lets go of it dozens of times, and beside a thread that is busy scrubbing it must
+win it back each time, which makes it several times slower. So long loops pause while a read is under way.
+"""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# A loop pauses for at most this many times as long as it has worked, so steady reads slow it but cannot stop it.
+PAUSE_PER_WORK = 4
+LONGEST_PAUSE_SECONDS = 0.03
+
+_reads = 0
+_no_reads = threading.Condition()
+
+
+@contextmanager
+def going_first() -> Iterator[None]:
+    global _reads
+    with _no_reads:
+        _reads += 1
+    try:
+        yield
+    finally:
+        with _no_reads:
+            _reads -= 1
+            if not _reads:
+                _no_reads.notify_all()
+
+
+def giving_way(items: Iterable[T]) -> Iterator[T]:
+    """The items, with pauses between them."""
+    earned = 0.0
+    for item in items:
+        if _reads and earned > 0:
+            paused_at = time.monotonic()
+            with _no_reads:
+                _no_reads.wait_for(lambda: not _reads, earned)
+            earned -= time.monotonic() - paused_at
+        started = time.monotonic()
+        yield item
+        earned = min(earned + PAUSE_PER_WORK * (time.monotonic() - started), LONGEST_PAUSE_SECONDS)
