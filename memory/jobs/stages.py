@@ -69,7 +69,7 @@ class Stage:
     graph: bool = False
     # Whether a job counts as done only after this stage.
     awaited: bool = True
-    # The shortest gap between the starts of two runs that found work.
+    # The shortest gap between two times that a busy worker takes in new jobs.
     interval_seconds: float = 0
     batch_sources: int = 200
     # Runs once in each worker process, before it reports that it is ready.

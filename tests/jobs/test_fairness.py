@@ -83,7 +83,7 @@ def test_a_long_line_that_is_held_up_hides_no_job_and_is_not_read(api, outsider,
     assert {str(claim_jobs(stage).jobs[0].ticket) for _ in others} == set(others)
     assert claim_jobs(stage) is None
     explain = "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) " + NEXT_JOB.format(locking="")
-    [([outcome],)] = as_admin(explain, {"stage": "extract", "pausable": True, "skipped": []})
+    [([outcome],)] = as_admin(explain, {"stage": "extract", "pausable": True, "skipped": [], "age": 0})
     assert outcome["Plan"]["Shared Hit Blocks"] + outcome["Plan"]["Shared Read Blocks"] < 1000
 
 
