@@ -7,7 +7,7 @@ MAX_VALUES = 500_000
 TOO_MANY_VALUES = f"The request body is over the limit of {MAX_VALUES:,} JSON values, counting a list or object twice."
 
 # The closing quote is optional, so that a string that never ends is read only once.
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_STRING = re.compile(r'"(?>[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def has_too_many_values(body: bytes) -> bool:

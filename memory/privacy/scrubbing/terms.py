@@ -9,7 +9,7 @@ from .folding import fold_text
 
 # Chinese, Japanese and Thai put no space between words, so each of their characters counts as one.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])++|\S")
+_TOKEN = re.compile(rf"(?>[^\W_{_UNSPACED}]|[\u0300-\u036f])++|\S")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 

@@ -90,7 +90,7 @@ _LICENCE = Document(
     DRIVER_LICENSE,
     labelled=_compile_number(
         rf"{_CODE}(?:[A-Z9]{{5}} ?\d{{6}} ?[A-Z9]{{2}}\d[A-Z]{{2}}(?: \d\d\b)?"
-        r"|(?:[A-Za-z]{1,3}-|(?=[A-Za-z*]{0,7}\d))[A-Za-z\d*]{1,20}+(?:-[A-Z\d]{1,8}+| \d{3,6}\b){0,5}+)"
+        r"|(?:[A-Za-z]{1,3}-|(?=[A-Za-z*]{0,7}\d))[A-Za-z\d*]{1,20}+(?>-[A-Z\d]{1,8}+| \d{3,6}\b){0,5}+)"
     ),
     usual=re.compile(r"[A-Z]{1,2}[ -]?\d[\d -]{5,17}|\d{7,12}|\d{3}(?:[ -]\d{3}){2}|[A-Z9]{5} ?\d{6} ?[A-Z\d ]{5,8}"),
     min_digits=4,

@@ -58,7 +58,7 @@ _SPELLING_AHEAD = re.compile(r"[\w.-]{1,128}+(?: ?[\[({<]| [-.cdhnopt])", re.IGN
 _PROVIDER = re.compile(rf"(?:{_PROVIDERS})\b(?:,com\b)?", re.IGNORECASE)
 # "My gmail is ada.l" is as good as the whole address.
 _MAILBOX_ALONE = re.compile(
-    rf"\b(?:[Mm]y|[Mm]eu) (?i:{_PROVIDERS})(?: is| é|:) ([a-z]\w{{1,30}}+(?:\.\w{{1,30}}+){{0,3}}+)(?![@'-])"
+    rf"\b(?:[Mm]y|[Mm]eu) (?i:{_PROVIDERS})(?: is| é|:) ([a-z]\w{{1,30}}+(?>\.\w{{1,30}}+){{0,3}}+)(?![@'-])"
 )
 _VERSION = re.compile(r"v?\d+\.(?:\d|x\b)")
 _LOCAL_BACKWARDS = re.compile(rf"[{_LETTER}_.+%'*-]+|\"[^\"\n@]{{1,64}}\"|\w{{1,64}}")

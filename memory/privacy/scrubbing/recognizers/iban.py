@@ -36,7 +36,7 @@ _BODIES = {
 _AS_DIGITS = str.maketrans({letter: str(int(letter, 36)) for letter in ascii_uppercase} | dict.fromkeys(" .\n-", ""))
 _START = re.compile(r"(?:\b|(?<=IBAN))([A-Za-z]{2}) ?\d\d")
 _DIGIT_RUN = re.compile(r"\d{3}")
-_MISTYPED_BODY = re.compile(r"(?: ?[A-Z]{4})?(?:[ -]?[A-Z]{0,4}\d[A-Z\d]{0,30}+){1,8}+")
+_MISTYPED_BODY = re.compile(r"(?: ?[A-Z]{4})?(?>[ -]?[A-Z]{0,4}\d[A-Z\d]{0,30}+){1,8}+")
 
 
 def find_ibans(text: str) -> Iterator[Span]:

@@ -51,7 +51,7 @@ _NATIONAL = re.compile(
 )
 _ANY_LAYOUT = re.compile(
     rf"(?=[\d(+]){NUMBER_START}(?<!\d:)\+?(?:\((?=\d{{1,5}}\))|0\d{{1,4}}/(?=\d{{5}}))?"
-    rf"\d++(?:{_GROUP_GAP}\d++(?![:/]\d)|[.-]\d++)*+"
+    rf"\d++(?>{_GROUP_GAP}\d++(?![:/]\d)|[.-]\d++)*+"
 )
 _OTHER_NUMBER = re.compile(
     r"""(?:19|20)\d\d([-.])[01]?\d\1[0-3]?\d\b.* | [0-3]?\d([-.])[0-3]?\d\2(?:19|20)\d\d\b.*  # dates

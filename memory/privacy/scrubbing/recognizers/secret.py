@@ -14,12 +14,12 @@ _ISSUED = re.compile(
         (?:sk|rk|pk)[_-](?:live|test|prod)[_-][\w-]{8,}+ | sk[_-][\w-]{16,}+
       | (?:whsec|gsk|hf|npm|r8|sbp|lin_api|ntn)_\w{20,}+
       | gh[pousr]_\w{16,}+ | github_pat_\w{20,}+ | gl(?:pat|ptt|rt|dt|sa)[_-][\w-]{16,}+ | x(?:ox[a-z]|app)-[\w-]{10,}+
-      | (?:AKIA|ASIA)[A-Z0-9]{12,20}\b | AIza[\w-]{20,}+ | ya29\.[\w-]{16,}+(?:\.[\w-]++)*+ | GOCSPX-[\w-]{16,}+
+      | (?:AKIA|ASIA)[A-Z0-9]{12,20}\b | AIza[\w-]{20,}+ | ya29\.[\w-]{16,}+(?>\.[\w-]++)*+ | GOCSPX-[\w-]{16,}+
       | SG\.[\w-]{12,64}+\.[\w-]{12,}+ | (?:SK|key-|dapi)[0-9a-f]{32}\b | shp(?:at|ss|ca|pa)_\w{20,}+
       | do[opr]_v1_\w{20,}+
       | (?:pypi|xai|pplx|nvapi|xkeysib|tskey|APP_USR|sq0atp|sq0csp|PMAK)-[\w-]{24,}+
       | (?:dckr_pat_|hvs\.|ATATT)[\w=-]{20,}+
-      | AGE-SECRET-KEY-\w{20,}+ | eyJ[\w-]{8,}+(?:\.[\w-]{2,}+){1,4}+ | \d{8,10}:AA[\w-]{30,}+
+      | AGE-SECRET-KEY-\w{20,}+ | eyJ[\w-]{8,}+(?>\.[\w-]{2,}+){1,4}+ | \d{8,10}:AA[\w-]{30,}+
       | [0-9a-f]{32}-us\d{1,2}\b | \$(?:2[aby]\$\d\d|argon2i?d?)\$[\w./+$=,]{20,}+
     )""",
     re.VERBOSE | re.ASCII,
@@ -28,7 +28,7 @@ _WEBHOOK = re.compile(r"(?:hooks\.slack\.com/(?:services|workflows)|discord(?:ap
 _TELEGRAM_URL = re.compile(r"/bot(\d{8,10}:[\w-]{30,}+)")
 _KEY_START = re.compile(r"-{3,5} ?BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{3,5}")
 _KEY_END = re.compile(r"-{3,5} ?END [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{3,5}")
-_KEY_BODY = re.compile(r"(?:\s*+(?:[A-Z][\w-]{1,20}: [^\n]{1,80}|[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/]{1,15}+=+))*+")
+_KEY_BODY = re.compile(r"(?>\s*+(?:[A-Z][\w-]{1,20}: [^\n]{1,80}|[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/]{1,15}+=+))*+")
 # After a host, the colon leads to a port. The password may hold an "@" itself, so the last one ends it.
 URL_PASSWORD = re.compile(r"""://[^\s:/]{0,128}+:(?!\d{1,5}(?:[/?#,;]|\s))([^\s"<>\ufffc]{1,128})@(?=[\w\[\ufffc])""")
 
@@ -46,7 +46,7 @@ _NOT_SECRET = split_words(
 )
 _LAST_WORD = re.compile(r"([a-z0-9]+)[ _-]?\Z")
 _TOKEN = re.compile(r"[\w+/=.~:|!@#$%^&*-]+")
-_NAME = re.compile(r"(?:[a-z]+\d{0,2}|[A-Z]+\d{0,2}|\d+[a-z]?)(?:[_./:-](?:[a-z]+\d{0,2}|[A-Z]+\d{0,2}|\d+[a-z]?))*+")
+_NAME = re.compile(r"(?:[a-z]+\d{0,2}|[A-Z]+\d{0,2}|\d+[a-z]?)(?>[_./:-](?:[a-z]+\d{0,2}|[A-Z]+\d{0,2}|\d+[a-z]?))*+")
 _RANDOM = re.compile(r"(?=(?:\D*+\d){2})(?=.*[A-Za-z\d]{16})[\w+/=-]{20,200}")
 _SEED_LABEL = compile_label("(?:seed|recovery|backup) phrase|mnemonic|frase (?:de recuperacao|semente)")
 _SEED = re.compile(r"[^\n:]{0,20}?(?:: ?| is | e )\s?[\"']?((?:[a-z]{3,8},? ){11,23}[a-z]{3,8}\b)")

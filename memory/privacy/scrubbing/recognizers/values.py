@@ -11,7 +11,7 @@ MAX_NESTED_LABELS = 2
 
 _QUOTED = re.compile(r"""\\?(["'`])([^\n\ufffc]{1,200}?)\\?\1(?!\w)|[“«‘]([^\n\ufffc“«‘]{1,200}?)[”»']""")
 # Ends at a space, or where the next field of a URL, a connection string, XML or JSON starts.
-_TOKEN = re.compile(r"""(?:[^\s\ufffc&;,?<"'\\]++|(?![&;,?][\w ]{1,32}=|</|\\?["'][,}\]])[^\s\ufffc])++""")
+_TOKEN = re.compile(r"""(?>[^\s\ufffc&;,?<"'\\]++|(?![&;,?][\w ]{1,32}=|</|\\?["'][,}\]])[^\s\ufffc])++""")
 _SHORT_WORD = re.compile(r"[^\W\d]{1,6}(?!\S)")
 _NEXT_WORD = re.compile(r" ?([^\W\d]{1,12})\b")
 _ANYTHING = re.compile(".+")

@@ -22,7 +22,7 @@ PACKED = {
 _JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"]|null|\d+\s*[,\]]))')
 # As a file comes when it is copied out of a chat. Both are removed without moving any line.
 _FENCE = re.compile(r"\A```\w*(\n.*\n)```\s*+\Z", re.DOTALL)
-_COMMENTS = re.compile(r"\A(?:\s*+(?://|#).*+)++")
+_COMMENTS = re.compile(r"\A(?>\s*+(?://|#).*+)++")
 
 
 def read_file(path: Path, *, encoding: str | None = None) -> Contents:

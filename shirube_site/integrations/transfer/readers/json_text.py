@@ -8,7 +8,7 @@ from typing import Any
 from memory.errors import Invalid
 from shirube_site.integrations.transfer.rows import Contents, Place
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]', re.DOTALL)
+_TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[{}]', re.DOTALL)
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
