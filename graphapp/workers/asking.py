@@ -15,7 +15,7 @@ from graphapp.extraction.llm.grounding import MAX_NAME_CHARS, Findings, ground_a
 from graphapp.extraction.llm.prompt import USER, Conversation, Question, build_messages, build_schema
 from graphapp.extraction.names import fold
 from graphapp.models import Edge, Node
-from graphapp.vocabulary import Vocabulary, load_settings
+from graphapp.vocabulary import Vocabulary
 from graphapp.workers.outages import OverQuota
 from graphapp.workers.threads import Thread
 from memory.errors import TooMany
@@ -23,9 +23,8 @@ from memory.jobs.stages import Batch
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import complete_json
-from memory.providers.services import require_default_service
+from memory.providers.services import Service
 from memory.providers.usage import check_token_quota
-from memory.tenancy.scope import tenant_scope
 
 TURNS_PER_CALL = 16
 CHARS_PER_CALL = 8000
@@ -108,18 +107,12 @@ def _list_phrases(text: str) -> list[str]:
     return list({" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)})
 
 
-def ask_model(tenant: Tenant, model: str, question: Question) -> Findings:
-    """Call it with no transaction open. Raises `ProviderFailed` unless the model gave a usable answer.
-
-    Unless the tenant chose `model`, it gives way to the default provider's own.
-    """
+def ask_model(tenant: Tenant, service: Service, model: str, question: Question) -> Findings:
+    """Call it with no transaction open. Raises `ProviderFailed` unless the model gave a usable answer."""
     try:
         check_token_quota(tenant)
     except TooMany as error:
         raise OverQuota(error.message) from None
-    service = require_default_service()
-    with tenant_scope(tenant.id):
-        model = model if load_settings().llm_model else service.chat_model
     schema = build_schema(question)
     completion = complete_json(
         tenant_id=tenant.id,

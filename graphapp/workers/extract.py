@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from django.conf import settings
-
 from graphapp.assertions import Reading, resting_on, store_readings
 from graphapp.extraction.claims import Claim, Turn
 from graphapp.extraction.llm.grounding import Findings
@@ -20,7 +18,7 @@ from memory.inference import save_inferred
 from memory.jobs.queue import MAX_TRIES
 from memory.jobs.stages import Batch, Commit, JobError, Postponed, Prepared
 from memory.models import Memory, Message, Subject
-from memory.providers.chat import has_provider
+from memory.providers.services import find_service
 from memory.tenancy.scope import tenant_scope
 
 LOCAL, LLM = "local", "llm"
@@ -43,9 +41,10 @@ def prepare_extraction(batch: Batch) -> Commit:
 
 def _prepare_with_model(batch: Batch, threads: list[Thread], graph_settings: GraphSettings) -> Prepared:
     """Makes one call at most. What does not fit in it waits for the tenant's next turn."""
-    if not has_provider():
+    service = find_service()
+    if service is None:
         return _fall_back(batch, threads, NO_PROVIDER)
-    model = graph_settings.llm_model or settings.SHIRUBE_CHAT_MODEL
+    model = graph_settings.llm_model or service.chat_model
     outage = get_outage(batch.tenant.id, model)
     if pause := outage.seconds_left:
         if not outage.lasting:
@@ -57,7 +56,7 @@ def _prepare_with_model(batch: Batch, threads: list[Thread], graph_settings: Gra
         with tenant_scope(batch.tenant.id):
             question = build_question(batch, portion.asked, build_vocabulary(graph_settings))
         try:
-            findings = ask_model(batch.tenant, model, question)
+            findings = ask_model(batch.tenant, service, model, question)
         except ProviderFailed as error:
             outage.note_failure(error)
             if batch.failed_tries + 1 < MAX_TRIES and not outage.lasting:

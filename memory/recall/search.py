@@ -61,16 +61,14 @@ class Lookup:
     evidence: Evidence | None = None
     warnings: list[str] = field(default_factory=list)
 
-    def find_hits(
-        self, limit: int, filters: Filters = NO_FILTERS, *, choose: Callable[[list[Ranked]], list[Ranked]] = list
-    ) -> list[Hit]:
-        """The best `limit` sources that pass the filters. Only those of them that `choose` keeps are read."""
+    def find_hits(self, limit: int, filters: Filters, *, keep: Callable[[Ranked], bool]) -> list[Hit]:
+        """Of the best `limit` sources that pass the filters, those to `keep`. The others are not read."""
         evidence, kinds = self.evidence, filters.allowed_kinds()
         if evidence is None or limit < 1:
             return []
 
         def find_best(sources: set[UUID] | None) -> list[Ranked]:
-            return choose(rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit))
+            return list(filter(keep, rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit)))
 
         best = find_best(None)
         hits = self._read_hits(best, filters)
@@ -100,12 +98,9 @@ def search(
     min_score: float | None = None,
 ) -> Recall:
     """The best `limit` sources for a scrubbed query. It embeds the query, so call it outside any transaction."""
-
-    def choose(ranked: list[Ranked]) -> list[Ranked]:
-        return [each for each in ranked if each.score >= (min_score or 0)]
-
     with look_up(actor, user_id, query) as lookup:
-        return Recall(lookup.find_hits(limit, filters, choose=choose), lookup.warnings)
+        hits = lookup.find_hits(limit, filters, keep=lambda ranked: ranked.score >= (min_score or 0))
+    return Recall(hits, lookup.warnings)
 
 
 @contextmanager

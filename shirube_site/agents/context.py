@@ -1,8 +1,6 @@
 """The context builder: gathers what an agent should know before it answers."""
 
-import math
 from collections.abc import Collection, Sequence
-from functools import partial
 from uuid import UUID
 
 from graphapp.context import find_facts, find_profile_facts
@@ -12,8 +10,7 @@ from memory.content import unexpired
 from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for
 from memory.recall.accesses import count_accesses
-from memory.recall.ranking import Ranked
-from memory.recall.search import Hit, Lookup, look_up
+from memory.recall.search import Hit, look_up
 from memory.recall.sources import Filters
 from memory.sessions import find_client_session, read_short_term
 from memory.tenancy.actors import Actor
@@ -21,8 +18,6 @@ from shirube_site.agents.fitting import SHORTEST_LINE_TOKENS, Context, fit_conte
 
 PARTS = ("graph", "memories", "messages")
 DEFAULT_TOKENS = 1000
-# For each token of a context. With its dates and speakers, a context holds fewer than three characters of text a token.
-CHARACTERS_READ, CHARACTERS_THAT_FILL = 4, 3.5
 
 
 def build_context(
@@ -46,7 +41,8 @@ def build_context(
     facts, latest = [], []
     with look_up(actor, user_id, query or None, ranked=bool(kinds)) as lookup:
         subjects, question = lookup.subjects, read_question(query)
-        hits, has_more = _find_hits(lookup, limit, Filters(kinds=kinds), leave_out, max_tokens)
+        hits = lookup.find_hits(limit, Filters(kinds=kinds), keep=lambda ranked: ranked.relevant)
+        hits = [hit for hit in hits if hit.source.id not in leave_out and not _is_prompt(hit)]
         if "memories" in include and (question.about_all or not query):
             hits += _read_standing_memories(subjects, limit)
         graph = survey_graph(
@@ -63,40 +59,11 @@ def build_context(
         if session_id:
             session = find_client_session(user_id, session_id, shared=user_id is None)
             latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
-    context = fit_context(facts=facts, hits=hits, latest=latest, outdated=outdated, max_tokens=max_tokens, cut=has_more)
+    context = fit_context(facts=facts, hits=hits, latest=latest, outdated=outdated, max_tokens=max_tokens)
     context.warnings += lookup.warnings
     if counted:
         count_accesses(hit.source for hit in context.items)
     return context
-
-
-def _find_hits(
-    lookup: Lookup, limit: int, filters: Filters, leave_out: Collection[UUID], max_tokens: int
-) -> tuple[list[Hit], bool]:
-    """The relevant hits, and whether some were left unread because the better ones more than fill the context."""
-    unread = 0
-
-    def choose(ranked: list[Ranked], room: float) -> list[Ranked]:
-        nonlocal unread
-        chosen, unread = [], 0
-        for each in ranked:
-            if each.relevant and each.source_id not in leave_out:
-                if room > 0 or each.is_memory:
-                    chosen.append(each)
-                    room -= each.end - each.start
-                else:
-                    unread += 1
-        return chosen
-
-    for room in (CHARACTERS_READ * max_tokens, math.inf):
-        hits = [
-            hit for hit in lookup.find_hits(limit, filters, choose=partial(choose, room=room)) if not _is_prompt(hit)
-        ]
-        # Repeats and old prompts take no place in the context, so with many of them there is room for the rest.
-        distinct = {hit.source.content[hit.start : hit.end] for hit in hits}
-        if not unread or sum(map(len, distinct)) >= CHARACTERS_THAT_FILL * max_tokens:
-            break
-    return hits, unread > 0
 
 
 def _is_prompt(hit: Hit) -> bool:

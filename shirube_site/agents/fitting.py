@@ -128,9 +128,8 @@ def fit_context(
     latest: Sequence[Hit],
     outdated: Collection[UUID],
     max_tokens: int,
-    cut: bool = False,
 ) -> Context:
-    """`outdated` names the sources that state something which no longer holds. `cut`: there were more hits."""
+    """`outdated` names the sources that state something which no longer holds."""
     fitter, waiting = _Fitter(max_tokens, outdated), list(latest)
     fitter.add_facts(facts, GRAPH_SHARE * max_tokens)
     fitter.add_latest(waiting, SESSION_SHARE * max_tokens)
@@ -144,5 +143,5 @@ def fit_context(
         tokens=fitter.budget.spent,
         facts=list(fitter.facts.values()),
         items=[hit for hit, _, _ in fitter.items],
-        warnings=[TRUNCATED] if cut or fitter.cut or waiting or not whole else [],
+        warnings=[TRUNCATED] if fitter.cut or waiting or not whole else [],
     )
