@@ -48,9 +48,8 @@ class FaultRun:
             list(writers.map(clients.play, self.scripts))
         self._drain()
         self.calm_graphs = [clients.read_graph(script) for script in self.scripts]
-        assert all(
-            bool(graph) != bool(script.secret) for script, graph in zip(self.scripts, self.calm_graphs, strict=True)
-        )
+        for script, graph in zip(self.scripts, self.calm_graphs, strict=True):
+            assert bool(graph) != bool(script.secret), (script, graph)
         # They say the same words as the other tenants will.
         self.rig.query("DELETE FROM memory_tenant WHERE name LIKE 'calm-%'")
         self.say(f"undisturbed: {len(clients.acknowledged)} writes ({time.monotonic() - started:.0f} s)")

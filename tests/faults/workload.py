@@ -36,9 +36,10 @@ def write_scripts(writes, seed):
     chance, scripts = random.Random(seed), []
     for number in range(writes // WRITES_PER_SUBJECT):
         tenant = list(TENANTS)[number % len(TENANTS)]
-        texts = [f"I work on {TENANTS[tenant]}."] + [
+        # The model finds only what people use, and every subject must have a graph to compare.
+        texts = [f"I work on {TENANTS[tenant]}.", f"I use {chance.choice(TOOLS)}."] + [
             chance.choice(SAYINGS).format(tool=chance.choice(TOOLS), city=chance.choice(CITIES), word=TENANTS[tenant])
-            for _ in range(WRITES_PER_SUBJECT - 1)
+            for _ in range(WRITES_PER_SUBJECT - 2)
         ]
         secret = ""
         if number % ERASE_EVERY == ERASE_EVERY - 1:
