@@ -84,14 +84,22 @@ def _make_message(turn: dict[str, str], when: str) -> dict[str, str]:
     return {"role": "user", "name": turn["speaker"], "content": turn["text"] + photo, "created_at": said_at.isoformat()}
 
 
-def store_conversation(client: Client, conversation: Conversation) -> dict[str, str]:
-    """Returns the turn id of each stored message."""
+def store_conversation(client: Client, conversation: Conversation, *, wait: bool = False) -> dict[str, str]:
+    """Returns the turn id of each stored message. With `wait`, once all are searchable and in the graph."""
     turn_ids: dict[str, str] = {}
-    for session_id, turns in conversation.sessions.items():
-        for start in range(0, len(turns), MESSAGES_A_REQUEST):
-            batch = list(turns)[start : start + MESSAGES_A_REQUEST]
-            body = {"user_id": conversation.user_id, "session_id": session_id, "messages": [turns[id] for id in batch]}
-            turn_ids.update(zip(client.post("/messages", body).json()["message_ids"], batch, strict=True))
+    requests = [
+        (session_id, dict(list(turns.items())[start : start + MESSAGES_A_REQUEST]))
+        for session_id, turns in conversation.sessions.items()
+        for start in range(0, len(turns), MESSAGES_A_REQUEST)
+    ]
+    for number, (session_id, turns) in enumerate(requests, 1):
+        # A subject's jobs run in order, so the last one is done when all are.
+        waits = wait and number == len(requests)
+        body = {"user_id": conversation.user_id, "session_id": session_id, "messages": [*turns.values()], "wait": waits}
+        answer = client.post("/messages", body).json()
+        if waits and answer["status"] != "done":
+            raise BenchmarkError(f"The last write was still {answer['status']} when the server stopped waiting.")
+        turn_ids.update(zip(answer["message_ids"], turns, strict=True))
     return turn_ids
 
 

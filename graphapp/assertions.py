@@ -49,6 +49,10 @@ def remove_assertions(subject: Subject, assertions: QuerySet[Assertion]) -> None
 
 def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
     """Make each source's assertions those of its readings. Doing so twice changes nothing."""
+    stored_at = {reading.source.id: reading.source.stored_at for reading in readings}
+    stored = list(Assertion.objects.filter(resting_on(list(stored_at))))
+    if not stored and not any(reading.claims for reading in readings):
+        return
     entities = [end for reading in readings for claim in reading.claims for end in (claim.source, claim.target) if end]
     finder = NodeFinder(subject, [*entities, *(Entity(PERSON, reading.speaker) for reading in readings)])
     drafts: dict[tuple[object, ...], Assertion] = {}
@@ -57,9 +61,7 @@ def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
             if draft := _draft_assertion(subject, finder, reading, claim, position):
                 # A source states a fact once, however often it repeats it.
                 drafts[_statement(draft)] = draft
-    stored_at = {reading.source.id: reading.source.stored_at for reading in readings}
     drafts = {_identity(draft): draft for draft in drafts.values()}
-    stored = Assertion.objects.filter(resting_on(list(stored_at)))
     outdated = [row for row in stored if drafts.pop(_identity(row), None) is None and row.rejected_at is None]
     made = finder.save()
     if outdated:

@@ -1,4 +1,4 @@
-"""Plain SQL, for the few statements that every read or write runs.
+"""Plain SQL, for the few statements that every read, write or job runs.
 
 Django takes about a millisecond to compile a query, and PostgreSQL half as long to plan it: together, more than running
 it and most of a request. These statements are written out instead, and prepared once on each connection unless
@@ -99,7 +99,7 @@ def insert_rows(rows: Sequence[Model]) -> None:
     if not rows:
         return
     sql, fields = _write_insert(type(rows[0]))
-    _execute_each(sql, (_read_values(row, fields, adding=True) for row in giving_way(rows)))
+    execute_each(sql, (_read_values(row, fields, adding=True) for row in giving_way(rows)))
     for row in rows:
         _mark_stored(row)
 
@@ -112,7 +112,7 @@ def update_rows(rows: Sequence[Model], names: Sequence[str]) -> None:
     fields: list[Any] = [meta.get_field(name) for name in names]
     assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
     sql = f"UPDATE {meta.db_table} SET {assignments} WHERE id = %s"
-    _execute_each(sql, ([*_read_values(row, fields, adding=False), row.pk] for row in rows))
+    execute_each(sql, ([*_read_values(row, fields, adding=False), row.pk] for row in rows))
 
 
 def _read_values(row: Model, fields: Sequence[Any], *, adding: bool) -> list[Any]:
@@ -121,7 +121,8 @@ def _read_values(row: Model, fields: Sequence[Any], *, adding: bool) -> list[Any
     return [field.get_db_prep_save(field.pre_save(row, adding), database) for field in fields]
 
 
-def _execute_each(sql: str, rows: Iterable[list[Any]]) -> None:
+def execute_each(sql: str, rows: Iterable[list[Any]]) -> None:
+    """Once for each row of parameters, of which there must be one at least, without waiting in between."""
     first, *others = rows
     if others:
         _open_cursor().executemany(sql, giving_way([first, *others]))

@@ -17,9 +17,15 @@ from memory.errors import ProviderFailed
 from memory.inference import save_inferred
 from memory.jobs.queue import MAX_TRIES
 from memory.jobs.stages import Batch, Commit, JobError, Postponed, Prepared
-from memory.models import Memory, Message, Subject
+from memory.models import Message, Subject
 from memory.providers.services import find_service
+from memory.statements import fetch
 from memory.tenancy.scope import tenant_scope
+
+STILL_THERE = " UNION ALL ".join(
+    f"SELECT id, sequence FROM {table} WHERE id = ANY(%(ids)s) AND subject_id = %(subject)s"
+    for table in ("memory_message", "memory_memory")
+)
 
 LOCAL, LLM = "local", "llm"
 NO_PROVIDER = "No model provider is set up."
@@ -108,12 +114,9 @@ def _commit(readings: list[Reading], subject: Subject) -> None:
     if not readings:
         return
     ids = [reading.source.id for reading in readings]
-    current = {
-        *Message.objects.filter(id__in=ids, subject=subject).values_list("id", "sequence"),
-        *Memory.objects.filter(id__in=ids, subject=subject).values_list("id", "sequence"),
-    }
+    current = set(fetch(STILL_THERE, ids=ids, subject=subject.id))
     contributors = {reading.contributor_id for reading in readings if reading.contributor_id}
-    present = {None, *Subject.objects.filter(id__in=contributors).values_list("id", flat=True)}
+    present = {None, *(contributors and Subject.objects.filter(id__in=contributors).values_list("id", flat=True))}
     store_readings(
         subject,
         [r for r in readings if (r.source.id, r.source.sequence) in current and r.contributor_id in present],

@@ -18,7 +18,7 @@ from graphapp.vocabulary import EdgeType, load_vocabulary
 from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject, Tenant
-from memory.statements import update_rows
+from memory.statements import fetch, update_rows
 from memory.subjects import lock_subject
 from memory.tenancy.scope import tenant_scope
 
@@ -29,6 +29,12 @@ DECAY_STEP = timedelta(days=30)
 DECAY = {False: (timedelta(days=180), 0.3), True: (timedelta(days=720), 0.6)}
 PRUNE_BELOW, PRUNE_AFTER = 0.1, timedelta(days=30)
 SUBJECTS_PER_SWEEP = 500
+
+# Most messages state no fact, and this spares their subject's lock the queries that would find nothing to do.
+IS_DUE = """
+    SELECT EXISTS (SELECT FROM graphapp_node WHERE subject_id = %(subject)s AND review_at <= %(now)s)
+        OR EXISTS (SELECT FROM graphapp_edge WHERE subject_id = %(subject)s AND review_at <= %(now)s)
+"""
 
 
 def prepare_maintenance(batch: Batch) -> Commit:
@@ -70,6 +76,8 @@ def maintain_now(subject: Subject) -> None:
 
 
 def maintain_graph(subject: Subject) -> None:
+    if not fetch(IS_DUE, subject=subject.id, now=timezone.now())[0][0]:
+        return
     merge_alike(subject, Node.objects.filter(subject=subject, review_at__lte=timezone.now()))
     now, vocabulary = timezone.now(), load_vocabulary()
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))

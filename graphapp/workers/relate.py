@@ -4,6 +4,12 @@ from graphapp.edges import Triple, derive_edges
 from graphapp.models import Assertion
 from memory.jobs.stages import Batch, Commit
 from memory.models import Subject
+from memory.statements import fetch
+
+UNRELATED_FACTS = """
+    SELECT DISTINCT from_node_id, type, to_node_id FROM graphapp_assertion
+    WHERE subject_id = %(subject)s AND NOT related
+"""
 
 
 def prepare_relating(batch: Batch) -> Commit:
@@ -11,8 +17,6 @@ def prepare_relating(batch: Batch) -> Commit:
 
 
 def relate_assertions(subject: Subject) -> None:
-    unrelated = Assertion.objects.filter(subject=subject, related=False)
-    touched = [Triple(*row) for row in unrelated.values_list("from_node", "type", "to_node").distinct()]
-    if touched:
+    if touched := [Triple(*row) for row in fetch(UNRELATED_FACTS, subject=subject.id)]:
         derive_edges(subject, touched)
-        unrelated.update(related=True)
+        Assertion.objects.filter(subject=subject, related=False).update(related=True)

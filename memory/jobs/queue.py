@@ -18,21 +18,41 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from memory.jobs.backlog import check_backlog
-from memory.jobs.models import PENDING, Job, StageStats
+from memory.jobs.models import PENDING, Job
 from memory.jobs.notices import notify_on_commit
 from memory.jobs.stages import Prepared, Stage, first_stages
 from memory.jobs.turns import find_next_job
 from memory.models import Subject
-from memory.statements import insert_rows
+from memory.statements import execute_each, fetch, insert_rows
 
 MAX_TRIES = 3
 MAX_JOBS_PER_CLAIM = 200
 WORKER_LOST = "The worker stopped, or hung, while it held this job."
+
+# These run under the subject's lock, for which the subject's next write may be waiting.
+_RELEASE = """
+    UPDATE memory_job SET {changes}, left_ids = %(left)s, lease = NULL, error = '',
+        fallback = coalesce(nullif(%(fallback)s, ''), fallback)
+    WHERE id = ANY(%(ids)s) AND lease = %(lease)s RETURNING id
+"""
+REQUEUE = _RELEASE.format(
+    changes="stage = %(stage)s, status = 'queued', tries = 0, available_at = statement_timestamp()"
+)
+FINISH = _RELEASE.format(changes="status = 'done', finished_at = statement_timestamp()")
+TALLY = """
+    INSERT INTO memory_stagestats AS tally
+        (id, tenant_id, stage, processed, failed, retried, fallbacks, dropped, last_run_at)
+    VALUES (gen_random_uuid(), %s, %s, %s, %s, %s, %s, %s, statement_timestamp())
+    ON CONFLICT (tenant_id, stage) DO UPDATE SET
+        processed = tally.processed + excluded.processed, failed = tally.failed + excluded.failed,
+        retried = tally.retried + excluded.retried, fallbacks = tally.fallbacks + excluded.fallbacks,
+        dropped = tally.dropped + excluded.dropped, last_run_at = excluded.last_run_at
+"""
 
 
 def enqueue(
@@ -126,17 +146,13 @@ def renew_lease(claim: Claim) -> None:
 
 def advance_jobs(claim: Claim, prepared: Prepared) -> int:
     """Call this first in the transaction that stores the stage's effects. Returns how many jobs left the stage."""
-    waiting = {"status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
-    common = {"lease": None, "error": ""} | ({"fallback": prepared.fallback} if prepared.fallback else {})
+    common = {"lease": claim.lease, "fallback": prepared.fallback}
     staying = sum(
-        claim.held.filter(id=job_id).update(left_ids=left, **waiting, **common)
+        len(fetch(REQUEUE, ids=[job_id], stage=claim.stage.name, left=left, **common))
         for job_id, left in _share_out(claim, prepared.left).items()
     )
-    if claim.stage.then:
-        change = waiting | {"stage": claim.stage.then}
-    else:
-        change = {"status": Job.Status.DONE, "finished_at": Now()}
-    moved = claim.held.update(left_ids=[], **change, **common)
+    ids = [job.id for job in claim.jobs]
+    moved = len(fetch(REQUEUE if claim.stage.then else FINISH, ids=ids, stage=claim.stage.then, left=[], **common))
     if staying + moved != len(claim.jobs):
         raise LeaseLost
     if claim.stage.then and moved:
@@ -196,16 +212,4 @@ def _tally(
     fallbacks: int = 0,
     dropped: int = 0,
 ) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""
-            INSERT INTO {StageStats._meta.db_table} AS tally
-                (id, tenant_id, stage, processed, failed, retried, fallbacks, dropped, last_run_at)
-            VALUES (gen_random_uuid(), %s, %s, %s, %s, %s, %s, %s, statement_timestamp())
-            ON CONFLICT (tenant_id, stage) DO UPDATE SET
-                processed = tally.processed + excluded.processed, failed = tally.failed + excluded.failed,
-                retried = tally.retried + excluded.retried, fallbacks = tally.fallbacks + excluded.fallbacks,
-                dropped = tally.dropped + excluded.dropped, last_run_at = excluded.last_run_at
-            """,
-            [tenant_id, stage.name, processed, failed, retried, fallbacks, dropped],
-        )
+    execute_each(TALLY, [[tenant_id, stage.name, processed, failed, retried, fallbacks, dropped]])

@@ -3,8 +3,10 @@
 onnxruntime is imported late: its telemetry is turned off by then, and workers have forked.
 """
 
+import os
 from collections.abc import Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 256
+# Many texts at once, as in an import, are spread over the cores.
+MAX_THREADS, TEXTS_PER_THREAD = 4, 8
 
 _shared_tokenizers: dict[Path, Tokenizer] = {}
 
@@ -81,9 +85,11 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """One float32 row of unit length for each text."""
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
-        # One at a time: an int8 vector would depend on its batch mates, and one thread gains little from a batch.
-        for row, text in enumerate(texts):
-            vectors[row] = self._encode(text)
+        # Each by itself: an int8 vector would depend on its batch mates, and one thread gains little from a batch.
+        threads = min(MAX_THREADS, os.cpu_count() or 1, len(texts) // TEXTS_PER_THREAD)
+        with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
+            for row, vector in enumerate((pool.map if pool else map)(self._encode, texts)):
+                vectors[row] = vector
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _encode(self, text: str) -> np.ndarray:

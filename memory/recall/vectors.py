@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
-from django.db import connection
 from django.db.models import F, Q, QuerySet
 from pgvector import HalfVector
 
 from memory.models import Passage, Subject, Tenant
+from memory.statements import Columns, Packed, execute_each, fetch
 from memory.subjects import advance_revision
+
+_MODELS = Columns(Tenant, "tenant", "id", "embedding_model", "next_embedding_model")
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,9 @@ def holding(model: str) -> Q:
 
 def hold_models(tenant_id: UUID) -> Tenant:
     """The tenant, whose models then stay as they are until this transaction ends."""
-    sql = f"SELECT id, embedding_model, next_embedding_model FROM {Tenant._meta.db_table} WHERE id = %s FOR SHARE"
-    return Tenant.objects.raw(sql, [tenant_id])[0]
+    return _MODELS.build(
+        fetch(f"SELECT {_MODELS} FROM memory_tenant tenant WHERE id = %(id)s FOR SHARE", id=tenant_id)[0]
+    )
 
 
 def tidy_slots(tenant: Tenant, passages: QuerySet[Passage]) -> None:
@@ -44,14 +47,14 @@ def tidy_slots(tenant: Tenant, passages: QuerySet[Passage]) -> None:
 
 def store_vectors(tenant: Tenant, subject: Subject, vectors: Vectors) -> None:
     """Tidy the slots first. A passage that was deleted in the meantime is simply not there to update."""
-    if vectors.model not in (tenant.embedding_model, tenant.wanted_embedding_model):
+    if not vectors.passage_ids or vectors.model not in (tenant.embedding_model, tenant.wanted_embedding_model):
         return
     slot = "" if vectors.model == tenant.embedding_model else "next_"
     advance_revision(subject)
-    texts = [HalfVector(row).to_text() for row in vectors.rows]
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Passage._meta.db_table} SET {slot}model = %s, revision = %s, "
-            f"{slot}vector = (%s::halfvec[])[array_position(%s::uuid[], id)] WHERE id = ANY(%s::uuid[])",
-            [vectors.model, subject.revision, texts, vectors.passage_ids, vectors.passage_ids],
-        )
+    execute_each(
+        f"UPDATE memory_passage SET {slot}model = %s, revision = %s, {slot}vector = %s::halfvec WHERE id = %s",
+        (
+            [vectors.model, subject.revision, Packed(HalfVector(row).to_binary()), passage_id]
+            for passage_id, row in zip(vectors.passage_ids, vectors.rows, strict=True)
+        ),
+    )

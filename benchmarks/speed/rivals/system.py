@@ -46,11 +46,11 @@ class Shirube:
         self._turn_ids: dict[str, str] = {}
 
     def prepare(self, user_id: str) -> None:
-        """The first write creates a subject."""
+        """The first write creates a subject. The last load's maintenance must not run into this one."""
+        self._client.flush()
 
     def load(self, conversation: Conversation) -> None:
-        self._turn_ids |= store_conversation(self._client, conversation)
-        self._client.flush()
+        self._turn_ids |= store_conversation(self._client, conversation, wait=True)
 
     def search(self, user_id: str, query: str) -> tuple[float, list[str]]:
         reply = self._connection.post("/search", {"user_id": user_id, "query": query, "limit": LIMIT})
