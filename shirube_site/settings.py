@@ -173,7 +173,7 @@ Q_CLUSTER = {
     "timeout": 600,
     "retry": 660,
     "recycle": 1_000_000,
-    "guard_cycle": 1,
+    "guard_cycle": 2,
     "save_limit": -1,
     "catch_up": False,
     "log_level": "WARNING",

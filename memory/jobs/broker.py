@@ -24,6 +24,7 @@ from memory.jobs.notices import Listener
 from memory.jobs.stages import STAGES
 from memory.jobs.turns import has_work
 from memory.redis_link import RedisAway, get_redis
+from memory.statements import fetch
 
 logger = logging.getLogger("shirube.jobs")
 
@@ -35,7 +36,7 @@ LATELY_SECONDS = 5
 
 TAKE_TASK = """
     DELETE FROM django_q_ormq
-    WHERE id = (SELECT id FROM django_q_ormq WHERE key = %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+    WHERE id = (SELECT id FROM django_q_ormq WHERE key = %(key)s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
     RETURNING payload
 """
 
@@ -90,10 +91,7 @@ class WakeUpBroker(ORM):
             task: Any = get_redis().call(lambda redis: redis.lpop(self._redis_key))
             if task:
                 return task.decode()
-        with connection.cursor() as cursor:
-            cursor.execute(TAKE_TASK, [self.list_key])
-            row = cursor.fetchone()
-        return row and row[0]
+        return next((payload for (payload,) in fetch(TAKE_TASK, key=self.list_key)), None)
 
     def _poll(self) -> bool:
         if self.list_key not in STAGES:

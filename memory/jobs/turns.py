@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db import connection
-
 from memory.jobs.models import Job
 from memory.jobs.stages import Stage
+from memory.statements import fetch
 
 OLDEST_JOBS = 50
 
@@ -63,7 +62,4 @@ def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = 
 
 
 def has_work(stage: Stage) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(ANY_JOB, {"stage": stage.name})
-        is_pending = cursor.fetchone() is not None
-    return is_pending and find_next_job(stage, lock=False) is not None
+    return bool(fetch(ANY_JOB, stage=stage.name)) and find_next_job(stage, lock=False) is not None

@@ -19,8 +19,8 @@ from shirube_site.runtime.protocol import BoundedHttpProtocol
 from shirube_site.runtime.shares import ThreadShares
 from shirube_site.runtime.supervisor import GRACE_SECONDS
 
-# A read lets go of the interpreter dozens of times. Beside a large write, it would wait 5 ms to get it back each time.
-SWITCH_SECONDS = 0.0002
+# How long a thread waits for a busy one to let go of the interpreter. Much less, and many clients slow each other.
+SWITCH_SECONDS = 0.002
 # With Python's 700, nearly every request would pay for a collection.
 OBJECTS_BETWEEN_COLLECTIONS = 10_000
 WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
