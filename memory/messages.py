@@ -12,6 +12,7 @@ from memory.jobs.queue import enqueue
 from memory.models import Job, Memory, Message, Subject
 from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import record_scrubbing, take_in
+from memory.privacy.scrubbing import Scrubbed
 from memory.recall.indexing import index_sources
 from memory.retention import default_expiry
 from memory.sessions import open_session
@@ -55,8 +56,9 @@ def store_messages(
 ) -> StoredMessages:
     """Scrub, store and queue some turns of one session. With no `session_id` they start a new one."""
     tenant = actor.tenant
+    seen: dict[str, Scrubbed] = {}
     intakes = [
-        take_in(tenant, new.content, name=new.name, agent_id=agent_id, metadata=new.metadata)
+        take_in(tenant, new.content, name=new.name, agent_id=agent_id, metadata=new.metadata, seen=seen)
         for new in giving_way(messages)
     ]
     session_id = session_id or str(uuid.uuid4())

@@ -38,13 +38,22 @@ class Intake:
 
 
 def take_in(
-    tenant: Tenant, content: str, *, name: str = "", agent_id: str = "", metadata: dict[str, Any] | None = None
+    tenant: Tenant,
+    content: str,
+    *,
+    name: str = "",
+    agent_id: str = "",
+    metadata: dict[str, Any] | None = None,
+    seen: dict[str, Scrubbed] | None = None,
 ) -> Intake:
+    """Names and agent ids repeat from turn to turn. Calls that share one `seen` scrub each of them once."""
+    seen = {} if seen is None else seen
+    seen.update({label: scrub_for(tenant, label) for label in {name, agent_id} if label not in seen})
     return Intake(
         original=content or json.dumps(metadata),
         content=scrub_for(tenant, content),
-        name=scrub_for(tenant, name),
-        agent_id=scrub_for(tenant, agent_id),
+        name=seen[name],
+        agent_id=seen[agent_id],
         metadata=scrub_json_for(tenant, metadata or {}),
     )
 
