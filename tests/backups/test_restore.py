@@ -14,7 +14,7 @@ from shirube_site.runtime.restore import restore
 from tests.backups.released.make_fixture import derive, derive_api_key
 from tests.live.conftest import connect
 from tests.support.api import triples
-from tests.support.server import Server
+from tests.support.server import Server, wait_until
 
 RELEASED = Path(__file__).parent / "released" / "first.sql.gz"
 ANSWERS = json.loads(gzip.decompress(RELEASED.with_name("first.json.gz").read_bytes()))
@@ -72,7 +72,10 @@ def story(tmp_path_factory):
         api = connect(server, derive_api_key("acme"))
         assert api.post("/graph/flush").status_code == 200
         seen.waiting = api.get("/graph", params={"user_id": "waiting"}).json()
+        unread = api.get("/memories?user_id=ada").json()
         seen.hits = api.post("/search", json={"user_id": "ada", "query": "musical instrument"}).json()["results"]
+        # Or they could be stored between the backup and the reading that it is compared with.
+        wait_until(lambda: api.get("/memories?user_id=ada").json() != unread, "the search's access counts")
         seen.ready = httpx.get(f"{server.url}/readyz", trust_env=False)
         seen.backup = server.run_command("backup", "old.dump")
         seen.refusal = server.run_command("restore", "old.dump", check=False)
