@@ -6,13 +6,13 @@ class GraphConfig(AppConfig):
     name = "graphapp"
 
     def ready(self) -> None:
-        from graphapp.context import states_ended_fact
-        from graphapp.retraction import retract_assertions
-        from graphapp.stores import register_stores
+        from graphapp.derive.retraction import retract_assertions
+        from graphapp.query.context_facts import states_ended_fact
+        from graphapp.transfer.stores import register_stores
         from graphapp.workers import extract, maintain, relate
-        from memory.deletion import register_retraction
+        from memory.content.deletion import register_retraction
+        from memory.content.memories import register_replacement_test
         from memory.jobs.stages import Stage, register_chore, register_stage
-        from memory.memories import register_replacement_test
 
         register_stores()
         register_replacement_test(states_ended_fact)

@@ -23,7 +23,7 @@ class GraphSettings(TenantModel):
     # Empty for the instance's default.
     llm_model = models.TextField(default="")
     node_types = ArrayField(models.TextField(), default=list)
-    # Each holds the fields of graphapp.vocabulary.EdgeType.
+    # Each holds the fields of graphapp.extraction.vocabulary.EdgeType.
     edge_types = models.JSONField(default=list)
 
     class Meta:

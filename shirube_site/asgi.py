@@ -1,6 +1,6 @@
 """The web application. Django runs as WSGI in a pool of threads, which is faster than its ASGI handler.
 
-A request that waits for a model gives its thread back first: see `agents.detached`.
+A request that waits for a model gives its thread back first: see `web.detached`.
 """
 
 import asyncio
@@ -13,21 +13,21 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
-from shirube_site.runtime.bridge import Bridge
+from shirube_site.web.bridge import Bridge
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
 
 _django = Bridge(get_wsgi_application())
 
-from memory.api.bodies import TOO_MANY_VALUES, has_too_many_values  # noqa: E402
+from memory.api.body_limit import TOO_MANY_VALUES, has_too_many_values  # noqa: E402
 from memory.api.errors import error_body  # noqa: E402
+from memory.lib.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402
-from memory.providers.live import close_connections  # noqa: E402
-from memory.recall.accesses import store_all_accesses  # noqa: E402
+from memory.providers.async_chat import close_connections  # noqa: E402
+from memory.recall.access_counts import store_all_accesses  # noqa: E402
 from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
-from memory.tenancy.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
-from shirube_site.agents import detached  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
+from shirube_site.web import detached  # noqa: E402
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -10,8 +10,8 @@ from django import db
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
-from memory.errors import ShirubeError
-from shirube_site.environment import load_env
+from memory.lib.errors import ShirubeError
+from shirube_site.runtime.environment import load_env
 from shirube_site.runtime.errors import StartupError, first_line
 
 OWN_PACKAGES = {"shirube_site", "graphapp", "memory"}

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from pathlib import Path
 
-from memory.tenancy.limits import MAX_BODY_BYTES, parse_rate
-from shirube_site.environment import (
+from memory.lib.limits import MAX_BODY_BYTES, parse_rate
+from shirube_site.runtime.environment import (
     data_dir,
     database_settings,
     load_env,
@@ -15,7 +15,7 @@ from shirube_site.environment import (
     read_trusted_proxies,
     uses_embedded_database,
 )
-from shirube_site.runtime.log_config import build_logging
+from shirube_site.web.log_config import build_logging
 
 env = load_env()
 
@@ -88,9 +88,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "shirube_site.runtime.logs.RequestLogMiddleware",
+    "shirube_site.web.request_log.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "shirube_site.runtime.shortcut.ApiShortcutMiddleware",
+    "shirube_site.web.shortcut.ApiShortcutMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -109,7 +109,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"console": "shirube_site.console.template_tags"},
         },
     }
 ]

@@ -5,14 +5,15 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from memory.api.errors import error_response
 from shirube_site.console import problems
-from shirube_site.console.pages.settings.joining import join
+from shirube_site.console.joining import join
 from shirube_site.console.site import console, with_content_policy
-from shirube_site.runtime import health, metrics
+from shirube_site.web import health, metrics
 
 urlpatterns = [
     # Patterns are tried in order, so the busiest routes come first.
-    path("api/v1/", include("shirube_site.agents.api.urls")),
+    path("api/v1/", include("shirube_site.context.urls")),
     path("api/v1/", include("memory.api.urls")),
+    path("api/v1/", include("shirube_site.agents.api.urls")),
     path("api/v1/", include("graphapp.api.urls")),
     path("api/v1/", include("shirube_site.integrations.chat.urls")),
     path("api/v1/", include("shirube_site.integrations.checkpoints.urls")),

@@ -4,15 +4,16 @@ import gc
 import uuid
 
 import pytest
-from django.db import connections
+from django.db import connection, connections
 
 from memory.models import Tenant
-from memory.recall.accesses import store_all_accesses
+from memory.recall.access_counts import store_all_accesses
 from memory.recall.embedders import fetch_model
-from shirube_site.environment import data_dir
 from shirube_site.runtime.command import open_database
+from shirube_site.runtime.environment import data_dir
 from tests.support.api import Api
 from tests.support.model_server import ModelServer
+from tests.support.server import free_port
 from tests.support.template import copy_prepared_database
 
 # These start servers, in a few long stretches. If one of them came last, the other processes would wait for it.
@@ -69,3 +70,22 @@ def model_server(settings):
     with ModelServer() as server:
         settings.OPENAI_BASE_URL = server.url
         yield server
+
+
+@pytest.fixture
+def ledger_path(settings, tmp_path):
+    settings.SHIRUBE_LEDGER_PATH = tmp_path / "erasures.jsonl"
+    return settings.SHIRUBE_LEDGER_PATH
+
+
+@pytest.fixture
+def lose_database(api):
+    """Points the app at a socket that nothing listens on."""
+    port = connection.settings_dict["PORT"]
+
+    def lose():
+        connection.close()
+        connection.settings_dict["PORT"] = free_port()
+
+    yield lose
+    connection.settings_dict["PORT"] = port

@@ -31,7 +31,7 @@ from benchmarks.speed.rivals.comparison import measure_rivals
 from benchmarks.speed.scale import measure_history, measure_subjects
 from benchmarks.speed.server import TENANT, Server
 from memory.recall.embedders import EmbedderError, fetch_model
-from shirube_site.environment import NO_TRAFFIC
+from shirube_site.runtime.environment import NO_TRAFFIC
 
 BUSY_PERCENT = 10
 

@@ -26,13 +26,13 @@ from django.db import connections, transaction
 from django.db.models import Count, Model
 
 from benchmarks.speed.server import TENANT
+from graphapp.derive.nodes import recompute
 from graphapp.models import Assertion
-from graphapp.nodes import recompute
 from memory.jobs.queue import enqueue
 from memory.models import Job, Message, Passage, Session, Subject, Tenant
-from memory.subjects import advance_revision, find_subject, hash_user_id, new_audit_secret
 from memory.tenancy.datakey import keyed_hash, seal
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import advance_revision, find_subject, hash_user_id, new_audit_secret
 from memory.tenancy.tables import TenantModel
 
 # The transaction's id keeps one run's copies apart from another's.

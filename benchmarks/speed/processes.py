@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks.client import BenchmarkError
 from benchmarks.speed.connection import LOOPBACK, Connection
-from shirube_site.environment import NO_TRAFFIC
+from shirube_site.runtime.environment import NO_TRAFFIC
 from shirube_site.runtime.processes import end_with_parent
 
 START_SECONDS = 300

@@ -12,7 +12,7 @@ from benchmarks.client import BenchmarkError, Client
 from benchmarks.locomo import Conversation, store_conversation
 from benchmarks.speed.connection import LOOPBACK, Connection
 from benchmarks.speed.processes import Program, find_free_port, make_environment, run_program
-from shirube_site.environment import EMBEDDED_ADMIN_ROLE, EMBEDDED_DATABASE, EMBEDDED_PORT
+from shirube_site.runtime.environment import EMBEDDED_ADMIN_ROLE, EMBEDDED_DATABASE, EMBEDDED_PORT
 
 CHECKOUT = Path(__file__).parents[2]
 SHIRUBE = (sys.executable, str(CHECKOUT / "manage.py"))

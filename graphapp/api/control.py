@@ -3,12 +3,12 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphapp.control import read_stats, reset_graph, set_paused
-from graphapp.reextraction import reextract
+from graphapp.edit.control import read_stats, reset_graph, set_paused
+from graphapp.edit.reextraction import reextract
 from memory.api.base import ApiView
 from memory.api.fields import Id, Input
 from memory.api.outputs import Output
-from memory.jobs.progress import WAIT_SECONDS, flush_jobs
+from memory.jobs.status import WAIT_SECONDS, flush_jobs
 
 
 class StageOut(Output):

@@ -7,16 +7,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.api.outputs import EdgeDetailOut, NodeDetailOut
-from graphapp.curation import change_node, delete_node, merge_node
-from graphapp.extraction.claims import Entity
-from graphapp.facts import add_fact, change_fact, delete_fact
+from graphapp.edit.curation import change_node, delete_node, merge_node
+from graphapp.edit.facts import add_fact, change_fact, delete_fact
+from graphapp.extraction.drafts import Entity
 from graphapp.models import Edge, Node
-from graphapp.reading import read_evidence, visible_nodes
-from graphapp.shapes import describe_edge, describe_evidence, describe_node
+from graphapp.query.graph_json import describe_edge, describe_evidence, describe_node
+from graphapp.query.subgraphs import read_evidence, visible_nodes
 from memory.api.base import ApiView, respond
 from memory.api.fields import Input, Metadata, Scoped, Text, Time
-from memory.errors import found
-from memory.privacy.idempotency import Outcome
+from memory.content.idempotency import Outcome
+from memory.lib.errors import found
 from memory.tenancy.scope import tenant_scope
 
 MAX_NAME_CHARS = 200

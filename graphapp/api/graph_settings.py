@@ -6,9 +6,10 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphapp.configuration import change_graph_settings
+from graphapp.derive.tenant_types import load_settings
+from graphapp.edit.graph_settings import change_graph_settings
+from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
 from graphapp.models import GraphSettings
-from graphapp.vocabulary import EDGE_TYPES, NODE_TYPES, load_settings
 from memory.api.base import ApiView
 from memory.api.fields import Input, Text
 from memory.tenancy.scope import tenant_scope

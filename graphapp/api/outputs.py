@@ -1,4 +1,4 @@
-"""The OpenAPI descriptions of what `graphapp.shapes` makes."""
+"""The OpenAPI descriptions of what `graphapp.query.graph_json` makes."""
 
 from typing import Any
 

@@ -6,14 +6,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.api.outputs import GraphOut
-from graphapp.facts import check_type
-from graphapp.reading import DEFAULT_EDGES, Subgraph, query_graph, read_graph
-from graphapp.shapes import describe_graph
-from graphapp.vocabulary import load_vocabulary
+from graphapp.derive.tenant_types import load_vocabulary
+from graphapp.edit.facts import check_type
+from graphapp.query.graph_json import describe_graph
+from graphapp.query.subgraphs import DEFAULT_EDGES, Subgraph, query_graph, read_graph
 from memory.api.base import ApiView
 from memory.api.fields import Id, Input, Scoped, Time
-from memory.subjects import find_scope, readable_subjects
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_scope, readable_subjects
 
 
 class View(Input):

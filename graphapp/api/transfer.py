@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.api.editing import MAX_NAME_CHARS
-from graphapp.exchange import FORMAT, VERSION, export_graph, write_graphml
-from graphapp.importing import import_graph
+from graphapp.transfer.exporting import FORMAT, VERSION, export_graph, write_graphml
+from graphapp.transfer.importing import import_graph
 from memory.api.base import ApiView
 from memory.api.errors import summarise
 from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
 from memory.api.outputs import Output
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 
 GRAPHML = "application/graphml+xml"
 MAX_UNREADABLE_ROWS = 10_000

@@ -1,4 +1,4 @@
-from graphapp.api import configuration, control, editing, exchange, reading
+from graphapp.api import control, editing, graph_settings, reading, transfer
 from memory.api.base import route
 
 urlpatterns = [
@@ -8,9 +8,9 @@ urlpatterns = [
     *route("graph/edges/<uuid:edge_id>", editing.EdgeView),
     *route("graph/nodes/<uuid:node_id>", editing.NodeView),
     *route("graph/nodes/<uuid:node_id>/merge", editing.NodeMergeView),
-    *route("graph/export", exchange.ExportView),
-    *route("graph/import", exchange.ImportView),
-    *route("graph/settings", configuration.GraphSettingsView),
+    *route("graph/export", transfer.ExportView),
+    *route("graph/import", transfer.ImportView),
+    *route("graph/settings", graph_settings.GraphSettingsView),
     *route("graph/stats", control.StatsView),
     *route("graph/flush", control.FlushView),
     *route("graph/pause", control.PauseView),

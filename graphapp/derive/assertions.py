@@ -8,12 +8,12 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from graphapp.edges import derive_edges, triple_of
-from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity
+from graphapp.derive.edges import derive_edges, triple_of
+from graphapp.derive.nodes import NodeFinder, nodes_of, recompute, refresh_nodes
+from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity
 from graphapp.extraction.names import fold
+from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import OPERATOR, Assertion, Node
-from graphapp.nodes import NodeFinder, nodes_of, recompute, refresh_nodes
-from graphapp.vocabulary import PERSON
 from memory.models import Memory, Message, Subject
 from memory.privacy.scrubbing import PLACEHOLDER
 

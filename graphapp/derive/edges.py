@@ -8,12 +8,13 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from graphapp.extraction.claims import NAMED
+from graphapp.derive.tenant_types import load_vocabulary
+from graphapp.derive.timeline import History, trace_facts
+from graphapp.extraction.drafts import NAMED
+from graphapp.extraction.vocabulary import Vocabulary
 from graphapp.models import Assertion, Edge
-from graphapp.timeline import History, trace_facts
-from graphapp.vocabulary import Vocabulary, load_vocabulary
+from memory.lib.prepared_sql import update_rows
 from memory.models import Subject
-from memory.statements import update_rows
 
 DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
 

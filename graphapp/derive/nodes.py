@@ -10,16 +10,16 @@ from uuid import UUID
 from django.db.models import Count, Max, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from graphapp.edges import derive_edges, triple_of
-from graphapp.extraction.claims import NAMED, Entity
+from graphapp.derive.edges import derive_edges, triple_of
+from graphapp.derive.timeline import combine_confidence
+from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.extraction.names import canonical_name, loose_key, name_key
+from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
-from graphapp.timeline import combine_confidence
-from graphapp.vocabulary import PERSON
+from memory.lib.prepared_sql import update_rows
 from memory.models import Subject
 from memory.recall.analysis import keywords
-from memory.statements import update_rows
-from memory.subjects import lock_shared_scope
+from memory.tenancy.subjects import lock_shared_scope
 
 # What a person's own node is called until they say their name.
 UNNAMED_USER = "User"

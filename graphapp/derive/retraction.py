@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from graphapp.assertions import remove_assertions, resting_on
+from graphapp.derive.assertions import remove_assertions, resting_on
 from graphapp.extraction.local import CONTEXT_TURNS
 from graphapp.models import Assertion
-from graphapp.workers.threads import said_after
-from memory.inference import remove_borrowed_memories
+from memory.content.inference import remove_borrowed_memories
+from memory.content.sessions import said_after
 from memory.jobs.queue import enqueue
 from memory.models import Message, Subject
 

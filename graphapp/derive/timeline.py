@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
+from graphapp.extraction.vocabulary import EdgeType, Vocabulary
 from graphapp.models import DELIBERATE, Assertion
-from graphapp.vocabulary import EdgeType, Vocabulary
 
 # Each further statement removes this share of the doubt that is left.
 REPEAT_GAIN = 0.3

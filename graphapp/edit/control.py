@@ -5,9 +5,9 @@ from typing import Any
 from django.db.models.functions import Now
 
 from graphapp.models import Edge, Node
-from memory.errors import Invalid
-from memory.jobs.progress import read_stage_stats
 from memory.jobs.stages import STAGES
+from memory.jobs.status import read_stage_stats
+from memory.lib.errors import Invalid
 from memory.models import Job, StageStats
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor

@@ -6,15 +6,22 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from graphapp.extraction.claims import NAMED
+from graphapp.derive.maintenance import maintain_now
+from graphapp.derive.nodes import merge_nodes, refresh_nodes
+from graphapp.derive.tenant_types import load_vocabulary
+from graphapp.edit.facts import (
+    DELIBERATE_CONFIDENCE,
+    check_name,
+    check_type,
+    lock_row,
+    reject_assertions,
+    set_properties,
+)
+from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import loose_key
-from graphapp.facts import DELIBERATE_CONFIDENCE, check_name, check_type, lock_row, reject_assertions, set_properties
 from graphapp.models import OPERATOR, Assertion, Node
-from graphapp.nodes import merge_nodes, refresh_nodes
-from graphapp.reading import visible_nodes
-from graphapp.vocabulary import load_vocabulary
-from graphapp.workers.maintain import maintain_now
-from memory.errors import Conflict, Invalid, found
+from graphapp.query.subgraphs import visible_nodes
+from memory.lib.errors import Conflict, Invalid, found
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope

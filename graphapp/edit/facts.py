@@ -7,23 +7,25 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from graphapp.edges import triple_of
-from graphapp.extraction.claims import Entity
+from graphapp.derive.edges import triple_of
+from graphapp.derive.maintenance import maintain_now
+from graphapp.derive.nodes import NodeFinder, recompute, refresh_nodes
+from graphapp.derive.tenant_types import load_vocabulary
+from graphapp.extraction.drafts import Entity
+from graphapp.extraction.vocabulary import PERSON, Vocabulary
 from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, Node
-from graphapp.nodes import NodeFinder, recompute, refresh_nodes
-from graphapp.reading import OWN_NODE
-from graphapp.vocabulary import PERSON, Vocabulary, load_vocabulary
-from graphapp.workers.maintain import maintain_now
-from memory.errors import Conflict, Invalid, found
+from graphapp.query.subgraphs import OWN_NODE
+from memory.content.destinations import Destination, lock_destination, lock_or_create_subject
+from memory.content.guards import refuse_if_held
+from memory.content.idempotency import drop_quoting_responses
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
-from memory.privacy.holds import refuse_if_held
-from memory.privacy.idempotency import drop_quoting_responses
 from memory.privacy.intake import record_scrubbing, scrub_for, take_in
 from memory.privacy.scrubbing import PLACEHOLDER
-from memory.subjects import Destination, lock_destination, lock_or_create_subject, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import lock_subject
 
 DELIBERATE_CONFIDENCE = 0.95
 

@@ -3,18 +3,19 @@
 from dataclasses import asdict
 from typing import Any
 
-from graphapp.extraction.claims import NAMED
+from graphapp.derive.tenant_types import build_vocabulary
+from graphapp.extraction.drafts import NAMED
+from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES, EdgeType, Vocabulary
 from graphapp.models import Assertion, GraphSettings, Node
-from graphapp.vocabulary import EDGE_TYPES, NODE_TYPES, EdgeType, Vocabulary, build_vocabulary
-from memory.errors import Conflict, Invalid
 from memory.jobs.queue import enqueue
+from memory.lib.errors import Conflict, Invalid
 from memory.models import Job
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import has_provider
-from memory.subjects import lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import lock_subject
 
 
 def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSettings:

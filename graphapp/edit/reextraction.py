@@ -5,14 +5,13 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from memory.content import unexpired
-from memory.errors import Invalid, NotFound, found
 from memory.jobs.queue import enqueue
-from memory.models import Job, Memory, Message, Subject
+from memory.lib.errors import Invalid, NotFound, found
+from memory.models import Job, Memory, Message, Subject, unexpired
 from memory.privacy.audit import Action, record
-from memory.subjects import find_scope, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_scope, lock_subject
 
 SOURCES_PER_JOB = 200
 

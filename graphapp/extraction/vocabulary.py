@@ -1,9 +1,7 @@
 """The types of nodes and edges, and how each kind of fact behaves over time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-
-from graphapp.models import GraphSettings
+from dataclasses import dataclass
 
 PERSON = "Person"
 NODE_TYPES = (PERSON, "Project", "Technology", "Preference", "Organization", "Team", "Place", "Role")
@@ -50,20 +48,3 @@ class Vocabulary:
 
     def edge_type(self, name: str) -> EdgeType:
         return self.edge_types.get(name) or EdgeType(name)
-
-
-def load_settings() -> GraphSettings:
-    return GraphSettings.objects.first() or GraphSettings()
-
-
-def build_vocabulary(settings: GraphSettings) -> Vocabulary:
-    edge_types = EDGE_TYPES | {own["name"]: EdgeType(**own) for own in settings.edge_types}
-    for edge_type in list(edge_types.values()):
-        if edge_type.contradicts in edge_types:
-            opposite = edge_types[edge_type.contradicts]
-            edge_types[opposite.name] = replace(opposite, contradicts=opposite.contradicts or edge_type.name)
-    return Vocabulary((*NODE_TYPES, *settings.node_types), edge_types)
-
-
-def load_vocabulary() -> Vocabulary:
-    return build_vocabulary(load_settings())

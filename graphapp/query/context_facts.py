@@ -9,12 +9,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from graphapp.lookups import MAX_SEEDS, Candidate, Survey, find_outdated, read_current_edges
+from graphapp.derive.nodes import name_terms
+from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
-from graphapp.nodes import name_terms
-from graphapp.questions import Question
-from graphapp.reading import add_twins, visible_nodes
-from graphapp.vocabulary import PERSON
+from graphapp.query.context_sql import MAX_SEEDS, Candidate, Survey, find_outdated, read_current_edges
+from graphapp.query.questions import Question
+from graphapp.query.subgraphs import add_twins, visible_nodes
 from memory.models import Memory, Subject
 
 MAX_FACTS = 40

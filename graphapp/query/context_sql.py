@@ -8,9 +8,9 @@ import numpy as np
 from pgvector import HalfVector
 
 from graphapp.models import Edge, Node
+from memory.lib.prepared_sql import Columns, Packed, fetch
 from memory.models import Subject
 from memory.recall.embedders import baseline_of
-from memory.statements import Columns, Packed, fetch
 
 MAX_SEEDS = 8
 # Short names that have nothing to do with a query seldom come closer than this.

@@ -5,8 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from graphapp.models import Assertion, Edge, Node
-from graphapp.reading import Subgraph
-from memory.shapes import iso, scope_name
+from graphapp.query.subgraphs import Subgraph
+from memory.content.content_json import iso, scope_name
 
 
 def describe_node(node: Node) -> dict[str, Any]:

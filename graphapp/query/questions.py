@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from graphapp.extraction.names import fold
-from graphapp.vocabulary import EDGE_TYPES
+from graphapp.extraction.vocabulary import EDGE_TYPES
 from memory.recall.analysis import keywords
 
 # Only the start of a long query is read for names and relations.

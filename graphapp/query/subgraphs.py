@@ -9,10 +9,10 @@ from uuid import UUID
 from django.db.models import Count, Exists, F, Func, Min, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Greatest, Length
 
-from graphapp.edges import triple_of
+from graphapp.derive.edges import triple_of
 from graphapp.extraction.names import fold, name_key
+from graphapp.extraction.vocabulary import NODE_TYPES
 from graphapp.models import Assertion, Edge, Node
-from graphapp.vocabulary import NODE_TYPES
 from memory.models import Subject
 
 DEFAULT_EDGES = 2000

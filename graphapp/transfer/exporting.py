@@ -6,14 +6,14 @@ from typing import Any
 from xml.etree import ElementTree
 
 from graphapp.models import Assertion, Edge, Node
-from graphapp.shapes import describe_edge, describe_evidence, describe_node
-from memory.errors import found
+from graphapp.query.graph_json import describe_edge, describe_evidence, describe_node
+from memory.content.content_json import iso, scope_name
+from memory.lib.errors import found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
-from memory.shapes import iso, scope_name
-from memory.subjects import find_scope, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_scope, lock_subject
 
 FORMAT, VERSION = "shirube-graph", 1
 

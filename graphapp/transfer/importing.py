@@ -7,20 +7,20 @@ from typing import Any
 
 from django.utils import timezone
 
-from graphapp.edges import Triple, derive_edges, triple_of
-from graphapp.extraction.claims import NAMED, Entity
-from graphapp.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, check_type, set_properties
+from graphapp.derive.edges import Triple, derive_edges, triple_of
+from graphapp.derive.maintenance import maintain_graph
+from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
+from graphapp.derive.tenant_types import load_vocabulary
+from graphapp.edit.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, check_type, set_properties
+from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.models import IMPORT, Assertion, Edge, Node
-from graphapp.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
-from graphapp.vocabulary import load_vocabulary
-from graphapp.workers.maintain import maintain_graph
-from memory.errors import Invalid
+from memory.content.destinations import lock_destination, lock_or_create_subject
+from memory.content.guards import find_erasure_time, was_erased
 from memory.jobs.queue import enqueue
+from memory.lib.errors import Invalid
 from memory.models import Job, Memory, Message
 from memory.privacy.audit import Action, record
-from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import scrub_for
-from memory.subjects import lock_destination, lock_or_create_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 

@@ -4,16 +4,16 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 
-from graphapp import shapes
-from graphapp.assertions import remove_assertions
-from graphapp.exchange import export_evidence, export_node
+from graphapp.derive.assertions import remove_assertions
+from graphapp.derive.nodes import merge_alike, merge_nodes, refresh_nodes
 from graphapp.models import Assertion, Edge, Node, NodeVector
-from graphapp.nodes import merge_alike, merge_nodes, refresh_nodes
-from graphapp.reading import EVIDENCE_RELATED
+from graphapp.query import graph_json
+from graphapp.query.subgraphs import EVIDENCE_RELATED
+from graphapp.transfer.exporting import export_evidence, export_node
+from memory.content.idempotency import drop_quoting_responses
 from memory.models import Subject
-from memory.privacy.idempotency import drop_quoting_responses
 from memory.privacy.registry import Origin, Store, register_impersonal, register_store
-from memory.subjects import shared_scope
+from memory.tenancy.subjects import shared_scope
 
 
 def _only_theirs(subject_id: UUID, about: Q) -> Q:
@@ -85,7 +85,7 @@ def register_stores() -> None:
             Edge,
             ("subject", "from_node__person", "to_node__person"),
             also=_edges_only_theirs,
-            describe=shapes.describe_fact,
+            describe=graph_json.describe_fact,
             related=("from_node", "to_node"),
             order=("valid_from", "type"),
             origin=Origin.INFERRED,

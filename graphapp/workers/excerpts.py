@@ -7,10 +7,10 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from graphapp.extraction.claims import Turn
+from graphapp.extraction.drafts import Turn
 from graphapp.extraction.local import CONTEXT_TURNS
-from memory.content import unexpired
-from memory.models import Endorsement, Memory, Message
+from memory.content.sessions import said_after, said_before
+from memory.models import Endorsement, Memory, Message, unexpired
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,6 @@ class Thread:
             else Turn("user", source.content)
             for source in self.sources
         ]
-
-
-def said_before(message: Message) -> Q:
-    return Q(created_at__lt=message.created_at) | Q(created_at=message.created_at, sequence__lt=message.sequence)
-
-
-def said_after(message: Message) -> Q:
-    return Q(created_at__gt=message.created_at) | Q(created_at=message.created_at, sequence__gt=message.sequence)
 
 
 def load_threads(source_ids: Sequence[UUID]) -> list[Thread]:

@@ -4,22 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from graphapp.assertions import Reading, resting_on, store_readings
-from graphapp.extraction.claims import Claim, Turn
+from graphapp.derive.assertions import Reading, resting_on, store_readings
+from graphapp.derive.tenant_types import build_vocabulary, load_settings
+from graphapp.extraction.drafts import Claim, Turn
 from graphapp.extraction.llm.grounding import Findings
 from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
 from graphapp.models import Assertion, GraphSettings
-from graphapp.vocabulary import build_vocabulary, load_settings
-from graphapp.workers.asking import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
+from graphapp.workers.excerpts import Thread, load_threads
+from graphapp.workers.llm_call import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
 from graphapp.workers.outages import get_outage
-from graphapp.workers.threads import Thread, load_threads
-from memory.errors import ProviderFailed
-from memory.inference import save_inferred
+from memory.content.inference import save_inferred
 from memory.jobs.queue import MAX_TRIES
 from memory.jobs.stages import Batch, Commit, JobError, Postponed, Prepared
+from memory.lib.errors import ProviderFailed
+from memory.lib.prepared_sql import fetch
 from memory.models import Message, Subject
 from memory.providers.services import find_service
-from memory.statements import fetch
 from memory.tenancy.scope import tenant_scope
 
 STILL_THERE = " UNION ALL ".join(

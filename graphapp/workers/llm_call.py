@@ -9,17 +9,17 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from graphapp.extraction.claims import Entity
+from graphapp.extraction.drafts import Entity
 from graphapp.extraction.llm.answer import parse_answer
 from graphapp.extraction.llm.grounding import MAX_NAME_CHARS, Findings, ground_answer
 from graphapp.extraction.llm.prompt import USER, Conversation, Question, build_messages, build_schema
 from graphapp.extraction.names import fold
+from graphapp.extraction.vocabulary import Vocabulary
 from graphapp.models import Edge, Node
-from graphapp.vocabulary import Vocabulary
+from graphapp.workers.excerpts import Thread
 from graphapp.workers.outages import OverQuota
-from graphapp.workers.threads import Thread
-from memory.errors import TooMany
 from memory.jobs.stages import Batch
+from memory.lib.errors import TooMany
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import complete_json

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Node, NodeVector
-from graphapp.vocabulary import PERSON
 from memory.jobs.stages import Commit
 from memory.models import Subject, Tenant
 from memory.recall.embedders import EmbedderError, load_embedder

@@ -7,8 +7,8 @@ import time
 from dataclasses import dataclass
 from uuid import UUID
 
-from memory.errors import ProviderFailed, ProviderTimedOut
 from memory.jobs.queue import MAX_TRIES
+from memory.lib.errors import ProviderFailed, ProviderTimedOut
 from memory.providers.chat import ProviderBusy
 
 # How long a model that keeps timing out is left alone, and the longest Retry-After that is waited for.

@@ -1,10 +1,10 @@
 """The second worker: turns new assertions into edges."""
 
-from graphapp.edges import Triple, derive_edges
+from graphapp.derive.edges import Triple, derive_edges
 from graphapp.models import Assertion
 from memory.jobs.stages import Batch, Commit
+from memory.lib.prepared_sql import fetch
 from memory.models import Subject
-from memory.statements import fetch
 
 UNRELATED_FACTS = """
     SELECT DISTINCT from_node_id, type, to_node_id FROM graphapp_assertion

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from memory.errors import Forbidden, Unauthorized
+from memory.accounts.keys import authenticate_key
+from memory.accounts.rates import count_request
+from memory.lib.errors import Forbidden, Unauthorized
 from memory.tenancy.actors import Actor
-from memory.tenancy.keys import authenticate_key
-from memory.tenancy.rates import count_request
 
 
 def admit(authorization: str, *, schemes: Collection[str] = ("bearer",), allow_bound: bool = False) -> Actor:

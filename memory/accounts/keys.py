@@ -6,14 +6,14 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.errors import Forbidden, Invalid, found
-from memory.models import Subject
+from memory.content.destinations import lock_or_create_subject
+from memory.lib.errors import Forbidden, Invalid, found
+from memory.lib.prepared_sql import Columns, fetch
+from memory.models import ApiKey, Subject, Tenant
 from memory.privacy.audit import Action, record
+from memory.privacy.registry import Store
 from memory.privacy.scrubbing import scrub_text
-from memory.statements import Columns, fetch
-from memory.subjects import lock_or_create_subject
 from memory.tenancy.actors import ALL_SCOPES, BOUND_SCOPES, Actor, system_actor
-from memory.tenancy.models import ApiKey, Tenant
 from memory.tenancy.scope import tenant_scope
 
 KEY_PREFIX = "shb_"
@@ -83,6 +83,9 @@ def revoke_bound_keys(subject: Subject, into: Subject) -> None:
     """Before a merge. A key that was given to a visitor must not come to open the account that they log in to."""
     for key_id in ApiKey.objects.filter(subject=subject.id, revoked_at=None).values_list("id", flat=True):
         revoke_key(actor=system_actor(subject.tenant), key_id=key_id)
+
+
+BOUND_KEYS = Store("bound_keys", ApiKey, before_merge=revoke_bound_keys)
 
 
 def find_bound_subject(key: ApiKey) -> Subject | None:

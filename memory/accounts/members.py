@@ -3,10 +3,10 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 
-from memory.errors import Conflict, Invalid, NotFound, found
+from memory.lib.errors import Conflict, Invalid, NotFound, found
+from memory.models import Member, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import ALL_SCOPES, Actor
-from memory.tenancy.models import Member, Tenant
 from memory.tenancy.scope import tenant_scope
 
 ROLE_SCOPES: dict[str, frozenset[str]] = {

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from django.conf import settings
 
-from memory.errors import Invalid
 from memory.jobs.backlog import forget_backlog_counts
+from memory.lib.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor

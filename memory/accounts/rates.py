@@ -14,11 +14,11 @@ from functools import lru_cache
 from django.conf import settings
 from django.db import connection
 
-from memory.errors import TooMany
-from memory.redis_link import RedisAway, get_redis
+from memory.jobs.redis_link import RedisAway, get_redis
+from memory.lib.errors import TooMany
+from memory.lib.limits import Rate
+from memory.models import RateBucket
 from memory.tenancy.actors import Actor
-from memory.tenancy.limits import Rate
-from memory.tenancy.models import RateBucket
 
 DRAWS_PER_LIMIT = 100
 LARGEST_DRAW = 200

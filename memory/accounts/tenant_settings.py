@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.policies import POLICY_FIELDS, read_policy, seal_policy

@@ -1,15 +1,15 @@
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from memory.errors import Conflict, Invalid, found
+from memory.compliance.ledger import Entry, Kind, LedgerError, append_entries
+from memory.content.guards import refuse_if_held
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
-from memory.privacy.holds import refuse_if_held
-from memory.privacy.ledger import Entry, Kind, LedgerError, append_entries
 from memory.privacy.registry import STORES
-from memory.subjects import new_audit_secret
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import new_audit_secret
 
 DEFAULT_EMBEDDING_MODEL = {"en": "english", "pt": "multilingual"}
 

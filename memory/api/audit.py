@@ -7,10 +7,10 @@ from memory.api.base import ApiView
 from memory.api.fields import Id, Time
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
+from memory.content.content_json import describe_event
 from memory.privacy.audit import Action, select_events
-from memory.shapes import describe_event
-from memory.subjects import find_subject
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject
 
 
 class AuditQuery(PageQuery):

@@ -15,12 +15,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from memory.courtesy import going_first
-from memory.errors import Invalid
-from memory.privacy.idempotency import IdempotencyKey, Outcome
-from memory.tenancy import limits
+from memory.accounts.admission import admit
+from memory.content.idempotency import IdempotencyKey, Outcome
+from memory.lib import limits
+from memory.lib.courtesy import going_first
+from memory.lib.errors import Invalid
 from memory.tenancy.actors import Actor
-from memory.tenancy.admission import admit
 
 # In `scopes`: any good key will do.
 ANY_SCOPE = ""
@@ -64,7 +64,7 @@ class ApiView(APIView):
 
     scopes: ClassVar[Mapping[str, str]]
     auth_schemes: ClassVar[tuple[str, ...]] = ("bearer",)
-    # Whether an agent waits for it before every reply: see memory.courtesy.
+    # Whether an agent waits for it before every reply: see memory.lib.courtesy.
     goes_first = False
     parser_classes = [StrictJsonParser]
     content_negotiation_class = AlwaysJson

@@ -13,10 +13,10 @@ from django.http import HttpRequest, JsonResponse
 from rest_framework import exceptions
 from rest_framework.response import Response
 
-from memory.errors import ShirubeError, TooMany
+from memory.lib.errors import ShirubeError, TooMany
+from memory.lib.limits import BODY_TOO_LARGE
+from memory.lib.text import clean_text
 from memory.privacy.scrubbing import ScrubError
-from memory.tenancy.limits import BODY_TOO_LARGE
-from memory.text import clean_text
 
 logger = logging.getLogger("shirube.api")
 

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from memory.api.base import ApiView
 from memory.api.outputs import JobOut
-from memory.jobs.progress import read_job, retry_job
+from memory.jobs.status import read_job, retry_job
 
 
 class JobView(ApiView):

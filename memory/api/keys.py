@@ -6,15 +6,15 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory.accounts.keys import create_key, find_bound_subject, revoke_key
 from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input, Time
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
+from memory.content.content_json import iso
+from memory.content.idempotency import Outcome
 from memory.models import ApiKey
-from memory.privacy.idempotency import Outcome
-from memory.shapes import iso
 from memory.tenancy.actors import ALL_SCOPES
-from memory.tenancy.keys import create_key, find_bound_subject, revoke_key
 from memory.tenancy.scope import tenant_scope
 
 

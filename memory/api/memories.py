@@ -12,18 +12,17 @@ from memory.api.fields import Id, Input, Metadata, MetadataInQuery, Scoped, Text
 from memory.api.outputs import MemoryOut, Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.api.search import read_filters
-from memory.bulk_deletion import check_matchable, delete_memories, of_user
-from memory.content import unexpired
-from memory.deletion import delete_source
-from memory.editing import edit_memory
-from memory.jobs.progress import wait_for_job
-from memory.memories import SavedMemory, find_memory, save_memory
-from memory.models import Job, Memory, MemoryVersion
-from memory.privacy.idempotency import Outcome
-from memory.recall.accesses import store_accesses
-from memory.shapes import describe_memory, describe_version
-from memory.subjects import find_scope
+from memory.content.bulk_deletion import check_matchable, delete_memories, of_user
+from memory.content.content_json import describe_memory, describe_version
+from memory.content.deletion import delete_source
+from memory.content.editing import edit_memory
+from memory.content.idempotency import Outcome
+from memory.content.memories import SavedMemory, find_memory, save_memory
+from memory.jobs.status import wait_for_job
+from memory.models import Job, Memory, MemoryVersion, unexpired
+from memory.recall.access_counts import store_accesses
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_scope
 
 
 class MemoryIn(Write):

@@ -10,12 +10,12 @@ from rest_framework.response import Response
 from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
-from memory.deletion import delete_source
-from memory.jobs.progress import wait_for_job
-from memory.messages import NewMessage, store_messages
+from memory.content.deletion import delete_source
+from memory.content.idempotency import Outcome
+from memory.content.messages import NewMessage, store_messages
+from memory.jobs.status import wait_for_job
+from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Job, Message
-from memory.privacy.idempotency import Outcome
-from memory.tenancy.limits import MAX_ID_CHARS, MAX_MESSAGES
 
 
 class MessageIn(Input):

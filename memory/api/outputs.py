@@ -1,4 +1,4 @@
-"""The OpenAPI descriptions of what `memory.shapes` makes. Responses are plain dictionaries, which is faster."""
+"""The OpenAPI descriptions of what `content_json` makes. Responses are plain dictionaries, which is faster."""
 
 from typing import Any
 

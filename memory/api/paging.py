@@ -15,8 +15,8 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from memory.api.fields import Input
-from memory.errors import Invalid
-from memory.text import clean_text
+from memory.lib.errors import Invalid
+from memory.lib.text import clean_text
 
 NEWEST_FIRST = ("-created_at", "-id")
 

@@ -8,15 +8,15 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.api import privacy_shapes as shared
+from memory.api import privacy_serializers as shared
 from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input, Text
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
+from memory.compliance import fulfilment, requests
+from memory.compliance.request_json import describe_request
+from memory.content.idempotency import Outcome
 from memory.models import PrivacyRequest
-from memory.privacy import fulfilment, requests
-from memory.privacy.idempotency import Outcome
-from memory.privacy.shapes import describe_request
 from memory.tenancy.scope import tenant_scope
 
 MAX_NOTE_CHARS = 2000

@@ -8,8 +8,8 @@ from rest_framework import serializers as s
 
 from memory.api.fields import Input
 from memory.api.outputs import Output
+from memory.compliance.export import render_export
 from memory.models import PrivacyRequest
-from memory.privacy.export import render_export
 
 EXPORT_RESPONSES = {(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/html"): OpenApiTypes.STR}
 

@@ -8,12 +8,12 @@ from rest_framework.response import Response
 from memory.api.base import ApiView
 from memory.api.fields import Id, Metadata, Scoped, Text, Time
 from memory.api.outputs import HitOut, Output, warnings_field
+from memory.content.content_json import describe_hit
 from memory.models import Memory, Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
-from memory.recall.accesses import count_accesses
+from memory.recall.access_counts import count_accesses
 from memory.recall.search import search
 from memory.recall.sources import Filters
-from memory.shapes import describe_hit
 
 
 class SearchIn(Scoped):

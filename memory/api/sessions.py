@@ -10,14 +10,13 @@ from memory.api.base import ApiView
 from memory.api.fields import Scoped
 from memory.api.outputs import MessageOut, Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.content import unexpired
-from memory.deletion import delete_session
-from memory.errors import found
-from memory.models import Message, Session
-from memory.sessions import end_session, find_client_session, is_active, read_short_term
-from memory.shapes import describe_message, describe_session
-from memory.subjects import find_scope, find_subject
+from memory.content.content_json import describe_message, describe_session
+from memory.content.deletion import delete_session
+from memory.content.sessions import end_session, find_client_session, is_active, read_short_term
+from memory.lib.errors import found
+from memory.models import Message, Session, unexpired
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_scope, find_subject
 
 
 class SessionQuery(Scoped, PageQuery):

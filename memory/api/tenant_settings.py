@@ -5,13 +5,13 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.base import ApiView
 from memory.api.fields import Input
 from memory.api.outputs import Output
 from memory.models import Tenant
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES
 from memory.recall.reembedding import describe_change
-from memory.tenancy.configuration import change_settings, describe_settings
 from memory.tenancy.models import MIN_AUDIT_DAYS
 
 

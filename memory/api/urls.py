@@ -1,6 +1,5 @@
 from memory.api import (
     audit,
-    configuration,
     jobs,
     keys,
     memories,
@@ -9,6 +8,7 @@ from memory.api import (
     scrub,
     search,
     sessions,
+    tenant_settings,
     usage,
     users,
 )
@@ -32,7 +32,7 @@ urlpatterns = [
     *route("usage", usage.UsageView),
     *route("keys", keys.KeysView),
     *route("keys/<uuid:key_id>", keys.KeyView),
-    *route("settings", configuration.SettingsView),
+    *route("settings", tenant_settings.SettingsView),
     *route("pii/scrub", scrub.ScrubView),
     *route("users", users.UsersView),
     *route("users/identifiers", users.IdentifiersView),

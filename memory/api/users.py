@@ -6,24 +6,24 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.api import privacy_shapes as shared
+from memory.api import privacy_serializers as shared
 from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.errors import ShirubeError
-from memory.merging import merge_subjects
+from memory.compliance.export import export_user
+from memory.compliance.fulfilment import forget_user
+from memory.compliance.holds import set_hold
+from memory.compliance.lookup import look_up, register_identifiers
+from memory.compliance.preview import preview_subject
+from memory.compliance.request_json import describe_match, describe_receipt
+from memory.content.content_json import describe_subject
+from memory.content.idempotency import Outcome
+from memory.content.merging import merge_subjects
+from memory.lib.errors import ShirubeError
 from memory.models import PrivacyRequest, Subject
-from memory.privacy.export import export_user
-from memory.privacy.fulfilment import forget_user
-from memory.privacy.holds import set_hold
-from memory.privacy.idempotency import Outcome
-from memory.privacy.lookup import look_up, register_identifiers
-from memory.privacy.preview import preview_subject
-from memory.privacy.shapes import describe_match, describe_receipt
-from memory.shapes import describe_subject
-from memory.subjects import find_subject
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject
 
 
 class UserIn(Input):

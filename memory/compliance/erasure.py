@@ -5,7 +5,7 @@ Invariants:
   worker that was busy with the subject finds them gone when it comes to commit.
 - The subject's row holds their encrypted user_id and the secret of their audit hashes, so both go with it.
 - Only tombstones remain: keyed hashes of the user_id, which an import is checked against. The caller copies them to
-  the ledger once the transaction has committed: see `memory.privacy.fulfilment`.
+  the ledger once the transaction has committed: see `memory.compliance.fulfilment`.
 """
 
 from collections.abc import Iterable
@@ -16,14 +16,12 @@ from django.db import transaction
 from django.db.models import Subquery
 from django.utils import timezone
 
+from memory.content.guards import refuse_if_held
+from memory.content.idempotency import drop_quoting_responses
 from memory.models import Endorsement, Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
-from memory.privacy.holds import refuse_if_held
-from memory.privacy.idempotency import drop_quoting_responses
 from memory.privacy.registry import STORES, count_rows
 from memory.recall.cache import INDEXES
-from memory.statements import fetch
-from memory.subjects import advance_revision, find_subject, hash_user_id, lock_shared_scope
-from memory.tenancy.scope import current_tenant_id
+from memory.tenancy.subjects import advance_revision, lock_shared_scope
 
 
 def erase_subject(subject: Subject, *, at: datetime | None = None) -> dict[str, int]:
@@ -60,21 +58,6 @@ def leave_tombstones(id_hashes: Iterable[str], *, at: datetime | None = None) ->
         update_fields=["erased_at"],
         unique_fields=["tenant", "id_hash"],
     )
-
-
-def find_erasure_time(user_id: str | None) -> datetime | None:
-    """When this user_id was last erased. It waits for an erasure that is under way."""
-    if user_id is None:
-        return None
-    find_subject(user_id, lock=True)
-    id_hash = hash_user_id(current_tenant_id(), user_id)
-    rows = fetch("SELECT erased_at FROM memory_tombstone WHERE id_hash = %(hash)s", hash=id_hash)
-    return rows[0][0] if rows else None
-
-
-def was_erased(said_at: datetime | None, erased_at: datetime | None, *, imported: bool) -> bool:
-    """Whether a row would bring an erased person back. An undated one is new, unless it comes from an import."""
-    return erased_at is not None and (said_at <= erased_at if said_at else imported)
 
 
 def release_contributions(subject: Subject) -> None:

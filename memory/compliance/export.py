@@ -7,13 +7,13 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from memory.content.content_json import describe_event, describe_restoration, iso
 from memory.models import Subject
 from memory.privacy.audit import Action, record, select_events
 from memory.privacy.registry import STORES, Origin, count_rows
-from memory.shapes import describe_event, describe_restoration, iso
-from memory.subjects import find_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject
 
 FORMAT, VERSION = "shirube-subject", 1
 

@@ -17,18 +17,11 @@ from django.db import DatabaseError
 from django.utils import timezone
 from django_q.tasks import async_task
 
-from memory.errors import Conflict, found
-from memory.jobs.runner import describe_failure
-from memory.jobs.stages import HOUSEKEEPING
-from memory.models import PrivacyRequest, Subject, Tenant, Tombstone
-from memory.privacy.audit import Action, record
-from memory.privacy.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
-from memory.privacy.export import export_subject
-from memory.privacy.holds import OnHold, refuse_if_held
-from memory.privacy.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
-from memory.privacy.preview import preview_subject
-from memory.privacy.registry import count_rows
-from memory.privacy.requests import (
+from memory.compliance.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
+from memory.compliance.export import export_subject
+from memory.compliance.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
+from memory.compliance.preview import preview_subject
+from memory.compliance.requests import (
     Status,
     approve_request,
     changing,
@@ -38,9 +31,16 @@ from memory.privacy.requests import (
     subject_of,
     verify_request,
 )
-from memory.subjects import find_subject_by_hash, hash_user_id
+from memory.content.guards import OnHold, refuse_if_held
+from memory.jobs.runner import describe_failure
+from memory.jobs.stages import HOUSEKEEPING
+from memory.lib.errors import Conflict, found
+from memory.models import PrivacyRequest, Subject, Tenant, Tombstone
+from memory.privacy.audit import Action, record
+from memory.privacy.registry import count_rows
 from memory.tenancy.actors import Actor, system_actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject_by_hash, hash_user_id
 
 logger = logging.getLogger("shirube.privacy")
 

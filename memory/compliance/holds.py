@@ -2,21 +2,12 @@
 
 from django.utils import timezone
 
-from memory.errors import Conflict, found
+from memory.lib.errors import found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
-from memory.subjects import find_subject, lock_shared_scope
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-
-
-class OnHold(Conflict):
-    code = "legal_hold"
-
-
-def refuse_if_held(subject: Subject | None) -> None:
-    if subject and subject.held_since:
-        raise OnHold(f"This subject has been under a legal hold since {subject.held_since:%Y-%m-%d}. Lift it first.")
+from memory.tenancy.subjects import find_subject, lock_shared_scope
 
 
 def set_hold(*, actor: Actor, user_id: str, held: bool) -> Subject:

@@ -23,7 +23,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from memory.errors import ShirubeError
+from memory.lib.errors import ShirubeError
 from memory.models import Subject, Tombstone
 
 LONGEST_LINE_BYTES = 1024

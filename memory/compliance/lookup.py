@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory.errors import Invalid
+from memory.content.destinations import lock_or_create_subject
+from memory.lib.errors import Invalid
 from memory.models import Identifier, Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.identifiers import hash_for_lookup, index_identifiers
-from memory.subjects import lock_or_create_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from memory.content.content_json import iso, scope_name
 from memory.models import Identifier, Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import STORES, count_rows
-from memory.shapes import iso, scope_name
 from memory.tenancy.actors import Actor
 
 MAX_MENTIONS = 200

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from uuid import UUID
 
+from memory.compliance.erasure import erase_subject, leave_tombstones
+from memory.compliance.ledger import Entry, Kind, Ledger
 from memory.models import Tenant, Tombstone
 from memory.privacy.audit import Action, record
-from memory.privacy.erasure import erase_subject, leave_tombstones
-from memory.privacy.ledger import Entry, Kind, Ledger
-from memory.subjects import find_subject_by_hash
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject_by_hash
 
 # A subject's first write and their erasure can be dated by the clocks of two machines.
 CLOCK_SLACK = timedelta(minutes=1)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from memory.compliance.lookup import Match, find_matches
+from memory.compliance.requests import subject_of
+from memory.content.content_json import iso
 from memory.models import PrivacyRequest
-from memory.privacy.lookup import Match, find_matches
-from memory.privacy.requests import subject_of
-from memory.shapes import iso
 
 
 def describe_match(match: Match) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A privacy request, from its receipt to a decision. `memory.privacy.fulfilment` carries it out.
+"""A privacy request, from its receipt to a decision. `memory.compliance.fulfilment` carries it out.
 
 received → verified → approved → running → completed
                           ↑          ↓
@@ -13,14 +13,14 @@ from uuid import UUID
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
 
-from memory.errors import Conflict, Invalid, found
+from memory.compliance.lookup import find_matches, hash_or_refuse
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import PrivacyRequest, PrivacyStep, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import scrub_for
-from memory.privacy.lookup import find_matches, hash_or_refuse
-from memory.subjects import find_subject, hash_user_id
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject, hash_user_id
 
 Status, Law = PrivacyRequest.Status, PrivacyRequest.Law
 

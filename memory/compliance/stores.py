@@ -1,20 +1,20 @@
 """This app's entries in the register of personal data."""
 
-from memory import lineage, merging, models, shapes
-from memory.privacy.erasure import clear_request_notes, release_contributions
+from memory import models
+from memory.compliance.erasure import clear_request_notes, release_contributions
+from memory.content import content_json, lineage, merging
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
-from memory.tenancy.keys import revoke_bound_keys
 
 OWN_OR_CONTRIBUTED = ("subject", "contributor")
 
 OWN_STORES = (
-    Store("user_id", models.Subject, ("id",), describe=shapes.describe_subject, before_erase=clear_request_notes),
+    Store("user_id", models.Subject, ("id",), describe=content_json.describe_subject, before_erase=clear_request_notes),
     Store("identifiers", models.Identifier, before_merge=merging.settle_identifiers),
     Store(
         "sessions",
         models.Session,
         OWN_OR_CONTRIBUTED,
-        describe=shapes.describe_session,
+        describe=content_json.describe_session,
         origin=Origin.PROVIDED,
         before_merge=merging.settle_sessions,
     ),
@@ -22,7 +22,7 @@ OWN_STORES = (
         "messages",
         models.Message,
         OWN_OR_CONTRIBUTED,
-        describe=shapes.describe_message,
+        describe=content_json.describe_message,
         related=("session",),
         order=("created_at", "sequence"),
         origin=Origin.PROVIDED,
@@ -32,7 +32,7 @@ OWN_STORES = (
         "memories",
         models.Memory,
         OWN_OR_CONTRIBUTED,
-        describe=shapes.describe_memory,
+        describe=content_json.describe_memory,
         origin=lambda memory: Origin.INFERRED if memory.extractor else Origin.PROVIDED,
         text="content",
         before_erase=release_contributions,
@@ -43,7 +43,7 @@ OWN_STORES = (
         "memory_history",
         models.MemoryVersion,
         OWN_OR_CONTRIBUTED,
-        describe=shapes.describe_version,
+        describe=content_json.describe_version,
         order=("written_at",),
         origin=Origin.PROVIDED,
         text="content",
@@ -52,7 +52,7 @@ OWN_STORES = (
         "endorsements",
         models.Endorsement,
         ("contributor",),
-        describe=shapes.describe_endorsement,
+        describe=content_json.describe_endorsement,
         related=("memory",),
         origin=Origin.PROVIDED,
         before_merge=merging.settle_endorsements,
@@ -60,7 +60,6 @@ OWN_STORES = (
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
-    Store("bound_keys", models.ApiKey, before_merge=revoke_bound_keys),
     Store("idempotency_records", models.IdempotencyRecord),
 )
 

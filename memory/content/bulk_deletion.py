@@ -4,14 +4,14 @@ from typing import Any
 
 from django.db.models import Q
 
-from memory.deletion import remove_sources
-from memory.errors import Invalid
+from memory.content.deletion import remove_sources
+from memory.content.guards import refuse_if_held
+from memory.lib.errors import Invalid
 from memory.models import Memory, Tenant
 from memory.privacy.audit import Action, record
-from memory.privacy.holds import refuse_if_held
-from memory.subjects import hash_user_id, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import hash_user_id, lock_subject
 
 
 def of_user(tenant: Tenant, *user_ids: str) -> Q:

@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 from uuid import UUID
 
-from memory.content import unexpired
-from memory.errors import found
-from memory.lineage import dismiss_memories, withdraw_inferences
-from memory.models import Inference, Memory, Message, Subject
+from memory.content.guards import refuse_if_held
+from memory.content.idempotency import drop_quoting_responses
+from memory.content.lineage import dismiss_memories, withdraw_inferences
+from memory.content.sessions import lock_session
+from memory.lib.errors import found
+from memory.models import Inference, Memory, Message, Subject, unexpired
 from memory.privacy.audit import Action, record
-from memory.privacy.holds import refuse_if_held
-from memory.privacy.idempotency import drop_quoting_responses
-from memory.sessions import lock_session
-from memory.subjects import advance_revision, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import advance_revision, lock_subject
 
 S = TypeVar("S", Message, Memory)
 

@@ -5,20 +5,21 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.deletion import lock_source, retract_sources
-from memory.errors import Conflict, Invalid, found
+from memory.content.deletion import lock_source, retract_sources
+from memory.content.destinations import lock_or_create_subject
+from memory.content.idempotency import drop_quoting_responses
+from memory.content.lineage import dismiss_memories
+from memory.content.memories import SavedMemory, check_expiry, find_repeat, fingerprint_memory
+from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
-from memory.lineage import dismiss_memories
-from memory.memories import SavedMemory, check_expiry, find_repeat, fingerprint_memory
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Endorsement, Memory, MemoryVersion, Subject
 from memory.privacy.audit import Action, record
-from memory.privacy.idempotency import drop_quoting_responses
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import reindex_memory
-from memory.retention import default_expiry
-from memory.subjects import advance_revision, lock_or_create_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import advance_revision
 
 TEXT_FIELDS = ("content", "agent_id", "metadata")
 PLAIN_FIELDS = ("type", "created_at", "expires_at")

@@ -1,4 +1,4 @@
-"""The chores that really delete what has expired. Reads do not wait for them: see `memory.content.unexpired`."""
+"""The chores that really delete what has expired. Reads do not wait for them: see `memory.models.unexpired`."""
 
 from datetime import timedelta
 from typing import Any
@@ -8,12 +8,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from memory.deletion import remove_sources
+from memory.content.deletion import remove_sources
 from memory.models import AuditEvent, Memory, Message, Session, Subject, Tenant
 from memory.privacy.audit import Action, record
-from memory.subjects import lock_subject
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import lock_subject
 
 # For each transaction, so that a subject's writes never wait long.
 ROWS = 2000

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db.models.functions import Now
 
-from memory.errors import Conflict
+from memory.lib.errors import Conflict
 from memory.models import IdempotencyRecord, Subject, Tenant
 from memory.tenancy.datakey import keyed_hash, seal, unseal
 from memory.tenancy.scope import tenant_scope

@@ -13,16 +13,16 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.deletion import remove_sources
+from memory.content.deletion import remove_sources
+from memory.content.lineage import withdraw_inferences
+from memory.content.memories import find_repeat, fingerprint_memory
+from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
-from memory.lineage import withdraw_inferences
-from memory.memories import find_repeat, fingerprint_memory
 from memory.models import Inference, Job, Memory, Message, Subject, Tenant
 from memory.privacy.intake import scrub_for
 from memory.privacy.scrubbing import Scrubbed
 from memory.recall.indexing import index_sources
-from memory.retention import default_expiry
-from memory.subjects import advance_revision
+from memory.tenancy.subjects import advance_revision
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,18 +8,18 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.content import unexpired
-from memory.errors import Conflict, Invalid, found
+from memory.content.destinations import lock_destination
+from memory.content.guards import find_erasure_time, was_erased
+from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
-from memory.models import Endorsement, Job, Memory, Passage, Subject
-from memory.privacy.erasure import find_erasure_time, was_erased
+from memory.lib.errors import Conflict, Invalid, found
+from memory.models import Endorsement, Job, Memory, Passage, Subject, unexpired
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import index_sources, reindex_memory
-from memory.retention import default_expiry
-from memory.subjects import advance_revision, lock_destination
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import current_tenant_id, tenant_scope
+from memory.tenancy.subjects import advance_revision
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,10 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
 
-from memory.deletion import remove_sources
-from memory.errors import Conflict, Invalid, found
+from memory.content.deletion import remove_sources
+from memory.content.destinations import lock_or_create_subject
+from memory.content.guards import refuse_if_held
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import (
     Endorsement,
     Identifier,
@@ -20,11 +22,10 @@ from memory.models import (
     Subject,
 )
 from memory.privacy.audit import Action, record
-from memory.privacy.holds import refuse_if_held
 from memory.privacy.registry import STORES, count_rows
-from memory.subjects import advance_revision, find_subject, lock_or_create_subject, lock_shared_scope
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import advance_revision, find_subject, lock_shared_scope
 
 
 def merge_subjects(*, actor: Actor, user_id: str, into: str) -> tuple[Subject, dict[str, int]]:

@@ -7,19 +7,20 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.courtesy import giving_way
+from memory.content.destinations import lock_destination
+from memory.content.guards import find_erasure_time, was_erased
+from memory.content.retention import default_expiry
+from memory.content.sessions import open_session
 from memory.jobs.queue import enqueue
+from memory.lib.courtesy import giving_way
+from memory.lib.prepared_sql import insert_rows
 from memory.models import Job, Memory, Message, Subject
-from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.privacy.scrubbing import Scrubbed
 from memory.recall.indexing import index_sources
-from memory.retention import default_expiry
-from memory.sessions import open_session
-from memory.statements import insert_rows
-from memory.subjects import advance_revision, lock_destination
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import advance_revision
 
 
 @dataclass(frozen=True, repr=False)

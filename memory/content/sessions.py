@@ -2,16 +2,17 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
-from memory.content import UNEXPIRED_SQL
-from memory.errors import found
-from memory.models import Message, Session, Subject, Tenant
-from memory.statements import Columns, fetch, insert_rows, update_rows
-from memory.subjects import Destination, find_subject, lock_shared_scope, shared_scope
+from memory.content.destinations import Destination
+from memory.lib.errors import found
+from memory.lib.prepared_sql import Columns, fetch, insert_rows, update_rows
+from memory.models import UNEXPIRED_SQL, Message, Session, Subject, Tenant
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash, seal
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject, lock_shared_scope, shared_scope
 
 SHORT_TERM_MESSAGES = 20
 
@@ -98,3 +99,11 @@ def read_short_term(tenant: Tenant, session: Session | None) -> list[Message]:
         return []
     rows = fetch(LATEST_MESSAGES, session=session.id, since=session.resumed_at, now=now)
     return [_MESSAGE.build(row, session=session) for row in reversed(rows)]
+
+
+def said_before(message: Message) -> Q:
+    return Q(created_at__lt=message.created_at) | Q(created_at=message.created_at, sequence__lt=message.sequence)
+
+
+def said_after(message: Message) -> Q:
+    return Q(created_at__gt=message.created_at) | Q(created_at=message.created_at, sequence__gt=message.sequence)

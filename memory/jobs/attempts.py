@@ -15,10 +15,10 @@ from memory.jobs.backlog import exempt_from_quota
 from memory.jobs.heartbeats import beat
 from memory.jobs.queue import Claim, LeaseLost, advance_jobs, count_processed, fail_jobs, postpone_jobs, renew_lease
 from memory.jobs.stages import Batch, JobError, Postponed, Prepared
-from memory.log_fields import logging_with
+from memory.lib.log_fields import logging_with
 from memory.models import Job, Tenant
-from memory.subjects import lock_subject
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import lock_subject
 
 logger = logging.getLogger("shirube.jobs")
 

@@ -16,9 +16,9 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 
-from memory.errors import TooMany
-from memory.jobs.models import Job
 from memory.jobs.stages import STAGES
+from memory.lib.errors import TooMany
+from memory.models import Job
 
 SHARE_OF_ROOM = 8
 TRUST_SECONDS = 1.0

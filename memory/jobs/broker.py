@@ -19,12 +19,12 @@ from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.signing import SignedPackage
 
+from memory.jobs.fairness import has_work
 from memory.jobs.heartbeats import BEAT_SECONDS
-from memory.jobs.notices import Listener
+from memory.jobs.notifications import Listener
+from memory.jobs.redis_link import RedisAway, get_redis
 from memory.jobs.stages import STAGES
-from memory.jobs.turns import has_work
-from memory.redis_link import RedisAway, get_redis
-from memory.statements import fetch
+from memory.lib.prepared_sql import fetch
 
 logger = logging.getLogger("shirube.jobs")
 

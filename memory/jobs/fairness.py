@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from memory.jobs.models import Job
 from memory.jobs.stages import Stage
-from memory.statements import fetch
+from memory.lib.prepared_sql import fetch
+from memory.models import Job
 
 OLDEST_JOBS = 50
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.db import connection, transaction
 
-from memory.redis_link import RedisAway, get_redis
+from memory.jobs.redis_link import RedisAway, get_redis
 
 if TYPE_CHECKING:
     from redis import Redis

@@ -6,7 +6,7 @@ Invariants:
   is still that worker's, so a replay or a worker that was thought dead changes nothing.
 - A try is counted when the job is claimed. A job that kills its worker therefore also dies after MAX_TRIES.
 - Within a stage, a subject's jobs run in order. A dead job blocks none.
-- The wake-up is sent when the transaction commits: see memory.jobs.notices.
+- The wake-up is sent when the transaction commits: see memory.jobs.notifications.
 """
 
 import uuid
@@ -23,12 +23,11 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from memory.jobs.backlog import check_backlog
-from memory.jobs.models import PENDING, Job
-from memory.jobs.notices import notify_on_commit
+from memory.jobs.fairness import find_next_job
+from memory.jobs.notifications import notify_on_commit
 from memory.jobs.stages import Prepared, Stage, first_stages
-from memory.jobs.turns import find_next_job
-from memory.models import Subject
-from memory.statements import execute_each, fetch, insert_rows
+from memory.lib.prepared_sql import execute_each, fetch, insert_rows
+from memory.models import PENDING, Job, Subject
 
 MAX_TRIES = 3
 MAX_JOBS_PER_CLAIM = 200

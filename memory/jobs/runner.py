@@ -22,9 +22,8 @@ from memory.jobs.attempts import describe_failure, run_claim
 from memory.jobs.heartbeats import beat
 from memory.jobs.lanes import Lanes
 from memory.jobs.queue import claim_jobs
-from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES, Stage
+from memory.jobs.stages import CHORES, HOUSEKEEPING, INSTANCE_CHORES, STAGES, Stage
 from memory.models import Tenant
-from memory.tenancy.rates import delete_idle_buckets
 
 __all__ = ["describe_failure", "drain", "get_stop_flag", "run_claim", "sweep", "wake"]
 
@@ -94,7 +93,8 @@ def _open_lanes(stage: Stage) -> Lanes:
 
 def _do_chores(worker: str) -> None:
     if worker == HOUSEKEEPING:
-        delete_idle_buckets()
+        for instance_chore in INSTANCE_CHORES:
+            instance_chore()
         Task.objects.filter(stopped__lt=timezone.now() - KEEP_FAILED_TASKS).delete()
     # In a new order each time, so that a round which is cut short does not always miss the same tenants.
     for tenant in Tenant.objects.order_by("?") if CHORES.get(worker) else ():

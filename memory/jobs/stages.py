@@ -80,6 +80,8 @@ class Stage:
 
 STAGES: dict[str, Stage] = {}
 CHORES: dict[str, list[Callable[[Tenant], object]]] = {HOUSEKEEPING: []}
+# Housekeeping calls these once on each round, for what belongs to no tenant.
+INSTANCE_CHORES: list[Callable[[], object]] = []
 
 
 def register_stage(stage: Stage) -> None:

@@ -11,10 +11,9 @@ from django.db.models import Count, Max, Min, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from memory.errors import NotFound
-from memory.jobs.models import PENDING, Job, StageStats
 from memory.jobs.stages import STAGES
-from memory.models import Tenant
+from memory.lib.errors import NotFound
+from memory.models import PENDING, Job, StageStats, Tenant
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 

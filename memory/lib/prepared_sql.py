@@ -19,7 +19,7 @@ from django.db.models import Model
 from django.db.models.base import ModelState
 from psycopg.adapt import Dumper
 
-from memory.courtesy import giving_way
+from memory.lib.courtesy import giving_way
 
 M = TypeVar("M", bound=Model)
 

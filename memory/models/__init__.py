@@ -1,13 +1,28 @@
-"""Django looks for an app's models here; each is defined beside the code that it serves."""
+"""The app's tables. `tenancy` and `privacy` define their own, because the others are built on them."""
 
-from memory.content import Endorsement, Inference, Memory, MemoryVersion, Message, Session, Source, Subject
-from memory.jobs.models import Heartbeat, Job, StageStats
-from memory.privacy.models import AuditEvent, IdempotencyRecord, Identifier, PrivacyRequest, PrivacyStep, Tombstone
-from memory.providers.models import Provider, TokenUse
-from memory.recall.models import Passage
-from memory.tenancy.models import ApiKey, Installation, Member, RateBucket, Tenant
+from memory.models.accounts import ApiKey, Member, RateBucket
+from memory.models.compliance import PrivacyRequest, PrivacyStep, Tombstone
+from memory.models.content import (
+    UNEXPIRED_SQL,
+    Endorsement,
+    IdempotencyRecord,
+    Inference,
+    Memory,
+    MemoryVersion,
+    Message,
+    Session,
+    Source,
+    unexpired,
+)
+from memory.models.jobs import PENDING, Heartbeat, Job, StageStats
+from memory.models.providers import Provider, TokenUse
+from memory.models.recall import Passage
+from memory.privacy.models import AuditEvent, Identifier
+from memory.tenancy.models import Installation, Subject, Tenant
 
 __all__ = [
+    "PENDING",
+    "UNEXPIRED_SQL",
     "ApiKey",
     "AuditEvent",
     "Endorsement",
@@ -33,4 +48,5 @@ __all__ = [
     "Tenant",
     "TokenUse",
     "Tombstone",
+    "unexpired",
 ]

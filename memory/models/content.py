@@ -1,50 +1,16 @@
-"""The tables of what people said: subjects, their sessions and messages, and their memories."""
+"""The tables of what people said: sessions, messages and memories."""
 
 from datetime import datetime
 from typing import Any
 
-from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
 from memory.tenancy.datakey import unseal
+from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
-
-
-class Subject(TenantModel):
-    """A person whom an agent talks to.
-
-    The shared scope is the subject whose id is the tenant's, so that it needs no tables or code paths of its own. A
-    subject's row is also its lock: see `memory.subjects`.
-    """
-
-    id_hash = models.TextField(null=True)
-    sealed_id = models.TextField(default="")
-    sealed_audit_secret = models.TextField()
-    # Subjects that were merged into this one: the ids in their audit rows, and what erasure must leave tombstones for.
-    former_ids = ArrayField(models.UUIDField(), default=list)
-    former_id_hashes = ArrayField(models.TextField(), default=list)
-    # Rises with every change to what can be recalled, so that a process can tell whether its index is current.
-    revision = models.BigIntegerField(default=0)
-    # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
-    purged_revision = models.BigIntegerField(default=0)
-    held_since = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    last_active_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id")]
-        indexes = [models.Index(fields=["tenant", "created_at"], name="subject_by_age")]
-
-    @property
-    def is_shared(self) -> bool:
-        return self.id == self.tenant_id
-
-    @property
-    def user_id(self) -> str | None:
-        return unseal(self.tenant_id, "user_id", self.sealed_id) if self.sealed_id else None
 
 
 class Session(TenantModel):
@@ -116,7 +82,7 @@ class Message(Source):
     session = Link(Session)
     role = models.CharField(max_length=9, choices=Role)
     name = ScrubbedTextField(default="")
-    # Whether a model has been asked for this message's memories: see `memory.inference`.
+    # Whether a model has been asked for this message's memories: see `memory.content.inference`.
     inferred_from = models.BooleanField(default=False)
 
     class Meta:
@@ -193,3 +159,18 @@ class MemoryVersion(TenantModel):
     agent_id = models.TextField()
     metadata = models.JSONField()
     written_at = models.DateTimeField()
+
+
+class IdempotencyRecord(TenantModel):
+    key_hash = models.TextField()
+    request_hash = models.TextField()
+    subject = Link(Subject, null=True)
+    status = models.PositiveSmallIntegerField(default=0)
+    # Emptied when text that it may quote is deleted.
+    sealed_response = models.TextField(default="")
+    quotes_text = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key_hash"], name="one_response_per_key")]
+        indexes = [models.Index(fields=["tenant", "created_at"], name="idempotency_by_age")]

@@ -5,7 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
-from memory.content import Subject
+from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
 
 

@@ -1,7 +1,8 @@
 from django.db import models
 from pgvector.django import HalfVectorField
 
-from memory.content import Memory, Message, Subject
+from memory.models.content import Memory, Message
+from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
 
 

@@ -11,10 +11,11 @@ from uuid import UUID
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
-from memory.models import AuditEvent, Subject
+from memory.privacy.models import AuditEvent
 from memory.privacy.scrubbing import Finding
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import unseal
+from memory.tenancy.models import Subject
 
 
 class Action(StrEnum):

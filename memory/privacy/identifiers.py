@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from memory.models import Identifier, Subject
+from memory.privacy.models import Identifier
 from memory.privacy.scrubbing import list_index_keys, list_lookup_keys
 from memory.tenancy.datakey import keyed_hash
+from memory.tenancy.models import Subject
 
 
 def _hash_keys(tenant_id: UUID, keys: Iterable[str]) -> list[str]:

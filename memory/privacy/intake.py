@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from memory.models import AuditEvent, Subject, Tenant
 from memory.privacy.audit import build_anonymization
 from memory.privacy.identifiers import index_identifiers
+from memory.privacy.models import AuditEvent
 from memory.privacy.policies import read_policy
 from memory.privacy.scrubbing import REQUIRED_TYPES, Finding, Scrubbed, ScrubbedJson, scrub_json, scrub_text
 from memory.tenancy.actors import Actor
+from memory.tenancy.models import Subject, Tenant
 
 
 def scrub_for(tenant: Tenant, text: str) -> Scrubbed:

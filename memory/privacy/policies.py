@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-from memory.models import Tenant
 from memory.privacy.scrubbing import DEFAULT_POLICY, ScrubPolicy
 from memory.tenancy.datakey import seal, unseal
+from memory.tenancy.models import Tenant
 
 POLICY_FIELDS = ("disabled_types", "enabled_types", "deny_terms", "allow_terms")
 

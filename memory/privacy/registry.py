@@ -15,7 +15,7 @@ from uuid import UUID
 from django.apps import apps
 from django.db.models import Q, QuerySet
 
-from memory.models import Subject
+from memory.tenancy.models import Subject
 from memory.tenancy.tables import TenantModel
 
 

@@ -7,8 +7,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from memory.lib.text import clean_text, replace_half_characters
 from memory.providers.chat import read_token_counts
-from memory.text import clean_text, replace_half_characters
 
 Json = dict[str, Any]
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from django.conf import settings
 
-from memory.errors import ProviderFailed
+from memory.lib.errors import ProviderFailed
 from memory.providers.answers import Answer, Json
 from memory.providers.chat import provider_errors
 from memory.providers.services import Service

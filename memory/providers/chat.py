@@ -13,11 +13,11 @@ from uuid import UUID
 from django.conf import settings
 from django.utils.http import parse_http_date_safe
 
-from memory.errors import ProviderFailed, ProviderTimedOut
+from memory.lib.errors import ProviderFailed, ProviderTimedOut
+from memory.lib.text import clean_text
 from memory.models import Provider, TokenUse
 from memory.providers.services import Service, read_environment_service
 from memory.providers.usage import count_call
-from memory.text import clean_text
 
 if TYPE_CHECKING:
     from openai import APIStatusError, OpenAI

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from memory.errors import ProviderFailed
+from memory.lib.errors import ProviderFailed
 from memory.providers.chat import ProviderBusy as ProviderBusy
 from memory.providers.chat import get_client, provider_errors
 from memory.providers.services import read_environment_service, require_default_service

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django.db import IntegrityError, connection, transaction
 
-from memory.errors import Conflict, Invalid, found
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Provider
 from memory.providers.services import seal_key
 

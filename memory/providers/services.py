@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 
-from memory.errors import ProviderFailed
+from memory.lib.errors import ProviderFailed
 from memory.models import Provider
 from memory.tenancy.datakey import seal, unseal
 

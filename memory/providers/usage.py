@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from memory.errors import Invalid, TooMany
+from memory.lib.errors import Invalid, TooMany
 from memory.models import Tenant, TokenUse
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope

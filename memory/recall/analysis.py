@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from memory.recall.words import IRREGULAR_FORMS, STOP_WORDS
+from memory.recall.word_lists import IRREGULAR_FORMS, STOP_WORDS
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"

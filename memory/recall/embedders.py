@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from memory.recall.encoder import MODEL_FILE, TOKENIZER_FILE, Embedder, EmbedderError
-from memory.recall.folders import LOCAL, find_local_model
-from memory.recall.hosted import HOSTED, HostedEmbedder, get_hosted_embedder
+from memory.recall.hosted_embedder import HOSTED, HostedEmbedder, get_hosted_embedder
+from memory.recall.model_folders import LOCAL, find_local_model
 
 logger = logging.getLogger("shirube.recall")
 
@@ -99,7 +99,7 @@ def _download(spec: ModelSpec, scratch: Path, *, progress: bool) -> Path:
     if spec.onnx_file:
         download(spec.onnx_file).rename(ready / MODEL_FILE)
     else:
-        from memory.recall.conversion import convert_bert
+        from memory.recall.onnx_conversion import convert_bert
 
         convert_bert(weights=download("model.safetensors"), config=download("config.json"), target=ready / MODEL_FILE)
     return ready

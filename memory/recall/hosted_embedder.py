@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from django.conf import settings
 
-from memory.errors import ProviderFailed, ProviderTimedOut
+from memory.lib.errors import ProviderFailed, ProviderTimedOut
 from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
 from memory.recall.encoder import EmbedderError
 

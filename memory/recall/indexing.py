@@ -5,16 +5,16 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from memory.courtesy import giving_way
 from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit, JobError, Stage
+from memory.lib.courtesy import giving_way
+from memory.lib.prepared_sql import insert_rows
 from memory.models import Memory, Message, Passage, Subject, Tenant
 from memory.recall.embedders import load_embedder
 from memory.recall.encoder import EmbedderError
 from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces
 from memory.recall.reembedding import EMBED, OUTAGE, continue_change
 from memory.recall.vectors import Vectors, hold_models, holding, store_vectors, tidy_slots
-from memory.statements import insert_rows
 from memory.tenancy.scope import tenant_scope
 
 DEFAULT_MODEL = "english"

@@ -58,7 +58,7 @@ class LocalModel:
         """Make `onnx_file` unless it is there. It appears whole or not at all."""
         if self.onnx_file.is_file():
             return
-        from memory.recall.conversion import convert_bert
+        from memory.recall.onnx_conversion import convert_bert
 
         try:
             self.onnx_file.parent.mkdir(parents=True, exist_ok=True)

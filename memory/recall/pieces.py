@@ -11,7 +11,7 @@ import numpy as np
 
 from memory.recall.analysis import fold, keywords, split_words
 from memory.recall.dates import find_periods
-from memory.recall.words import FIRST_PERSON, NUMBER_WORDS, STOP_WORDS, TIME_WORDS
+from memory.recall.word_lists import FIRST_PERSON, NUMBER_WORDS, STOP_WORDS, TIME_WORDS
 
 # About 150 tokens: the models were trained on short texts, and blur longer ones.
 PIECE_CHARACTERS = 600

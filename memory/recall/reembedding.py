@@ -15,14 +15,13 @@ from uuid import UUID
 from django.db.models import Count, F, Func, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from memory.jobs.models import PENDING, Job
-from memory.jobs.progress import revive_jobs
 from memory.jobs.queue import enqueue
-from memory.models import Passage, Tenant
+from memory.jobs.status import revive_jobs
+from memory.models import PENDING, Job, Passage, Tenant
 from memory.recall.embedders import EmbedderError, display_name, load_embedder
 from memory.recall.vectors import holding
-from memory.subjects import lock_subject, shared_scope
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import lock_subject, shared_scope
 
 EMBED = "embed"
 # Starts the error of a job that failed through no fault of its own.

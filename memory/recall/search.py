@@ -21,9 +21,9 @@ from memory.recall.ranking import Ranked, choose_rows, credit_accesses, rank
 from memory.recall.signals import Evidence
 from memory.recall.sources import NO_FILTERS, Filters, find_passing, read_sources
 from memory.recall.topics import embed_topic
-from memory.subjects import hash_user_id, readable_subjects
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import hash_user_id, readable_subjects
 
 logger = logging.getLogger("shirube.recall")
 

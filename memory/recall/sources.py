@@ -9,9 +9,8 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.content import UNEXPIRED_SQL, unexpired
-from memory.models import Memory, Message, Session, Subject
-from memory.statements import Columns, fetch
+from memory.lib.prepared_sql import Columns, fetch
+from memory.models import UNEXPIRED_SQL, Memory, Message, Session, Subject, unexpired
 
 KINDS = ("memory", "message")
 

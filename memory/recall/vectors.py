@@ -13,9 +13,9 @@ import numpy as np
 from django.db.models import F, Q, QuerySet
 from pgvector import HalfVector
 
+from memory.lib.prepared_sql import Columns, Packed, execute_each, fetch
 from memory.models import Passage, Subject, Tenant
-from memory.statements import Columns, Packed, execute_each, fetch
-from memory.subjects import advance_revision
+from memory.tenancy.subjects import advance_revision
 
 _MODELS = Columns(Tenant, "tenant", "id", "embedding_model", "next_embedding_model")
 

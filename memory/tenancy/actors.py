@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from memory.errors import Forbidden
+from memory.lib.errors import Forbidden
 from memory.tenancy.models import Tenant
 
 ALL_SCOPES = ("read", "write", "share", "erase", "admin")

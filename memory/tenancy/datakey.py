@@ -14,14 +14,9 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-
-from memory.tenancy.models import Installation
 
 VERSION = "v1"
 NONCE_BYTES = 12
-# Stands in for the fingerprint from when a backup is loaded until its erasures have been replayed.
-UNFINISHED = "unfinished restore"
 
 
 @lru_cache(maxsize=32)
@@ -29,41 +24,21 @@ def _derive(data_key: str, use: str) -> bytes:
     return HKDF(SHA256(), length=32, salt=None, info=f"shirube/{VERSION}/{use}".encode()).derive(data_key.encode())
 
 
-def _key(use: str) -> bytes:
+def derive_key(use: str) -> bytes:
     return _derive(settings.SHIRUBE_DATA_KEY, use)
 
 
 def keyed_hash(tenant_id: UUID, purpose: str, value: str) -> str:
     message = tenant_id.bytes + value.encode(errors="surrogatepass")
-    return f"{VERSION}:{hmac.digest(_key(f'hash/{purpose}'), message, 'sha256').hex()}"
+    return f"{VERSION}:{hmac.digest(derive_key(f'hash/{purpose}'), message, 'sha256').hex()}"
 
 
 def seal(tenant_id: UUID, purpose: str, value: str) -> str:
     nonce = os.urandom(NONCE_BYTES)
-    sealed = AESGCM(_key(f"seal/{purpose}")).encrypt(nonce, value.encode(), tenant_id.bytes)
+    sealed = AESGCM(derive_key(f"seal/{purpose}")).encrypt(nonce, value.encode(), tenant_id.bytes)
     return f"{VERSION}:{base64.b64encode(nonce + sealed).decode()}"
 
 
 def unseal(tenant_id: UUID, purpose: str, stored: str) -> str:
     raw = base64.b64decode(stored.removeprefix(f"{VERSION}:"))
-    return AESGCM(_key(f"seal/{purpose}")).decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], tenant_id.bytes).decode()
-
-
-def compute_fingerprint() -> str:
-    return f"{VERSION}:{_key('fingerprint').hex()}"
-
-
-def check_data_key() -> None:
-    """Record the key's fingerprint in a new database, and refuse any other key from then on."""
-    fingerprint = compute_fingerprint()
-    installation, _ = Installation.objects.get_or_create(defaults={"data_key_fingerprint": fingerprint})
-    if installation.data_key_fingerprint == UNFINISHED:
-        raise ImproperlyConfigured(
-            "A restore did not finish, so this database may hold people who were erased. "
-            "Run `shirube restore FILE` again."
-        )
-    if installation.data_key_fingerprint != fingerprint:
-        raise ImproperlyConfigured(
-            "This database was written with another data key: set SHIRUBE_DATA_KEY to the key it was set up with "
-            "(secrets/SHIRUBE_DATA_KEY in the data directory of its first start)."
-        )
+    return AESGCM(derive_key(f"seal/{purpose}")).decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], tenant_id.bytes).decode()

@@ -1,11 +1,10 @@
 import uuid
-from typing import ClassVar, Self
 
-from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from memory.tenancy.datakey import unseal
 from memory.tenancy.tables import TenantModel
 
 MIN_AUDIT_DAYS = 30
@@ -63,44 +62,35 @@ class Tenant(models.Model):
         return self.next_embedding_model or self.embedding_model
 
 
-class Member(TenantModel):
-    class Role(models.TextChoices):
-        OWNER = "owner"
-        OPERATOR = "operator"
-        COMPLIANCE = "compliance"
-        VIEWER = "viewer"
+class Subject(TenantModel):
+    """A person whom an agent talks to.
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
-    role = models.CharField(max_length=10, choices=Role)
+    The shared scope is the subject whose id is the tenant's, so that it needs no tables or code paths of its own. A
+    subject's row is also its lock: see `memory.tenancy.subjects`.
+    """
+
+    id_hash = models.TextField(null=True)
+    sealed_id = models.TextField(default="")
+    sealed_audit_secret = models.TextField()
+    # Subjects that were merged into this one: the ids in their audit rows, and what erasure must leave tombstones for.
+    former_ids = ArrayField(models.UUIDField(), default=list)
+    former_id_hashes = ArrayField(models.TextField(), default=list)
+    # Rises with every change to what can be recalled, so that a process can tell whether its index is current.
+    revision = models.BigIntegerField(default=0)
+    # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
+    purged_revision = models.BigIntegerField(default=0)
+    held_since = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
-
-    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
+    last_active_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="one_role_per_tenant")]
+        constraints = [models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id")]
+        indexes = [models.Index(fields=["tenant", "created_at"], name="subject_by_age")]
 
+    @property
+    def is_shared(self) -> bool:
+        return self.id == self.tenant_id
 
-class ApiKey(TenantModel):
-    name = models.CharField(max_length=100)
-    prefix = models.CharField(max_length=12)
-    secret_hash = models.TextField(unique=True)
-    scopes = ArrayField(models.TextField())
-    # The one subject that the key acts for, if it is bound to one. It is erased with them.
-    subject = models.UUIDField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    expires_at = models.DateTimeField(null=True)
-    revoked_at = models.DateTimeField(null=True)
-
-    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
-
-
-class RateBucket(models.Model):
-    """A key's token bucket: see memory.tenancy.rates. The table is unlogged, so a crash refills every bucket."""
-
-    caller = models.TextField(primary_key=True)
-    tokens = models.FloatField()
-    # In seconds since 1970, by the database's clock.
-    counted_at = models.FloatField()
-    # By process: how many tokens it may still hold, and when that stops mattering.
-    loans = models.JSONField()
-    last_drawn = models.IntegerField()
+    @property
+    def user_id(self) -> str | None:
+        return unseal(self.tenant_id, "user_id", self.sealed_id) if self.sealed_id else None

@@ -14,7 +14,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from memory.statements import fetch
+from memory.lib.prepared_sql import fetch
 
 TENANT_SETTING = "shirube.tenant"
 

@@ -7,18 +7,14 @@ Invariants:
 """
 
 import secrets
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
 
-from memory.errors import Invalid
-from memory.models import Subject
-from memory.privacy.identifiers import index_identifiers
-from memory.statements import Columns, fetch, update_rows
-from memory.tenancy.actors import Actor
+from memory.lib.prepared_sql import Columns, fetch, update_rows
 from memory.tenancy.datakey import keyed_hash, seal
+from memory.tenancy.models import Subject
 from memory.tenancy.scope import current_tenant_id
 
 _SUBJECT = Columns(Subject, "subject")
@@ -72,22 +68,6 @@ def lock_shared_scope() -> Subject:
     return _find("id = %(tenant)s", lock=True)[0]
 
 
-def lock_or_create_subject(user_id: str) -> Subject:
-    tenant_id = current_tenant_id()
-    while (subject := find_subject(user_id, lock=True)) is None:
-        draft = Subject(
-            id_hash=hash_user_id(tenant_id, user_id),
-            sealed_id=seal(tenant_id, "user_id", user_id),
-            sealed_audit_secret=new_audit_secret(tenant_id),
-        )
-        # Two first writes can race. The loser's insert does nothing, and it then locks the winner's row.
-        Subject.objects.bulk_create([draft], ignore_conflicts=True)
-        if created := lock_subject(draft.id):
-            index_identifiers(created, [user_id], registered=True)
-            return created
-    return subject
-
-
 def advance_revision(subject: Subject, *, by: int = 1, purge: bool = False, active: bool = False) -> None:
     """Tell every process that this locked subject has changed. `purge`: something was removed or rewritten."""
     subject.revision += by
@@ -96,25 +76,3 @@ def advance_revision(subject: Subject, *, by: int = 1, purge: bool = False, acti
     if active:
         subject.last_active_at = timezone.now()
     update_rows([subject], ["revision", "purged_revision", "last_active_at"])
-
-
-@dataclass(frozen=True)
-class Destination:
-    """Where a write goes, and for the shared scope, who contributed it. Both are locked."""
-
-    subject: Subject
-    contributor: Subject | None = None
-
-    @property
-    def author(self) -> Subject:
-        return self.contributor or self.subject
-
-
-def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Destination:
-    if shared:
-        actor.require("share")
-        contributor = None if user_id is None else lock_or_create_subject(user_id)
-        return Destination(lock_shared_scope(), contributor)
-    if user_id is None:
-        raise Invalid.field("user_id", 'This field is required, unless scope is "shared".')
-    return Destination(lock_or_create_subject(user_id))

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from memory.lib.text import clean_text
 from memory.models import TokenUse
 from memory.providers.answers import Answer, Json, read_call
 from memory.providers.chat import read_token_counts
 from memory.providers.services import Service
 from memory.providers.usage import count_call
 from memory.tenancy.actors import Actor
-from memory.text import clean_text
-from shirube_site.agents.fitting import Context
 from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.records import lock_run_subject
 from shirube_site.agents.tools import ToolResult
+from shirube_site.context.fitting import Context
 
 RECALL_ONLY = "recall-only"
 BETWEEN_ROUNDS = "\n\n"

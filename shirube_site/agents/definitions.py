@@ -4,13 +4,13 @@ from typing import Any
 
 from django.db import IntegrityError
 
-from memory.errors import Conflict, Invalid, found
+from memory.lib.errors import Conflict, Invalid, found
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, scrub_for, take_in
 from memory.providers.named import list_provider_names
-from memory.subjects import shared_scope
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import shared_scope
 from shirube_site.agents.models import Agent
 
 

@@ -10,18 +10,18 @@ from functools import partial
 from typing import Protocol, TypeVar
 from uuid import UUID, uuid4
 
-from memory.errors import ProviderFailed, ProviderTimedOut, TooMany
-from memory.privacy.idempotency import IdempotencyKey, Outcome
+from memory.content.idempotency import IdempotencyKey, Outcome
+from memory.lib.errors import ProviderFailed, ProviderTimedOut, TooMany
 from memory.providers.answers import Answer, Json, make_sendable, read_call
-from memory.providers.live import call_model
+from memory.providers.async_chat import call_model
 from memory.providers.services import Service
 from memory.providers.usage import check_token_quota
-from shirube_site.agents.exchange import BETWEEN_ROUNDS, RECALL_ONLY, Exchange
-from shirube_site.agents.layout import NOTICE
+from shirube_site.agents.active_run import BETWEEN_ROUNDS, RECALL_ONLY, Exchange
 from shirube_site.agents.records import longest_run_seconds
 from shirube_site.agents.runs import abandon_run
 from shirube_site.agents.toolbox import DEFINITIONS, parse_arguments, use_tools
-from shirube_site.runtime.threads import run_in_thread
+from shirube_site.context.layout import NOTICE
+from shirube_site.web.thread_pool import run_in_thread
 
 T = TypeVar("T")
 

@@ -17,16 +17,16 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
-from memory.content import unexpired
-from memory.errors import Conflict, found
+from memory.content.content_json import iso
+from memory.content.destinations import lock_or_create_subject
+from memory.content.guards import find_erasure_time
+from memory.content.idempotency import register_quote_holder
 from memory.jobs.stages import register_chore
-from memory.models import Subject, Tenant
-from memory.privacy.erasure import find_erasure_time
-from memory.privacy.idempotency import register_quote_holder
+from memory.lib.errors import Conflict, found
+from memory.models import Subject, Tenant, unexpired
 from memory.privacy.registry import Store, register_store
-from memory.shapes import iso
-from memory.subjects import find_subject, lock_or_create_subject, lock_subject
 from memory.tenancy.scope import current_tenant_id, tenant_scope
+from memory.tenancy.subjects import find_subject, lock_subject
 from shirube_site.agents.models import Run
 
 TEXT_FIELDS = ("prompt", "context", "output", "tools")

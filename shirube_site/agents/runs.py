@@ -8,27 +8,27 @@ from uuid import UUID
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from memory.errors import ProviderFailed, ShirubeError
+from memory.content.messages import NewMessage, StoredMessages, store_messages
+from memory.content.retention import default_expiry
+from memory.content.sessions import find_client_session, read_short_term
 from memory.jobs.backlog import check_backlog, exempt_from_quota
-from memory.messages import NewMessage, StoredMessages, store_messages
+from memory.lib.errors import ProviderFailed, ShirubeError
+from memory.lib.limits import MAX_TEXT_CHARS
+from memory.lib.text import clean_text
 from memory.models import Memory, Message
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.privacy.scrubbing import ScrubError
-from memory.providers.live import load_client
+from memory.providers.async_chat import load_client
 from memory.providers.services import find_service
 from memory.providers.usage import check_token_quota
-from memory.retention import default_expiry
-from memory.sessions import find_client_session, read_short_term
 from memory.tenancy.actors import Actor
-from memory.tenancy.limits import MAX_TEXT_CHARS
 from memory.tenancy.scope import tenant_scope
-from memory.text import clean_text
-from shirube_site.agents.context import build_context
+from shirube_site.agents.active_run import RECALL_ONLY, Exchange
 from shirube_site.agents.definitions import find_agent
-from shirube_site.agents.exchange import RECALL_ONLY, Exchange
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import SubjectErased, lock_run_subject, start_record
 from shirube_site.agents.tools import ToolResult, quote_context
+from shirube_site.context.builder import build_context
 
 CANCELLATIONS = {
     "client_left": "The client left, or the server was stopped, before the answer was complete.",

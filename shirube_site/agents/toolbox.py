@@ -8,14 +8,14 @@ from rest_framework import serializers as s
 
 from memory.api.errors import summarise
 from memory.api.fields import Input, Metadata, Text
-from memory.errors import Invalid, TooMany
+from memory.lib.errors import Invalid, TooMany
 from memory.models import Memory
 from memory.privacy.scrubbing import ScrubError
 from memory.providers.answers import Json, read_call
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents import tools
-from shirube_site.agents.exchange import Exchange
-from shirube_site.agents.layout import NOTICE
+from shirube_site.agents.active_run import Exchange
+from shirube_site.context.layout import NOTICE
 
 MAX_CALLS_PER_ROUND = 8
 

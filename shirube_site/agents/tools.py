@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from graphapp import reading
-from graphapp.facts import check_type
+from graphapp.derive.tenant_types import load_vocabulary
+from graphapp.edit.facts import check_type
 from graphapp.models import Node
-from graphapp.vocabulary import load_vocabulary
-from memory import memories
+from graphapp.query import subgraphs
+from memory.content import memories
 from memory.models import Memory
-from memory.subjects import readable_subjects
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from shirube_site.agents.context import DEFAULT_TOKENS, PARTS, build_context
-from shirube_site.agents.fitting import Context
+from memory.tenancy.subjects import readable_subjects
+from shirube_site.context.builder import DEFAULT_TOKENS, PARTS, build_context
+from shirube_site.context.fitting import Context
 
 MAX_FACTS = 50
 
@@ -71,11 +71,11 @@ def query_graph(
         if type:
             check_type(type, load_vocabulary().edge_types, "type")
         subjects = readable_subjects(user_id)
-        graph = reading.query_graph(subjects, source=source, type=type, target=target, depth=depth, limit=MAX_FACTS)
+        graph = subgraphs.query_graph(subjects, source=source, type=type, target=target, depth=depth, limit=MAX_FACTS)
     own = {subject.id for subject in subjects}
 
     def describe(node: Node) -> dict[str, str]:
-        return {"type": node.type, "name": reading.OWN_NODE if node.person_id in own else node.name}
+        return {"type": node.type, "name": subgraphs.OWN_NODE if node.person_id in own else node.name}
 
     facts = [
         {"from": describe(edge.from_node), "type": edge.type, "to": describe(edge.to_node)} for edge in graph.edges

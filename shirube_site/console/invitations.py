@@ -17,13 +17,13 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, models
 from django.utils import timezone
 
-from memory.errors import Conflict, NotFound, found
+from memory.accounts.members import admit_member, check_role, member_actor
+from memory.lib.errors import Conflict, NotFound, found
 from memory.models import Member
 from memory.privacy.audit import Action, record
 from memory.privacy.fields import ScrubbedTextField
 from memory.privacy.intake import scrub_for
 from memory.tenancy.actors import Actor
-from memory.tenancy.members import admit_member, check_role, member_actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.tables import TenantModel
 

@@ -20,11 +20,11 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.exceptions import ValidationError
 
+from memory.accounts.members import member_actor
 from memory.api.errors import summarise
-from memory.errors import Invalid, NotFound, ShirubeError
+from memory.lib.errors import Invalid, NotFound, ShirubeError
 from memory.privacy.scrubbing import ScrubError
 from memory.tenancy.actors import Actor
-from memory.tenancy.members import member_actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right, find_membership
 

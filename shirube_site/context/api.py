@@ -4,12 +4,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.api.outputs import FactOut
-from graphapp.shapes import describe_fact
+from graphapp.query.graph_json import describe_fact
 from memory.api.base import ApiView
 from memory.api.fields import Id, Scoped, Text
 from memory.api.outputs import HitOut, Output, warnings_field
-from memory.shapes import describe_hit
-from shirube_site.agents.context import DEFAULT_TOKENS, PARTS, build_context
+from memory.content.content_json import describe_hit
+from shirube_site.context.builder import DEFAULT_TOKENS, PARTS, build_context
 
 
 class ContextIn(Scoped):

@@ -3,18 +3,17 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from graphapp.context import find_facts, find_profile_facts
-from graphapp.lookups import survey_graph
-from graphapp.questions import Question, read_question
-from memory.content import unexpired
-from memory.models import Memory, Message, Subject
+from graphapp.query.context_facts import find_facts, find_profile_facts
+from graphapp.query.context_sql import survey_graph
+from graphapp.query.questions import Question, read_question
+from memory.content.sessions import find_client_session, read_short_term
+from memory.models import Memory, Message, Subject, unexpired
 from memory.privacy.intake import scrub_for
-from memory.recall.accesses import count_accesses
+from memory.recall.access_counts import count_accesses
 from memory.recall.search import Hit, look_up
 from memory.recall.sources import Filters
-from memory.sessions import find_client_session, read_short_term
 from memory.tenancy.actors import Actor
-from shirube_site.agents.fitting import SHORTEST_LINE_TOKENS, Context, fit_context
+from shirube_site.context.fitting import SHORTEST_LINE_TOKENS, Context, fit_context
 
 PARTS = ("graph", "memories", "messages")
 DEFAULT_TOKENS = 1000

@@ -8,11 +8,11 @@ from uuid import UUID
 
 from django.utils.functional import cached_property
 
-from graphapp.context import RankedFact
+from graphapp.query.context_facts import RankedFact
 from memory.models import Memory
 from memory.recall.analysis import fold
 from memory.recall.search import Hit
-from shirube_site.agents import layout
+from shirube_site.context import layout
 
 # The graph and the session go first, but up to these shares only. They get more if the rest leaves room.
 GRAPH_SHARE = 0.35

@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from operator import itemgetter
 
-from graphapp.context import RankedFact
+from graphapp.extraction.vocabulary import EDGE_TYPES
 from graphapp.models import Node
-from graphapp.vocabulary import EDGE_TYPES
+from graphapp.query.context_facts import RankedFact
 from memory.models import Memory, Message
 from memory.recall.search import Hit
 

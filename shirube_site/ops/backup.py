@@ -12,14 +12,14 @@ from django.conf import settings
 from django.db import connections
 from psycopg.conninfo import make_conninfo
 
+from memory.compliance.ledger import append_missing, check_writable, describe_tombstones, sync_directory
 from memory.models import Tenant, Tombstone
 from memory.privacy.audit import Action, record
-from memory.privacy.ledger import append_missing, check_writable, describe_tombstones, sync_directory
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
-from shirube_site.environment import data_dir, load_env
+from shirube_site.ops.dumps import CHECKSUM_COMMENT
 from shirube_site.runtime.database import can_prepare_database
-from shirube_site.runtime.dumps import CHECKSUM_COMMENT
+from shirube_site.runtime.environment import data_dir, load_env
 from shirube_site.runtime.errors import StartupError, first_line
 from shirube_site.runtime.postgres import postgres_binary
 

@@ -8,8 +8,8 @@ import time
 
 import psycopg
 
-from shirube_site.environment import uses_embedded_database
-from shirube_site.runtime.backup import connect_as_admin, require_admin, safety_copy_dir
+from shirube_site.ops.backup import connect_as_admin, require_admin, safety_copy_dir
+from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import StartupError, first_line
 
 PATIENCE_SECONDS = 30

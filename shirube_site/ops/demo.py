@@ -7,12 +7,12 @@ import yaml
 from django.db import transaction
 from django.utils import timezone
 
-from memory.memories import save_memory
-from memory.messages import NewMessage, store_messages
+from memory.accounts.keys import create_key
+from memory.accounts.tenants import create_tenant
+from memory.content.memories import save_memory
+from memory.content.messages import NewMessage, store_messages
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
-from memory.tenancy.keys import create_key
-from memory.tenancy.tenants import create_tenant
 from shirube_site.agents.definitions import create_agent
 
 DEMO_TENANT = "demo"

@@ -21,17 +21,17 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from psycopg import sql
 
-from memory.errors import ShirubeError
+from memory.compliance.ledger import read_ledger
+from memory.compliance.replay import Replayed, replay_ledger
 from memory.jobs.cluster import forget_heartbeats
+from memory.lib.errors import ShirubeError
 from memory.models import Installation, Tenant
 from memory.privacy.audit import Action
-from memory.privacy.ledger import read_ledger
-from memory.privacy.replay import Replayed, replay_ledger
-from memory.tenancy.datakey import UNFINISHED, compute_fingerprint
-from shirube_site.environment import data_dir, open_data_file, uses_embedded_database
-from shirube_site.runtime import backup
+from memory.tenancy.fingerprint import UNFINISHED, compute_fingerprint
+from shirube_site.ops import backup
+from shirube_site.ops.dumps import Contents, inspect_dump, load_dump
 from shirube_site.runtime.database import PREPARE_LOCK, prepare_database
-from shirube_site.runtime.dumps import Contents, inspect_dump, load_dump
+from shirube_site.runtime.environment import data_dir, open_data_file, uses_embedded_database
 from shirube_site.runtime.errors import StartupError, first_line
 from shirube_site.runtime.postgres import EmbeddedPostgres, embedded_postgres
 

@@ -15,18 +15,18 @@ import httpx
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 
-from memory.jobs.progress import flush_jobs
+from memory.accounts.keys import create_key
+from memory.accounts.members import add_member
+from memory.accounts.tenants import create_tenant
+from memory.jobs.status import flush_jobs
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
-from memory.tenancy.keys import create_key
-from memory.tenancy.members import add_member
-from memory.tenancy.tenants import create_tenant
-from shirube_site.environment import data_dir
+from shirube_site.ops.demo import DEMO_TENANT, load_demo
 from shirube_site.runtime.database import PREPARE_LOCK
-from shirube_site.runtime.demo import DEMO_TENANT, load_demo
+from shirube_site.runtime.environment import data_dir
 from shirube_site.runtime.errors import first_line
 from shirube_site.runtime.supervisor import STOP_SIGNALS
-from shirube_site.runtime.web import WILDCARD_HINT, Listener
+from shirube_site.web.server import WILDCARD_HINT, Listener
 
 ADMINISTRATOR = "admin"
 FIRST_TENANT = "default"

@@ -7,8 +7,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.db import connections
 
-from shirube_site.environment import uses_embedded_database
 from shirube_site.runtime.database import check_database, prepare_database
+from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.postgres import embedded_postgres
 
 

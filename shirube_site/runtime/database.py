@@ -17,8 +17,8 @@ from django.db.migrations.executor import MigrationExecutor
 from psycopg import sql
 
 from memory.jobs.cluster import install_schedules
-from memory.tenancy.datakey import check_data_key
-from shirube_site.environment import uses_embedded_database
+from memory.tenancy.fingerprint import check_data_key
+from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import StartupError, first_line
 
 PREPARE_LOCK = int.from_bytes(b"shirube")

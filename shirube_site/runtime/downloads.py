@@ -5,9 +5,9 @@ import multiprocessing
 import signal
 import sys
 
+from memory.accounts.tenants import embedding_models_in_use
 from memory.recall.embedders import MODELS, EmbedderError, fetch_model, model_folder
 from memory.recall.encoder import share_tokenizer
-from memory.tenancy.tenants import embedding_models_in_use
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import fork_child, stop_children
 

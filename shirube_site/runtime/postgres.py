@@ -20,7 +20,7 @@ from typing import IO
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
-from shirube_site import environment
+from shirube_site.runtime import environment
 from shirube_site.runtime.errors import StartupError, first_line
 from shirube_site.runtime.postgres_programs import hand_over, postgres_binary, spawn_program
 

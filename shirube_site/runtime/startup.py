@@ -9,10 +9,10 @@ from functools import partial
 from django.conf import settings
 
 from memory.jobs.cluster import run_cluster
-from memory.redis_link import get_redis
-from shirube_site.environment import uses_embedded_database
+from memory.jobs.redis_link import get_redis
 from shirube_site.runtime.database import check_database, prepare_database
 from shirube_site.runtime.downloads import fetch_models, share_tokenizers
+from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.postgres import EmbeddedPostgres, hold_server_open
 from shirube_site.runtime.processes import end_descendants_with_parents
 from shirube_site.runtime.supervisor import STOP_SIGNALS

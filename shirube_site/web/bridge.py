@@ -8,8 +8,8 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 from a2wsgi.wsgi import build_environ
 
-from shirube_site.runtime.shortcut import API_PREFIXES
-from shirube_site.runtime.threads import POOL
+from shirube_site.web.shortcut import API_PREFIXES
+from shirube_site.web.thread_pool import POOL
 
 
 class Bridge:

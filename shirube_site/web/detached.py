@@ -15,9 +15,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from memory.api.errors import request_id
-from memory.log_fields import logging_with
-from memory.providers.live import close_connections
-from shirube_site.runtime.logs import HandedOver
+from memory.lib.log_fields import logging_with
+from memory.providers.async_chat import close_connections
+from shirube_site.web.request_log import HandedOver
 
 logger = logging.getLogger("shirube.runs")
 

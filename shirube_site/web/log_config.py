@@ -19,7 +19,7 @@ from typing import Any
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from memory.log_fields import LOG_FIELDS
+from memory.lib.log_fields import LOG_FIELDS
 
 LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 FORMATS = ("json", "text")

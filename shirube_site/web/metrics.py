@@ -28,11 +28,10 @@ from prometheus_client.registry import Collector
 from memory.api.errors import error_response
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
-from memory.jobs.models import PENDING, StageStats
 from memory.jobs.stages import STAGES
-from memory.models import Job, PrivacyRequest, Tenant, TokenUse
+from memory.models import PENDING, Job, PrivacyRequest, StageStats, Tenant, TokenUse
 from memory.tenancy.scope import tenant_scope
-from shirube_site.runtime.logs import REQUEST_METRICS
+from shirube_site.web.request_log import REQUEST_METRICS
 
 logger = logging.getLogger("shirube.metrics")
 

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics
 
 from memory.api.errors import request_id
-from memory.log_fields import LOG_FIELDS
+from memory.lib.log_fields import LOG_FIELDS
 
 logger = logging.getLogger("shirube.requests")
 

@@ -15,9 +15,9 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from shirube_site.runtime.errors import StartupError
-from shirube_site.runtime.protocol import BoundedHttpProtocol
-from shirube_site.runtime.shares import ThreadShares
 from shirube_site.runtime.supervisor import GRACE_SECONDS
+from shirube_site.web.header_limit import BoundedHttpProtocol
+from shirube_site.web.tenant_shares import ThreadShares
 
 # How long a thread waits for a busy one to let go of the interpreter. Much less, and many clients slow each other.
 SWITCH_SECONDS = 0.002

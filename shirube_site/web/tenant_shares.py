@@ -15,8 +15,8 @@ from uuid import UUID
 
 from django.db import Error as DatabaseError
 
-from memory.tenancy.keys import authenticate_key
-from shirube_site.runtime.threads import THREADS, run_in_thread
+from memory.accounts.keys import authenticate_key
+from shirube_site.web.thread_pool import THREADS, run_in_thread
 
 THREADS_PER_TENANT = THREADS * 3 // 4
 KEYS_REMEMBERED = 10_000

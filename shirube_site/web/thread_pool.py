@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.db import close_old_connections
 
-from memory.log_fields import LOG_FIELDS, logging_with
+from memory.lib.log_fields import LOG_FIELDS, logging_with
 
 T = TypeVar("T")
 

@@ -28,8 +28,8 @@ CREATE_ACCOUNTS = """
 import json
 from django.contrib.auth.models import User
 from memory.tenancy.actors import system_actor
-from memory.tenancy.keys import create_key
-from memory.tenancy.tenants import create_tenant
+from memory.accounts.keys import create_key
+from memory.accounts.tenants import create_tenant
 User.objects.create_superuser({administrator!r}, password={password!r})
 print(json.dumps({{name: create_key(actor=system_actor(create_tenant(name=name)), name="rig")[1] for name in {names}}}))
 """

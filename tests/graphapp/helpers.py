@@ -1,6 +1,6 @@
 from memory.jobs.queue import enqueue
 from memory.models import Memory, Message, Subject
-from memory.subjects import lock_subject
+from memory.tenancy.subjects import lock_subject
 from tests.support.api import work
 
 

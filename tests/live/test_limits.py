@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
-from memory.tenancy.limits import MAX_BODY_BYTES
+from memory.lib.limits import MAX_BODY_BYTES
 
 pytestmark = pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="Needs prlimit.")
 

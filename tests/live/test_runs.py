@@ -10,7 +10,7 @@ import openai
 import pytest
 from shirube_client import AsyncShirube, Shirube
 
-from shirube_site.runtime.threads import THREADS
+from shirube_site.web.thread_pool import THREADS
 from tests.live.conftest import connect
 from tests.support.model_server import SILENCE, ModelServer, Reply, chunk, completion
 from tests.support.server import wait_until

@@ -12,9 +12,9 @@ from schemathesis import GenerationMode, checks
 
 from memory.tenancy.actors import ALL_SCOPES
 from tests.live.conftest import connect
+from tests.memory.api.test_routes import EARLIER_STEPS, REQUESTS
 from tests.support.awkward import list_variants, pick
 from tests.support.effort import count_examples
-from tests.tenancy.test_routes import EARLIER_STEPS, REQUESTS
 
 CHECKS = [checks.status_code_conformance, checks.content_type_conformance, checks.response_schema_conformance]
 seeded = settings(

@@ -23,6 +23,6 @@ def redis_server(settings):
 def either_way(request, monkeypatch):
     if request.param == "with Redis":
         # Or a busy machine could make it seem away.
-        monkeypatch.setattr("memory.redis_link.TIMEOUT_SECONDS", 60)
+        monkeypatch.setattr("memory.jobs.redis_link.TIMEOUT_SECONDS", 60)
         return request.getfixturevalue("redis_server")
     return None

@@ -4,12 +4,12 @@ import json
 
 from django.test import Client
 
+from memory.accounts.keys import create_key
+from memory.accounts.tenants import create_tenant
 from memory.jobs.runner import drain
 from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES
 from memory.tenancy.actors import system_actor
-from memory.tenancy.keys import create_key
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.tenants import create_tenant
 
 # Shared, because a new one loads the middleware again, which is slow.
 CLIENT = Client()

@@ -11,7 +11,7 @@ from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import sync_playwright
 
-from memory.tenancy.members import add_member
+from memory.accounts.members import add_member
 
 # The first is Chromium without its windows and menus, which cost more to start than the page under test.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]

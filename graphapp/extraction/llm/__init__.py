@@ -1,4 +1,4 @@
-"""Extraction by a language model. Nothing here calls one, or reads the database: `graphapp.workers.asking` does.
+"""Extraction by a language model. Nothing here calls one, or reads the database: `graphapp.workers.llm_call` does.
 
 prompt      what the model is told, and the schema of its answer
 answer      from the model's text to items of the right shape

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from memory.errors import ProviderFailed
+from memory.lib.errors import ProviderFailed
+from memory.lib.text import clean_text
 from memory.providers.chat import Completion
-from memory.text import clean_text
 
 # Inside a JSON string the quotes would be escaped, so this finds only an answer's own beginning.
 _BEGINNING = re.compile(r'\{\s*"(?:facts|memories)"\s*:')

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.llm.answer import Answer
 from graphapp.extraction.llm.prompt import USER, Question
 from graphapp.extraction.names import TECHNOLOGY, canonical_name, fold, load_technologies, name_key
-from graphapp.vocabulary import PERSON
-from memory.errors import ProviderFailed
-from memory.inference import Inferred
+from graphapp.extraction.vocabulary import PERSON
+from memory.content.inference import Inferred
+from memory.lib.errors import ProviderFailed
 from memory.privacy.scrubbing import PLACEHOLDER, Scrubbed
 
 MAX_NAME_CHARS = 100

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from graphapp.extraction.claims import NAMED, Entity, Turn
+from graphapp.extraction.drafts import NAMED, Entity, Turn
 from graphapp.extraction.local import CONTEXT_TURNS
-from graphapp.vocabulary import Vocabulary
+from graphapp.extraction.vocabulary import Vocabulary
 
 USER = "@user"
 MEMORY_TYPES = ("long_term", "episodic")

@@ -17,7 +17,7 @@ being taken for a name, add it to `vocabulary.yaml`.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from graphapp.extraction.claims import Claim, Turn
+from graphapp.extraction.drafts import Claim, Turn
 from graphapp.extraction.local.dialogue import ParsedTurn, parse_turn, read_claims
 
 CONTEXT_TURNS = 4

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity
+from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity
 from graphapp.extraction.local.focus import Focus
 from graphapp.extraction.local.mentions import (
     ORGANIZATION,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from graphapp.extraction.claims import SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.drafts import SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.local import mood, referents
 from graphapp.extraction.local.answers import find_questions, read_answer
 from graphapp.extraction.local.binding import make_claims

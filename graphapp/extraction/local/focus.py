@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graphapp.extraction.claims import SPEAKER, Claim, Entity
+from graphapp.extraction.drafts import SPEAKER, Claim, Entity
 from graphapp.extraction.local.mentions import (
     OBJECT,
     ORGANIZATION,

@@ -8,7 +8,7 @@ Text is folded so that odd characters hide nothing (`folding`), Presidio runs ou
 - Scrubbing a result again changes nothing, unless a spaCy model is asked for names and places.
 - It opens no socket and needs no Django.
 
-To add a type, name it in `policy`, write a module in `recognizers`, and give it context words in `vocabulary`.
+To add a type, name it in `policy`, write a module in `recognizers`, and give it context words in `cue_words`.
 """
 
 from .identifiers import list_index_keys, list_lookup_keys, normalise_identifier

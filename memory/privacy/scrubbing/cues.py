@@ -8,9 +8,9 @@ import unicodedata
 from enum import IntEnum
 from itertools import pairwise
 
+from .cue_words import CUES, LINKING_WORDS, OWNER_WORDS, PREPOSITIONS, REFERENCE, UNITS
 from .folding import REMOVED
 from .policy import DRIVER_LICENSE, PASSPORT
-from .vocabulary import CUES, LINKING_WORDS, OWNER_WORDS, PREPOSITIONS, REFERENCE, UNITS
 
 WINDOW = 80
 MAX_WORDS_BEFORE = 7
@@ -77,7 +77,7 @@ def weigh_context(text: str, start: int, end: int, entity_type: str) -> Evidence
 
 
 def _split_words(text: str) -> list[str]:
-    """Give the words in the form that the vocabulary has."""
+    """Give the words in the form that `cue_words` has."""
     if not text.isascii():
         text = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
     return " ".join(_WORD.findall(text.replace("WhatsApp", "Whatsapp"))).lower().split()

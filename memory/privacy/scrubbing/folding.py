@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from .cue_words import DIGIT_WORDS
 from .policy import PLACEHOLDER
-from .vocabulary import DIGIT_WORDS
 
 # Stands for a value that is already removed. No value or context reaches across it.
 REMOVED = "\ufffc"

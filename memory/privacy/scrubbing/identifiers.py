@@ -8,12 +8,12 @@ import unicodedata
 
 import phonenumbers
 
+from .cue_words import DIGIT_WORDS
 from .folding import fold_text
 from .recognizers.cpf import CPF_SHAPE, is_valid_cpf
 from .recognizers.email import find_emails, unspell_email
 from .recognizers.phone import BRAZIL_AREA, EXTENSION, MAX_DIGITS, MIN_DIGITS, has_possible_length
 from .recognizers.spans import keep_digits
-from .vocabulary import DIGIT_WORDS
 
 MAX_LENGTH = 1024
 

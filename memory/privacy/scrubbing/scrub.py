@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from memory.text import replace_half_characters
+from memory.lib.text import replace_half_characters
 
 from .budget import Budget
 from .detection import detect_values

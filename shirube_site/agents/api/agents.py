@@ -9,8 +9,8 @@ from memory.api.base import ApiView, respond
 from memory.api.fields import Input, Text
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.privacy.idempotency import Outcome
-from memory.shapes import iso
+from memory.content.content_json import iso
+from memory.content.idempotency import Outcome
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.definitions import change_agent, create_agent, delete_agent, find_agent
 from shirube_site.agents.models import Agent

@@ -14,17 +14,17 @@ from memory.api.fields import Id, Input, Text
 from memory.api.outputs import Output, warnings_field
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.api.schema import describe_events
-from memory.privacy.idempotency import Outcome
+from memory.content.idempotency import Outcome
+from memory.lib.text import clean_text
 from memory.privacy.intake import scrub_for
 from memory.providers.answers import Json
 from memory.tenancy.scope import tenant_scope
-from memory.text import clean_text
-from shirube_site.agents.detached import Events, detach
-from shirube_site.agents.exchange import Exchange
+from shirube_site.agents.active_run import Exchange
 from shirube_site.agents.loop import carry_out, finish_once
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import TEXT_FIELDS, describe_run, find_run, select_runs, summarise_run
 from shirube_site.agents.runs import finish_run, prepare_run
+from shirube_site.web.detached import Events, detach
 
 REPLAYED = {"Idempotent-Replayed": "true"}
 EVENTS = describe_events(

@@ -1,8 +1,7 @@
 from memory.api.base import route
-from shirube_site.agents.api import agents, context, runs
+from shirube_site.agents.api import agents, runs
 
 urlpatterns = [
-    *route("context", context.ContextView),
     *route("agents", agents.AgentsView),
     *route("agents/<str:name>", agents.AgentView),
     *route("agents/<str:name>/runs", runs.RunsView),

@@ -9,15 +9,15 @@ from django.utils.http import urlencode
 from rest_framework import serializers as s
 
 from memory.api.fields import Input
+from memory.content.content_json import iso
 from memory.models import AuditEvent, Subject
 from memory.privacy.audit import Action, record, select_events
 from memory.privacy.scrubbing import ENTITY_TYPES
-from memory.shapes import iso
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import name_actors, paginate, respond_with_csv
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
-from shirube_site.console.tables import name_actors, paginate, respond_with_csv
 
 TYPES = sorted({*ENTITY_TYPES, "DENIED_TERM"})
 CSV_HEADER = ("time", "action", "actor", "subject", "agent_id", "entities_found", "original_hash", "details")

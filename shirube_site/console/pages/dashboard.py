@@ -3,8 +3,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from graphapp.models import Edge
-from memory.content import unexpired
-from memory.models import Memory, Message, PrivacyRequest, Subject
+from memory.models import Memory, Message, PrivacyRequest, Subject, unexpired
 from memory.privacy.audit import Action, select_events
 from shirube_site.console.access import Right
 from shirube_site.console.charts import chart_daily, chart_total, count_by_day

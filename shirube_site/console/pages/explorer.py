@@ -14,21 +14,20 @@ from django.utils import timezone
 from rest_framework import serializers as s
 
 from graphapp.api.editing import MAX_NAME_CHARS
+from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.models import Edge
-from graphapp.reading import MAX_EVIDENCE, Selection, find_beginning, read_evidence, search_nodes, visible_nodes
-from graphapp.shapes import describe_edge, describe_evidence, describe_node
-from graphapp.vocabulary import load_vocabulary
+from graphapp.query.graph_json import describe_edge, describe_evidence, describe_node
+from graphapp.query.subgraphs import MAX_EVIDENCE, Selection, find_beginning, read_evidence, search_nodes, visible_nodes
 from memory.api.fields import Input
-from memory.content import unexpired
-from memory.errors import found
-from memory.models import Message, Subject
+from memory.lib.errors import found
+from memory.models import Message, Subject, unexpired
 from memory.privacy.audit import Action, record, select_events
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import ROWS, count_of
 from shirube_site.console.pages.subject import TURNS
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
-from shirube_site.console.tables import ROWS, count_of
 
 RECENT_SUBJECTS = 12
 # Facts in the first drawing, and the most that "Show more" reaches. Past that a drawing cannot be read.

@@ -6,8 +6,8 @@ from django.http import HttpResponse, JsonResponse
 from rest_framework import serializers as s
 
 from graphapp.api.editing import NodeEditIn, NodeMergeIn
-from graphapp.curation import change_node, delete_node, merge_node
-from graphapp.facts import change_fact, delete_fact
+from graphapp.edit.curation import change_node, delete_node, merge_node
+from graphapp.edit.facts import change_fact, delete_fact
 from memory.api.fields import Input
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form

@@ -6,21 +6,18 @@ from typing import Any
 from django.http import HttpResponse, JsonResponse
 from rest_framework import serializers as s
 
-from graphapp.reading import read_latest_changes
+from graphapp.query.subgraphs import read_latest_changes
 from memory.api.errors import explain_exception, request_id
 from memory.api.fields import Id, Input, Text
-from memory.errors import ProviderFailed
-from memory.jobs.progress import read_job
+from memory.content.content_json import describe_hit
+from memory.jobs.status import read_job
+from memory.lib.errors import ProviderFailed
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import has_provider
 from memory.recall.search import EMBEDDING_PENDING, KEYWORDS_ONLY, Hit
-from memory.shapes import describe_hit
-from memory.subjects import find_subject
 from memory.tenancy.scope import tenant_scope
-from shirube_site.agents.context import build_context
-from shirube_site.agents.detached import detach
-from shirube_site.agents.fitting import TRUNCATED, Context
+from memory.tenancy.subjects import find_subject
 from shirube_site.agents.loop import carry_out
 from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.runs import finish_run, prepare_run
@@ -28,6 +25,9 @@ from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.pages.explorer import list_recent_subjects, record_visit, render_part
 from shirube_site.console.routing import ConsoleRequest, action, page, show
+from shirube_site.context.builder import build_context
+from shirube_site.context.fitting import TRUNCATED, Context
+from shirube_site.web.detached import detach
 
 LATEST_FACTS = 8
 WARNINGS = {

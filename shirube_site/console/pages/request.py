@@ -7,18 +7,18 @@ from django.http import HttpResponse
 
 from memory.api.fields import Input
 from memory.api.privacy_requests import ExtendIn, NoteIn, ReasonIn, RequestEditIn, VerifyIn
-from memory.api.privacy_shapes import ExportIn, respond_with_export
-from memory.errors import Invalid
+from memory.api.privacy_serializers import ExportIn, respond_with_export
+from memory.compliance import requests as steps
+from memory.compliance.fulfilment import export_request, run_request_soon
+from memory.compliance.lookup import find_matches
+from memory.compliance.preview import preview_subject
+from memory.lib.errors import Invalid
 from memory.models import PrivacyRequest
-from memory.privacy import requests as steps
-from memory.privacy.fulfilment import export_request, run_request_soon
-from memory.privacy.lookup import find_matches
-from memory.privacy.preview import preview_subject
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import name_actors
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show
-from shirube_site.console.tables import name_actors
 
 Status = PrivacyRequest.Status
 

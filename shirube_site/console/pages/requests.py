@@ -7,13 +7,13 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from memory.api.privacy_requests import RequestIn
+from memory.compliance.requests import default_law, open_request
+from memory.content.content_json import iso
 from memory.models import PrivacyRequest, PrivacyStep, Subject
-from memory.privacy.requests import default_law, open_request
-from memory.shapes import iso
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import name_actors, paginate, respond_with_csv
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
-from shirube_site.console.tables import name_actors, paginate, respond_with_csv
 
 Status = PrivacyRequest.Status
 

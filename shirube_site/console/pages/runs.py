@@ -10,9 +10,9 @@ from memory.api.fields import Input
 from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.records import TEXT_FIELDS, find_run, select_runs
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import paginate
 from shirube_site.console.pages.explorer import record_visit
 from shirube_site.console.routing import ConsoleRequest, page, show
-from shirube_site.console.tables import paginate
 
 TIMINGS = {
     "context_ms": "Recalling",

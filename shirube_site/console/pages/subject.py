@@ -9,26 +9,25 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from memory.api.memories import MemoryIn
-from memory.api.privacy_shapes import ExportIn, respond_with_export
-from memory.content import unexpired
-from memory.deletion import delete_session, delete_source
-from memory.editing import edit_memory
-from memory.errors import NotFound, found
-from memory.models import Memory, MemoryVersion, Message, PrivacyRequest, Session, Subject
+from memory.api.privacy_serializers import ExportIn, respond_with_export
+from memory.compliance.export import export_user
+from memory.compliance.holds import set_hold
+from memory.compliance.requests import open_request
+from memory.content.deletion import delete_session, delete_source
+from memory.content.editing import edit_memory
+from memory.lib.errors import NotFound, found
+from memory.models import Memory, MemoryVersion, Message, PrivacyRequest, Session, Subject, unexpired
 from memory.privacy.audit import Action, record, select_events
-from memory.privacy.export import export_user
-from memory.privacy.holds import set_hold
 from memory.privacy.intake import scrub_for
 from memory.privacy.registry import count_rows
-from memory.privacy.requests import open_request
 from memory.recall.search import search
 from memory.recall.sources import Filters
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import ROWS, count_of, paginate
 from shirube_site.console.pages.audit import describe_events
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
-from shirube_site.console.tables import ROWS, count_of, paginate
 
 BASE = "subjects/<uuid:subject_id>/"
 TURNS = 500

@@ -5,14 +5,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from graphapp.models import Edge
-from memory.content import unexpired
-from memory.models import Memory, Message, Subject
+from memory.compliance.lookup import look_up
+from memory.models import Memory, Message, Subject, unexpired
 from memory.privacy.identifiers import hash_for_lookup
-from memory.privacy.lookup import look_up
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from shirube_site.console.access import Right
+from shirube_site.console.listing import count_of, paginate
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
-from shirube_site.console.tables import count_of, paginate
 
 
 def _with_counts(subjects: QuerySet[Subject]) -> QuerySet[Subject]:

@@ -9,16 +9,16 @@ from django.template.loader import render_to_string
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
-from memory.errors import Invalid, NotFound
-from memory.tenancy.limits import MAX_BODY_BYTES
+from memory.lib.errors import Invalid, NotFound
+from memory.lib.limits import MAX_BODY_BYTES
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.routing import ConsoleRequest, action, page, show
-from shirube_site.integrations.transfer.checking import Options
 from shirube_site.integrations.transfer.dates import Order
 from shirube_site.integrations.transfer.exporting import write_subject, write_tenant
 from shirube_site.integrations.transfer.importing import import_file
 from shirube_site.integrations.transfer.report import OUTCOMES
+from shirube_site.integrations.transfer.validation import Options
 
 # The rest of the form has to fit in the request too.
 MAX_FILE_BYTES = MAX_BODY_BYTES - 4096

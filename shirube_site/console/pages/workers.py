@@ -6,16 +6,16 @@ from django.db.models import Count
 from django.db.models.functions import Now
 from django.http import HttpResponse
 
-from graphapp.control import set_paused
+from graphapp.edit.control import set_paused
 from memory.jobs.heartbeats import live_workers
-from memory.jobs.progress import read_stage_stats, retry_job, revive_jobs
 from memory.jobs.stages import STAGES
+from memory.jobs.status import read_stage_stats, retry_job, revive_jobs
 from memory.models import Job
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right
+from shirube_site.console.listing import paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show
-from shirube_site.console.tables import paginate
 
 DUTIES = {
     "extract": "Reads messages for facts",

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from django.db import DatabaseError, InterfaceError
 
-from memory.errors import ShirubeError
-from memory.privacy.idempotency import Outcome
+from memory.content.idempotency import Outcome
+from memory.content.sessions import find_client_session
+from memory.lib.errors import ShirubeError
 from memory.privacy.scrubbing import ScrubError
 from memory.providers.answers import Json
-from memory.sessions import find_client_session
-from memory.subjects import find_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from shirube_site.agents.exchange import Exchange
+from memory.tenancy.subjects import find_subject
+from shirube_site.agents.active_run import Exchange
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import lock_run_subject
 from shirube_site.agents.runs import (
@@ -25,9 +25,9 @@ from shirube_site.agents.runs import (
     store_turns,
     write_system_prompt,
 )
-from shirube_site.integrations.chat.asking import Asking, scrub_request
+from shirube_site.integrations.chat.new_turns import Conversation
+from shirube_site.integrations.chat.parsing import Asking, scrub_request
 from shirube_site.integrations.chat.replies import describe_completion, describe_for_retry
-from shirube_site.integrations.chat.threads import Conversation
 
 
 @dataclass(frozen=True, repr=False)

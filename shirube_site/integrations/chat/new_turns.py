@@ -17,11 +17,11 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from memory.lib.text import clean_text
 from memory.models import Message, Session, Subject
 from memory.providers.answers import Json
 from memory.tenancy.datakey import keyed_hash
-from memory.text import clean_text
-from shirube_site.agents.exchange import read_text
+from shirube_site.agents.active_run import read_text
 from shirube_site.agents.models import Agent, Run
 
 # How many earlier exchanges are tried in looking for the session, and how many matching runs are read.

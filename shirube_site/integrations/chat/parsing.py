@@ -9,12 +9,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
+from memory.lib.limits import MAX_MESSAGES, MAX_TEXT_CHARS
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.providers.answers import Json, make_sendable
-from memory.tenancy.limits import MAX_MESSAGES, MAX_TEXT_CHARS
-from shirube_site.agents.exchange import read_text
+from shirube_site.agents.active_run import read_text
 from shirube_site.agents.toolbox import parse_arguments
 
 ROLES = ("system", "developer", "user", "assistant", "tool", "function")

@@ -7,13 +7,13 @@ from dataclasses import replace
 from django.http import JsonResponse
 
 from memory.api.errors import Problem, error_body, explain_exception
-from memory.errors import NotFound
+from memory.lib.errors import NotFound
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.providers.answers import Json, read_call
 from memory.providers.chat import ProviderBusy, ProviderRefused
-from shirube_site.agents.detached import Events
-from shirube_site.agents.exchange import Exchange
+from shirube_site.agents.active_run import Exchange
 from shirube_site.agents.toolbox import parse_arguments
+from shirube_site.web.detached import Events
 
 ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 # What the provider says of the caller's own messages and options.

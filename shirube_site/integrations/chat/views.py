@@ -13,18 +13,18 @@ from memory.api.base import ApiView
 from memory.api.errors import request_id
 from memory.api.outputs import Output
 from memory.api.schema import Error, ErrorDetail, describe_events
-from memory.privacy.idempotency import Outcome
+from memory.content.idempotency import Outcome
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.api.runs import REPLAYED
 from shirube_site.agents.definitions import find_agent
-from shirube_site.agents.detached import Events, detach
 from shirube_site.agents.loop import carry_out, finish_once
 from shirube_site.agents.models import Agent
-from shirube_site.integrations.chat.asking import ChatCompletionIn, read_asking
 from shirube_site.integrations.chat.completing import cancel_chat, finish_chat, prepare_chat
+from shirube_site.integrations.chat.parsing import ChatCompletionIn, read_asking
 from shirube_site.integrations.chat.replies import Chunks, explain_to_client
 from shirube_site.integrations.mcp.connection import read_user_header
+from shirube_site.web.detached import Events, detach
 
 EVENTS = describe_events("message", "error", data="A `chat.completion.chunk` or an error as JSON, or `[DONE]`.")
 COMPLETION = {

@@ -11,15 +11,15 @@ from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input, Metadata, MetadataInQuery, Time
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, paginate
-from memory.privacy.idempotency import Outcome
-from memory.shapes import iso
+from memory.content.content_json import iso
+from memory.content.idempotency import Outcome
+from memory.lib.text import clean_text
 from memory.tenancy.scope import tenant_scope
-from memory.text import clean_text
-from shirube_site.integrations.checkpoints import threads
+from shirube_site.integrations.checkpoints import storage
 from shirube_site.integrations.checkpoints.blobs import Unreadable
+from shirube_site.integrations.checkpoints.checkpoint_json import describe_checkpoint, describe_place, describe_write
 from shirube_site.integrations.checkpoints.ids import check_name
 from shirube_site.integrations.checkpoints.models import Checkpoint
-from shirube_site.integrations.checkpoints.shapes import describe_checkpoint, describe_place, describe_write
 
 MAX_WRITES = 5000
 MAX_NAMES = 20_000
@@ -175,12 +175,12 @@ class PendingWritesOut(Output):
     received = s.IntegerField()
 
 
-def _take_place(data: dict[str, Any], checkpoint_id: str) -> threads.Place:
-    return threads.Place(data["user_id"], data["thread_id"], data["checkpoint_ns"], checkpoint_id, data["read_at"])
+def _take_place(data: dict[str, Any], checkpoint_id: str) -> storage.Place:
+    return storage.Place(data["user_id"], data["thread_id"], data["checkpoint_ns"], checkpoint_id, data["read_at"])
 
 
 def _describe_with_writes(checkpoint: Checkpoint) -> dict[str, Any]:
-    writes = [describe_write(write) for write in threads.read_writes(checkpoint)]
+    writes = [describe_write(write) for write in storage.read_writes(checkpoint)]
     return describe_checkpoint(checkpoint) | {"writes": writes}
 
 
@@ -193,7 +193,7 @@ class CheckpointsView(ApiView):
         query, read_at = self.read_query(CheckpointQuery), timezone.now()
         paging = {name: query.pop(name) for name in ("limit", "cursor")}
         with tenant_scope(self.actor.tenant.id):
-            rows = threads.select_checkpoints(**query)
+            rows = storage.select_checkpoints(**query)
             page = paginate(request, paging, rows, _describe_with_writes, ("-checkpoint_id", "-id"))
         return Response(page.data | {"read_at": iso(read_at)})
 
@@ -205,7 +205,7 @@ class CheckpointsView(ApiView):
         place, channel_values = _take_place(data, header.pop("id")), header.pop("channel_values")
 
         def write() -> Outcome:
-            saved = threads.save_checkpoint(
+            saved = storage.save_checkpoint(
                 actor=self.actor,
                 place=place,
                 parent_id=data["parent_id"],
@@ -220,7 +220,7 @@ class CheckpointsView(ApiView):
     @extend_schema(parameters=[ThreadQuery], responses={204: None})
     def delete(self, request: Request) -> Response:
         """Delete one thread's checkpoints and pending writes."""
-        threads.delete_thread(actor=self.actor, **self.read_deletion_query(ThreadQuery))
+        storage.delete_thread(actor=self.actor, **self.read_deletion_query(ThreadQuery))
         return Response(status=204)
 
 
@@ -233,12 +233,12 @@ class PendingWritesView(ApiView):
         data = self.read_body(PendingWritesIn)
 
         def write() -> Outcome:
-            subject = threads.save_writes(
+            subject = storage.save_writes(
                 actor=self.actor,
                 place=_take_place(data, data["checkpoint_id"]),
                 task_id=data["task_id"],
                 task_path=data["task_path"],
-                writes=[threads.NewWrite(**entry) for entry in data["writes"]],
+                writes=[storage.NewWrite(**entry) for entry in data["writes"]],
             )
             return Outcome(201, {"received": len(data["writes"])}, subject)
 

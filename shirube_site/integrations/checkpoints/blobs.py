@@ -5,7 +5,7 @@ import math
 import re
 from typing import Any
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from memory.privacy.scrubbing import REQUIRED_TYPES, scrub_text
 
 MAX_DEPTH = 48

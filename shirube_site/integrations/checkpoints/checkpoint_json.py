@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memory.shapes import iso
+from memory.content.content_json import iso
 from shirube_site.integrations.checkpoints.models import Checkpoint, PendingWrite, ThreadRow
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from memory.privacy.scrubbing import scrub_text
 
 ID_KEYS = frozenset(

@@ -6,15 +6,15 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
-from memory.expiry import ROWS, SUBJECTS_PER_SWEEP
+from memory.content.expiry import ROWS, SUBJECTS_PER_SWEEP
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import Origin, Store
-from memory.subjects import lock_subject
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import lock_subject
+from shirube_site.integrations.checkpoints.checkpoint_json import describe_checkpoint, describe_place, describe_write
 from shirube_site.integrations.checkpoints.models import CHECKPOINT_KEY, WRITE_KEY, Checkpoint, PendingWrite
-from shirube_site.integrations.checkpoints.shapes import describe_checkpoint, describe_place, describe_write
 
 
 def _drop_twins(subject: Subject, into: Subject) -> None:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.intake import Intake, scrub_for, scrub_json_for
 from memory.privacy.scrubbing import Finding, ScrubbedJson

@@ -8,18 +8,17 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory.content import unexpired
-from memory.errors import Conflict
-from memory.models import Memory, Subject, Tenant
+from memory.content.destinations import lock_or_create_subject
+from memory.content.guards import find_erasure_time, refuse_if_held, was_erased
+from memory.content.retention import default_expiry
+from memory.lib.errors import Conflict
+from memory.models import Memory, Subject, Tenant, unexpired
 from memory.privacy.audit import Action, record
-from memory.privacy.erasure import find_erasure_time, was_erased
-from memory.privacy.holds import refuse_if_held
 from memory.privacy.intake import record_scrubbing
-from memory.retention import default_expiry
-from memory.subjects import advance_revision, find_subject, lock_or_create_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash, seal
 from memory.tenancy.scope import current_tenant_id, tenant_scope
+from memory.tenancy.subjects import advance_revision, find_subject
 from shirube_site.integrations.checkpoints.models import CHECKPOINT_KEY, WRITE_KEY, Checkpoint, PendingWrite
 from shirube_site.integrations.checkpoints.scrubbing import StateScrubber
 

@@ -16,12 +16,12 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 
 from memory.api.errors import Problem, explain_exception
-from memory.log_fields import logging_with
-from memory.tenancy.limits import MAX_BODY_BYTES
+from memory.lib.limits import MAX_BODY_BYTES
+from memory.lib.log_fields import logging_with
 from shirube_site.integrations.mcp.connection import check_host_and_origin, identify_caller
 from shirube_site.integrations.mcp.tools import TOOLS, describe_tool, run_tool
-from shirube_site.runtime.logs import record_request
-from shirube_site.runtime.threads import run_in_thread
+from shirube_site.web.request_log import record_request
+from shirube_site.web.thread_pool import run_in_thread
 
 # Keys that `serve` adds to the ASGI scope, which the SDK hands on to the handlers.
 CALLER, REQUEST_ID = "shirube.caller", "shirube.request_id"

@@ -8,11 +8,11 @@ from django.http.request import split_domain_port, validate_host
 from mcp.shared.inbound import decode_header_value
 from starlette.datastructures import Headers
 
-from memory.errors import Forbidden, Invalid, Unauthorized
+from memory.accounts.admission import admit
+from memory.lib.errors import Forbidden, Invalid, Unauthorized
+from memory.lib.limits import MAX_ID_CHARS
 from memory.models import Subject
 from memory.tenancy.actors import Actor
-from memory.tenancy.admission import admit
-from memory.tenancy.limits import MAX_ID_CHARS
 from memory.tenancy.scope import tenant_scope
 
 USER_HEADER = "Shirube-User"

@@ -9,14 +9,14 @@ from mcp import types
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input, Text
-from memory.deletion import delete_source
-from memory.errors import Invalid, found
+from memory.content.deletion import delete_source
+from memory.lib.errors import Invalid, found
 from memory.models import Memory
-from memory.subjects import find_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject
 from shirube_site.agents import tools
-from shirube_site.agents.context import DEFAULT_TOKENS
+from shirube_site.context.builder import DEFAULT_TOKENS
 from shirube_site.integrations.mcp.connection import USER_HEADER, Caller
 
 

@@ -8,14 +8,13 @@ from django.db.models import Count, F, Max, Min, Q
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 
-from memory.bulk_deletion import of_user
-from memory.content import unexpired
-from memory.models import Memory, Subject, Tenant
+from memory.content.bulk_deletion import of_user
+from memory.content.content_json import iso
+from memory.lib.limits import MAX_ID_CHARS
+from memory.models import Memory, Subject, Tenant, unexpired
 from memory.privacy.intake import scrub_for, scrub_json_for
-from memory.shapes import iso
 from memory.tenancy.datakey import keyed_hash
-from memory.tenancy.limits import MAX_ID_CHARS
-from shirube_site.agents.layout import SAID_BY
+from shirube_site.context.layout import SAID_BY
 
 ID_FIELDS = ("user_id", "agent_id", "app_id", "run_id")
 WILDCARD = "*"

@@ -13,8 +13,8 @@ from rest_framework import serializers as s
 
 from memory.api.errors import summarise
 from memory.api.fields import Id, Metadata, Text
-from memory.bulk_deletion import check_matchable
-from memory.errors import Invalid
+from memory.content.bulk_deletion import check_matchable
+from memory.lib.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
 from shirube_site.integrations.mem0.entities import ID_FIELDS, WILDCARD, has_id, is_id

@@ -5,11 +5,11 @@ from typing import Any
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input, Metadata, Text
+from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Message
-from memory.tenancy.limits import MAX_ID_CHARS, MAX_MESSAGES
 from shirube_site.integrations.mem0.entities import ID_FIELDS, STAND_IN_PREFIX, WILDCARD
 from shirube_site.integrations.mem0.fields import Expiration, ObjectInQuery, Only, OwnMetadata, Timestamp
-from shirube_site.integrations.mem0.shapes import FIELDS
+from shirube_site.integrations.mem0.memory_json import FIELDS
 
 MAX_RESULTS = 1000
 

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
+from memory.content.content_json import describe_version, iso
 from memory.models import Memory, MemoryVersion
-from memory.shapes import describe_version, iso
-from shirube_site.agents.layout import read_said_by
+from shirube_site.context.layout import read_said_by
 from shirube_site.integrations.mem0.entities import EXTRAS, RESERVED, USERLESS
 
 FIELDS = (

@@ -6,13 +6,11 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from memory.content import unexpired
-from memory.errors import Invalid
-from memory.jobs.models import PENDING
 from memory.jobs.stages import STAGES
-from memory.models import Job, Memory, Subject
+from memory.lib.errors import Invalid
+from memory.models import PENDING, Job, Memory, Subject, unexpired
 from memory.privacy.intake import scrub_for
-from memory.recall.accesses import count_accesses
+from memory.recall.access_counts import count_accesses
 from memory.recall.search import EMBEDDING_PENDING, Filters, Recall, search
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope

@@ -13,17 +13,16 @@ from rest_framework.utils.urls import replace_query_param
 from memory.api.base import ANY_SCOPE, ApiView, respond
 from memory.api.errors import explain_exception, request_id
 from memory.api.fields import Input
-from memory.bulk_deletion import delete_memories
-from memory.content import unexpired
-from memory.deletion import delete_source
-from memory.errors import Conflict
-from memory.jobs.progress import read_job
-from memory.models import Job, Memory, PrivacyRequest
-from memory.privacy.fulfilment import forget_user
-from memory.privacy.idempotency import Outcome
-from memory.privacy.shapes import describe_receipt
+from memory.compliance.fulfilment import forget_user
+from memory.compliance.request_json import describe_receipt
+from memory.content.bulk_deletion import delete_memories
+from memory.content.deletion import delete_source
+from memory.content.idempotency import Outcome
+from memory.jobs.status import read_job
+from memory.lib.errors import Conflict
+from memory.models import Job, Memory, PrivacyRequest, unexpired
 from memory.tenancy.scope import tenant_scope
-from shirube_site.integrations.mem0 import inputs, shapes
+from shirube_site.integrations.mem0 import inputs, memory_json
 from shirube_site.integrations.mem0.entities import is_id, list_entities
 from shirube_site.integrations.mem0.filters import read_filter
 from shirube_site.integrations.mem0.searching import search_memories
@@ -82,7 +81,7 @@ class AddView(Mem0View):
                 "message": "Stored. Facts are drawn in the background.",
                 "status": "PENDING",
                 "event_id": str(added.event_id),
-                "results": [shapes.describe_added(memory) for memory in added.memories],
+                "results": [memory_json.describe_added(memory) for memory in added.memories],
                 "skipped": added.skipped,
             }
             return Outcome(200, body, added.subject, quotes_text=True)
@@ -98,7 +97,9 @@ class EventView(Mem0View):
         with tenant_scope(self.actor.tenant.id):
             ids = {each for row in Job.objects.filter(ticket=event_id) for each in row.source_ids}
             memories = Memory.objects.filter(unexpired(), id__in=ids).exclude(subject=self.actor.tenant.id)
-            results = [shapes.describe_added(each) for each in memories.select_related("subject").order_by("sequence")]
+            results = [
+                memory_json.describe_added(each) for each in memories.select_related("subject").order_by("sequence")
+            ]
         status = EVENT_STATUS[job.status]
         return Response({"id": event_id, "event_type": "ADD", "status": status, "error": job.error, "results": results})
 
@@ -116,7 +117,7 @@ class SearchView(Mem0View):
             min_score=data["threshold"],
         )
         results = [
-            shapes.keep_fields(shapes.describe(hit.source) | {"score": round(hit.score, 6)}, data["fields"])
+            memory_json.keep_fields(memory_json.describe(hit.source) | {"score": round(hit.score, 6)}, data["fields"])
             for hit in recall.hits
             if isinstance(hit.source, Memory)
         ]
@@ -142,7 +143,7 @@ class ListView(Mem0View):
                 "count": count,
                 "next": replace_query_param(url, "page", page + 1) if page * size < count else None,
                 "previous": replace_query_param(url, "page", page - 1) if page > 1 else None,
-                "results": [shapes.keep_fields(shapes.describe(memory), data["fields"]) for memory in shown],
+                "results": [memory_json.keep_fields(memory_json.describe(memory), data["fields"]) for memory in shown],
             }
         )
 
@@ -163,11 +164,11 @@ class MemoryView(Mem0View):
 
     def get(self, request: Request, memory_id: UUID) -> Response:
         with tenant_scope(self.actor.tenant.id):
-            return Response(shapes.describe(find_own_memory(memory_id)))
+            return Response(memory_json.describe(find_own_memory(memory_id)))
 
     def put(self, request: Request, memory_id: UUID) -> Response:
         memory = update_memory(actor=self.actor, memory_id=memory_id, changes=self.read_body(inputs.UpdateIn))
-        return Response(shapes.describe(memory) | {"text": memory.content})
+        return Response(memory_json.describe(memory) | {"text": memory.content})
 
     def delete(self, request: Request, memory_id: UUID) -> Response:
         with tenant_scope(self.actor.tenant.id):
@@ -180,7 +181,7 @@ class HistoryView(Mem0View):
 
     def get(self, request: Request, memory_id: UUID) -> Response:
         with tenant_scope(self.actor.tenant.id):
-            return Response(shapes.describe_history(find_own_memory(memory_id)))
+            return Response(memory_json.describe_history(find_own_memory(memory_id)))
 
 
 class BatchView(Mem0View):

@@ -11,18 +11,18 @@ from uuid import UUID
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from memory.content import unexpired
-from memory.deletion import lock_source
-from memory.editing import edit_memory
-from memory.errors import Invalid, found
+from memory.content.deletion import lock_source
+from memory.content.destinations import lock_or_create_subject
+from memory.content.editing import edit_memory
+from memory.content.memories import SavedMemory, fingerprint_memory, save_memory
 from memory.jobs.queue import enqueue
-from memory.memories import SavedMemory, fingerprint_memory, save_memory
-from memory.models import Job, Memory, Message, Subject
+from memory.lib.errors import Invalid, found
+from memory.models import Job, Memory, Message, Subject, unexpired
 from memory.privacy.intake import scrub_for, take_in
-from memory.subjects import lock_or_create_subject, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import current_tenant_id, tenant_scope
-from shirube_site.agents.layout import SAID_BY
+from memory.tenancy.subjects import lock_subject
+from shirube_site.context.layout import SAID_BY
 from shirube_site.integrations.mem0.entities import EXTRAS, RESERVED, USERLESS, name_stand_in, store_id
 
 

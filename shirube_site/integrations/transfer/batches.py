@@ -6,12 +6,13 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from memory.content.destinations import Destination
 from memory.jobs.queue import enqueue
 from memory.models import Job, Memory, Message
 from memory.privacy.intake import Intake, record_scrubbing
 from memory.recall.indexing import index_sources
-from memory.subjects import Destination, advance_revision
 from memory.tenancy.actors import Actor
+from memory.tenancy.subjects import advance_revision
 from shirube_site.integrations.transfer.rows import Row
 
 

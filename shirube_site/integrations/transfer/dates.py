@@ -8,7 +8,7 @@ from typing import Any
 
 from dateutil import parser, tz
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.rows import Place
 
 LONGEST = 100

@@ -8,15 +8,15 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory.errors import found
+from memory.compliance.export import VERSION, describe_row, export_subject
+from memory.content.content_json import iso
+from memory.lib.errors import found
 from memory.models import Endorsement, Subject
 from memory.privacy.audit import Action, record
-from memory.privacy.export import VERSION, describe_row, export_subject
 from memory.privacy.registry import STORES, Store
-from memory.shapes import iso
-from memory.subjects import find_subject, lock_subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import find_subject, lock_subject
 
 TENANT_FORMAT = "shirube-tenant"
 # The stores that an import reads.

@@ -18,25 +18,24 @@ from typing import TypeVar
 from django.db import transaction
 from django.utils import timezone
 
-from graphapp.importing import import_graph
-from memory.errors import TooMany
+from graphapp.transfer.importing import import_graph
+from memory.content.destinations import lock_destination
+from memory.content.guards import find_erasure_time, was_erased
 from memory.jobs.backlog import check_backlog, exempt_from_quota
-from memory.jobs.models import PENDING
-from memory.models import Job
+from memory.lib.errors import TooMany
+from memory.models import PENDING, Job
 from memory.privacy.audit import Action, record
-from memory.privacy.erasure import find_erasure_time, was_erased
 from memory.privacy.intake import take_in
 from memory.privacy.scrubbing import ScrubError
-from memory.subjects import lock_destination
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.integrations.mem0.entities import store_extra_ids
 from shirube_site.integrations.transfer.batches import Batch, Entry, Links, Result
-from shirube_site.integrations.transfer.checking import Options, check_rows
 from shirube_site.integrations.transfer.readers import read_file
 from shirube_site.integrations.transfer.report import ADDED, ERASED, EXPIRED, REPEATED, Report
 from shirube_site.integrations.transfer.rows import Contents, Kind, Owner, Row
-from shirube_site.integrations.transfer.threads import assign_sessions, fill_dates
+from shirube_site.integrations.transfer.session_matching import assign_sessions, fill_dates
+from shirube_site.integrations.transfer.validation import Options, check_rows
 from shirube_site.integrations.transfer.writers import write_memories, write_messages, write_versions
 
 # As many as a worker takes at once.

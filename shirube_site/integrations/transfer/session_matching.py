@@ -14,9 +14,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from memory.models import Message, Session
-from memory.subjects import find_subject
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import current_tenant_id
+from memory.tenancy.subjects import find_subject
 from shirube_site.integrations.transfer.batches import Entry
 from shirube_site.integrations.transfer.rows import Owner, Row
 

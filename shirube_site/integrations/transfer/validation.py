@@ -5,17 +5,17 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from graphapp.api.exchange import EdgeRow, NodeRow, StatementRow
+from graphapp.api.transfer import EdgeRow, NodeRow, StatementRow
 from graphapp.models import DELIBERATE
 from graphapp.workers.extract import LLM, LOCAL
 from memory.api.errors import summarise
 from memory.api.fields import LATEST, Id, Scoped, Text, Time
 from memory.api.memories import MemoryIn
 from memory.api.messages import MessageIn
-from memory.errors import Invalid
-from memory.tenancy.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
+from memory.lib.errors import Invalid
+from memory.lib.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
 from shirube_site.integrations.transfer.dates import Order, find_order, read_date
-from shirube_site.integrations.transfer.readers.fields import NOTHING
+from shirube_site.integrations.transfer.readers.field_names import NOTHING
 from shirube_site.integrations.transfer.rows import Contents, Kind, Row
 
 NOBODY = "It names no user_id. Give --user to say whose it is."

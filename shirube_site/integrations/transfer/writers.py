@@ -5,13 +5,13 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from memory.memories import find_repeat, fingerprint_memory, settle_repeat
+from memory.content.memories import find_repeat, fingerprint_memory, settle_repeat
+from memory.content.retention import default_expiry
+from memory.content.sessions import draft_session
 from memory.models import Inference, Memory, MemoryVersion, Message, Session
 from memory.privacy.intake import record_scrubbing
-from memory.retention import default_expiry
-from memory.sessions import draft_session
 from shirube_site.integrations.transfer.batches import Batch, Entry, Result
-from shirube_site.integrations.transfer.threads import identify_turn
+from shirube_site.integrations.transfer.session_matching import identify_turn
 
 
 def write_messages(batch: Batch) -> list[Result]:

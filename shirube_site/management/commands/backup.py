@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from memory.privacy.ledger import LedgerError
-from shirube_site.runtime.backup import back_up, complete_ledger, describe_what_to_keep
+from memory.compliance.ledger import LedgerError
+from shirube_site.ops.backup import back_up, complete_ledger, describe_what_to_keep
 from shirube_site.runtime.command import DatabaseCommand
 
 

@@ -1,7 +1,7 @@
 from typing import Any
 
+from shirube_site.ops.compaction import compact
 from shirube_site.runtime.command import DatabaseCommand
-from shirube_site.runtime.compaction import compact
 
 
 class Command(DatabaseCommand):

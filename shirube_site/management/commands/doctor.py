@@ -1,8 +1,8 @@
 from typing import Any
 
+from shirube_site.ops.doctor.examination import examine
+from shirube_site.ops.doctor.findings import Level
 from shirube_site.runtime.command import ShirubeCommand
-from shirube_site.runtime.doctor.examination import examine
-from shirube_site.runtime.doctor.findings import Level
 from shirube_site.runtime.errors import StartupError
 
 

@@ -4,11 +4,11 @@ from typing import IO, Any
 
 from django.core.management.base import CommandParser
 
-from memory.errors import Invalid
+from memory.accounts.tenants import find_tenant
+from memory.lib.errors import Invalid
 from memory.tenancy.actors import Actor, system_actor
-from memory.tenancy.tenants import find_tenant
 from shirube_site.integrations.transfer.exporting import write_subject, write_tenant
-from shirube_site.integrations.transfer.progress import open_progress
+from shirube_site.integrations.transfer.progress_bar import open_progress
 from shirube_site.runtime.command import DatabaseCommand
 
 

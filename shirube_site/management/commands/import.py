@@ -4,14 +4,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from memory.errors import ShirubeError
+from memory.accounts.tenants import find_tenant
+from memory.lib.errors import ShirubeError
 from memory.tenancy.actors import system_actor
-from memory.tenancy.tenants import find_tenant
-from shirube_site.integrations.transfer.checking import Options
 from shirube_site.integrations.transfer.dates import Order
 from shirube_site.integrations.transfer.importing import import_file
-from shirube_site.integrations.transfer.progress import open_progress
+from shirube_site.integrations.transfer.progress_bar import open_progress
 from shirube_site.integrations.transfer.report import OUTCOMES, Report
+from shirube_site.integrations.transfer.validation import Options
 from shirube_site.runtime.command import DatabaseCommand
 
 # 1 is any other failure, and 2 a wrong option.

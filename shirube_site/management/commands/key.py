@@ -5,13 +5,13 @@ from uuid import UUID
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from memory.errors import Invalid
+from memory.accounts.keys import create_key, find_bound_subject, revoke_key
+from memory.accounts.tenants import find_tenant
+from memory.lib.errors import Invalid
+from memory.lib.limits import MAX_ID_CHARS
 from memory.models import ApiKey
 from memory.tenancy.actors import ALL_SCOPES, system_actor
-from memory.tenancy.keys import create_key, find_bound_subject, revoke_key
-from memory.tenancy.limits import MAX_ID_CHARS
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.tenants import find_tenant
 from shirube_site.runtime.command import DatabaseCommand
 
 

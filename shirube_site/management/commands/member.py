@@ -4,12 +4,12 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management.base import CommandParser
 
-from memory.errors import found
+from memory.accounts.members import add_member, remove_member
+from memory.accounts.tenants import find_tenant
+from memory.lib.errors import found
 from memory.models import Member
 from memory.tenancy.actors import system_actor
-from memory.tenancy.members import add_member, remove_member
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.tenants import find_tenant
 from shirube_site.runtime.command import DatabaseCommand
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from memory.models import Provider
 from memory.providers.chat import has_provider
 from memory.providers.named import add_provider, change_provider, remove_provider

@@ -4,9 +4,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from shirube_site.runtime.backup import describe_what_to_keep
+from shirube_site.ops.backup import describe_what_to_keep
+from shirube_site.ops.restore import restore
 from shirube_site.runtime.command import ShirubeCommand
-from shirube_site.runtime.restore import restore
 
 
 class Command(ShirubeCommand):

@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from memory.jobs.cluster import forget_heartbeats, worker_names
-from shirube_site.environment import data_dir, open_data_file
+from shirube_site.ops.welcome import welcome
 from shirube_site.runtime.command import ShirubeCommand
 from shirube_site.runtime.database import can_prepare_database
+from shirube_site.runtime.environment import data_dir, open_data_file
 from shirube_site.runtime.errors import StartupError
-from shirube_site.runtime.service import start_service, worker_services
+from shirube_site.runtime.startup import start_service, worker_services
 from shirube_site.runtime.supervisor import supervise
-from shirube_site.runtime.web import add_address_arguments, listen, load_web_service
-from shirube_site.runtime.welcome import welcome
+from shirube_site.web.server import add_address_arguments, listen, load_web_service
 
 
 class Command(ShirubeCommand):

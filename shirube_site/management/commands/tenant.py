@@ -5,13 +5,13 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from memory.errors import ShirubeError
+from memory.accounts.keys import create_key
+from memory.accounts.quotas import QUOTAS, read_quotas, set_quotas
+from memory.accounts.tenants import DEFAULT_EMBEDDING_MODEL, create_tenant, delete_tenant, find_tenant
+from memory.lib.errors import ShirubeError
 from memory.models import Tenant
 from memory.recall.embedders import EmbedderError, fetch_model
 from memory.tenancy.actors import system_actor
-from memory.tenancy.keys import create_key
-from memory.tenancy.quotas import QUOTAS, read_quotas, set_quotas
-from memory.tenancy.tenants import DEFAULT_EMBEDDING_MODEL, create_tenant, delete_tenant, find_tenant
 from shirube_site.runtime.command import DatabaseCommand
 
 

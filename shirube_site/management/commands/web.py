@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from shirube_site.runtime.command import ShirubeCommand
-from shirube_site.runtime.service import start_service
+from shirube_site.runtime.startup import start_service
 from shirube_site.runtime.supervisor import supervise
-from shirube_site.runtime.web import WILDCARD_HINT, add_address_arguments, listen, load_web_service
+from shirube_site.web.server import WILDCARD_HINT, add_address_arguments, listen, load_web_service
 
 
 class Command(ShirubeCommand):

@@ -3,7 +3,7 @@ from typing import Any
 
 from memory.jobs.cluster import worker_names
 from shirube_site.runtime.command import ShirubeCommand
-from shirube_site.runtime.service import start_service, worker_services
+from shirube_site.runtime.startup import start_service, worker_services
 from shirube_site.runtime.supervisor import supervise
 
 

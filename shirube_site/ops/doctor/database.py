@@ -10,11 +10,11 @@ from django.db.migrations.executor import MigrationExecutor
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.models import Installation, Job
-from memory.tenancy.datakey import UNFINISHED, check_data_key
+from memory.tenancy.fingerprint import UNFINISHED, check_data_key
 from memory.tenancy.tables import READ_BEFORE_TENANT, TenantModel
-from shirube_site.environment import uses_embedded_database
+from shirube_site.ops.doctor.findings import Level, Verdicts
 from shirube_site.runtime.database import USE_PLAIN_ROLE, can_prepare_database
-from shirube_site.runtime.doctor.findings import Level, Verdicts
+from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import first_line
 
 OLDEST_PGVECTOR = (0, 8)

@@ -6,12 +6,12 @@ from functools import partial
 
 from django.db import connections
 
+from memory.accounts.tenants import embedding_models_in_use
 from memory.providers.named import list_provider_names
 from memory.providers.services import find_service, read_environment_service
-from memory.tenancy.tenants import embedding_models_in_use
-from shirube_site.environment import data_dir, embedded_database_dir, uses_embedded_database
-from shirube_site.runtime.doctor import database, machine, services
-from shirube_site.runtime.doctor.findings import Finding, Level, Verdicts, run_check
+from shirube_site.ops.doctor import database, machine, services
+from shirube_site.ops.doctor.findings import Finding, Level, Verdicts, run_check
+from shirube_site.runtime.environment import data_dir, embedded_database_dir, uses_embedded_database
 from shirube_site.runtime.postgres import embedded_postgres
 
 

@@ -6,7 +6,7 @@ import psycopg
 from django import db
 from django.core.exceptions import ImproperlyConfigured
 
-from memory.errors import ShirubeError
+from memory.lib.errors import ShirubeError
 from memory.recall.encoder import EmbedderError
 from shirube_site.runtime.errors import StartupError, first_line
 

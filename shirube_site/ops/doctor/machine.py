@@ -9,12 +9,12 @@ from pathlib import Path
 
 from django.conf import settings
 
+from memory.compliance.ledger import describe_tombstones, find_missing, read_ledger
 from memory.models import Tenant, Tombstone
-from memory.privacy.ledger import describe_tombstones, find_missing, read_ledger
 from memory.tenancy.scope import tenant_scope
-from shirube_site.environment import data_dir, load_env, uses_embedded_database
-from shirube_site.runtime.backup import safety_copy_dir
-from shirube_site.runtime.doctor.findings import Level, Verdicts
+from shirube_site.ops.backup import safety_copy_dir
+from shirube_site.ops.doctor.findings import Level, Verdicts
+from shirube_site.runtime.environment import data_dir, load_env, uses_embedded_database
 
 SHORTEST_SECRET = 32
 LOW_DISK_BYTES, FULL_DISK_BYTES = 2**30, 100 * 2**20

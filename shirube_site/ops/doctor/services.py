@@ -2,14 +2,14 @@
 
 from django.conf import settings
 
-from memory.errors import ProviderFailed
+from memory.jobs.redis_link import RedisAway, get_redis
+from memory.lib.errors import ProviderFailed
 from memory.providers.chat import get_client, provider_errors
 from memory.providers.services import Service
 from memory.recall.embedders import display_name, get_embedder, model_folder
-from memory.recall.folders import LOCAL, find_local_model
-from memory.recall.hosted import HOSTED
-from memory.redis_link import RedisAway, get_redis
-from shirube_site.runtime.doctor.findings import Level, Verdicts
+from memory.recall.hosted_embedder import HOSTED
+from memory.recall.model_folders import LOCAL, find_local_model
+from shirube_site.ops.doctor.findings import Level, Verdicts
 
 PROVIDER_SECONDS = 10
 

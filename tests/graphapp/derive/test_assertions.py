@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from memory.models import Message
-from tests.graph.helpers import edge_to, node_named
+from tests.graphapp.helpers import edge_to, node_named
 from tests.support.api import do_chores, work
 from tests.support.database import tables_holding
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.graph.helpers import canonical, edge_to, replay, state
+from tests.graphapp.helpers import canonical, edge_to, replay, state
 from tests.support.api import work
 from tests.support.effort import count_examples
 

@@ -5,7 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from graphapp.models import Assertion, Edge
-from tests.graph.helpers import edge_to, node_named, replay, state
+from tests.graphapp.helpers import edge_to, node_named, replay, state
 from tests.support.api import do_chores
 from tests.support.database import tables_holding
 

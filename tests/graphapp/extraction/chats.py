@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from graphapp.extraction.claims import Turn
+from graphapp.extraction.drafts import Turn
 
 
 def load_cases(paths=None):

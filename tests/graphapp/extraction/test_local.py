@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphapp.extraction.claims import NAMED, SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity, Turn
 from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
 from graphapp.extraction.local.language import load_languages
 from graphapp.extraction.local.readers import READERS
 from graphapp.extraction.local.templates import CURRENT, NEARBY, Slot
-from tests.extraction.chats import describe, load_cases, parse_chat
+from tests.graphapp.extraction.chats import describe, load_cases, parse_chat
 from tests.support.effort import count_examples
 
 CASES = list(load_cases())

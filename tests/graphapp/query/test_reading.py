@@ -1,6 +1,6 @@
 import pytest
 
-from tests.graph.helpers import state
+from tests.graphapp.helpers import state
 from tests.support.api import triples, work
 
 

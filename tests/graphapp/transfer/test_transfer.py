@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.graph.helpers import canonical, edge_to, state
+from tests.graphapp.helpers import canonical, edge_to, state
 from tests.support.api import triples
 from tests.support.database import tables_holding
 

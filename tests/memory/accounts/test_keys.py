@@ -7,12 +7,12 @@ from django.core.management import call_command
 from django.db import transaction
 from django.utils import timezone
 
-from memory.errors import Conflict
+from memory.accounts.keys import authenticate_key
+from memory.accounts.members import add_member, remove_member
+from memory.accounts.tenants import create_tenant
+from memory.lib.errors import Conflict
 from memory.models import ApiKey, Installation
-from memory.tenancy.datakey import UNFINISHED, check_data_key
-from memory.tenancy.keys import authenticate_key
-from memory.tenancy.members import add_member, remove_member
-from memory.tenancy.tenants import create_tenant
+from memory.tenancy.fingerprint import UNFINISHED, check_data_key
 from tests.support.api import Api
 from tests.support.console import Staff
 from tests.support.database import tables_holding

@@ -6,10 +6,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.errors import Invalid, TooMany
+from memory.accounts.quotas import set_quotas
+from memory.content.messages import NewMessage, store_messages
 from memory.jobs import backlog
-from memory.messages import NewMessage, store_messages
-from memory.tenancy.quotas import set_quotas
+from memory.lib.errors import Invalid, TooMany
 from shirube_site.management.commands.tenant import Command
 from tests.support.api import work
 from tests.support.database import snapshot

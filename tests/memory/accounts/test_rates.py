@@ -10,13 +10,13 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from memory.errors import TooMany
+from memory.accounts import rates
+from memory.accounts.rates import Purse, count_request, delete_idle_buckets
+from memory.jobs.redis_link import RedisLink
+from memory.lib.errors import TooMany
+from memory.lib.limits import Rate
 from memory.models import RateBucket
-from memory.redis_link import RedisLink
-from memory.tenancy import rates
 from memory.tenancy.actors import Actor
-from memory.tenancy.limits import Rate
-from memory.tenancy.rates import Purse, count_request, delete_idle_buckets
 from tests.support.database import as_admin, at_once
 
 # So long that no token comes back during a test.

@@ -6,7 +6,7 @@ from django.test import Client
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
-from memory.tenancy.limits import Rate
+from memory.lib.limits import Rate
 from tests.support.routes import api_routes
 
 HELLO = {"role": "user", "content": "Hello"}

@@ -6,18 +6,18 @@ from django.db import OperationalError, models
 from django.test.utils import isolate_apps
 from django.utils import timezone
 
+from memory.accounts.tenants import delete_tenant
+from memory.compliance.fulfilment import start_request
 from memory.jobs.queue import claim_jobs
 from memory.jobs.runner import run_claim
 from memory.jobs.stages import STAGES
 from memory.models import IdempotencyRecord, Message, Subject
 from memory.privacy import registry
-from memory.privacy.fulfilment import start_request
 from memory.privacy.registry import STORES, count_rows, unclassed_models
-from memory.recall.accesses import store_accesses
+from memory.recall.access_counts import store_accesses
 from memory.recall.cache import INDEXES
-from memory.subjects import find_subject
 from memory.tenancy.datakey import unseal
-from memory.tenancy.tenants import delete_tenant
+from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores, triples, work
 from tests.support.database import as_admin, at_once, tables_holding
 from tests.support.markers import make_caller, plant_markers, plant_two_subjects, routes_that_write

@@ -7,11 +7,11 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from memory.accounts.tenants import delete_tenant
+from memory.compliance.ledger import Entry, Kind, LedgerError, append_entries, read_ledger
+from memory.compliance.replay import Replayed, replay_ledger
+from memory.content.guards import OnHold
 from memory.models import Tenant
-from memory.privacy.holds import OnHold
-from memory.privacy.ledger import Entry, Kind, LedgerError, append_entries, read_ledger
-from memory.privacy.replay import Replayed, replay_ledger
-from memory.tenancy.tenants import delete_tenant
 from tests.support.api import do_chores
 from tests.support.database import tables_holding
 
@@ -131,7 +131,7 @@ def test_an_erasure_whose_line_failed_after_the_commit_is_not_complete_until_it_
     save(api, "ada", "visitor")
     api.post("/users/merge", user_id="visitor", into="ada")
     with monkeypatch.context() as patch:
-        patch.setattr("memory.privacy.fulfilment.append_entries", fill_the_disk)
+        patch.setattr("memory.compliance.fulfilment.append_entries", fill_the_disk)
         assert forget(api, "ada").status_code == 500
     [request] = api.get("/privacy-requests")["results"]
     assert (request["status"], users(api), read_ledger()) == ("failed", set(), {})

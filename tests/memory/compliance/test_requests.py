@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.errors import Conflict
+from memory.accounts.tenants import delete_tenant
+from memory.lib.errors import Conflict
 from memory.models import Message
-from memory.tenancy.tenants import delete_tenant
 from tests.support.api import do_chores
 from tests.support.database import tables_holding
 

@@ -11,7 +11,7 @@ from django_q.tasks import async_task
 
 from memory.jobs import broker, runner
 from memory.jobs.broker import WakeUpBroker
-from memory.jobs.notices import Listener
+from memory.jobs.notifications import Listener
 from memory.jobs.stages import HOUSEKEEPING
 from tests.support.database import at_once
 

@@ -1,9 +1,9 @@
 import threading
 
-from memory import courtesy
-from memory.courtesy import giving_way, going_first
 from memory.jobs.queue import claim_jobs
 from memory.jobs.stages import STAGES
+from memory.lib import courtesy
+from memory.lib.courtesy import giving_way, going_first
 
 
 def test_a_loop_pauses_for_a_read_and_goes_on_when_it_ends(monkeypatch):

@@ -12,11 +12,11 @@ from django_q.conf import Conf
 from django_q.exceptions import TimeoutException
 
 from memory.jobs import runner
+from memory.jobs.fairness import NEXT_JOB
 from memory.jobs.lanes import Lanes
 from memory.jobs.queue import claim_jobs
 from memory.jobs.stages import CHORES, STAGES
-from memory.jobs.turns import NEXT_JOB
-from shirube_site.runtime.shares import THREADS_PER_TENANT, ThreadShares
+from shirube_site.web.tenant_shares import THREADS_PER_TENANT, ThreadShares
 from tests.support.database import as_admin
 from tests.support.model_server import acknowledge
 from tests.support.server import wait_until

@@ -7,7 +7,7 @@ from memory.jobs.queue import claim_jobs, enqueue
 from memory.jobs.runner import drain, run_claim
 from memory.jobs.stages import STAGES
 from memory.models import Job
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from tests.support.api import work
 from tests.support.database import as_admin
 

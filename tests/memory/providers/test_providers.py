@@ -3,11 +3,11 @@ import uuid
 
 import pytest
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from memory.models import Provider
 from memory.providers.named import add_provider, remove_provider
 from shirube_site.management.commands.provider import Command
-from tests.agents.test_runs import define, run
+from tests.shirube_site.agents.test_runs import define, run
 from tests.support.console import Staff
 from tests.support.database import tables_holding
 from tests.support.model_server import ModelServer

@@ -1,8 +1,8 @@
 import pytest
 
+from memory.content.memories import save_memory
+from memory.content.messages import NewMessage, store_messages
 from memory.jobs.runner import drain
-from memory.memories import save_memory
-from memory.messages import NewMessage, store_messages
 from memory.recall.indexing import EMBED_STAGE
 from memory.recall.search import search
 from memory.tenancy.actors import system_actor

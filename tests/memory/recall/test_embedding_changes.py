@@ -6,7 +6,7 @@ from memory.jobs.queue import claim_jobs
 from memory.jobs.runner import drain, run_claim
 from memory.recall import reembedding
 from memory.recall.indexing import EMBED_STAGE, prepare_vectors
-from tests.recall.embedding_service import DOWN, embeddings
+from tests.memory.recall.embedding_service import DOWN, embeddings
 from tests.support.api import do_chores, work
 from tests.support.database import as_admin
 

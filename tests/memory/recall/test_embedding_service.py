@@ -7,12 +7,12 @@ import pytest
 from django.utils import timezone
 from django.utils.http import http_date
 
-from memory.errors import ProviderFailed
+from memory.lib.errors import ProviderFailed
 from memory.models import Job
 from memory.providers.embeddings import embed_texts
-from memory.recall import hosted
+from memory.recall import hosted_embedder
 from memory.recall.embedders import baseline_of, get_embedder
-from tests.recall.embedding_service import embeddings
+from tests.memory.recall.embedding_service import embeddings
 from tests.support.api import work
 from tests.support.model_server import Reply
 
@@ -67,7 +67,7 @@ def test_a_job_waits_as_long_as_the_service_asks(api, service, as_date):
 
 def test_a_service_that_hangs_holds_up_one_search_only(api, service, monkeypatch):
     api.remember("I drink tea.")
-    monkeypatch.setattr(hosted, "QUERY_TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr(hosted_embedder, "QUERY_TIMEOUT_SECONDS", 0.5)
     service.default = Reply(hang=True)
     for _ in range(3):
         assert api.post("/search", user_id="ada", query="tea")["warnings"] == ["keywords_only"]

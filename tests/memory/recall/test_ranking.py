@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory.messages import NewMessage
+from memory.content.messages import NewMessage
 
 NOTES = [
     "My car is a blue hatchback.",

@@ -6,15 +6,15 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from memory.errors import Forbidden
 from memory.jobs.stages import Batch, JobError
+from memory.lib.errors import Forbidden
 from memory.models import Memory, Passage
 from memory.privacy.intake import scrub_for
 from memory.recall.cache import IndexCache
 from memory.recall.indexing import prepare_vectors, reindex_memory
 from memory.recall.search import Filters
-from memory.subjects import advance_revision, find_subject
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import advance_revision, find_subject
 
 
 def test_a_write_is_found_by_keyword_at_once_and_by_meaning_once_embedded(store):

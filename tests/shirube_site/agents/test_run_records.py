@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from memory.models import Memory
 from shirube_site.agents.models import Run
-from tests.agents.test_runs import define, run, stored
+from tests.shirube_site.agents.test_runs import define, run, stored
 from tests.support.api import do_chores
 from tests.support.console import Staff
 from tests.support.database import tables_holding

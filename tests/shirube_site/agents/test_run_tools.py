@@ -8,7 +8,7 @@ from memory.models import Tenant
 from memory.providers.usage import count_call
 from shirube_site.agents.loop import MAX_TOOL_ROUNDS
 from shirube_site.agents.toolbox import MAX_CALLS_PER_ROUND
-from tests.agents.test_runs import define, run, stored
+from tests.shirube_site.agents.test_runs import define, run, stored
 from tests.support.api import work
 from tests.support.model_server import SILENCE, Reply, calling, chunk, completion
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from memory.models import Job, Member, Provider, Session
 from memory.providers.named import add_provider
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from shirube_site.console.invitations import invite_member
 from tests.support.console import Staff
 from tests.support.database import snapshot

@@ -6,9 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from shirube_site.console.pages import explorer
-from tests.graph.helpers import edge_to, node_named, state
+from tests.graphapp.helpers import edge_to, node_named, state
 from tests.support.api import triples
 from tests.support.console import Staff
 

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.models import Job, Session
-from memory.subjects import find_subject
+from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores, work
 from tests.support.console import Staff
 from tests.support.database import tables_holding

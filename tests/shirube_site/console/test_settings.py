@@ -9,9 +9,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from memory.accounts.members import add_member
 from memory.models import ApiKey, Tenant
 from memory.providers.usage import count_call
-from memory.tenancy.members import add_member
 from tests.support.api import Api
 from tests.support.console import Staff
 

@@ -12,7 +12,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from memory.errors import Conflict, NotFound
+from memory.lib.errors import Conflict, NotFound
 from memory.models import Member
 from shirube_site.console.invitations import Invitation, accept_invitation
 from shirube_site.console.site import CONTENT_POLICY

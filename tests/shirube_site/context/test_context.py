@@ -1,6 +1,6 @@
 import pytest
 
-from shirube_site.agents import layout
+from shirube_site.context import layout
 
 
 def ask(api, query, **fields):

@@ -11,8 +11,8 @@ from django.utils import timezone
 from memory.jobs.cluster import worker_names
 from memory.models import Heartbeat
 from memory.providers.named import add_provider, remove_provider
-from shirube_site.environment import data_dir
-from shirube_site.runtime.doctor.examination import examine
+from shirube_site.ops.doctor.examination import examine
+from shirube_site.runtime.environment import data_dir
 from shirube_site.runtime.errors import StartupError
 from tests.support.database import as_admin, snapshot
 from tests.support.server import free_port

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from shirube_site.runtime.dumps import CHECKSUM_COMMENT, inspect_dump
+from shirube_site.ops.dumps import CHECKSUM_COMMENT, inspect_dump
+from shirube_site.ops.restore import restore
 from shirube_site.runtime.errors import StartupError
-from shirube_site.runtime.restore import restore
-from tests.backups.released.make_fixture import derive, derive_api_key
 from tests.live.conftest import connect
+from tests.shirube_site.ops.released.make_fixture import derive, derive_api_key
 from tests.support.api import triples
 from tests.support.server import Server, wait_until
 

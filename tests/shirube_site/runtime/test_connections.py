@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection, transaction
 
-from shirube_site.environment import read_public_url, read_switch, read_trusted_proxies
 from shirube_site.runtime.backend import base, presence
+from shirube_site.runtime.environment import read_public_url, read_switch, read_trusted_proxies
 from tests.support.database import as_admin
 
 

@@ -2,23 +2,8 @@ import json
 import logging
 
 import pytest
-from django.db import connection
 
-from shirube_site.runtime.log_config import JsonFormatter
-from tests.support.server import free_port
-
-
-@pytest.fixture
-def lose_database(api):
-    """Points the app at a socket that nothing listens on."""
-    port = connection.settings_dict["PORT"]
-
-    def lose():
-        connection.close()
-        connection.settings_dict["PORT"] = free_port()
-
-    yield lose
-    connection.settings_dict["PORT"] = port
+from shirube_site.web.log_config import JsonFormatter
 
 
 @pytest.fixture

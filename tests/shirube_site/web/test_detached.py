@@ -12,10 +12,9 @@ from django.db import connections
 from django.http import JsonResponse
 from django.urls import path
 
-from memory.log_fields import logging_with
-from shirube_site.agents import detached
-from shirube_site.runtime import logs, threads
-from shirube_site.runtime.threads import run_in_thread
+from memory.lib.log_fields import logging_with
+from shirube_site.web import detached, request_log, thread_pool
+from shirube_site.web.thread_pool import run_in_thread
 
 logger = logging.getLogger("shirube.test")
 WAITING = threading.Event()
@@ -52,7 +51,7 @@ urlpatterns = [path("<how>", view)]
 @pytest.fixture(autouse=True)
 def pool(database, monkeypatch):
     with ThreadPoolExecutor(1) as executor:
-        monkeypatch.setattr(threads, "POOL", executor)
+        monkeypatch.setattr(thread_pool, "POOL", executor)
         yield executor
         executor.submit(connections.close_all).result()
 
@@ -60,7 +59,7 @@ def pool(database, monkeypatch):
 @pytest.mark.urls(__name__)
 @pytest.mark.parametrize(("how", "status"), [("plain", 200), ("fail", 502), ("stream", 200), ("hang", 499)])
 def test_its_line_has_its_own_status_and_time_and_every_line_its_id(read_lines, monkeypatch, how, status):
-    monkeypatch.setattr(logs, "time", Clock)
+    monkeypatch.setattr(request_log, "time", Clock)
     WAITING.clear()
     scope = {"type": "http", "method": "GET", "path": f"/{how}", "query_string": b"", "http_version": "1.1"}
 

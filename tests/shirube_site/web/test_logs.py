@@ -9,8 +9,8 @@ from django.core.handlers.asgi import ASGIHandler
 from django.http import StreamingHttpResponse
 from django.urls import path
 
-from memory.log_fields import LOG_FIELDS, logging_with
-from shirube_site.runtime.log_config import JsonFormatter, TextFormatter, build_logging
+from memory.lib.log_fields import LOG_FIELDS, logging_with
+from shirube_site.web.log_config import JsonFormatter, TextFormatter, build_logging
 from tests.support.api import CLIENT
 
 SECRET = "Zanderfold"

@@ -7,10 +7,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from memory.jobs.cluster import forget_heartbeats, worker_names
 from memory.jobs.heartbeats import SILENT_SECONDS
-from memory.jobs.models import StageStats
-from memory.models import Heartbeat, Job
+from memory.models import Heartbeat, Job, StageStats
 from memory.providers.usage import count_call
-from shirube_site.runtime import metrics
+from shirube_site.web import metrics
 from tests.support.api import CLIENT, work
 
 TOKEN = secrets.token_hex(16)

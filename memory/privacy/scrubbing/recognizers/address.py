@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..vocabulary import NOT_STREET_NAMES, PREPOSITIONS, UNITS, split_words
+from ..cue_words import NOT_STREET_NAMES, PREPOSITIONS, UNITS, split_words
 from .labels import compile_label, find_labels, flatten_text
 from .spans import Span
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..vocabulary import split_words
+from ..cue_words import split_words
 from .labels import Link, compile_label, find_leads, flatten_text
 from .spans import Span
 

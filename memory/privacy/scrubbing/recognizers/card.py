@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..context import Evidence, weigh_context
+from ..cues import Evidence, weigh_context
 from ..policy import CREDIT_CARD
 from .spans import NUMBER_END, NUMBER_START, Span, keep_digits
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from validate_docbr import CPF
 
-from ..context import Evidence, weigh_context
+from ..cues import Evidence, weigh_context
 from ..policy import BR_CPF
 from .spans import NUMBER_END, NUMBER_START, Span, keep_digits
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from validate_docbr import CNPJ
 
-from ..context import WINDOW, Evidence, weigh_context
+from ..cue_words import CUES
+from ..cues import WINDOW, Evidence, weigh_context
 from ..policy import BR_CEP, BR_CNH, BR_CNPJ, BR_PIX_KEY, BR_RG, DRIVER_LICENSE, PASSPORT, US_SSN
-from ..vocabulary import CUES
 from .labels import compile_label, find_labels, flatten_text
 from .spans import NUMBER_END, NUMBER_START, UUID, Span, keep_digits
 

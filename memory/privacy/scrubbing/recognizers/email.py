@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..context import Evidence, weigh_context
+from ..cue_words import LINKING_WORDS, split_words
+from ..cues import Evidence, weigh_context
 from ..policy import EMAIL_ADDRESS
-from ..vocabulary import LINKING_WORDS, split_words
 from .secret import URL_PASSWORD
 from .spans import Span
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from ..context import Evidence, weigh_context
+from ..cues import Evidence, weigh_context
 from ..policy import IBAN_CODE
 from .spans import Span, keep_digits
 

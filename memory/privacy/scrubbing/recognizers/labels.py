@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from ..cue_words import split_words
 from ..folding import REMOVED
-from ..vocabulary import split_words
 
 MAX_STEPS = 10
 

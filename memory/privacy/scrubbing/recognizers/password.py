@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..vocabulary import PASSWORD_REMARKS
+from ..cue_words import PASSWORD_REMARKS
 from .labels import Lead, Link, compile_label, find_labels, find_leads, flatten_text
 from .nearby import find_offered_values
 from .spans import Span

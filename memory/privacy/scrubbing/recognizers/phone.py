@@ -9,7 +9,7 @@ from functools import cache
 
 import phonenumbers
 
-from ..context import Evidence, weigh_context
+from ..cues import Evidence, weigh_context
 from ..policy import PHONE_NUMBER
 from .labels import find_labels, flatten_text
 from .spans import NUMBER_END, NUMBER_START, Span, keep_digits

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..vocabulary import split_words
+from ..cue_words import split_words
 from .labels import Lead, Link, compile_label, find_labels, flatten_text
 from .nearby import find_offered_values
 from .spans import UUID, Span

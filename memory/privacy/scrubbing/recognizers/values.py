@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..vocabulary import UNITS
+from ..cue_words import UNITS
 from .labels import Lead, Link, find_leads, flatten_text
 
 # More labels than this inside one token are not read, which keeps the time for "key=key=key=" linear.

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.conf import settings
 from django.http import HttpResponse
 
-from memory.errors import found
+from memory.lib.errors import found
 from memory.providers.named import list_provider_names
 from memory.providers.services import find_service
 from memory.tenancy.scope import tenant_scope
@@ -12,8 +12,8 @@ from shirube_site.agents.definitions import change_agent, create_agent, delete_a
 from shirube_site.agents.models import Agent
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
-from shirube_site.console.tables import paginate
 
 
 def _find(request: ConsoleRequest, agent_id: UUID) -> Agent:

@@ -7,15 +7,15 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.urls import reverse
 
-from memory.errors import Conflict
+from memory.accounts.tenants import create_tenant, delete_tenant
+from memory.lib.errors import Conflict
 from memory.models import ApiKey, Member, Provider, Tenant
 from memory.privacy.scrubbing import missing_name_model
 from memory.providers.services import OPENAI_URL, read_environment_service
 from memory.recall.embedders import display_name
-from memory.tenancy.tenants import create_tenant, delete_tenant
 from shirube_site.console.access import Right
+from shirube_site.console.listing import count_of, paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show
-from shirube_site.console.tables import count_of, paginate
 
 
 @page("instance/tenants/", "tenants", Right.INSTANCE)

@@ -5,13 +5,13 @@ from django.db.models import F
 from django.http import HttpResponse, JsonResponse
 from django.utils import timezone
 
+from memory.accounts.keys import create_key, find_bound_subject, revoke_key
 from memory.api.keys import KeyIn
 from memory.models import ApiKey
-from memory.tenancy.keys import create_key, find_bound_subject, revoke_key
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
+from shirube_site.console.listing import paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show
-from shirube_site.console.tables import paginate
 
 SCOPES = {
     "read": "Search, and read contexts, memories and graphs.",

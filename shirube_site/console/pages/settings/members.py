@@ -5,15 +5,15 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import reverse
 from rest_framework import serializers as s
 
+from memory.accounts.members import change_role, find_member, remove_member
 from memory.api.fields import Input
 from memory.models import Member
-from memory.tenancy.members import change_role, find_member, remove_member
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right, Role
 from shirube_site.console.forms import read_form
 from shirube_site.console.invitations import LIFETIME, invite_member, revoke_invitation, select_open_invitations
+from shirube_site.console.listing import paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
-from shirube_site.console.tables import paginate
 
 ROLES: dict[str, str] = {
     Role.OWNER: "Does everything in the tenant, including keys, members and policies.",

@@ -5,19 +5,20 @@ from itertools import zip_longest
 from django.conf import settings
 from django.http import HttpResponse
 
-from graphapp.api.configuration import GraphSettingsIn
-from graphapp.configuration import change_graph_settings
-from graphapp.vocabulary import EDGE_TYPES, NODE_TYPES, load_settings
-from memory.api.configuration import SettingsIn
-from memory.errors import Invalid
+from graphapp.api.graph_settings import GraphSettingsIn
+from graphapp.derive.tenant_types import load_settings
+from graphapp.edit.graph_settings import change_graph_settings
+from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
+from memory.accounts.tenant_settings import change_settings, describe_settings
+from memory.api.tenant_settings import SettingsIn
+from memory.lib.errors import Invalid
 from memory.privacy.policies import read_policy
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES, REQUIRED_TYPES, missing_name_model
 from memory.providers.chat import has_provider
 from memory.providers.usage import DEFAULT_DAYS, read_usage
 from memory.recall.embedders import display_name
-from memory.recall.folders import LOCAL
+from memory.recall.model_folders import LOCAL
 from memory.recall.reembedding import describe_change
-from memory.tenancy.configuration import change_settings, describe_settings
 from memory.tenancy.models import MIN_AUDIT_DAYS
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form

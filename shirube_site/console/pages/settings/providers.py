@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 
-from memory.errors import found
+from memory.lib.errors import found
 from memory.models import Provider
 from memory.providers.named import add_provider, change_provider, remove_provider
 from shirube_site.console.access import Right

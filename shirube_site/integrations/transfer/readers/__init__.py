@@ -6,10 +6,10 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from memory.errors import Invalid
-from shirube_site.integrations.transfer.readers.documents import read_documents
+from memory.lib.errors import Invalid
+from shirube_site.integrations.transfer.readers.csv_text import read_table
+from shirube_site.integrations.transfer.readers.json_formats import read_documents
 from shirube_site.integrations.transfer.readers.sqlite import SQLITE_MAGIC, read_sqlite
-from shirube_site.integrations.transfer.readers.tables import read_table
 from shirube_site.integrations.transfer.rows import Contents
 
 NARROW, WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shirube_site.integrations.transfer.readers.fields import CREATED_NAMES, OWNER_NAMES, is_blank, pick, simplify
+from shirube_site.integrations.transfer.readers.field_names import CREATED_NAMES, OWNER_NAMES, is_blank, pick, simplify
 from shirube_site.integrations.transfer.readers.json_text import locate
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 

@@ -5,9 +5,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.readers.chats import is_chat, read_chats
-from shirube_site.integrations.transfer.readers.fields import MEMORY_NAMES, OWNER_NAMES, pick, read_memory, simplify
+from shirube_site.integrations.transfer.readers.field_names import (
+    MEMORY_NAMES,
+    OWNER_NAMES,
+    pick,
+    read_memory,
+    simplify,
+)
 from shirube_site.integrations.transfer.rows import Contents, Place
 
 DELIMITERS = ",;\t|"

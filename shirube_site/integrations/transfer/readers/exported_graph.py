@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from graphapp.extraction.claims import NAMED
+from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR
+from graphapp.extraction.drafts import NAMED
+from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import DELIBERATE
-from graphapp.nodes import UNNAMED_CONTRIBUTOR
-from graphapp.vocabulary import PERSON
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 
 Json = dict[str, Any]

@@ -8,11 +8,11 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from graphapp import exchange
-from memory.errors import Invalid
-from memory.privacy import export
+from graphapp.transfer.exporting import FORMAT as GRAPH_FORMAT
+from memory.compliance import export
+from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.exporting import TENANT_FORMAT
-from shirube_site.integrations.transfer.readers.evidence import Item, read_graph
+from shirube_site.integrations.transfer.readers.exported_graph import Item, read_graph
 from shirube_site.integrations.transfer.readers.json_text import locate
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 
@@ -27,11 +27,11 @@ FIELDS = {
 
 
 def is_export(value: Any) -> bool:
-    return isinstance(value, dict) and value.get("format") in (export.FORMAT, TENANT_FORMAT, exchange.FORMAT)
+    return isinstance(value, dict) and value.get("format") in (export.FORMAT, TENANT_FORMAT, GRAPH_FORMAT)
 
 
 def read_export(contents: Contents, place: Place, document: dict[str, Any]) -> None:
-    if document["format"] == exchange.FORMAT:
+    if document["format"] == GRAPH_FORMAT:
         raise Invalid("This is the export of a graph alone. Send it to POST /api/v1/graph/import.")
     if document.get("version") not in (export.VERSION, str(export.VERSION)):
         raise Invalid(f"This export is not of version {export.VERSION}. It may come from a newer Shirube.")

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from shirube_site.agents.layout import OTHER_SPEAKERS, SAID_BY
+from shirube_site.context.layout import OTHER_SPEAKERS, SAID_BY
 from shirube_site.integrations.mem0.entities import EXTRA_IDS, EXTRAS
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.readers.chats import is_chat, read_chats
 from shirube_site.integrations.transfer.readers.exports import is_export, read_export
-from shirube_site.integrations.transfer.readers.fields import MEMORY_NAMES, pick, read_memory
+from shirube_site.integrations.transfer.readers.field_names import MEMORY_NAMES, pick, read_memory
 from shirube_site.integrations.transfer.readers.json_text import locate, parse_values
 from shirube_site.integrations.transfer.rows import Contents, Place
 

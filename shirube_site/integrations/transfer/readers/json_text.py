@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memory.errors import Invalid
+from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.rows import Contents, Place
 
 _TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[{}]', re.DOTALL)

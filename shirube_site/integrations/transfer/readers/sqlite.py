@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from memory.errors import Invalid
-from shirube_site.integrations.transfer.readers.fields import read_memory, simplify
+from memory.lib.errors import Invalid
+from shirube_site.integrations.transfer.readers.field_names import read_memory, simplify
 from shirube_site.integrations.transfer.rows import Contents, Place
 
 SQLITE_MAGIC = b"SQLite format 3\0"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.llm.answers import answer
+from tests.graphapp.workers.llm.answers import answer
 
 
 @pytest.fixture

@@ -2,8 +2,18 @@ import json
 
 import pytest
 
-from graphapp.workers.asking import CHARS_PER_CALL, LONGEST_SOURCE_CHARS, TURNS_PER_CALL
-from tests.llm.answers import answer, asked_in, data_of, evidence_of, fact, job_of, memories_of, memory, stats_of
+from graphapp.workers.llm_call import CHARS_PER_CALL, LONGEST_SOURCE_CHARS, TURNS_PER_CALL
+from tests.graphapp.workers.llm.answers import (
+    answer,
+    asked_in,
+    data_of,
+    evidence_of,
+    fact,
+    job_of,
+    memories_of,
+    memory,
+    stats_of,
+)
 from tests.support.api import work
 from tests.support.database import tables_holding
 

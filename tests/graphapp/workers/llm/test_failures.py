@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from graphapp.workers.outages import REST_SECONDS, get_outage
 from memory.models import Job
-from tests.llm.answers import answer, as_json, asked_in, evidence_of, fact, job_of, memory, stats_of
+from tests.graphapp.workers.llm.answers import answer, as_json, asked_in, evidence_of, fact, job_of, memory, stats_of
 from tests.support.api import work
 from tests.support.database import tables_holding
 from tests.support.model_server import Reply, completion

@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from memory.models import Message
-from tests.llm.answers import answer, asked_in, memories_of, memory
+from tests.graphapp.workers.llm.answers import answer, asked_in, memories_of, memory
 from tests.support.api import do_chores, work
 from tests.support.database import tables_holding
 

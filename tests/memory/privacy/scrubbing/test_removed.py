@@ -5,7 +5,7 @@ import re
 import pytest
 
 from memory.privacy.scrubbing import scrub_text
-from tests.scrubbing import marked_documents, marked_places, marked_secrets
+from tests.memory.privacy.scrubbing import marked_documents, marked_places, marked_secrets
 
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 

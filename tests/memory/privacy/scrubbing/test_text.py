@@ -20,7 +20,7 @@ from memory.privacy.scrubbing import (
     scrub_text,
 )
 from memory.privacy.scrubbing.analyzer import load_analyzer
-from tests.scrubbing.test_removed import CASES, MARKED
+from tests.memory.privacy.scrubbing.test_removed import CASES, MARKED
 
 
 def test_a_value_that_shows_only_once_another_inside_it_is_gone_is_removed_around_it():

@@ -8,9 +8,9 @@ import pytest
 from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from memory.models import Message, Tenant
-from memory.subjects import find_subject
-from tests.agents.test_run_records import meanwhile
-from tests.agents.test_runs import define, stored
+from memory.tenancy.subjects import find_subject
+from tests.shirube_site.agents.test_run_records import meanwhile
+from tests.shirube_site.agents.test_runs import define, stored
 from tests.support.api import work
 from tests.support.database import at_once, tables_holding
 from tests.support.model_server import Reply, calling, chunk, completion

@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 
-from tests.checkpoints.helpers import describe, describe_write, read, save, write
+from tests.shirube_site.integrations.checkpoints.helpers import describe, describe_write, read, save, write
 from tests.support.api import do_chores
 from tests.support.database import as_admin, tables_holding
 

@@ -7,7 +7,7 @@ import uuid
 
 from shirube_site.integrations.checkpoints.blobs import MAX_DEPTH
 from shirube_site.integrations.checkpoints.scrubbing import MAX_NEW_VALUES
-from tests.checkpoints.helpers import describe, describe_write, read, read_values, save, write
+from tests.shirube_site.integrations.checkpoints.helpers import describe, describe_write, read, read_values, save, write
 from tests.support.database import tables_holding
 
 EMAIL = "quokka@example.org"

@@ -11,12 +11,12 @@ import httpx
 import pytest
 from django.db import connections
 
-from memory.tenancy.limits import Rate
+from memory.lib.limits import Rate
 from shirube_site.agents import tools
 from shirube_site.integrations.mcp import app
 from shirube_site.integrations.mcp.tools import TOOLS
-from shirube_site.runtime import threads
-from shirube_site.runtime.log_config import JsonFormatter
+from shirube_site.web import thread_pool
+from shirube_site.web.log_config import JsonFormatter
 from tests.support.api import Api, work
 from tests.support.database import tables_holding
 
@@ -27,7 +27,7 @@ LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 def pool(monkeypatch):
     """One thread, so that its database connection can be closed afterwards."""
     with ThreadPoolExecutor(1) as executor:
-        monkeypatch.setattr(threads, "POOL", executor)
+        monkeypatch.setattr(thread_pool, "POOL", executor)
         yield
         executor.submit(connections.close_all).result()
 

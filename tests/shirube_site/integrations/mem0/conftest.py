@@ -1,7 +1,7 @@
 import pytest
 
 from shirube_site.integrations.mem0 import searching
-from tests.mem0_api.calls import Mem0
+from tests.shirube_site.integrations.mem0.calls import Mem0
 
 
 @pytest.fixture(autouse=True)

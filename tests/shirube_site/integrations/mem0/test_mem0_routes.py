@@ -1,8 +1,8 @@
 """Every mem0 route, read from the URL resolver, against a missing key, a missing scope and another tenant."""
 
+from memory.lib.limits import Rate
 from memory.tenancy.actors import ALL_SCOPES
-from memory.tenancy.limits import Rate
-from tests.mem0_api.calls import Mem0
+from tests.shirube_site.integrations.mem0.calls import Mem0
 from tests.support.api import Api, work
 from tests.support.database import snapshot
 from tests.support.routes import Route, walk

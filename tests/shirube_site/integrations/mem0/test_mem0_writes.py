@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from memory.models import Tenant
 from shirube_site.integrations.mem0 import searching
-from tests.llm.answers import answer, fact
+from tests.graphapp.workers.llm.answers import answer, fact
 from tests.support.api import work
 from tests.support.database import tables_holding
 

@@ -4,8 +4,8 @@ import json
 import pytest
 from django.core.management import load_command_class
 
-from shirube_site.integrations.transfer.checking import Options
 from shirube_site.integrations.transfer.importing import import_file
+from shirube_site.integrations.transfer.validation import Options
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.shirube_site.integrations.transfer.files import FORMATS
 from tests.support.console import Staff
 from tests.support.database import tables_holding
-from tests.transfer.files import FORMATS
 
 
 def upload(staff, data, **fields):

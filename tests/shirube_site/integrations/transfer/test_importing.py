@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.errors import Invalid, ShirubeError
 from memory.jobs.backlog import forget_backlog_counts
+from memory.lib.errors import Invalid, ShirubeError
 from memory.models import Job, Memory, Tenant
 from shirube_site.integrations.transfer import importing, readers
-from tests.mem0_api.calls import Mem0
+from tests.shirube_site.integrations.mem0.calls import Mem0
+from tests.shirube_site.integrations.transfer.files import FORMATS, as_lines, build_sqlite, counts, turns
 from tests.support.api import work
 from tests.support.database import at_once, snapshot, tables_holding
-from tests.transfer.files import FORMATS, as_lines, build_sqlite, counts, turns
 
 DATE = "2024-03-25T14:30:00Z"
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from memory.errors import Invalid
-from shirube_site.integrations.transfer.checking import Options, check_rows
+from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.dates import Order, read_date
 from shirube_site.integrations.transfer.readers import read_bytes, read_file
-from tests.transfer.files import FORMATS, as_lines, build_export, build_sqlite, turns
+from shirube_site.integrations.transfer.validation import Options, check_rows
+from tests.shirube_site.integrations.transfer.files import FORMATS, as_lines, build_export, build_sqlite, turns
 
 MOMENT = datetime(2024, 3, 5, 14, 30, tzinfo=UTC)
 CSV = 'user_id,content,created_at,access_count\njoão,"Pão, não “bolo”",2024-03-05 14:30,1200\n'

@@ -2,10 +2,10 @@ import io
 import json
 
 from shirube_site.integrations.transfer.exporting import write_tenant
-from tests.llm.answers import answer, memory
+from tests.graphapp.workers.llm.answers import answer, memory
+from tests.shirube_site.integrations.transfer.files import counts
 from tests.support.api import work
 from tests.support.database import tables_holding
-from tests.transfer.files import counts
 
 
 def export_tenant(api):

@@ -3,7 +3,7 @@
 Run it in a checkout of the release, never in this one. Keep the old files, and add new ones beside them:
 
     mkdir /tmp/release && git archive 6d0e457 | tar -x -C /tmp/release
-    PYTHONPATH=/tmp/release .venv/bin/python tests/backups/released/make_fixture.py tests/backups/released/first
+    PYTHONPATH=/tmp/release .venv/bin/python path/to/make_fixture.py path/to/first
 """
 
 import gzip
@@ -42,7 +42,7 @@ def create_tenant(name, language):
 def fill_english(api):
     from django.contrib.auth.models import User
 
-    from memory.tenancy.members import add_member
+    from memory.accounts.members import add_member
     from shirube_site.console.invitations import invite_member
     from tests.support.api import work
 
@@ -120,7 +120,7 @@ def make(stem, scratch):
     os.environ.update(DJANGO_SETTINGS_MODULE="shirube_site.settings", SHIRUBE_ALLOWED_HOSTS="testserver")
     django.setup()
 
-    from shirube_site.runtime.backup import back_up
+    from shirube_site.ops.backup import back_up
     from shirube_site.runtime.command import open_database
 
     with open_database():

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
 
-from memory.errors import Conflict, NotFound
+from memory.lib.errors import Conflict, NotFound
 from shirube_site.console.invitations import accept_invitation, find_invitation
 from shirube_site.console.pages.settings.members import ROLES
 from shirube_site.console.site import console

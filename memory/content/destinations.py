@@ -1,0 +1,49 @@
+"""Where a write goes. A subject is made by the first write that names them."""
+
+from dataclasses import dataclass
+
+from memory.lib.errors import Invalid
+from memory.models import Subject
+from memory.privacy.identifiers import index_identifiers
+from memory.tenancy.actors import Actor
+from memory.tenancy.datakey import seal
+from memory.tenancy.scope import current_tenant_id
+from memory.tenancy.subjects import find_subject, hash_user_id, lock_shared_scope, lock_subject, new_audit_secret
+
+
+def lock_or_create_subject(user_id: str) -> Subject:
+    tenant_id = current_tenant_id()
+    while (subject := find_subject(user_id, lock=True)) is None:
+        draft = Subject(
+            id_hash=hash_user_id(tenant_id, user_id),
+            sealed_id=seal(tenant_id, "user_id", user_id),
+            sealed_audit_secret=new_audit_secret(tenant_id),
+        )
+        # Two first writes can race. The loser's insert does nothing, and it then locks the winner's row.
+        Subject.objects.bulk_create([draft], ignore_conflicts=True)
+        if created := lock_subject(draft.id):
+            index_identifiers(created, [user_id], registered=True)
+            return created
+    return subject
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where a write goes, and for the shared scope, who contributed it. Both are locked."""
+
+    subject: Subject
+    contributor: Subject | None = None
+
+    @property
+    def author(self) -> Subject:
+        return self.contributor or self.subject
+
+
+def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Destination:
+    if shared:
+        actor.require("share")
+        contributor = None if user_id is None else lock_or_create_subject(user_id)
+        return Destination(lock_shared_scope(), contributor)
+    if user_id is None:
+        raise Invalid.field("user_id", 'This field is required, unless scope is "shared".')
+    return Destination(lock_or_create_subject(user_id))
