@@ -80,7 +80,10 @@ class NodeVector(TenantModel):
 
 
 class Assertion(TenantModel):
-    """One dated statement that a fact holds or has ended, or, with the type NAMED, of what a node is called."""
+    """Someone said, at a time, that a fact holds or has ended or, with the type NAMED, what a node is called.
+
+    The API and the exports have two public names for it: `evidence` and `statements`.
+    """
 
     subject = Link(Subject)
     contributor = Link(Subject, null=True)
@@ -101,7 +104,7 @@ class Assertion(TenantModel):
     memory = Link(Memory, null=True, keep=True)
     start = models.IntegerField(default=0)
     end = models.IntegerField(default=0)
-    # These three put statements in the order in which they were said.
+    # These three put assertions in the order in which they were said.
     said_at = models.DateTimeField()
     sequence = models.BigIntegerField(default=0)
     position = models.IntegerField(default=0)

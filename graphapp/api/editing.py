@@ -11,8 +11,8 @@ from graphapp.edit.curation import change_node, delete_node, merge_node
 from graphapp.edit.facts import add_fact, change_fact, delete_fact
 from graphapp.extraction.drafts import Entity
 from graphapp.models import Edge, Node
-from graphapp.query.graph_json import describe_edge, describe_evidence, describe_node
-from graphapp.query.subgraphs import read_evidence, visible_nodes
+from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
+from graphapp.query.subgraphs import read_assertions, visible_nodes
 from memory.api.base import ApiView, respond
 from memory.api.fields import Input, Metadata, Scoped, Text, Time
 from memory.content.idempotency import Outcome
@@ -58,8 +58,8 @@ class NodeMergeIn(Input):
 class DetailView(ApiView):
     def describe(self, row: Node | Edge) -> dict[str, Any]:
         with tenant_scope(self.actor.tenant.id):
-            evidence = [describe_evidence(assertion) for assertion in read_evidence(row)]
-        return (describe_node(row) if isinstance(row, Node) else describe_edge(row)) | {"evidence": evidence}
+            assertions = [describe_assertion(assertion) for assertion in read_assertions(row)]
+        return (describe_node(row) if isinstance(row, Node) else describe_edge(row)) | {"evidence": assertions}
 
 
 class FactsView(DetailView):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers as s
 
 from memory.api.outputs import Output
@@ -57,7 +58,8 @@ class GraphOut(Output):
     truncated = s.BooleanField()
 
 
-class EvidenceOut(Output):
+@extend_schema_serializer(component_name="EvidenceOut")
+class AssertionOut(Output):
     id = s.UUIDField()
     type = s.CharField()
     holds = s.BooleanField(help_text="False if it says that the fact has ended.")
@@ -74,8 +76,8 @@ class EvidenceOut(Output):
 
 
 class EdgeDetailOut(EdgeOut):
-    evidence = EvidenceOut(many=True, help_text="The latest 100.")
+    evidence = AssertionOut(many=True, help_text="The latest 100.")
 
 
 class NodeDetailOut(NodeOut):
-    evidence = EvidenceOut(many=True, help_text="The latest 100.")
+    evidence = AssertionOut(many=True, help_text="The latest 100.")

@@ -93,7 +93,7 @@ class EdgeRow(FactRow, PeriodRow):
     properties = Metadata(required=False)
 
 
-class StatementRow(FactRow):
+class AssertionRow(FactRow):
     from_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
     to_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
     holds = s.BooleanField(required=False)
@@ -143,7 +143,7 @@ class ImportView(ApiView):
             actor=self.actor,
             nodes=read_rows("nodes", NodeRow()),
             edges=read_rows("edges", EdgeRow()),
-            statements=read_rows("statements", StatementRow()) if "statements" in file else None,
+            assertions=read_rows("statements", AssertionRow()) if "statements" in file else None,
             **owner,
         )
         return Response(asdict(report) | {"problems": problems | report.problems})

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from graphapp.derive.edges import derive_edges, triple_of
 from graphapp.derive.nodes import NodeFinder, nodes_of, recompute, refresh_nodes
-from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity
+from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity
 from graphapp.extraction.names import fold
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import OPERATOR, Assertion, Node
@@ -25,7 +25,7 @@ class Reading:
     source: Message | Memory
     contributor_id: UUID | None
     extractor: str
-    claims: Sequence[Claim]
+    assertions: Sequence[DraftAssertion]
 
     @property
     def speaker(self) -> str:
@@ -51,16 +51,18 @@ def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
     """Make each source's assertions those of its readings. Doing so twice changes nothing."""
     stored_at = {reading.source.id: reading.source.stored_at for reading in readings}
     stored = list(Assertion.objects.filter(resting_on(list(stored_at))))
-    if not stored and not any(reading.claims for reading in readings):
+    if not stored and not any(reading.assertions for reading in readings):
         return
-    entities = [end for reading in readings for claim in reading.claims for end in (claim.source, claim.target) if end]
+    entities = [
+        end for reading in readings for found in reading.assertions for end in (found.source, found.target) if end
+    ]
     finder = NodeFinder(subject, [*entities, *(Entity(PERSON, reading.speaker) for reading in readings)])
     drafts: dict[tuple[object, ...], Assertion] = {}
     for reading in readings:
-        for position, claim in enumerate(reading.claims):
-            if draft := _draft_assertion(subject, finder, reading, claim, position):
+        for position, found in enumerate(reading.assertions):
+            if draft := _draft_assertion(subject, finder, reading, found, position):
                 # A source states a fact once, however often it repeats it.
-                drafts[_statement(draft)] = draft
+                drafts[_substance(draft)] = draft
     drafts = {_identity(draft): draft for draft in drafts.values()}
     outdated = [row for row in stored if drafts.pop(_identity(row), None) is None and row.rejected_at is None]
     made = finder.save()
@@ -72,12 +74,12 @@ def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
     refresh_nodes(nodes_of([*added, *outdated]) | made)
 
 
-def _statement(row: Assertion) -> tuple[object, ...]:
+def _substance(row: Assertion) -> tuple[object, ...]:
     return row.message_id or row.memory_id, row.contributor_id, *triple_of(row), row.from_name, row.to_name, row.holds
 
 
 def _identity(row: Assertion) -> tuple[object, ...]:
-    return *_statement(row), row.extractor, row.said_at, row.position
+    return *_substance(row), row.extractor, row.said_at, row.position
 
 
 def _inherit_rejections(drafts: list[Assertion], stored_at: dict[Any, datetime]) -> None:
@@ -94,17 +96,17 @@ def _inherit_rejections(drafts: list[Assertion], stored_at: dict[Any, datetime])
 
 
 def _draft_assertion(
-    subject: Subject, finder: NodeFinder, reading: Reading, claim: Claim, position: int
+    subject: Subject, finder: NodeFinder, reading: Reading, found: DraftAssertion, position: int
 ) -> Assertion | None:
-    source = _resolve(subject, finder, reading, claim.source)
+    source = _resolve(subject, finder, reading, found.source)
     if source is None:
         return None
     from_node, from_name = source
     to_node, to_name = None, ""
-    if claim.type == NAMED and claim.target:
-        to_name = claim.target.name
-    elif claim.target:
-        target = _resolve(subject, finder, reading, claim.target)
+    if found.type == NAMED and found.target:
+        to_name = found.target.name
+    elif found.target:
+        target = _resolve(subject, finder, reading, found.target)
         if target is None or target[0] is from_node:
             return None
         to_node, to_name = target
@@ -113,17 +115,17 @@ def _draft_assertion(
         contributor_id=reading.contributor_id,
         from_node=from_node,
         from_name=from_name,
-        type=claim.type,
+        type=found.type,
         to_node=to_node,
         to_name=to_name,
-        holds=claim.holds,
-        confidence=claim.confidence,
+        holds=found.holds,
+        confidence=found.confidence,
         extractor=reading.extractor,
         speaker=reading.speaker,
         message=reading.source if isinstance(reading.source, Message) else None,
         memory=reading.source if isinstance(reading.source, Memory) else None,
-        start=claim.start,
-        end=claim.end,
+        start=found.start,
+        end=found.end,
         said_at=reading.source.said_at,
         sequence=reading.source.sequence,
         position=position,

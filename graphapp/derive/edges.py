@@ -78,17 +78,17 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
 def _apply(edge: Edge, history: History) -> bool:
     derived = {
         "support": history.support,
-        "mentions": len(history.statements),
+        "mentions": len(history.assertions),
         "pinned": history.pinned,
         "valid_from": history.valid_from,
         "valid_to": history.valid_to,
         "earlier": [[start.isoformat(), end.isoformat()] for start, end in history.earlier],
-        "last_said_at": history.statements[-1].said_at,
+        "last_said_at": history.assertions[-1].said_at,
     }
     if all(getattr(edge, name) == value for name, value in derived.items()):
         return False
     # Maintenance sets the exact figure. Until it has, a repeat must not lower one that it had boosted.
-    repeated = len(history.statements) > edge.mentions
+    repeated = len(history.assertions) > edge.mentions
     edge.confidence = max(edge.confidence, history.support) if repeated else min(edge.confidence, history.support)
     edge.review_at = timezone.now()
     for name, value in derived.items():

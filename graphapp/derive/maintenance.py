@@ -62,7 +62,7 @@ def weigh_edge(edge: Edge, edge_type: EdgeType, now: datetime) -> tuple[float, d
 
 
 def _prune_isolated(subject: Subject, now: datetime) -> None:
-    """Such a node comes from a denial or an ending alone. It is kept a while: an older statement may yet arrive."""
+    """Such a node comes from a denial or an ending alone. It is kept a while: an older assertion may yet arrive."""
     due = Node.objects.filter(subject=subject, review_at__lte=now)
     for node in due.filter(confidence__lt=PRUNE_BELOW, person=None):
         touching = Q(from_node=node) | Q(to_node=node)

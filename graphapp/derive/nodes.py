@@ -73,7 +73,7 @@ class _Mentions:
     # Every spelling, rejected ones too: they must still lead to this node.
     all_spellings: set[str] = field(default_factory=set)
     given_names: list[tuple[datetime, int, str]] = field(default_factory=list)
-    statements: int = 0
+    assertions: int = 0
     best: float = 0
 
 
@@ -92,7 +92,7 @@ def _gather_mentions(node_ids: Collection[UUID]) -> dict[UUID, _Mentions]:
             if rejected_at is None:
                 mentions.spellings[spelling] += count
                 if holds:
-                    mentions.statements += count
+                    mentions.assertions += count
                     mentions.best = max(mentions.best, best)
     for naming in Assertion.objects.filter(from_node__in=node_ids, type=NAMED, rejected_at=None).select_related(
         "from_node"
@@ -127,7 +127,7 @@ def _describe(node: Node, mentions: _Mentions) -> dict[str, Any]:
     if node.person_id:
         aliases -= {UNNAMED_USER, UNNAMED_CONTRIBUTOR}
     spellings = aliases | mentions.all_spellings - {""}
-    statements = mentions.statements + len(mentions.given_names)
+    assertions = mentions.assertions + len(mentions.given_names)
     return {
         "name": name,
         "aliases": sorted(aliases),
@@ -136,8 +136,8 @@ def _describe(node: Node, mentions: _Mentions) -> dict[str, Any]:
         ),
         "loose_keys": sorted({loose_key(node.type, spelling) for spelling in spellings}),
         "terms": sorted({term for alias in aliases for term in name_terms(alias)}),
-        "confidence": combine_confidence(mentions.best, statements),
-        "mentions": statements,
+        "confidence": combine_confidence(mentions.best, assertions),
+        "mentions": assertions,
     }
 
 

@@ -8,14 +8,14 @@ from uuid import UUID
 from graphapp.extraction.vocabulary import EdgeType, Vocabulary
 from graphapp.models import DELIBERATE, Assertion
 
-# Each further statement removes this share of the doubt that is left.
+# Each further assertion removes this share of the doubt that is left.
 REPEAT_GAIN = 0.3
 
 FactKey = tuple[str, UUID]
 
 
-def combine_confidence(best: float, statements: int) -> float:
-    return round(1 - (1 - best) * (1 - REPEAT_GAIN) ** (statements - 1), 9) if statements else 0.0
+def combine_confidence(best: float, assertions: int) -> float:
+    return round(1 - (1 - best) * (1 - REPEAT_GAIN) ** (assertions - 1), 9) if assertions else 0.0
 
 
 @dataclass
@@ -25,12 +25,12 @@ class History:
     valid_from: datetime
     valid_to: datetime | None = None
     earlier: list[tuple[datetime, datetime]] = field(default_factory=list)
-    statements: list[Assertion] = field(default_factory=list)
+    assertions: list[Assertion] = field(default_factory=list)
     pinned: bool = False
 
     @property
     def support(self) -> float:
-        return combine_confidence(max(statement.confidence for statement in self.statements), len(self.statements))
+        return combine_confidence(max(assertion.confidence for assertion in self.assertions), len(self.assertions))
 
 
 def order_said(assertion: Assertion) -> tuple[datetime, int, int]:
@@ -64,6 +64,6 @@ def trace_facts(assertions: Iterable[Assertion], vocabulary: Vocabulary) -> dict
         if history.valid_to is not None:
             history.earlier.append((history.valid_from, history.valid_to))
             history.valid_from, history.valid_to = assertion.said_at, None
-        history.statements.append(assertion)
+        history.assertions.append(assertion)
         history.pinned |= assertion.pinned
     return facts

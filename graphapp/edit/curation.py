@@ -72,7 +72,7 @@ def change_node(
 
 
 def merge_node(*, actor: Actor, node_id: UUID, into: UUID) -> Node:
-    """The survivor keeps its name, and gains the other's spellings, edges and evidence."""
+    """The survivor keeps its name, and gains the other's spellings, edges and assertions."""
     with tenant_scope(actor.tenant.id):
         subject, node = lock_row(actor, visible_nodes(), node_id)
         survivor = found(visible_nodes().filter(subject=subject, id=into).first(), "node in the same graph")

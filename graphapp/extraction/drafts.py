@@ -26,8 +26,8 @@ SPEAKER = Entity("Person", "")
 
 
 @dataclass(frozen=True)
-class Claim:
-    """One statement, made by the sentence `turns[turn].text[start:end]`.
+class DraftAssertion:
+    """An assertion that is not stored yet, made by the sentence `turns[turn].text[start:end]`.
 
     With `holds` false the fact has ended or is denied. Only then can `target` be None, which stands for the
     current target of a type that has one at a time ("I quit my job").

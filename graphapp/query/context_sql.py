@@ -1,4 +1,4 @@
-"""The statements that choosing a context's facts runs. Everything here runs inside a tenant scope."""
+"""The SQL that choosing a context's facts runs. Everything here runs inside a tenant scope."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple

@@ -48,7 +48,7 @@ def describe_fact(edge: Edge) -> dict[str, Any]:
     }
 
 
-def describe_evidence(assertion: Assertion) -> dict[str, Any]:
+def describe_assertion(assertion: Assertion) -> dict[str, Any]:
     """Its quote is null once the source has expired, and for a fact that was written through the API."""
     source = assertion.message or assertion.memory
     if source and source.expires_at and source.expires_at <= timezone.now():

@@ -16,9 +16,9 @@ from graphapp.models import Assertion, Edge, Node
 from memory.models import Subject
 
 DEFAULT_EDGES = 2000
-MAX_EVIDENCE = 100
+MAX_ASSERTIONS = 100
 EDGES_PER_EXPANSION = 20
-EVIDENCE_RELATED = ("from_node", "to_node", "message", "memory")
+ASSERTION_RELATED = ("from_node", "to_node", "message", "memory")
 # As a person's name, this means the subject, or in the shared scope the contributor.
 OWN_NODE = "@user"
 
@@ -130,8 +130,8 @@ def _leading_to(subjects: Sequence[Subject], steps: list[list[Edge]], targets: I
     return kept
 
 
-def read_evidence(row: Node | Edge) -> list[Assertion]:
-    """Newest first. An edge's includes the statement that ended it, even if that was about another fact."""
+def read_assertions(row: Node | Edge) -> list[Assertion]:
+    """Newest first. An edge's includes the assertion that ended it, even if that was about another fact."""
     if isinstance(row, Node):
         about = Q(from_node=row) | Q(to_node=row)
     else:
@@ -139,8 +139,8 @@ def read_evidence(row: Node | Edge) -> list[Assertion]:
         if row.valid_to:
             ending = Q(type=row.type) | Q(to_node=row.to_node_id)
             about |= Q(ending, from_node=row.from_node_id, said_at=row.valid_to)
-    assertions = Assertion.objects.filter(about).select_related(*EVIDENCE_RELATED)
-    return list(assertions.order_by("-said_at", "-sequence", "-position")[:MAX_EVIDENCE])
+    assertions = Assertion.objects.filter(about).select_related(*ASSERTION_RELATED)
+    return list(assertions.order_by("-said_at", "-sequence", "-position")[:MAX_ASSERTIONS])
 
 
 class Selection:

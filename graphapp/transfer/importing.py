@@ -33,12 +33,12 @@ Rows = Mapping[str, Row]
 class Report:
     added: int = 0
     already_there: int = 0
-    # Statements from before the erasure of the person whose they are.
+    # Assertions from before the erasure of the person whose they are.
     erased: int = 0
     problems: dict[str, str] = field(default_factory=dict)
 
 
-def _statements_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
+def _assertions_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
     """For a file that has only nodes and edges, such as the answer of GET /graph."""
     for place, node in nodes.items():
         if node["is_user"] and node["name"] != UNNAMED_USER:
@@ -52,15 +52,15 @@ def _statements_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
 
 
 def import_graph(
-    *, actor: Actor, user_id: str | None, shared: bool, nodes: Rows, edges: Rows, statements: Rows | None
+    *, actor: Actor, user_id: str | None, shared: bool, nodes: Rows, edges: Rows, assertions: Rows | None
 ) -> Report:
     """A row that cannot be used is reported, and the rest are kept.
 
-    A statement from a subject's export also says what made it: `extractor`, `speaker`, `rejected_at`, and `source`,
+    An assertion from a subject's export also says what made it: `extractor`, `speaker`, `rejected_at`, and `source`,
     the id of a message or memory that is stored here.
     """
     report = Report()
-    said = list(_statements_from(nodes, edges) if statements is None else statements.items())
+    said = list(_assertions_from(nodes, edges) if assertions is None else assertions.items())
     with tenant_scope(actor.tenant.id):
         authors = [(row.get("contributor") if shared else None) or user_id for _, row in said]
         erased_at = {author: find_erasure_time(author) for author in sorted(filter(None, set(authors)))}
@@ -85,15 +85,15 @@ class _Importer:
         self.vocabulary = load_vocabulary()
         self.nodes: dict[str, tuple[Node, str]] = {}
 
-    def run(self, nodes: Rows, edges: Rows, statements: list[tuple[str, Row, str | None]]) -> None:
+    def run(self, nodes: Rows, edges: Rows, assertions: list[tuple[str, Row, str | None]]) -> None:
         made = self._find_nodes(nodes)
         self._copy_corrections(nodes, made)
-        sources = self._find_sources([row["source"] for _, row, _ in statements if row.get("source")])
+        sources = self._find_sources([row["source"] for _, row, _ in assertions if row.get("source")])
         known = Assertion.objects.filter(subject=self.subject)
         dated = {(*self._signature(row), row.said_at) for row in known}
         undated = {signature[:-1] for signature in dated}
         added, now = [], timezone.now()
-        for position, (place, row, author) in enumerate(statements):
+        for position, (place, row, author) in enumerate(assertions):
             try:
                 draft = self._draft(row, author, position, now)
                 self._copy_origin(draft, row, sources.get(row.get("source")))

@@ -8,8 +8,8 @@ from graphapp.derive.assertions import remove_assertions
 from graphapp.derive.nodes import merge_alike, merge_nodes, refresh_nodes
 from graphapp.models import Assertion, Edge, Node, NodeVector
 from graphapp.query import graph_json
-from graphapp.query.subgraphs import EVIDENCE_RELATED
-from graphapp.transfer.exporting import export_evidence, export_node
+from graphapp.query.subgraphs import ASSERTION_RELATED
+from graphapp.transfer.exporting import export_assertion, export_node
 from memory.content.idempotency import drop_quoting_responses
 from memory.models import Subject
 from memory.privacy.registry import Origin, Store, register_impersonal, register_store
@@ -94,8 +94,8 @@ def register_stores() -> None:
             "evidence",
             Assertion,
             ("subject", "contributor"),
-            describe=export_evidence,
-            related=EVIDENCE_RELATED,
+            describe=export_assertion,
+            related=ASSERTION_RELATED,
             order=("said_at", "sequence", "position"),
             origin=Origin.INFERRED,
             before_erase=_withdraw_from_shared,

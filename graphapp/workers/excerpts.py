@@ -14,7 +14,7 @@ from memory.models import Endorsement, Memory, Message, unexpired
 
 
 @dataclass(frozen=True)
-class Thread:
+class Excerpt:
     """Sources in the order in which they were said. Those that are not `wanted` are there to help read the others."""
 
     sources: Sequence[Message | Memory]
@@ -31,21 +31,21 @@ class Thread:
         ]
 
 
-def load_threads(source_ids: Sequence[UUID]) -> list[Thread]:
+def load_excerpts(source_ids: Sequence[UUID]) -> list[Excerpt]:
     by_session = defaultdict(list)
     for message in Message.objects.filter(unexpired(), id__in=source_ids).order_by("created_at", "sequence"):
         by_session[message.session_id].append(message)
-    threads = [_load_session_thread(messages) for messages in by_session.values()]
+    excerpts = [_load_session_excerpt(messages) for messages in by_session.values()]
     if len(source_ids) > sum(map(len, by_session.values())):
         endorsers = defaultdict(list)
         for endorsement in Endorsement.objects.filter(memory__in=source_ids):
             endorsers[endorsement.memory_id].append(endorsement.contributor_id)
         for memory in Memory.objects.filter(unexpired(), id__in=source_ids, feeds_graph=True):
-            threads.append(Thread([memory], frozenset([0]), [memory.contributor_id, *endorsers[memory.id]]))
-    return [thread for thread in threads if thread.wanted]
+            excerpts.append(Excerpt([memory], frozenset([0]), [memory.contributor_id, *endorsers[memory.id]]))
+    return [excerpt for excerpt in excerpts if excerpt.wanted]
 
 
-def _load_session_thread(new: list[Message]) -> Thread:
+def _load_session_excerpt(new: list[Message]) -> Excerpt:
     first, last = new[0], new[-1]
     unexpired_or_new = unexpired() | Q(id__in=[message.id for message in new])
     session = Message.objects.filter(unexpired_or_new, session=first.session_id).order_by("created_at", "sequence")
@@ -61,4 +61,4 @@ def _load_session_thread(new: list[Message]) -> Thread:
             wanted |= {index, *(later for later in following if messages[later].sequence < message.sequence)}
     # Only a person's own words create facts.
     spoken = (index for index in wanted if messages[index].role == Message.Role.USER and messages[index].feeds_graph)
-    return Thread(messages, frozenset(spoken), [first.contributor_id])
+    return Excerpt(messages, frozenset(spoken), [first.contributor_id])

@@ -6,11 +6,11 @@ from functools import partial
 
 from graphapp.derive.assertions import Reading, resting_on, store_readings
 from graphapp.derive.tenant_types import build_vocabulary, load_settings
-from graphapp.extraction.drafts import Claim, Turn
+from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.llm.grounding import Findings
-from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
+from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
 from graphapp.models import Assertion, GraphSettings
-from graphapp.workers.excerpts import Thread, load_threads
+from graphapp.workers.excerpts import Excerpt, load_excerpts
 from graphapp.workers.llm_call import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
 from graphapp.workers.outages import get_outage
 from memory.content.inference import save_inferred
@@ -33,30 +33,30 @@ TOO_LONG = f"A text of more than {LONGEST_SOURCE_CHARS} characters is not sent t
 
 
 def warm_up() -> None:
-    extract_claims([Turn("user", "I use Python.")])
+    extract_assertions([Turn("user", "I use Python.")])
 
 
 def prepare_extraction(batch: Batch) -> Commit:
     with tenant_scope(batch.tenant.id):
-        threads = load_threads(batch.source_ids)
+        excerpts = load_excerpts(batch.source_ids)
         graph_settings = load_settings()
-    if threads and graph_settings.llm_extraction:
-        return _prepare_with_model(batch, threads, graph_settings)
-    return partial(_commit, _read_locally(threads))
+    if excerpts and graph_settings.llm_extraction:
+        return _prepare_with_model(batch, excerpts, graph_settings)
+    return partial(_commit, _read_locally(excerpts))
 
 
-def _prepare_with_model(batch: Batch, threads: list[Thread], graph_settings: GraphSettings) -> Prepared:
+def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: GraphSettings) -> Prepared:
     """Makes one call at most. What does not fit in it waits for the tenant's next turn."""
     service = find_service()
     if service is None:
-        return _fall_back(batch, threads, NO_PROVIDER)
+        return _fall_back(batch, excerpts, NO_PROVIDER)
     model = graph_settings.llm_model or service.chat_model
     outage = get_outage(batch.tenant.id, model)
     if pause := outage.seconds_left:
         if not outage.lasting:
             raise Postponed(pause)
-        return _fall_back(batch, threads, outage.cause)
-    portion = choose_portion(threads, batch.failed_tries)
+        return _fall_back(batch, excerpts, outage.cause)
+    portion = choose_portion(excerpts, batch.failed_tries)
     findings = Findings()
     if portion.asked:
         with tenant_scope(batch.tenant.id):
@@ -67,11 +67,13 @@ def _prepare_with_model(batch: Batch, threads: list[Thread], graph_settings: Gra
             outage.note_failure(error)
             if batch.failed_tries + 1 < MAX_TRIES and not outage.lasting:
                 raise JobError(error.message, retry_after=outage.seconds_left) from None
-            return _fall_back(batch, threads, error.message, failed=True)
+            return _fall_back(batch, excerpts, error.message, failed=True)
         outage.end()
     readings = _read_locally(portion.too_long)
-    for at, thread in enumerate(portion.asked):
-        readings += _readings(thread, (claim for index in thread.wanted for claim in findings.claims[at, index]), LLM)
+    for at, excerpt in enumerate(portion.asked):
+        readings += _readings(
+            excerpt, (assertion for index in excerpt.wanted for assertion in findings.assertions[at, index]), LLM
+        )
 
     def commit(subject: Subject) -> None:
         _commit(readings, subject)
@@ -80,8 +82,8 @@ def _prepare_with_model(batch: Batch, threads: list[Thread], graph_settings: Gra
     return Prepared(commit, portion.left, TOO_LONG if portion.too_long else "", dropped=findings.dropped)
 
 
-def _fall_back(batch: Batch, threads: list[Thread], cause: str, *, failed: bool = False) -> Prepared:
-    readings = _read_locally(threads)
+def _fall_back(batch: Batch, excerpts: list[Excerpt], cause: str, *, failed: bool = False) -> Prepared:
+    readings = _read_locally(excerpts)
 
     def commit(subject: Subject) -> None:
         # A re-extraction that fails must not replace what the model found before.
@@ -92,21 +94,21 @@ def _fall_back(batch: Batch, threads: list[Thread], cause: str, *, failed: bool 
     return Prepared(commit, fallback=cause, failed=failed)
 
 
-def _read_locally(threads: Sequence[Thread]) -> list[Reading]:
+def _read_locally(excerpts: Sequence[Excerpt]) -> list[Reading]:
     return [
         reading
-        for thread in threads
-        for reading in _readings(thread, extract_claims(thread.turns, first=min(thread.wanted)), LOCAL)
+        for excerpt in excerpts
+        for reading in _readings(excerpt, extract_assertions(excerpt.turns, first=min(excerpt.wanted)), LOCAL)
     ]
 
 
-def _readings(thread: Thread, claims: Iterable[Claim], extractor: str) -> Iterator[Reading]:
+def _readings(excerpt: Excerpt, assertions: Iterable[DraftAssertion], extractor: str) -> Iterator[Reading]:
     by_turn = defaultdict(list)
-    for claim in claims:
-        by_turn[claim.turn].append(claim)
-    for index in sorted(thread.wanted):
-        for contributor_id in thread.contributors:
-            yield Reading(thread.sources[index], contributor_id, extractor, by_turn[index])
+    for assertion in assertions:
+        by_turn[assertion.turn].append(assertion)
+    for index in sorted(excerpt.wanted):
+        for contributor_id in excerpt.contributors:
+            yield Reading(excerpt.sources[index], contributor_id, extractor, by_turn[index])
 
 
 def _commit(readings: list[Reading], subject: Subject) -> None:
@@ -123,14 +125,14 @@ def _commit(readings: list[Reading], subject: Subject) -> None:
     )
 
 
-def _commit_memories(batch: Batch, threads: Sequence[Thread], findings: Findings, subject: Subject) -> None:
+def _commit_memories(batch: Batch, excerpts: Sequence[Excerpt], findings: Findings, subject: Subject) -> None:
     """If a turn or its context has gone during the call, its memories may quote that, and are not stored."""
-    ids = [source.id for thread in threads for source in thread.sources]
+    ids = [source.id for excerpt in excerpts for source in excerpt.sources]
     present = set(Message.objects.filter(id__in=ids).values_list("id", flat=True))
     by_message = {
-        thread.sources[index].id: findings.memories[at, index]
-        for at, thread in enumerate(threads)
-        for index in thread.wanted
-        if all(source.id in present for source in thread.sources[max(index - CONTEXT_TURNS, 0) : index + 1])
+        excerpt.sources[index].id: findings.memories[at, index]
+        for at, excerpt in enumerate(excerpts)
+        for index in excerpt.wanted
+        if all(source.id in present for source in excerpt.sources[max(index - CONTEXT_TURNS, 0) : index + 1])
     }
     save_inferred(batch.tenant, subject, by_message, extractor=LLM, bulk=batch.bulk)

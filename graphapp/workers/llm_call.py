@@ -16,7 +16,7 @@ from graphapp.extraction.llm.prompt import USER, Conversation, Question, build_m
 from graphapp.extraction.names import fold
 from graphapp.extraction.vocabulary import Vocabulary
 from graphapp.models import Edge, Node
-from graphapp.workers.excerpts import Thread
+from graphapp.workers.excerpts import Excerpt
 from graphapp.workers.outages import OverQuota
 from memory.jobs.stages import Batch
 from memory.lib.errors import TooMany
@@ -37,25 +37,25 @@ KNOWN = 30
 
 @dataclass(frozen=True, repr=False)
 class Portion:
-    """The threads of a batch, each with only those turns `wanted` that belong to the part."""
+    """The excerpts of a batch, each with only those turns `wanted` that belong to the part."""
 
-    asked: list[Thread]
-    too_long: list[Thread]
+    asked: list[Excerpt]
+    too_long: list[Excerpt]
     left: list[UUID]
 
 
-def choose_portion(threads: Sequence[Thread], failed_tries: int) -> Portion:
+def choose_portion(excerpts: Sequence[Excerpt], failed_tries: int) -> Portion:
     """The earliest turns that fit one call. Each failure halves it, as the cause may be the length of the answer."""
     turns, chars = TURNS_PER_CALL >> failed_tries, CHARS_PER_CALL >> failed_tries
     portion, count, size = Portion([], [], []), 0, 0
-    for thread in threads:
+    for excerpt in excerpts:
         asked, too_long = set(), set()
         # "@user" in the known facts is one person, so a call is about one contributor.
-        is_other = thread.contributors != threads[0].contributors
-        for index in sorted(thread.wanted):
-            length = len(thread.sources[index].content)
+        is_other = excerpt.contributors != excerpts[0].contributors
+        for index in sorted(excerpt.wanted):
+            length = len(excerpt.sources[index].content)
             if portion.left or is_other or (count and (count >= turns or size + length > chars)):
-                portion.left.append(thread.sources[index].id)
+                portion.left.append(excerpt.sources[index].id)
             elif length > LONGEST_SOURCE_CHARS:
                 too_long.add(index)
             else:
@@ -63,15 +63,15 @@ def choose_portion(threads: Sequence[Thread], failed_tries: int) -> Portion:
                 count, size = count + 1, size + length
         for part, wanted in ((portion.asked, asked), (portion.too_long, too_long)):
             if wanted:
-                part.append(replace(thread, wanted=frozenset(wanted)))
+                part.append(replace(excerpt, wanted=frozenset(wanted)))
     return portion
 
 
-def build_question(batch: Batch, threads: Sequence[Thread], vocabulary: Vocabulary) -> Question:
+def build_question(batch: Batch, excerpts: Sequence[Excerpt], vocabulary: Vocabulary) -> Question:
     """Call it in the tenant's scope."""
     shared = batch.subject_id == batch.tenant.id
-    speaker_id = threads[0].contributors[0] if shared else batch.subject_id
-    text = " ".join(thread.sources[index].content for thread in threads for index in sorted(thread.wanted))
+    speaker_id = excerpts[0].contributors[0] if shared else batch.subject_id
+    text = " ".join(excerpt.sources[index].content for excerpt in excerpts for index in sorted(excerpt.wanted))
     nodes = Node.objects.filter(subject=batch.subject_id, person=None, rejected_at=None, mentions__gt=0)
     named = list(nodes.filter(keys__overlap=_list_phrases(text)).order_by("-mentions", "name")[:KNOWN])
     edges = Edge.objects.filter(subject=batch.subject_id, valid_to=None).select_related("from_node", "to_node")
@@ -89,7 +89,7 @@ def build_question(batch: Batch, threads: Sequence[Thread], vocabulary: Vocabula
     return Question(
         [
             Conversation(t.turns, [source.created_at.astimezone(UTC).date() for source in t.sources], sorted(t.wanted))
-            for t in threads
+            for t in excerpts
         ],
         vocabulary,
         [Entity(node.type, _name(node)) for node in known],

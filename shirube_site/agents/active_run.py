@@ -26,7 +26,7 @@ CHARS_PER_TOKEN = 4
 
 
 @dataclass(repr=False)
-class Exchange:
+class ActiveRun:
     actor: Actor
     agent: Agent
     run: Run

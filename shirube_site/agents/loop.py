@@ -16,7 +16,7 @@ from memory.providers.answers import Answer, Json, make_sendable, read_call
 from memory.providers.async_chat import call_model
 from memory.providers.services import Service
 from memory.providers.usage import check_token_quota
-from shirube_site.agents.active_run import BETWEEN_ROUNDS, RECALL_ONLY, Exchange
+from shirube_site.agents.active_run import BETWEEN_ROUNDS, RECALL_ONLY, ActiveRun
 from shirube_site.agents.records import longest_run_seconds
 from shirube_site.agents.runs import abandon_run
 from shirube_site.agents.toolbox import DEFINITIONS, parse_arguments, use_tools
@@ -41,7 +41,7 @@ class Listener(Protocol):
 
 
 async def carry_out(
-    exchange: Exchange,
+    active: ActiveRun,
     finish: Callable[[], T],
     listener: Listener | None = None,
     on_cancel: Callable[[], None] | None = None,
@@ -49,27 +49,27 @@ async def carry_out(
     """Get the answer, and then call `finish` in a thread to store it. However it ends, the run is recorded."""
 
     def count_and_finish() -> T:
-        exchange.count_calls()
+        active.count_calls()
         return finish()
 
     try:
-        if exchange.service:
-            await _converse_within_limits(exchange, exchange.service, listener)
+        if active.service:
+            await _converse_within_limits(active, active.service, listener)
         else:
-            await _list_recalled(exchange, listener)
+            await _list_recalled(active, listener)
         return await _do_whole(count_and_finish)
     except asyncio.CancelledError:
-        await _do_whole(on_cancel or partial(abandon_run, exchange, None))
+        await _do_whole(on_cancel or partial(abandon_run, active, None))
         raise
     except Exception as error:
-        await _do_whole(partial(abandon_run, exchange, error))
+        await _do_whole(partial(abandon_run, active, error))
         raise
 
 
-def finish_once(exchange: Exchange, key: IdempotencyKey | None, write: Callable[[], Outcome]) -> Outcome:
+def finish_once(active: ActiveRun, key: IdempotencyKey | None, write: Callable[[], Outcome]) -> Outcome:
     outcome = key.run_once(write) if key else write()
     if outcome.replayed:
-        abandon_run(exchange, None, code="repeated")
+        abandon_run(active, None, code="repeated")
     return outcome
 
 
@@ -83,95 +83,95 @@ async def _do_whole(work: Callable[[], T]) -> T:
         raise
 
 
-async def _list_recalled(exchange: Exchange, listener: Listener | None) -> None:
-    recalled = exchange.context.text.removeprefix(NOTICE).strip()
+async def _list_recalled(active: ActiveRun, listener: Listener | None) -> None:
+    recalled = active.context.text.removeprefix(NOTICE).strip()
     text = f"This is what I recall:\n\n{recalled}" if recalled else "I recall nothing about this."
     message = {"role": "assistant", "content": f"No model provider is set up for this agent. {text}", "refusal": None}
     choice = {"index": 0, "finish_reason": "stop", "logprobs": None}
-    exchange.answers.append(answer := Answer(RECALL_ONLY))
+    active.answers.append(answer := Answer(RECALL_ONLY))
     answer.take_body({"choices": [choice | {"message": message}]})
     if listener:
         await listener.hear_chunk({"choices": [choice | {"delta": message}]})
 
 
-async def _converse_within_limits(exchange: Exchange, service: Service, listener: Listener | None) -> None:
-    tenant_id = exchange.actor.tenant.id
+async def _converse_within_limits(active: ActiveRun, service: Service, listener: Listener | None) -> None:
+    tenant_id = active.actor.tenant.id
     if _under_way[tenant_id] >= MAX_RUNS_AT_ONCE:
         message = f"This tenant is at its limit of {MAX_RUNS_AT_ONCE} runs at once."
         raise TooMany(message, retry_after=1, code="too_many_runs")
     _under_way[tenant_id] += 1
     try:
         async with asyncio.timeout(longest_run_seconds()):
-            await _converse(exchange, service, listener)
+            await _converse(active, service, listener)
     except TimeoutError:
         raise ProviderTimedOut(f"The model provider did not finish within {longest_run_seconds():g} seconds.") from None
     finally:
         _under_way[tenant_id] -= 1
 
 
-async def _converse(exchange: Exchange, service: Service, listener: Listener | None) -> None:
+async def _converse(active: ActiveRun, service: Service, listener: Listener | None) -> None:
     for rounds_left in range(MAX_TOOL_ROUNDS, -1, -1):
-        answer = await _ask(exchange, service, _offer_tools(exchange, last=not rounds_left), listener)
-        ours = [call for call in answer.calls.values() if not exchange.is_for_caller(call)]
+        answer = await _ask(active, service, _offer_tools(active, last=not rounds_left), listener)
+        ours = [call for call in answer.calls.values() if not active.is_for_caller(call)]
         if not ours or not rounds_left:
             break
         if rounds_left == 1:
-            exchange.warn("tool_limit")
+            active.warn("tool_limit")
         for call in ours:
             call.setdefault("id", f"call_{uuid4().hex}")
-        with exchange.timing("tools_ms"):
-            results = await _do_whole(partial(use_tools, exchange, ours))
+        with active.timing("tools_ms"):
+            results = await _do_whole(partial(use_tools, active, ours))
         if listener:
-            for used in exchange.tool_calls[-len(ours) :]:
+            for used in active.tool_calls[-len(ours) :]:
                 await listener.hear_tool(used)
-        if exchange.calls_for_caller:
+        if active.calls_for_caller:
             break
-        await _do_whole(partial(_check_quota, exchange))
+        await _do_whole(partial(_check_quota, active))
         said = {"role": "assistant", "content": answer.content or None, "tool_calls": ours}
-        exchange.request["messages"] += map(make_sendable, [said, *results])
-    for name, arguments in map(read_call, exchange.calls_for_caller):
-        exchange.tool_calls.append({"name": name[:100], "arguments": parse_arguments(arguments), "result": None})
+        active.request["messages"] += map(make_sendable, [said, *results])
+    for name, arguments in map(read_call, active.calls_for_caller):
+        active.tool_calls.append({"name": name[:100], "arguments": parse_arguments(arguments), "result": None})
     if answer.finish_reason == "length":
-        exchange.warn("output_cut")
+        active.warn("output_cut")
     if answer.refusal or answer.finish_reason == "content_filter":
-        exchange.warn("refused")
+        active.warn("refused")
 
 
-def _check_quota(exchange: Exchange) -> None:
-    exchange.count_calls()
-    check_token_quota(exchange.actor.tenant)
+def _check_quota(active: ActiveRun) -> None:
+    active.count_calls()
+    check_token_quota(active.actor.tenant)
 
 
-def _offer_tools(exchange: Exchange, *, last: bool) -> Json:
+def _offer_tools(active: ActiveRun, *, last: bool) -> Json:
     """In the last round the model has to answer, or turn to the caller's tools."""
-    request = exchange.request | {"model": exchange.run.model}
+    request = active.request | {"model": active.run.model}
     theirs = request.get("tools", [])
-    if not exchange.offers_tools or (last and theirs):
+    if not active.offers_tools or (last and theirs):
         return request
-    ours = [tool for tool in DEFINITIONS if not exchange.is_for_caller(tool)]
+    ours = [tool for tool in DEFINITIONS if not active.is_for_caller(tool)]
     return request | {"tools": [*theirs, *ours]} | ({"tool_choice": "none"} if last else {})
 
 
-async def _ask(exchange: Exchange, service: Service, request: Json, listener: Listener | None) -> Answer:
-    gap = BETWEEN_ROUNDS if exchange.content else ""
+async def _ask(active: ActiveRun, service: Service, request: Json, listener: Listener | None) -> Answer:
+    gap = BETWEEN_ROUNDS if active.content else ""
 
     async def pass_on(chunk: Json) -> None:
         nonlocal gap
-        exchange.mark_time("first_chunk_ms")
+        active.mark_time("first_chunk_ms")
         for choice in chunk["choices"]:
             if gap and choice["delta"].get("content"):
                 choice["delta"]["content"], gap = gap + choice["delta"]["content"], ""
         if listener:
             await listener.hear_chunk(chunk)
 
-    exchange.answers.append(answer := Answer(exchange.run.model))
+    active.answers.append(answer := Answer(active.run.model))
     refused = False
     try:
-        with exchange.timing("model_ms"):
+        with active.timing("model_ms"):
             await call_model(service, request, answer, pass_on if listener else None)
     except ProviderFailed as error:
         refused = not answer.characters and not isinstance(error, ProviderTimedOut)
         raise
     finally:
-        exchange.note_call(answer, refused=refused)
+        active.note_call(answer, refused=refused)
     return answer

@@ -23,7 +23,7 @@ from memory.providers.services import find_service
 from memory.providers.usage import check_token_quota
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from shirube_site.agents.active_run import RECALL_ONLY, Exchange
+from shirube_site.agents.active_run import RECALL_ONLY, ActiveRun
 from shirube_site.agents.definitions import find_agent
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import SubjectErased, lock_run_subject, start_record
@@ -37,7 +37,9 @@ CANCELLATIONS = {
 
 
 @contextmanager
-def open_run(*, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool) -> Iterator[Exchange]:
+def open_run(
+    *, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool
+) -> Iterator[ActiveRun]:
     """Records that the run has begun. The block gathers what the model is told; if that fails, so does the run."""
     actor.require("read")
     tenant, now = actor.tenant, timezone.now()
@@ -56,42 +58,42 @@ def open_run(*, actor: Actor, agent_name: str, user_id: str, prompt: str, via: s
             expires_at=default_expiry(tenant, Memory.Type.EPISODIC, now),
         )
         start_record(run, user_id)
-    exchange = Exchange(actor, agent, run, user_id, prompt, service, offers_tools=agent.tools)
+    active = ActiveRun(actor, agent, run, user_id, prompt, service, offers_tools=agent.tools)
     try:
-        yield exchange
-        exchange.mark_time("context_ms")
+        yield active
+        active.mark_time("context_ms")
         if service:
             load_client()
     except BaseException as error:
-        abandon_run(exchange, error)
+        abandon_run(active, error)
         raise
 
 
-def recall_for(exchange: Exchange, *, session_id: str | None, leave_out: Collection[UUID] = ()) -> list[dict[str, Any]]:
+def recall_for(active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = ()) -> list[dict[str, Any]]:
     """Fills in the context. Returns the session's latest messages, if the agent and its model are to have them."""
-    agent, tenant, history = exchange.agent, exchange.actor.tenant, []
+    agent, tenant, history = active.agent, active.actor.tenant, []
     session_id = session_id if agent.sessions else None
-    if session_id and exchange.service:
+    if session_id and active.service:
         with tenant_scope(tenant.id):
-            recent = read_short_term(tenant, find_client_session(exchange.user_id, session_id))
+            recent = read_short_term(tenant, find_client_session(active.user_id, session_id))
         # Stored text must not come back with a system's authority, and a tool result is invalid without its call.
         history = [message for message in recent if message.role in (Message.Role.USER, Message.Role.ASSISTANT)]
-    exchange.context = build_context(
-        actor=exchange.actor,
-        user_id=exchange.user_id,
-        query=exchange.prompt,
+    active.context = build_context(
+        actor=active.actor,
+        user_id=active.user_id,
+        query=active.prompt,
         include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
-        session_id=None if exchange.service else session_id,
+        session_id=None if active.service else session_id,
         leave_out={*leave_out, *(message.id for message in history)},
     )
-    exchange.quote(quote_context(exchange.context))
-    exchange.quote(ToolResult({}, [message.id for message in history]))
-    exchange.warn(*exchange.context.warnings)
+    active.quote(quote_context(active.context))
+    active.quote(ToolResult({}, [message.id for message in history]))
+    active.warn(*active.context.warnings)
     return [{"role": message.role, "content": message.content} for message in history]
 
 
-def write_system_prompt(exchange: Exchange, callers: str = "") -> str:
-    return "\n\n".join(filter(None, [exchange.agent.instructions, callers, exchange.context.text]))
+def write_system_prompt(active: ActiveRun, callers: str = "") -> str:
+    return "\n\n".join(filter(None, [active.agent.instructions, callers, active.context.text]))
 
 
 def prepare_run(
@@ -103,91 +105,87 @@ def prepare_run(
     session_id: str | None = None,
     via: str = Run.Via.RUNS,
     stream: bool = False,
-) -> Exchange:
-    with open_run(
-        actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream
-    ) as exchange:
-        history = recall_for(exchange, session_id=session_id)
+) -> ActiveRun:
+    with open_run(actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream) as active:
+        history = recall_for(active, session_id=session_id)
         live = scrub_for(actor.tenant, prompt) if actor.tenant.scrub_model_input else clean_text(prompt)
-        system = {"role": "system", "content": write_system_prompt(exchange)}
-        exchange.request = {"messages": [system, *history, {"role": "user", "content": live}]}
-    return exchange
+        system = {"role": "system", "content": write_system_prompt(active)}
+        active.request = {"messages": [system, *history, {"role": "user", "content": live}]}
+    return active
 
 
-def finish_run(exchange: Exchange, *, session_id: str | None) -> StoredMessages:
-    if not exchange.output:
+def finish_run(active: ActiveRun, *, session_id: str | None) -> StoredMessages:
+    if not active.output:
         raise ProviderFailed("The model provider returned an empty answer.")
-    with tenant_scope(exchange.actor.tenant.id):
-        stored = store_turns(exchange, [exchange.prompt], with_answer=True, session_id=session_id)
-        close_run(exchange, Run.Status.COMPLETED)
+    with tenant_scope(active.actor.tenant.id):
+        stored = store_turns(active, [active.prompt], with_answer=True, session_id=session_id)
+        close_run(active, Run.Status.COMPLETED)
     return stored
 
 
-def store_turns(
-    exchange: Exchange, said: Sequence[str], *, with_answer: bool, session_id: str | None
-) -> StoredMessages:
+def store_turns(active: ActiveRun, said: Sequence[str], *, with_answer: bool, session_id: str | None) -> StoredMessages:
     """Call it in the tenant's scope, and close the run in the same one."""
     turns = [(Message.Role.USER, text) for text in said]
     # A recall-only answer is a copy of other stored text. Stored, it would be recalled again, and outlive its sources.
-    if with_answer and exchange.service and exchange.output:
-        turns.append((Message.Role.ASSISTANT, _cut(exchange, exchange.output)))
+    if with_answer and active.service and active.output:
+        turns.append((Message.Role.ASSISTANT, _cut(active, active.output)))
     # The backlog was checked before the model was paid for.
     with exempt_from_quota():
         stored = store_messages(
-            actor=exchange.actor,
-            user_id=exchange.lock_user_id(),
-            messages=[NewMessage(role, text, metadata={"run_id": str(exchange.run.id)}) for role, text in turns],
+            actor=active.actor,
+            user_id=active.lock_user_id(),
+            messages=[NewMessage(role, text, metadata={"run_id": str(active.run.id)}) for role, text in turns],
             session_id=session_id,
-            agent_id=exchange.agent.name,
-            feed_graph=exchange.agent.graph,
+            agent_id=active.agent.name,
+            feed_graph=active.agent.graph,
         )
     for message in filter(None, stored.messages):
-        exchange.run.session_id = message.session_id
-        exchange.sources.add(message.id)
+        active.run.session_id = message.session_id
+        active.sources.add(message.id)
     return stored
 
 
-def _cut(exchange: Exchange, text: str) -> str:
+def _cut(active: ActiveRun, text: str) -> str:
     if len(text) <= MAX_TEXT_CHARS:
         return text
-    exchange.warn("stored_answer_cut")
+    active.warn("stored_answer_cut")
     # Scrubbed first: half of an identifier would not be recognised.
-    return scrub_for(exchange.actor.tenant, text)[:MAX_TEXT_CHARS]
+    return scrub_for(active.actor.tenant, text)[:MAX_TEXT_CHARS]
 
 
-def close_run(exchange: Exchange, status: str, *, code: str = "", message: str = "", with_text: bool = True) -> None:
-    """Call it in the tenant's scope. Afterwards `exchange.run.text_removed_at` says whether its text is gone."""
-    run, tenant, usage = exchange.run, exchange.actor.tenant, exchange.usage
+def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = "", with_text: bool = True) -> None:
+    """Call it in the tenant's scope. Afterwards `active.run.text_removed_at` says whether its text is gone."""
+    run, tenant, usage = active.run, active.actor.tenant, active.usage
     row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
-    if with_text and lock_run_subject(run, exchange.user_id):
+    if with_text and lock_run_subject(run, active.user_id):
         kept = row.filter(text_removed_at=None).update(
-            prompt=scrub_for(tenant, exchange.prompt),
-            context=scrub_for(tenant, exchange.context.text),
-            output=scrub_for(tenant, _cut(exchange, exchange.output)),
-            tools=scrub_json_for(tenant, {"calls": exchange.tool_calls}),
-            sources=list(exchange.sources),
-            quotes_shared=exchange.quotes_shared,
+            prompt=scrub_for(tenant, active.prompt),
+            context=scrub_for(tenant, active.context.text),
+            output=scrub_for(tenant, _cut(active, active.output)),
+            tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
+            sources=list(active.sources),
+            quotes_shared=active.quotes_shared,
         )
         run.text_removed_at = None if kept else timezone.now()
         row.update(session=run.session_id, marks=run.marks)
     else:
         row.update(quotes_shared=False)
-    exchange.mark_time("total_ms")
+    active.mark_time("total_ms")
     row.update(
         status=status,
         error_code=code,
         error=message,
-        model=exchange.model,
-        warnings=exchange.warnings,
-        model_calls=len(exchange.answers) if exchange.service else 0,
-        tool_calls=len(exchange.tool_calls),
+        model=active.model,
+        warnings=active.warnings,
+        model_calls=len(active.answers) if active.service else 0,
+        tool_calls=len(active.tool_calls),
         prompt_tokens=usage["prompt_tokens"],
         completion_tokens=usage["completion_tokens"],
-        timings=dict(exchange.timings),
+        timings=dict(active.timings),
     )
 
 
-def abandon_run(exchange: Exchange, error: BaseException | None, *, code: str = "client_left") -> None:
+def abandon_run(active: ActiveRun, error: BaseException | None, *, code: str = "client_left") -> None:
     """Records a run that failed or, with no error, was cancelled. If the database is away, the sweep closes it."""
     status, message = Run.Status.FAILED, "The server's log says what went wrong."
     if error is None:
@@ -197,12 +195,12 @@ def abandon_run(exchange: Exchange, error: BaseException | None, *, code: str = 
     else:
         code = "scrub_failed" if isinstance(error, ScrubError) else "internal_error"
     # What a transaction that was rolled back noted on the run is not true.
-    exchange.run.session_id, exchange.run.marks = None, []
+    active.run.session_id, active.run.marks = None, []
     with suppress(DatabaseError, InterfaceError):
-        exchange.count_calls()
+        active.count_calls()
         try:
-            with tenant_scope(exchange.actor.tenant.id):
-                close_run(exchange, status, code=code, message=message)
+            with tenant_scope(active.actor.tenant.id):
+                close_run(active, status, code=code, message=message)
         except (SubjectErased, ScrubError):
-            with tenant_scope(exchange.actor.tenant.id):
-                close_run(exchange, status, code=code, message=message, with_text=False)
+            with tenant_scope(active.actor.tenant.id):
+                close_run(active, status, code=code, message=message, with_text=False)

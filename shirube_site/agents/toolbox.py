@@ -14,7 +14,7 @@ from memory.privacy.scrubbing import ScrubError
 from memory.providers.answers import Json, read_call
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents import tools
-from shirube_site.agents.active_run import Exchange
+from shirube_site.agents.active_run import ActiveRun
 from shirube_site.context.layout import NOTICE
 
 MAX_CALLS_PER_ROUND = 8
@@ -70,7 +70,7 @@ def parse_arguments(text: Any) -> Json | None:
         return None
 
 
-def use_tools(exchange: Exchange, calls: Sequence[Json]) -> list[Json]:
+def use_tools(active: ActiveRun, calls: Sequence[Json]) -> list[Json]:
     """A tool message for each call. A mistake is told to the model, which may try again."""
     messages = []
     for at, call in enumerate(calls):
@@ -78,28 +78,28 @@ def use_tools(exchange: Exchange, calls: Sequence[Json]) -> list[Json]:
         arguments = parse_arguments(text)
         try:
             if at >= MAX_CALLS_PER_ROUND:
-                exchange.warn("tool_limit")
+                active.warn("tool_limit")
                 raise Invalid(f"Only {MAX_CALLS_PER_ROUND} calls are carried out at once.")
-            result = _use_tool(exchange, name, arguments)
+            result = _use_tool(active, name, arguments)
         except s.ValidationError as error:
             result = {"error": summarise(error)}
         except (Invalid, TooMany, ScrubError) as error:
             result = {"error": str(error)}
         if "error" in result:
-            exchange.warn("tool_failed")
-        exchange.tool_calls.append({"name": name[:100], "arguments": arguments, "result": result})
+            active.warn("tool_failed")
+        active.tool_calls.append({"name": name[:100], "arguments": arguments, "result": result})
         messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(result, ensure_ascii=False)})
     return messages
 
 
-def _use_tool(exchange: Exchange, name: str, arguments: Json | None) -> Json:
+def _use_tool(active: ActiveRun, name: str, arguments: Json | None) -> Json:
     if name not in TOOLS:
         raise Invalid(f"There is no such tool. The memory tools are: {', '.join(TOOLS)}.")
     if arguments is None:
         raise Invalid("The arguments must be one small JSON object.")
-    given, actor, agent = TOOLS[name][0]().run_validation(arguments), exchange.actor, exchange.agent
+    given, actor, agent = TOOLS[name][0]().run_validation(arguments), active.actor, active.agent
     with tenant_scope(actor.tenant.id):
-        given |= {"actor": actor, "user_id": exchange.lock_user_id()}
+        given |= {"actor": actor, "user_id": active.lock_user_id()}
         # Under the lock, so that it cannot bring back someone who has just been erased.
         if name == "save_memory":
             result = tools.save_memory(agent_id=agent.name, **given)
@@ -108,5 +108,5 @@ def _use_tool(exchange: Exchange, name: str, arguments: Json | None) -> Json:
         result = tools.recall_memory(include=["graph"] * agent.graph + ["memories", "messages"], **given)
     elif name == "query_graph":
         result = tools.query_graph(**given)
-    exchange.quote(result)
+    active.quote(result)
     return {"note": NOTICE, **result.data} if name == "query_graph" else result.data

@@ -2,5 +2,5 @@
 
 prompt      what the model is told, and the schema of its answer
 answer      from the model's text to items of the right shape
-grounding   from those items to the claims and memories that the text bears out
+grounding   from those items to the assertions and memories that the text bears out
 """

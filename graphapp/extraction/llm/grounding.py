@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity, Turn
 from graphapp.extraction.llm.answer import Answer
 from graphapp.extraction.llm.prompt import USER, Question
 from graphapp.extraction.names import TECHNOLOGY, canonical_name, fold, load_technologies, name_key
@@ -38,7 +38,7 @@ Scrub = Callable[[str], Scrubbed]
 class Findings:
     """By (conversation, index of the turn)."""
 
-    claims: dict[tuple[int, int], list[Claim]] = field(default_factory=dict)
+    assertions: dict[tuple[int, int], list[DraftAssertion]] = field(default_factory=dict)
     memories: dict[tuple[int, int], list[Inferred]] = field(default_factory=dict)
     dropped: int = 0
 
@@ -64,8 +64,8 @@ def ground_answer(question: Question, answer: Answer, scrub: Scrub) -> Findings:
     )
     for item in answer.facts:
         setting = settings.get(item["turn"])
-        if setting and (claim := _ground_fact(question, setting, item, scrub)):
-            findings.claims[places[item["turn"]]].append(claim)
+        if setting and (assertion := _ground_fact(question, setting, item, scrub)):
+            findings.assertions[places[item["turn"]]].append(assertion)
         else:
             findings.dropped += 1
     for item in answer.memories:
@@ -75,9 +75,9 @@ def ground_answer(question: Question, answer: Answer, scrub: Scrub) -> Findings:
             kept.append(memory)
         else:
             findings.dropped += 1
-    for claims in findings.claims.values():
+    for assertions in findings.assertions.values():
         # Within one quote an ending comes first, so that "I left and joined X" does not end the new job.
-        claims.sort(key=lambda claim: (claim.start, claim.holds))
+        assertions.sort(key=lambda assertion: (assertion.start, assertion.holds))
     return findings
 
 
@@ -90,7 +90,7 @@ def _build_setting(question: Question, at: int, index: int) -> _Setting:
     return _Setting(index, turn, *(fold(PLACEHOLDER.sub("|", text)) for text in (turn.text, earlier)))
 
 
-def _ground_fact(question: Question, setting: _Setting, item: dict[str, Any], scrub: Scrub) -> Claim | None:
+def _ground_fact(question: Question, setting: _Setting, item: dict[str, Any], scrub: Scrub) -> DraftAssertion | None:
     kind, holds = item["type"], item["holds"]
     source = _read_entity(setting, item["from_type"], item["from"])
     if kind == NAMED:
@@ -115,7 +115,7 @@ def _ground_fact(question: Question, setting: _Setting, item: dict[str, Any], sc
         ):
             return None
     start, end = span or (0, len(setting.turn.text))
-    return Claim(setting.index, source, kind, target, holds, IMPLIED if elsewhere else STATED, start, end)
+    return DraftAssertion(setting.index, source, kind, target, holds, IMPLIED if elsewhere else STATED, start, end)
 
 
 def _read_entity(setting: _Setting, kind: str, name: str) -> Entity:

@@ -17,14 +17,14 @@ being taken for a name, add it to `vocabulary.yaml`.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from graphapp.extraction.drafts import Claim, Turn
+from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.local.dialogue import ParsedTurn, parse_turn, read_claims
 
 CONTEXT_TURNS = 4
 """A turn's claims depend on it and on this many turns before it, so batching never changes them."""
 
 
-def extract_claims(turns: Sequence[Turn], *, first: int = 0) -> list[Claim]:
+def extract_assertions(turns: Sequence[Turn], *, first: int = 0) -> list[DraftAssertion]:
     """The claims of the user's turns among `turns[first:]`, in text order. Every other turn is only context."""
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)

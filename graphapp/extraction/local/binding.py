@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity
+from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity
 from graphapp.extraction.local.focus import Focus
 from graphapp.extraction.local.mentions import (
     ORGANIZATION,
@@ -45,7 +45,7 @@ _RETYPED = {
 Entities = dict[str, list[Entity]]
 
 
-def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[Claim]:
+def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[DraftAssertion]:
     """The statement's claims. What it names becomes the focus."""
     changes = any(sentence.has(at, "changes") for at in range(statement.start - 2, statement.end + 2))
     wanted = {"subject": statement.kinds.get("subject", "")}
@@ -68,7 +68,9 @@ def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[
         if "there" in pronouns and changes and not fact.holds and not entities.get(fact.target):
             fact = replace(fact, target=CURRENT)
         for source, relation, target in _bind_fact(fact, entities, focus):
-            claims.append(Claim(0, source, relation, target, fact.holds, confidence, sentence.start, sentence.end))
+            claims.append(
+                DraftAssertion(0, source, relation, target, fact.holds, confidence, sentence.start, sentence.end)
+            )
     if claims and statement.facts[0].relation == MEANT:
         claims.insert(0, replace(focus.recent[0], holds=False, start=sentence.start, end=sentence.end))
     focus.note_claims(claims if statement.asserted else [], entities["subject"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from graphapp.extraction.drafts import SPEAKER, Claim, Entity, Turn
+from graphapp.extraction.drafts import SPEAKER, DraftAssertion, Entity, Turn
 from graphapp.extraction.local import mood, referents
 from graphapp.extraction.local.answers import find_questions, read_answer
 from graphapp.extraction.local.binding import make_claims
@@ -46,7 +46,7 @@ def parse_turn(turn: Turn) -> ParsedTurn:
     return ParsedTurn(turn, parsed)
 
 
-def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) -> list[Claim]:
+def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) -> list[DraftAssertion]:
     focus = Focus()
     for earlier in context:
         stated = focus.stated
@@ -66,7 +66,7 @@ def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) 
     # After someone else's words, "I love it" is about those.
     focus.item_age += 2
     claims = [*_read_reply(current, context, focus), *_read_sentences(current.sentences, focus)]
-    unique: dict[object, Claim] = {}
+    unique: dict[object, DraftAssertion] = {}
     for claim in claims:
         unique.setdefault(
             (claim.start, claim.source, claim.type, claim.target, claim.holds), replace(claim, turn=index)
@@ -91,7 +91,7 @@ def _is_note(current: ParsedTurn) -> bool:
     )
 
 
-def _read_reply(current: ParsedTurn, context: Sequence[ParsedTurn], focus: Focus) -> Iterator[Claim]:
+def _read_reply(current: ParsedTurn, context: Sequence[ParsedTurn], focus: Focus) -> Iterator[DraftAssertion]:
     if not context or not current.sentences:
         return
     if context[-1].turn.role != "assistant" and not _is_other_person(context[-1].turn, current.turn):
@@ -103,7 +103,7 @@ def _read_reply(current: ParsedTurn, context: Sequence[ParsedTurn], focus: Focus
         yield from make_claims(statement, answer, focus)
 
 
-def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterator[Claim]:
+def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterator[DraftAssertion]:
     author: Entity | None = None
     reporting = False
     for parsed, following in zip_longest(sentences, sentences[1:]):

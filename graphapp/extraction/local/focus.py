@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graphapp.extraction.drafts import SPEAKER, Claim, Entity
+from graphapp.extraction.drafts import SPEAKER, DraftAssertion, Entity
 from graphapp.extraction.local.mentions import (
     OBJECT,
     ORGANIZATION,
@@ -47,9 +47,9 @@ class Focus:
     team: Entity | None = None
     employer: Entity | None = None
     types: dict[str, str] = field(default_factory=dict)
-    stated: list[Claim] = field(default_factory=list)
+    stated: list[DraftAssertion] = field(default_factory=list)
     """The latest claims that still hold."""
-    recent: list[Claim] = field(default_factory=list)
+    recent: list[DraftAssertion] = field(default_factory=list)
     """The claims of the last statement, for "so does Ana" to repeat."""
     recent_subjects: list[Entity] = field(default_factory=list)
     recent_age: int = 0
@@ -128,7 +128,7 @@ class Focus:
         elif known_type in (None, mention.type):
             self.note(entity)
 
-    def note_claims(self, claims: list[Claim], subjects: list[Entity]) -> None:
+    def note_claims(self, claims: list[DraftAssertion], subjects: list[Entity]) -> None:
         self.recent, self.recent_subjects, self.recent_age = claims, subjects, 0
         for claim in claims:
             others = [other for other in self.stated if _identify(other) != _identify(claim)]
@@ -162,5 +162,5 @@ class Focus:
             self.thing, self.thing_age = entity, _THING_SENTENCES - 2
 
 
-def _identify(claim: Claim) -> tuple[str, str, str]:
+def _identify(claim: DraftAssertion) -> tuple[str, str, str]:
     return fold(claim.source.name), claim.type, name_key(claim.target.type, claim.target.name) if claim.target else ""

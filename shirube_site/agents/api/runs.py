@@ -19,7 +19,7 @@ from memory.lib.text import clean_text
 from memory.privacy.intake import scrub_for
 from memory.providers.answers import Json
 from memory.tenancy.scope import tenant_scope
-from shirube_site.agents.active_run import Exchange
+from shirube_site.agents.active_run import ActiveRun
 from shirube_site.agents.loop import carry_out, finish_once
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import TEXT_FIELDS, describe_run, find_run, select_runs, summarise_run
@@ -103,23 +103,23 @@ class RunEvents:
         await self.events.send(call, "tool")
 
 
-def _write(exchange: Exchange, session_id: str | None) -> Outcome:
-    stored = finish_run(exchange, session_id=session_id)
+def _write(active: ActiveRun, session_id: str | None) -> Outcome:
+    stored = finish_run(active, session_id=session_id)
     body: dict[str, Any] = {
-        "id": str(exchange.run.id),
-        "output": exchange.output,
-        "model": exchange.model,
-        "context": exchange.context.text,
-        "usage": exchange.usage,
+        "id": str(active.run.id),
+        "output": active.output,
+        "model": active.model,
+        "context": active.context.text,
+        "usage": active.usage,
         "session_id": stored.session_id,
         "job_id": str(stored.job_id),
-        "warnings": exchange.warnings,
+        "warnings": active.warnings,
     }
     # A retry's copy is stored, so it is scrubbed, and holds nothing that was deleted during the run.
-    if exchange.run.text_removed_at:
-        kept = {"output": "", "context": "", "warnings": [*exchange.warnings, "text_removed"]}
+    if active.run.text_removed_at:
+        kept = {"output": "", "context": "", "warnings": [*active.warnings, "text_removed"]}
     else:
-        kept = {"output": scrub_for(exchange.actor.tenant, exchange.output)}
+        kept = {"output": scrub_for(active.actor.tenant, active.output)}
     return Outcome(200, body, stored.author, quotes_text=True, replay_body=body | kept)
 
 

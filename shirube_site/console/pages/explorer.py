@@ -16,8 +16,15 @@ from rest_framework import serializers as s
 from graphapp.api.editing import MAX_NAME_CHARS
 from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.models import Edge
-from graphapp.query.graph_json import describe_edge, describe_evidence, describe_node
-from graphapp.query.subgraphs import MAX_EVIDENCE, Selection, find_beginning, read_evidence, search_nodes, visible_nodes
+from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
+from graphapp.query.subgraphs import (
+    MAX_ASSERTIONS,
+    Selection,
+    find_beginning,
+    read_assertions,
+    search_nodes,
+    visible_nodes,
+)
 from memory.api.fields import Input
 from memory.lib.errors import found
 from memory.models import Message, Subject, unexpired
@@ -166,11 +173,11 @@ def _link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, 
     }
 
 
-def _describe_evidence(request: ConsoleRequest, edge: Edge) -> list[dict[str, Any]]:
-    described, assertions = [], read_evidence(edge)
+def _describe_assertions(request: ConsoleRequest, edge: Edge) -> list[dict[str, Any]]:
+    described, assertions = [], read_assertions(edge)
     links = _link_turns(request, [assertion.message_id for assertion in assertions if assertion.message_id])
     for assertion in assertions:
-        entry = describe_evidence(assertion) | {"said_at": assertion.said_at}
+        entry = describe_assertion(assertion) | {"said_at": assertion.said_at}
         if entry["source"] and assertion.message_id:
             entry["transcript"] = links.get(assertion.message_id)
         elif entry["source"] and (memory := assertion.memory):
@@ -185,8 +192,10 @@ def _describe_evidence(request: ConsoleRequest, edge: Edge) -> list[dict[str, An
 def show_edge(request: ConsoleRequest, edge_id: UUID) -> HttpResponse:
     edge = found(Edge.objects.select_related("from_node", "to_node").filter(id=edge_id).first(), "fact")
     record_visit(request, edge.subject_id, "graph")
-    evidence = _describe_evidence(request, edge)
-    html = render_part(request, "explorer_edge", edge=edge, evidence=evidence, cut=len(evidence) == MAX_EVIDENCE)
+    assertions = _describe_assertions(request, edge)
+    html = render_part(
+        request, "explorer_edge", edge=edge, assertions=assertions, cut=len(assertions) == MAX_ASSERTIONS
+    )
     return JsonResponse({"id": edge.id, "html": html})
 
 

@@ -105,12 +105,12 @@ def preview_context(request: ConsoleRequest) -> HttpResponse:
 @action("playground/chat/", "playground_chat", Right.DATA)
 def chat(request: ConsoleRequest) -> HttpResponse:
     asked = read_form(request.POST, ChatIn)
-    exchange = prepare_run(actor=request.actor, via=Run.Via.PLAYGROUND, **asked)
+    active = prepare_run(actor=request.actor, via=Run.Via.PLAYGROUND, **asked)
 
     def finish() -> HttpResponse:
-        stored = finish_run(exchange, session_id=asked["session_id"])
-        turns = render_part(request, "playground_turns", exchange=exchange, said=stored.messages[0])
-        context = _show_context(request, exchange.user_id, exchange.context, exchange.agent)
+        stored = finish_run(active, session_id=asked["session_id"])
+        turns = render_part(request, "playground_turns", active=active, said=stored.messages[0])
+        context = _show_context(request, active.user_id, active.context, active.agent)
         return JsonResponse({"turns": turns, "context": context, "job_id": stored.job_id})
 
     def explain(error: Exception) -> JsonResponse:
@@ -118,7 +118,7 @@ def chat(request: ConsoleRequest) -> HttpResponse:
         advice = " Nothing was stored. Send it again when that is mended." * isinstance(error, ProviderFailed)
         return JsonResponse({"error": problem.message + advice}, status=problem.status)
 
-    return detach(request, lambda _: carry_out(exchange, finish), explain)
+    return detach(request, lambda _: carry_out(active, finish), explain)
 
 
 @page("playground/facts/", "playground_facts")

@@ -13,7 +13,7 @@ from memory.providers.answers import Json
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_subject
-from shirube_site.agents.active_run import Exchange
+from shirube_site.agents.active_run import ActiveRun
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import lock_run_subject
 from shirube_site.agents.runs import (
@@ -33,7 +33,7 @@ from shirube_site.integrations.chat.replies import describe_completion, describe
 @dataclass(frozen=True, repr=False)
 class Chat:
     asking: Asking
-    exchange: Exchange
+    active: ActiveRun
     conversation: Conversation
 
 
@@ -41,49 +41,49 @@ def prepare_chat(*, actor: Actor, asking: Asking) -> Chat:
     tenant, user_id = actor.tenant, asking.user_id
     with open_run(
         actor=actor, agent_name=asking.agent_name, user_id=user_id, prompt="", via=Run.Via.CHAT, stream=asking.stream
-    ) as exchange:
-        conversation = Conversation(exchange.agent, asking.messages, asking.session_id)
-        exchange.prompt = conversation.prompt
-        exchange.offers_tools &= asking.allows_more_tools
+    ) as active:
+        conversation = Conversation(active.agent, asking.messages, asking.session_id)
+        active.prompt = conversation.prompt
+        active.offers_tools &= asking.allows_more_tools
         request = asking.options | {"messages": asking.messages}
-        if tenant.scrub_model_input and exchange.service:
+        if tenant.scrub_model_input and active.service:
             request = scrub_request(tenant, request)
         with tenant_scope(tenant.id):
             place = conversation.find_place(find_subject(user_id), tenant.session_idle_hours)
             session = find_client_session(user_id, asking.session_id) if asking.session_id else place.session
             leave_out = conversation.find_stored(session, place)
         history = recall_for(
-            exchange, session_id=None if conversation.has_history else asking.session_id, leave_out=leave_out
+            active, session_id=None if conversation.has_history else asking.session_id, leave_out=leave_out
         )
-        exchange.request = request | {"messages": _add_memory(exchange, request["messages"], history)}
-    return Chat(asking, exchange, conversation)
+        active.request = request | {"messages": _add_memory(active, request["messages"], history)}
+    return Chat(asking, active, conversation)
 
 
-def _add_memory(exchange: Exchange, messages: list[Json], history: list[Json]) -> list[Json]:
+def _add_memory(active: ActiveRun, messages: list[Json], history: list[Json]) -> list[Json]:
     """It joins the caller's system message, since many models' chat templates allow only one."""
     opening = next(
         (at for at, turn in enumerate(messages) if turn["role"] not in ("system", "developer")), len(messages)
     )
     prompts = messages[:opening]
     if prompts and isinstance(prompts[0]["content"], str):
-        prompts[0] = prompts[0] | {"content": write_system_prompt(exchange, prompts[0]["content"])}
-    elif ours := write_system_prompt(exchange):
+        prompts[0] = prompts[0] | {"content": write_system_prompt(active, prompts[0]["content"])}
+    elif ours := write_system_prompt(active):
         prompts.insert(0, {"role": "system", "content": ours})
     return [*prompts, *history, *messages[opening:]]
 
 
 def _store_what_is_new(chat: Chat, answer: str) -> Json:
     """The place is found again under the subject's lock, so that two equal requests at once store their turn once."""
-    exchange, conversation = chat.exchange, chat.conversation
-    subject = lock_run_subject(exchange.run, exchange.user_id, create=True)
-    place = conversation.find_place(subject, exchange.actor.tenant.session_idle_hours)
+    active, conversation = chat.active, chat.conversation
+    subject = lock_run_subject(active.run, active.user_id, create=True)
+    place = conversation.find_place(subject, active.actor.tenant.session_idle_hours)
     session_id = chat.asking.session_id or (place.session.client_id if place.session else None)
-    exchange.run.session_id = place.session.id if place.session else None
-    exchange.run.marks = conversation.list_marks(answer)
-    is_new = bool(answer) and not any(conversation.mark_exchange(answer) in run.marks for run in place.earlier)
-    stored = store_turns(exchange, place.said, with_answer=is_new, session_id=session_id)
+    active.run.session_id = place.session.id if place.session else None
+    active.run.marks = conversation.list_marks(answer)
+    is_new = bool(answer) and not any(conversation.mark_active(answer) in run.marks for run in place.earlier)
+    stored = store_turns(active, place.said, with_answer=is_new, session_id=session_id)
     return {
-        "run_id": str(exchange.run.id),
+        "run_id": str(active.run.id),
         "session_id": stored.session_id if stored.job_id else session_id,
         "job_id": stored.job_id and str(stored.job_id),
     }
@@ -91,21 +91,21 @@ def _store_what_is_new(chat: Chat, answer: str) -> Json:
 
 def finish_chat(chat: Chat) -> Outcome:
     """An answer with no text is passed on as it is: it can be a tool call, or all of the tokens spent on reasoning."""
-    exchange = chat.exchange
-    with tenant_scope(exchange.actor.tenant.id):
-        stored = _store_what_is_new(chat, exchange.output)
-        close_run(exchange, Run.Status.COMPLETED)
-        subject = lock_run_subject(exchange.run, exchange.user_id)
-    body = describe_completion(exchange) | {"shirube": stored | {"warnings": exchange.warnings}}
-    return Outcome(200, body, subject, quotes_text=True, replay_body=describe_for_retry(exchange, body))
+    active = chat.active
+    with tenant_scope(active.actor.tenant.id):
+        stored = _store_what_is_new(chat, active.output)
+        close_run(active, Run.Status.COMPLETED)
+        subject = lock_run_subject(active.run, active.user_id)
+    body = describe_completion(active) | {"shirube": stored | {"warnings": active.warnings}}
+    return Outcome(200, body, subject, quotes_text=True, replay_body=describe_for_retry(active, body))
 
 
 def cancel_chat(chat: Chat) -> None:
     """The person's turn is kept. They may have only pressed Stop, and it will be history in their next request."""
-    exchange = chat.exchange
+    active = chat.active
     failures = (ShirubeError, ScrubError, DatabaseError, InterfaceError)
-    with suppress(*failures), tenant_scope(exchange.actor.tenant.id):
-        if Run.objects.filter(id=exchange.run.id, status=Run.Status.RUNNING).exists():
+    with suppress(*failures), tenant_scope(active.actor.tenant.id):
+        if Run.objects.filter(id=active.run.id, status=Run.Status.RUNNING).exists():
             _store_what_is_new(chat, "")
-            close_run(exchange, Run.Status.CANCELLED, code="client_left", message=CANCELLATIONS["client_left"])
-    abandon_run(exchange, None)
+            close_run(active, Run.Status.CANCELLED, code="client_left", message=CANCELLATIONS["client_left"])
+    abandon_run(active, None)

@@ -11,7 +11,7 @@ from memory.lib.errors import NotFound
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.providers.answers import Json, read_call
 from memory.providers.chat import ProviderBusy, ProviderRefused
-from shirube_site.agents.active_run import Exchange
+from shirube_site.agents.active_run import ActiveRun
 from shirube_site.agents.toolbox import parse_arguments
 from shirube_site.web.detached import Events
 
@@ -21,41 +21,41 @@ CALLERS_MISTAKES = (400, 413, 422)
 LASTING = ("token_quota_exceeded", "provider_missing")
 
 
-def _describe_head(exchange: Exchange) -> Json:
-    run = exchange.run
-    return {"id": f"chatcmpl-{run.id.hex}", "created": int(run.created_at.timestamp()), "model": exchange.model}
+def _describe_head(active: ActiveRun) -> Json:
+    run = active.run
+    return {"id": f"chatcmpl-{run.id.hex}", "created": int(run.created_at.timestamp()), "model": active.model}
 
 
-def _settle_reason(exchange: Exchange, index: int) -> str:
-    reason = exchange.answers[-1].finish_reasons[index]
-    return "stop" if reason == "tool_calls" and exchange.offers_tools and not exchange.calls_for_caller else reason
+def _settle_reason(active: ActiveRun, index: int) -> str:
+    reason = active.answers[-1].finish_reasons[index]
+    return "stop" if reason == "tool_calls" and active.offers_tools and not active.calls_for_caller else reason
 
 
-def describe_completion(exchange: Exchange) -> Json:
+def describe_completion(active: ActiveRun) -> Json:
     """The provider's last reply, without the calls to the memory tools, and with the text and tokens of all rounds."""
-    answer = exchange.answers[-1]
+    answer = active.answers[-1]
     first, *others = answer.body.get("choices") or [{"index": 0, "message": {"refusal": answer.refusal or None}}]
-    if exchange.offers_tools or not answer.body:
+    if active.offers_tools or not answer.body:
         message = {name: value for name, value in first["message"].items() if name != "tool_calls"}
-        calls = exchange.calls_for_caller
-        message |= {"role": "assistant", "content": exchange.content or (None if calls or answer.refusal else "")}
+        calls = active.calls_for_caller
+        message |= {"role": "assistant", "content": active.content or (None if calls or answer.refusal else "")}
         first = first | {"message": message | ({"tool_calls": calls} if calls else {})}
-    choices = [first | {"finish_reason": _settle_reason(exchange, 0)}, *others]
-    usage = (answer.usage if len(exchange.answers) == 1 else {}) | exchange.usage
-    return answer.body | _describe_head(exchange) | {"object": "chat.completion", "choices": choices, "usage": usage}
+    choices = [first | {"finish_reason": _settle_reason(active, 0)}, *others]
+    usage = (answer.usage if len(active.answers) == 1 else {}) | active.usage
+    return answer.body | _describe_head(active) | {"object": "chat.completion", "choices": choices, "usage": usage}
 
 
-def describe_for_retry(exchange: Exchange, body: Json) -> Json:
+def describe_for_retry(active: ActiveRun, body: Json) -> Json:
     """A retry's copy is stored. So it is the first choice alone, scrubbed, with nothing that was deleted meanwhile."""
-    tenant, first = exchange.actor.tenant, body["choices"][0]
+    tenant, first = active.actor.tenant, body["choices"][0]
     message: Json = {"role": "assistant", "content": ""}
-    if exchange.run.text_removed_at:
-        body = body | {"shirube": body["shirube"] | {"warnings": [*exchange.warnings, "text_removed"]}}
+    if active.run.text_removed_at:
+        body = body | {"shirube": body["shirube"] | {"warnings": [*active.warnings, "text_removed"]}}
     else:
         for name in ("content", "refusal"):
             text = first["message"].get(name)
             message[name] = text and scrub_for(tenant, text)
-        for call in exchange.calls_for_caller:
+        for call in active.calls_for_caller:
             name, arguments = read_call(call)
             if "custom" in call:
                 inner = {"custom": {"name": name, "input": scrub_for(tenant, arguments)}}
@@ -73,34 +73,34 @@ def describe_for_retry(exchange: Exchange, body: Json) -> Json:
 class Chunks:
     """Passes a stream on. The chunk that ends it is held back until the exchange is stored."""
 
-    def __init__(self, events: Events, exchange: Exchange | None, *, wants_usage: bool) -> None:
-        self._events, self._exchange, self._wants_usage = events, exchange, wants_usage
+    def __init__(self, events: Events, active: ActiveRun | None, *, wants_usage: bool) -> None:
+        self._events, self._active, self._wants_usage = events, active, wants_usage
         self._opened: set[int] = set()
 
     async def hear_chunk(self, chunk: Json) -> None:
-        assert self._exchange
+        assert self._active
         choices = []
         for choice in chunk["choices"]:
             # Whose tool a call is for shows only once its name is whole, so those calls wait for the end.
-            held = ("role", "tool_calls") if self._exchange.offers_tools else ("role",)
+            held = ("role", "tool_calls") if self._active.offers_tools else ("role",)
             delta = {name: value for name, value in choice["delta"].items() if name not in held}
             if any(delta.values()) or choice.get("logprobs"):
                 choices.append(choice | {"delta": delta, "finish_reason": None})
         if choices:
-            await self._send(chunk | _describe_head(self._exchange), choices)
+            await self._send(chunk | _describe_head(self._active), choices)
 
     async def hear_tool(self, call: Json) -> None:
         """The protocol has no place for it."""
 
     async def end(self, body: Json) -> None:
         head = {name: body[name] for name in ("id", "created", "model")}
-        first, exchange = body["choices"][0], self._exchange
+        first, active = body["choices"][0], self._active
         rest = {} if self._opened else {name: value for name, value in first["message"].items() if name != "role"}
-        if (calls := first["message"].get("tool_calls")) and (rest or (exchange and exchange.offers_tools)):
+        if (calls := first["message"].get("tool_calls")) and (rest or (active and active.offers_tools)):
             rest["tool_calls"] = [call | {"index": at} for at, call in enumerate(calls)]
         if rest:
             await self._send(head, [{"index": 0, "delta": rest, "finish_reason": None}])
-        reasons = (exchange.answers[-1].finish_reasons if exchange else {}) | {0: first["finish_reason"]}
+        reasons = (active.answers[-1].finish_reasons if active else {}) | {0: first["finish_reason"]}
         for index, reason in sorted(reasons.items()):
             await self._send(
                 head | {"shirube": body["shirube"]}, [{"index": index, "delta": {}, "finish_reason": reason}]

@@ -91,14 +91,14 @@ class CompletionsView(OpenAiView):
         start = (key and key.replay()) or prepare_chat(actor=self.actor, asking=asking)
 
         async def answer(events: Events) -> HttpResponse | None:
-            exchange = None if isinstance(start, Outcome) else start.exchange
-            chunks = Chunks(events, exchange, wants_usage=asking.wants_usage)
+            active = None if isinstance(start, Outcome) else start.active
+            chunks = Chunks(events, active, wants_usage=asking.wants_usage)
             if isinstance(start, Outcome):
                 outcome = start
             else:
-                finish = partial(finish_once, start.exchange, key, partial(finish_chat, start))
+                finish = partial(finish_once, start.active, key, partial(finish_chat, start))
                 listener = chunks if asking.stream else None
-                outcome = await carry_out(start.exchange, finish, listener, partial(cancel_chat, start))
+                outcome = await carry_out(start.active, finish, listener, partial(cancel_chat, start))
             headers = REPLAYED if outcome.replayed else {}
             if not asking.stream:
                 return JsonResponse(outcome.body, headers=headers)

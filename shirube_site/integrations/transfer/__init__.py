@@ -1,4 +1,4 @@
 """Import and export.
 
-A reader turns a file into rows, `checking` holds them to the API's limits, and `importing` stores them in batches.
+A reader turns a file into rows, `validation` holds them to the API's limits, and `importing` stores them in batches.
 """

@@ -45,7 +45,7 @@ class Links:
 
     stored: dict[str, UUID] = field(default_factory=dict)
     # Sources whose facts come with the file, and are not extracted again.
-    with_evidence: set[str] = field(default_factory=set)
+    with_assertions: set[str] = field(default_factory=set)
     sessions: dict[tuple[object, ...], Row] = field(default_factory=dict)
 
 
@@ -90,4 +90,4 @@ class Batch:
                 enqueue(subject, ids, graph=graph, priority=Job.Priority.BULK)
 
     def _needs_extraction(self, entry: Entry) -> bool:
-        return entry.data["feeds_graph"] and entry.data.get("id") not in self.links.with_evidence
+        return entry.data["feeds_graph"] and entry.data.get("id") not in self.links.with_assertions

@@ -103,12 +103,12 @@ class _Import:
         for row in contents.rows:
             self.rows[row.kind].append(row)
         self.links = Links(
-            with_evidence={row.data["source"] for row in self.rows[Kind.STATEMENT] if "source" in row.data},
+            with_assertions={row.data["source"] for row in self.rows[Kind.ASSERTION] if "source" in row.data},
             sessions={(row.owner, row.data["session_id"]): row for row in self.rows[Kind.SESSION]},
         )
         self.identities: set[tuple[object, str]] = set()
         # A row is scrubbed, and then stored.
-        self.steps = 2 * sum(len(self.rows[kind]) for kind in WRITERS) + len(self.rows[Kind.STATEMENT])
+        self.steps = 2 * sum(len(self.rows[kind]) for kind in WRITERS) + len(self.rows[Kind.ASSERTION])
         self.done = 0
 
     def _advance(self, steps: int, doing: str = "Importing") -> None:
@@ -120,7 +120,7 @@ class _Import:
         for kind in WRITERS:
             for owner, rows in _group_by_owner(self.rows[kind]).items():
                 self._store_rows(kind, owner, rows)
-        graph = (row for kind in (Kind.NODE, Kind.EDGE, Kind.STATEMENT) for row in self.rows[kind])
+        graph = (row for kind in (Kind.NODE, Kind.EDGE, Kind.ASSERTION) for row in self.rows[kind])
         for owner, rows in _group_by_owner(graph).items():
             self._store_graph(owner, rows)
 
@@ -181,15 +181,15 @@ class _Import:
         parts: dict[Kind, dict[str, dict[str, object]]] = defaultdict(dict)
         for at, row in enumerate(rows):
             parts[row.kind][str(at)] = row.data | {"source": self.links.stored.get(row.data.get("source", ""))}
-        nodes, edges, statements = parts[Kind.NODE], parts[Kind.EDGE], parts[Kind.STATEMENT]
+        nodes, edges, assertions = parts[Kind.NODE], parts[Kind.EDGE], parts[Kind.ASSERTION]
         outcome = self._transact(
-            partial(import_graph, actor=self.actor, nodes=nodes, edges=edges, statements=statements, **owner._asdict())
+            partial(import_graph, actor=self.actor, nodes=nodes, edges=edges, assertions=assertions, **owner._asdict())
         )
         counts = {ADDED: outcome.added, REPEATED: outcome.already_there, ERASED: outcome.erased}
-        self.report.counts[Kind.STATEMENT].update(counts)
+        self.report.counts[Kind.ASSERTION].update(counts)
         for key, cause in outcome.problems.items():
             self.contents.refuse(rows[int(key)].place, cause)
-        self._advance(len(statements))
+        self._advance(len(assertions))
 
     def _transact(self, write: Callable[[], T]) -> T:
         if not self.report.dry_run:

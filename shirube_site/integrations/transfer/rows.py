@@ -16,7 +16,7 @@ class Kind(StrEnum):
     VERSION = "earlier versions"
     NODE = "nodes"
     EDGE = "edges"
-    STATEMENT = "graph statements"
+    ASSERTION = "graph statements"
 
 
 class Place(NamedTuple):

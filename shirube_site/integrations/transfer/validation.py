@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from graphapp.api.transfer import EdgeRow, NodeRow, StatementRow
+from graphapp.api.transfer import AssertionRow, EdgeRow, NodeRow
 from graphapp.models import DELIBERATE
 from graphapp.workers.extract import LLM, LOCAL
 from memory.api.errors import summarise
@@ -81,7 +81,7 @@ class ExportedEdge(EdgeRow, Scoped):
         return Scoped.validate(self, attrs)
 
 
-class ExportedStatement(StatementRow, Scoped):
+class ExportedAssertion(AssertionRow, Scoped):
     extractor = s.ChoiceField([LOCAL, LLM, *DELIBERATE])
     speaker = Text(max_length=MAX_ID_CHARS, allow_blank=True, required=False)
     rejected_at = Time(required=False)
@@ -101,7 +101,7 @@ SERIALIZERS: dict[Kind, type[Scoped]] = {
     Kind.VERSION: VersionRow,
     Kind.NODE: ExportedNode,
     Kind.EDGE: ExportedEdge,
-    Kind.STATEMENT: ExportedStatement,
+    Kind.ASSERTION: ExportedAssertion,
 }
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphapp.extraction.drafts import NAMED, SPEAKER, Claim, Entity, Turn
-from graphapp.extraction.local import CONTEXT_TURNS, extract_claims
+from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity, Turn
+from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
 from graphapp.extraction.local.language import load_languages
 from graphapp.extraction.local.readers import READERS
 from graphapp.extraction.local.templates import CURRENT, NEARBY, Slot
@@ -26,23 +26,23 @@ PIECES = [
 
 
 def extract(text):
-    return extract_claims([Turn("user", text)])
+    return extract_assertions([Turn("user", text)])
 
 
 @pytest.mark.parametrize(("chat", "expected"), CASES, ids=[chat for chat, _ in CASES])
 def test_chat_makes_exactly_its_claims(chat, expected):
-    assert sorted(map(describe, extract_claims(parse_chat(chat)))) == expected
+    assert sorted(map(describe, extract_assertions(parse_chat(chat)))) == expected
 
 
 def test_claims_are_typed_and_ordered_and_cite_their_sentence():
     text = "I'm Ada. I am working on Project Shirube using TypeScript. I prefer sci-fi."
     project, technology = Entity("Project", "Shirube"), Entity("Technology", "TypeScript")
-    assert extract_claims([Turn("system", "Be brief."), Turn("user", text)]) == [
-        Claim(1, SPEAKER, NAMED, Entity("Person", "Ada"), start=0, end=8),
-        Claim(1, SPEAKER, "WORKS_ON", project, start=9, end=58),
-        Claim(1, project, "USES", technology, start=9, end=58),
-        Claim(1, SPEAKER, "USES", technology, start=9, end=58),
-        Claim(1, SPEAKER, "PREFERS", Entity("Preference", "sci-fi"), start=59, end=75),
+    assert extract_assertions([Turn("system", "Be brief."), Turn("user", text)]) == [
+        DraftAssertion(1, SPEAKER, NAMED, Entity("Person", "Ada"), start=0, end=8),
+        DraftAssertion(1, SPEAKER, "WORKS_ON", project, start=9, end=58),
+        DraftAssertion(1, project, "USES", technology, start=9, end=58),
+        DraftAssertion(1, SPEAKER, "USES", technology, start=9, end=58),
+        DraftAssertion(1, SPEAKER, "PREFERS", Entity("Preference", "sci-fi"), start=59, end=75),
     ]
 
 
@@ -70,17 +70,17 @@ def test_name_known_to_be_a_person_stays_one():
 @pytest.mark.parametrize("role", ["assistant", "system", "tool"])
 def test_only_the_user_makes_claims(role):
     assert extract("I work at Dunmere")
-    assert extract_claims([Turn(role, "I work at Dunmere")]) == []
+    assert extract_assertions([Turn(role, "I work at Dunmere")]) == []
 
 
 def test_batching_does_not_change_the_claims():
     batched = []
     for index in range(len(TURNS)):
         start = max(index - CONTEXT_TURNS, 0)
-        claims = extract_claims(TURNS[start : index + 1], first=index - start)
+        claims = extract_assertions(TURNS[start : index + 1], first=index - start)
         batched += [replace(claim, turn=index) for claim in claims]
     assert batched
-    assert batched == extract_claims(TURNS)
+    assert batched == extract_assertions(TURNS)
 
 
 def test_longest_message_is_read_to_its_end():
@@ -92,7 +92,7 @@ def test_longest_message_is_read_to_its_end():
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map(" ".join), max_size=3))
 def test_odd_text_gives_well_formed_claims(texts):
     turns = [Turn("assistant", "Where do you live?"), *(Turn("user", f"I use {text}") for text in texts)]
-    for claim in extract_claims(turns):
+    for claim in extract_assertions(turns):
         assert 0 <= claim.start < claim.end <= len(turns[claim.turn].text)
         assert claim.target is not None or not claim.holds
         for entity in filter(None, (claim.source, claim.target)):

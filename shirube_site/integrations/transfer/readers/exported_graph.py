@@ -1,4 +1,4 @@
-"""The graph of a Shirube export. Its evidence is imported, not extracted again, so that nothing curated is lost."""
+"""The graph of a Shirube export. Its assertions are imported, not extracted again, so that no correction is lost."""
 
 from collections import defaultdict
 from typing import Any
@@ -13,7 +13,7 @@ Json = dict[str, Any]
 Item = tuple[Place, Json]
 
 NODE_FIELDS = ("id", "type", "name", "is_user", "properties", "former_types", "rejected_at")
-STATEMENT_FIELDS = (
+ASSERTION_FIELDS = (
     *("type", "holds", "confidence", "pinned", "said_at", "from_name", "to_name"),
     *("extractor", "speaker", "rejected_at", "position", "start", "end"),
 )
@@ -28,7 +28,7 @@ def read_graph(
     user_id: Any,
     nodes: list[Item],
     edges: list[Item],
-    evidence: list[Item],
+    assertions: list[Item],
     sources: dict[str, Json],
 ) -> None:
     known = {str(node.get("id")) for _, node in nodes}
@@ -60,23 +60,23 @@ def read_graph(
         if edge.get("properties"):
             ends = {side: _get(edge.get(side), "id") for side in ("from", "to")}
             add(Kind.EDGE, place, edge, ends | {"type": edge.get("type"), "properties": edge["properties"]})
-    older = _OlderEvidence([node for _, node in nodes], [edge for _, edge in edges])
-    for place, item in evidence:
+    older = _OlderAssertions([node for _, node in nodes], [edge for _, edge in edges])
+    for place, item in assertions:
         source_id = _get(item.get("source"), "id")
         restore = item.get("restore") or older.complete(item, sources.get(str(source_id)))
         if restore is None:
             if source_id is None:
                 contents.refuse(place, "This older export leaves out a node of this fact. Export it again.")
-            continue  # Its source has no statement to show for it, and so is extracted again.
+            continue  # Its source has no assertion to show for it, and so is extracted again.
         item = item | restore
         add_ends(place, item)
-        data = {name: item[name] for name in STATEMENT_FIELDS if name in item} | {"source": source_id}
+        data = {name: item[name] for name in ASSERTION_FIELDS if name in item} | {"source": source_id}
         data |= {side: _get(item.get(side), "id") for side in ("from", "to")}
-        add(Kind.STATEMENT, place, item, data | {"contributor": item.get("contributor", user_id)})
+        add(Kind.ASSERTION, place, item, data | {"contributor": item.get("contributor", user_id)})
 
 
-class _OlderEvidence:
-    """The first release's evidence names its nodes, but gives neither their ids and types nor its scope."""
+class _OlderAssertions:
+    """In an older export an assertion names its nodes, but gives neither their ids and types nor its scope."""
 
     def __init__(self, nodes: list[Json], edges: list[Json]) -> None:
         self.nodes = {str(node.get("id")): node for node in nodes}

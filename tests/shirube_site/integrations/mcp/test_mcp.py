@@ -33,14 +33,14 @@ def pool(monkeypatch):
 
 
 def send(api, body, headers=(), method="POST"):
-    async def exchange():
+    async def active():
         transport = httpx.ASGITransport(app.serve)
         async with app.lifespan(), httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
             content = body if isinstance(body, bytes) else json.dumps(body)
             usual = [("Authorization", f"Bearer {api.key}"), ("Content-Type", "application/json")]
             return await client.request(method, "/mcp", content=content, headers=[*usual, *headers])
 
-    return asyncio.run(exchange())
+    return asyncio.run(active())
 
 
 def attempt(api, name, arguments, user="ada"):
