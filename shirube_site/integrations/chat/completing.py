@@ -80,7 +80,7 @@ def _store_what_is_new(chat: Chat, answer: str) -> Json:
     session_id = chat.asking.session_id or (place.session.client_id if place.session else None)
     active.run.session_id = place.session.id if place.session else None
     active.run.marks = conversation.list_marks(answer)
-    is_new = bool(answer) and not any(conversation.mark_active(answer) in run.marks for run in place.earlier)
+    is_new = bool(answer) and not any(conversation.mark_exchange(answer) in run.marks for run in place.earlier)
     stored = store_turns(active, place.said, with_answer=is_new, session_id=session_id)
     return {
         "run_id": str(active.run.id),

@@ -64,11 +64,11 @@ class Conversation:
     def _mark_question(self, end: int) -> str:
         return self._mark("asked", self._turns[:end])
 
-    def mark_active(self, answer: str) -> str:
+    def mark_exchange(self, answer: str) -> str:
         return self._mark("exchange", self._turns[self._end - 1][1] if self._end else "", answer)
 
     def list_marks(self, answer: str) -> list[str]:
-        answered = [self.mark_active(answer), self._mark("answer", answer)] if answer else []
+        answered = [self.mark_exchange(answer), self._mark("answer", answer)] if answer else []
         return [self._asked, *(self._mark("said", text) for text in self._last), *answered]
 
     def _list_links(self) -> list[str]:
