@@ -12,7 +12,8 @@ from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
 from memory.content.deletion import delete_source
 from memory.content.idempotency import Outcome
-from memory.content.messages import NewMessage, store_messages
+from memory.content.messages import store_messages
+from memory.content.new_sources import NewMessage
 from memory.jobs.status import wait_for_job
 from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Job, Message
@@ -47,7 +48,8 @@ class MessagesView(ApiView):
         """Scrub and store some turns of a conversation, and queue them for embedding and the graph."""
         data = self.read_body(MessagesIn)
         wait = data.pop("wait")
-        data["messages"] = [NewMessage(**message) for message in data["messages"]]
+        common = {name: data.pop(name) for name in ("session_id", "agent_id") if name in data}
+        data["messages"] = [NewMessage(**message, **common) for message in data["messages"]]
 
         def write() -> Outcome:
             stored = store_messages(actor=self.actor, **data)

@@ -9,7 +9,8 @@ from memory.content.deletion import lock_source, retract_sources
 from memory.content.destinations import lock_or_create_subject
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories
-from memory.content.memories import SavedMemory, check_expiry, find_repeat, fingerprint_memory
+from memory.content.memories import SavedMemory, check_expiry
+from memory.content.repeats import find_repeat, fingerprint_memory
 from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Conflict, Invalid, found
@@ -26,9 +27,18 @@ PLAIN_FIELDS = ("type", "created_at", "expires_at")
 
 
 def edit_memory(
-    *, actor: Actor, memory_id: UUID, changes: dict[str, Any], user_id: str | None = None, shared: bool | None = None
+    *,
+    actor: Actor,
+    memory_id: UUID,
+    changes: dict[str, Any],
+    user_id: str | None = None,
+    shared: bool | None = None,
+    distinct: bool = False,
 ) -> SavedMemory:
-    """A memory cannot move to another subject or scope. In the shared scope, whoever rewords it is its contributor."""
+    """A memory cannot move to another subject or scope. In the shared scope, whoever rewords it is its contributor.
+
+    Only a `distinct` memory may come to have the same words as another.
+    """
     check_expiry(changes.get("expires_at"))
     texts = [name for name in TEXT_FIELDS if name in changes]
     intake = take_in(
@@ -60,10 +70,10 @@ def edit_memory(
             undated = "created_at" not in changed and changed.get("type", memory.type) != Memory.Type.EPISODIC
             changed["restated_at"] = timezone.now() if undated else None
         record(actor, Action.MEMORY_EDITED, author, memory_id=memory.id, fields=sorted(changed))
-        return SavedMemory(memory, False, _apply(subject, memory, changed), author)
+        return SavedMemory(memory, False, _apply(subject, memory, changed, distinct=distinct), author)
 
 
-def _apply(subject: Subject, memory: Memory, changed: dict[str, Any]) -> UUID | None:
+def _apply(subject: Subject, memory: Memory, changed: dict[str, Any], *, distinct: bool) -> UUID | None:
     # Inferred words have no history, in which they would outlive the message that they came from.
     if not memory.extractor:
         MemoryVersion.objects.create(
@@ -80,7 +90,9 @@ def _apply(subject: Subject, memory: Memory, changed: dict[str, Any]) -> UUID | 
         setattr(memory, name, value)
     memory.updated_at, memory.fingerprint = timezone.now(), fingerprint_memory(memory)
     if repeat := find_repeat(memory):
-        raise Conflict(f"Memory {repeat.id} already says this.", code="repeated_memory")
+        if not distinct:
+            raise Conflict(f"Memory {repeat.id} already says this.", code="repeated_memory")
+        memory.fingerprint = str(memory.id)
     rewritten = bool(changed.keys() & {"content", "created_at", "contributor"})
     if rewritten:
         advance_revision(subject, purge=True, active=True)

@@ -15,14 +15,13 @@ from django.utils import timezone
 
 from memory.content.deletion import remove_sources
 from memory.content.lineage import withdraw_inferences
-from memory.content.memories import find_repeat, fingerprint_memory
+from memory.content.repeats import find_repeat, fingerprint_memory
 from memory.content.retention import default_expiry
+from memory.content.writing import add_sources
 from memory.jobs.queue import enqueue
 from memory.models import Inference, Job, Memory, Message, Subject, Tenant
 from memory.privacy.intake import scrub_for
 from memory.privacy.scrubbing import Scrubbed
-from memory.recall.indexing import index_sources
-from memory.tenancy.subjects import advance_revision
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,31 +35,30 @@ def save_inferred(
 ) -> None:
     """`by_message` holds every message that was read, also those that gave nothing."""
     unread = Message.objects.filter(id__in=by_message, subject=subject, inferred_from=False)
-    added: list[Memory] = []
+    added: dict[str, Memory] = {}
+    links = []
     for message in unread.order_by("created_at", "sequence"):
         for inferred in dict.fromkeys(by_message[message.id]):
             draft = _draft_memory(tenant, subject, message, inferred, extractor)
             same = Inference.objects.filter(subject=subject, fingerprint=draft.fingerprint)
             if same.filter(dismissed_at__gt=message.stored_at).exists():
                 continue
-            memory = find_repeat(draft)
-            if memory is None:
-                draft.sequence = subject.revision + len(added) + 1
-                draft.save(force_insert=True)
-                added.append(memory := draft)
-            Inference.objects.create(
-                subject=subject,
-                contributor_id=message.contributor_id,
-                message=message,
-                memory=memory,
-                fingerprint=draft.fingerprint,
+            memory = find_repeat(draft) or added.setdefault(draft.fingerprint, draft)
+            links.append(
+                Inference(
+                    subject=subject,
+                    contributor_id=message.contributor_id,
+                    message=message,
+                    memory=memory,
+                    fingerprint=draft.fingerprint,
+                )
             )
+    add_sources(subject, list(added.values()), active=False)
+    Inference.objects.bulk_create(links)
     unread.update(inferred_from=True)
     if added:
-        advance_revision(subject, by=len(added))
-        index_sources(subject, added)
         priority = Job.Priority.BULK if bulk else Job.Priority.LIVE
-        enqueue(subject, [memory.id for memory in added], graph=False, priority=priority)
+        enqueue(subject, [memory.id for memory in added.values()], graph=False, priority=priority)
 
 
 def _draft_memory(tenant: Tenant, subject: Subject, message: Message, inferred: Inferred, extractor: str) -> Memory:

@@ -1,31 +1,31 @@
-import json
-import unicodedata
-from collections.abc import Callable
+"""The one writer of memories. `writing` lists its steps."""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
 
-from memory.content.destinations import lock_destination
-from memory.content.guards import find_erasure_time, was_erased
-from memory.content.retention import default_expiry
-from memory.jobs.queue import enqueue
+from memory.content.new_sources import NewMemory
+from memory.content.repeats import Repeats, fingerprint_memory, read_words
+from memory.content.writing import Write, add_sources, scrub_all
 from memory.lib.errors import Conflict, Invalid, found
-from memory.models import Endorsement, Job, Memory, Passage, Subject, unexpired
-from memory.privacy.intake import record_scrubbing, take_in
-from memory.recall.indexing import index_sources, reindex_memory
+from memory.models import Endorsement, Inference, Memory, Message, Passage, Subject, unexpired
+from memory.privacy.intake import record_scrubbing
+from memory.recall.indexing import reindex_memory
 from memory.tenancy.actors import Actor
-from memory.tenancy.datakey import keyed_hash
-from memory.tenancy.scope import current_tenant_id, tenant_scope
+from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import advance_revision
 
 
 @dataclass(frozen=True)
 class SavedMemory:
+    # The new row if it was `created`, or else the one that it repeats.
     memory: Memory
     created: bool
+    # One for the whole batch. None for a repeat that changed nothing.
     job_id: UUID | None
     author: Subject
 
@@ -44,23 +44,6 @@ def register_replacement_test(is_replaced: Callable[[Memory], bool]) -> None:
     _replacement_tests.append(is_replaced)
 
 
-def fingerprint_memory(memory: Memory) -> str:
-    """Only the same words are a repeat: a changed number or a "not" is new, and so is another day's event."""
-    words = unicodedata.normalize("NFC", memory.content).split()
-    day = memory.created_at.astimezone(UTC).date().isoformat() if memory.type == Memory.Type.EPISODIC else ""
-    return keyed_hash(current_tenant_id(), "memory", json.dumps([memory.type, memory.agent_id, day, words]))
-
-
-def find_repeat(memory: Memory) -> Memory | None:
-    same = Memory.objects.filter(subject=memory.subject_id, fingerprint=memory.fingerprint).exclude(id=memory.id)
-    repeat = same.first()
-    if repeat and repeat.expires_at and repeat.expires_at <= timezone.now():
-        # It has expired, but the sweep has not been here yet. It steps aside.
-        same.update(fingerprint=str(repeat.id))
-        return None
-    return repeat
-
-
 def check_expiry(expires_at: datetime | None) -> None:
     if expires_at and expires_at <= timezone.now():
         raise Invalid.field("expires_at", "This is in the past.")
@@ -70,101 +53,135 @@ def find_memory(memory_id: UUID) -> Memory:
     return found(Memory.objects.filter(unexpired(), id=memory_id).first(), "memory")
 
 
-def save_memory(
-    *,
-    actor: Actor,
-    user_id: str | None,
-    content: str,
-    type: str = Memory.Type.LONG_TERM,
-    agent_id: str = "",
-    metadata: dict[str, Any] | None = None,
-    created_at: datetime | None = None,
-    expires_at: datetime | None = None,
-    shared: bool = False,
-    imported: bool = False,
-) -> SavedMemory:
-    """Scrub, store and queue one statement. An exact repeat gives the existing memory."""
+def store_memories(
+    *, actor: Actor, user_id: str | None, memories: Sequence[NewMemory], shared: bool = False, imported: bool = False
+) -> list[SavedMemory | None]:
+    """One for each that was sent: None if its author has since been erased."""
     tenant = actor.tenant
-    check_expiry(expires_at)
-    intake = take_in(tenant, content, agent_id=agent_id, metadata=metadata)
+    scrub_all(tenant, memories)
     with tenant_scope(tenant.id):
-        if (imported or created_at) and was_erased(created_at, find_erasure_time(user_id), imported=imported):
+        write = Write.begin(actor, user_id, memories, shared=shared, imported=imported)
+        if write is None:
+            return [None] * len(memories)
+        subject, author = write.destination.subject, write.destination.author
+        drafts = {new: _draft_memory(write, new) for new in write.batch}
+        repeats, saved = Repeats(subject, drafts, imported=imported), {}
+        for new, draft in drafts.items():
+            if existing := repeats.find(new, draft):
+                changed = _settle_repeat(existing, draft, imported=imported)
+                saved[new] = SavedMemory(existing, False, write.job_id if changed else None, author)
+            else:
+                repeats.add(draft)
+                saved[new] = SavedMemory(draft, True, write.job_id, author)
+        created = {new: each.memory for new, each in saved.items() if each.created}
+        add_sources(subject, list(created.values()))
+        _link_inferred(subject, created)
+        # Importing a file again leaves no trace.
+        audited = ((each.memory.id, new.scrub(tenant)) for new, each in saved.items() if each.job_id or not imported)
+        record_scrubbing(actor, author, "memory", audited)
+        write.queue([(new, each.memory) for new, each in saved.items() if each.job_id])
+    return [saved.get(new) for new in memories]
+
+
+def save_memories(
+    *, actor: Actor, user_id: str | None, memories: Sequence[NewMemory], shared: bool = False, imported: bool = False
+) -> list[SavedMemory]:
+    """`store_memories` for a caller who waits for an answer: it stores all, or raises and stores none."""
+    for new in memories:
+        check_expiry(new.expires_at)
+    scrub_all(actor.tenant, memories)
+    with tenant_scope(actor.tenant.id):
+        saved = store_memories(actor=actor, user_id=user_id, memories=memories, shared=shared, imported=imported)
+        if None in saved:
             raise Conflict("This subject was erased, and this memory is not from after that.", code="subject_erased")
-        destination = lock_destination(actor, user_id, shared=shared)
-        subject, now = destination.subject, timezone.now()
-        memory = Memory(
+    return list(filter(None, saved))
+
+
+def save_memory(
+    *, actor: Actor, user_id: str | None, shared: bool = False, imported: bool = False, **fields: Any
+) -> SavedMemory:
+    """A batch of one. `fields` are those of `NewMemory`."""
+    batch = [NewMemory(**fields)]
+    return save_memories(actor=actor, user_id=user_id, memories=batch, shared=shared, imported=imported)[0]
+
+
+def _draft_memory(write: Write[NewMemory], new: NewMemory) -> Memory:
+    memory = Memory(
+        type=new.type,
+        extractor=new.extractor,
+        updated_at=new.updated_at,
+        restated_at=new.restated_at and min(new.restated_at, write.now),
+        access_count=new.access_count,
+        **write.fill_columns(new, new.type),
+    )
+    memory.expires_at = new.expires_at or memory.expires_at
+    memory.feeds_graph &= not memory.extractor
+    memory.fingerprint = fingerprint_memory(memory)
+    return memory
+
+
+def _link_inferred(subject: Subject, created: Mapping[NewMemory, Memory]) -> None:
+    """An inferred memory goes when the messages that it rests on are deleted."""
+    wanted = [(memory, link) for new, memory in created.items() if memory.extractor for link in new.message_ids]
+    messages = Message.objects.filter(subject=subject, id__in=[link for _, link in wanted])
+    contributors = dict(messages.values_list("id", "contributor"))
+    Inference.objects.bulk_create(
+        Inference(
             subject=subject,
-            contributor=destination.contributor,
-            type=type,
-            content=intake.content,
-            agent_id=intake.agent_id,
-            metadata=intake.metadata,
-            created_at=created_at or now,
-            sequence=subject.revision + 1,
-            stored_at=now,
-            expires_at=expires_at or default_expiry(tenant, type, now),
+            contributor_id=contributors[link],
+            message_id=link,
+            memory=memory,
+            fingerprint=memory.fingerprint,
         )
-        memory.fingerprint = fingerprint_memory(memory)
-        existing = find_repeat(memory)
-        record_scrubbing(actor, destination.author, "memory", [((existing or memory).id, intake)])
-        if existing:
-            job_id = settle_repeat(existing, memory, imported=imported)
-            return SavedMemory(existing, False, job_id, destination.author)
-        memory.save(force_insert=True)
-        advance_revision(subject, active=True)
-        index_sources(subject, [memory])
-        priority = Job.Priority.BULK if imported else Job.Priority.LIVE
-        return SavedMemory(memory, True, enqueue(subject, [memory.id], priority=priority), destination.author)
+        for memory, link in wanted
+        if link in contributors
+    )
 
 
-def settle_repeat(existing: Memory, repeat: Memory, *, imported: bool) -> UUID | None:
-    """What saving a memory again does to the one that is there. Returns a job if it did anything."""
-    priority = Job.Priority.BULK if imported else Job.Priority.LIVE
+def _settle_repeat(existing: Memory, repeat: Memory, *, imported: bool) -> bool:
+    """What saving a memory again does to the one that is there. Returns whether it did anything."""
+    if existing._state.adding or repeat.extractor or read_words(existing) != read_words(repeat):
+        return False
     if existing.extractor:
-        return _adopt(existing, repeat, priority)
-    return _endorse(existing, repeat, priority) or (None if imported else _reaffirm(existing, repeat))
+        _adopt(existing, repeat)
+        return True
+    return _endorse(existing, repeat) or (not imported and _reaffirm(existing, repeat))
 
 
-def _adopt(inferred: Memory, stated: Memory, priority: int) -> UUID:
+def _adopt(inferred: Memory, stated: Memory) -> None:
     """A client has stated what was only inferred. It is theirs now, and no longer rests on a message."""
-    fields = [
-        "extractor",
-        "feeds_graph",
-        "contributor",
-        "metadata",
-        "created_at",
-        "sequence",
-        "stored_at",
-        "expires_at",
-    ]
+    fields = ["extractor", "feeds_graph", "contributor", "metadata", "created_at", "stored_at", "expires_at"]
     for name in fields:
         setattr(inferred, name, getattr(stated, name))
-    inferred.save(update_fields=fields)
-    advance_revision(stated.subject, purge=True, active=True)
-    reindex_memory(stated.subject, inferred)
-    return enqueue(stated.subject, [inferred.id], priority=priority)
+    _renumber(stated.subject, inferred, fields)
 
 
-def _endorse(existing: Memory, repeat: Memory, priority: int) -> UUID | None:
+def _endorse(existing: Memory, repeat: Memory) -> bool:
     """If someone else repeats a shared memory, its facts now rest on their word too."""
     if repeat.contributor_id == existing.contributor_id:
-        return None
+        return False
     _, created = Endorsement.objects.get_or_create(
         memory=existing,
         contributor=repeat.contributor,
         defaults={"metadata": repeat.metadata, "created_at": repeat.stored_at},
     )
-    return enqueue(repeat.subject, [existing.id], priority=priority) if created else None
+    return created
 
 
-def _reaffirm(existing: Memory, repeat: Memory) -> UUID | None:
+def _reaffirm(existing: Memory, repeat: Memory) -> bool:
     """Saving again what something else had replaced makes it the latest word. Any other repeat changes nothing."""
     if existing.type == Memory.Type.EPISODIC or repeat.said_at <= existing.said_at:
-        return None
+        return False
     if not any(is_replaced(existing) for is_replaced in _replacement_tests):
-        return None
-    advance_revision(repeat.subject, purge=True, active=True)
-    existing.restated_at, existing.sequence = repeat.said_at, repeat.subject.revision
-    existing.save(update_fields=["restated_at", "sequence"])
-    reindex_memory(repeat.subject, existing)
-    return enqueue(repeat.subject, [existing.id])
+        return False
+    existing.restated_at = repeat.said_at
+    _renumber(repeat.subject, existing, ["restated_at"])
+    return True
+
+
+def _renumber(subject: Subject, memory: Memory, changed: list[str]) -> None:
+    """Save it as the subject's latest source."""
+    advance_revision(subject, purge=True, active=True)
+    memory.sequence = subject.revision
+    memory.save(update_fields=[*changed, "sequence"])
+    reindex_memory(subject, memory)

@@ -1,45 +1,28 @@
-import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
-from uuid import UUID
+"""The one writer of messages. `writing` lists its steps."""
 
-from django.utils import timezone
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from uuid import UUID, uuid4
 
-from memory.content.destinations import lock_destination
-from memory.content.guards import find_erasure_time, was_erased
-from memory.content.retention import default_expiry
-from memory.content.sessions import open_session
-from memory.jobs.queue import enqueue
-from memory.lib.courtesy import giving_way
-from memory.lib.prepared_sql import insert_rows
-from memory.models import Job, Memory, Message, Subject
-from memory.privacy.intake import record_scrubbing, take_in
-from memory.privacy.scrubbing import Scrubbed
-from memory.recall.indexing import index_sources
+from django.db.models import Q
+
+from memory.content.new_sources import NewMessage
+from memory.content.sessions import date_session, find_or_draft_session, resume_session
+from memory.content.writing import Write, add_sources, scrub_all
+from memory.models import Memory, Message, Session, Subject, Tenant
+from memory.privacy.intake import record_scrubbing
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision
-
-
-@dataclass(frozen=True, repr=False)
-class NewMessage:
-    """A turn as the client sent it, not yet scrubbed."""
-
-    role: str
-    content: str
-    name: str = ""
-    created_at: datetime | None = None
-    metadata: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class StoredMessages:
-    """One entry for each message that was sent: None where it was skipped, because its author has since been erased."""
-
+    # One for each that was sent: the new row or the one that it repeats. None if its author has since been erased.
     messages: list[Message | None]
+    # That of the first message.
     session_id: str
+    created: Sequence[Message] = ()
     job_id: UUID | None = None
     author: Subject | None = None
 
@@ -49,51 +32,64 @@ def store_messages(
     actor: Actor,
     user_id: str | None,
     messages: Sequence[NewMessage],
-    session_id: str | None = None,
-    agent_id: str = "",
     shared: bool = False,
-    feed_graph: bool = True,
     imported: bool = False,
+    resume: bool = True,
 ) -> StoredMessages:
-    """Scrub, store and queue some turns of one session. With no `session_id` they start a new one."""
-    tenant = actor.tenant
-    seen: dict[str, Scrubbed] = {}
-    intakes = [
-        take_in(tenant, new.content, name=new.name, agent_id=agent_id, metadata=new.metadata, seen=seen)
-        for new in giving_way(messages)
-    ]
-    session_id = session_id or str(uuid.uuid4())
+    """Unless they `resume` their sessions, the turns are history, and become nobody's short-term memory."""
+    tenant, new_session_id = actor.tenant, str(uuid4())
+    scrub_all(tenant, messages)
+    first_session_id = (messages[0].session_id if messages else None) or new_session_id
     with tenant_scope(tenant.id):
-        erased_at = find_erasure_time(user_id) if imported or any(new.created_at for new in messages) else None
-        kept = [at for at, new in enumerate(messages) if not was_erased(new.created_at, erased_at, imported=imported)]
-        if not kept:
-            return StoredMessages([None] * len(messages), session_id)
-        destination = lock_destination(actor, user_id, shared=shared)
-        subject, now = destination.subject, timezone.now()
-        session = open_session(tenant, destination, session_id, now)
-        rows = {
-            at: Message(
-                subject=subject,
-                contributor=destination.contributor,
-                session=session,
-                role=messages[at].role,
-                name=intakes[at].name,
-                content=intakes[at].content,
-                agent_id=intakes[at].agent_id,
-                metadata=intakes[at].metadata,
-                created_at=messages[at].created_at or now,
-                sequence=sequence,
-                stored_at=now,
-                expires_at=default_expiry(tenant, Memory.Type.EPISODIC, now),
-                feeds_graph=feed_graph,
-            )
-            for sequence, at in enumerate(giving_way(kept), subject.revision + 1)
-        }
-        stored = list(rows.values())
-        insert_rows(stored)
-        advance_revision(subject, by=len(stored), active=True)
-        index_sources(subject, stored)
-        record_scrubbing(actor, destination.author, "message", ((row.id, intakes[at]) for at, row in rows.items()))
-        priority = Job.Priority.BULK if imported else Job.Priority.LIVE
-        job_id = enqueue(subject, [row.id for row in stored], graph=feed_graph, priority=priority)
-    return StoredMessages([rows.get(at) for at in range(len(messages))], session_id, job_id, destination.author)
+        write = Write.begin(actor, user_id, messages, shared=shared, imported=imported)
+        if write is None:
+            return StoredMessages([None] * len(messages), first_session_id)
+        names = {new: new.session_id or new_session_id for new in write.batch}
+        known = {name: find_or_draft_session(write.destination, name, write.now) for name in set(names.values())}
+        sessions = {new: known[name] for new, name in names.items()}
+        repeated = _find_repeated(tenant, sessions)
+        created = {new: _draft_message(write, new, sessions[new]) for new in write.batch if new not in repeated}
+        _save_sessions(write, created, resume=resume)
+        author, rows = write.destination.author, list(created.values())
+        add_sources(write.destination.subject, rows)
+        record_scrubbing(actor, author, "message", ((row.id, new.scrub(tenant)) for new, row in created.items()))
+        write.queue(list(created.items()))
+    stored = [created.get(new) or repeated.get(new) for new in messages]
+    return StoredMessages(stored, first_session_id, rows, write.job_id if rows else None, author)
+
+
+def _draft_message(write: Write[NewMessage], new: NewMessage, session: Session) -> Message:
+    return Message(
+        session=session,
+        role=new.role,
+        name=new.scrub(write.actor.tenant).name,
+        inferred_from=new.inferred_from,
+        **write.fill_columns(new, Memory.Type.EPISODIC),
+    )
+
+
+def _find_repeated(tenant: Tenant, sessions: Mapping[NewMessage, Session]) -> dict[NewMessage, Message]:
+    """Only a turn that says how many `twins` it has can be a repeat. An undated one matches any date."""
+    counted = {new: new.twins for new in sessions if new.twins is not None and not sessions[new]._state.adding}
+    if not counted:
+        return {}
+    dates = [new.created_at for new in counted if new.created_at]
+    undated = [str(new.scrub(tenant).content) for new in counted if not new.created_at]
+    alike = Message.objects.filter(Q(created_at__in=dates) | Q(content__in=undated))
+    stored = defaultdict(list)
+    for row in alike.filter(session__in={sessions[new] for new in counted}).order_by("sequence"):
+        for date in (row.created_at, None):
+            stored[row.session_id, row.role, row.name, row.content, date].append(row)
+    twins = {new: stored[sessions[new].id, *new.identify(tenant)][count:] for new, count in counted.items()}
+    return {new: rows[0] for new, rows in twins.items() if rows}
+
+
+def _save_sessions(write: Write[NewMessage], created: Mapping[NewMessage, Message], *, resume: bool) -> None:
+    by_session = defaultdict(list)
+    for new, row in created.items():
+        by_session[row.session].append(new)
+    for session, turns in by_session.items():
+        if resume:
+            resume_session(write.actor.tenant, session, write.now)
+        else:
+            date_session(session, [created[new].said_at for new in turns], turns[0].session_dates)

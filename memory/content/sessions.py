@@ -1,5 +1,6 @@
 """Conversation threads, and the short-term memory that they hold."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import Q
@@ -7,7 +8,7 @@ from django.utils import timezone
 
 from memory.content.destinations import Destination
 from memory.lib.errors import found
-from memory.lib.prepared_sql import Columns, fetch, insert_rows, update_rows
+from memory.lib.prepared_sql import Columns, fetch, insert_rows, update_row
 from memory.models import UNEXPIRED_SQL, Message, Session, Subject, Tenant
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash, seal
@@ -66,30 +67,40 @@ def is_active(tenant: Tenant, session: Session, now: datetime) -> bool:
     return session.ended_at is None and now - session.last_active_at < timedelta(hours=tenant.session_idle_hours)
 
 
-def draft_session(tenant: Tenant, destination: Destination, session_id: str, now: datetime) -> Session:
-    return Session(
-        subject=destination.subject,
-        contributor=destination.contributor,
-        id_hash=keyed_hash(tenant.id, "session_id", session_id),
-        sealed_id=seal(tenant.id, "session_id", session_id),
+def find_or_draft_session(destination: Destination, session_id: str, now: datetime) -> Session:
+    """A new one is not stored until it is resumed or dated."""
+    subject, contributor = destination.subject, destination.contributor
+    return find_session(subject, session_id, contributor=contributor) or Session(
+        subject=subject,
+        contributor=contributor,
+        id_hash=keyed_hash(subject.tenant_id, "session_id", session_id),
+        sealed_id=seal(subject.tenant_id, "session_id", session_id),
         created_at=now,
         last_active_at=now,
         resumed_at=now,
     )
 
 
-def open_session(tenant: Tenant, destination: Destination, session_id: str, now: datetime) -> Session:
-    """Find or start the session. One that has ended or idled starts again, with no short-term memory."""
-    session = find_session(destination.subject, session_id, contributor=destination.contributor)
-    if session is None:
-        session = draft_session(tenant, destination, session_id, now)
+def resume_session(tenant: Tenant, session: Session, now: datetime) -> None:
+    """One that has ended or idled starts again, with no short-term memory."""
+    if session._state.adding:
         insert_rows([session])
-        return session
+        return
     if not is_active(tenant, session, now):
         session.resumed_at, session.ended_at = now, None
     session.last_active_at = now
-    update_rows([session], ["resumed_at", "ended_at", "last_active_at"])
-    return session
+    update_row(session, ["resumed_at", "ended_at", "last_active_at"])
+
+
+def date_session(session: Session, said: Sequence[datetime], exported: Mapping[str, datetime]) -> None:
+    """For history, which reopens no session. A new one is dated by its turns, or as it was `exported`."""
+    if session._state.adding:
+        for name, date in {"created_at": min(said), "last_active_at": max(said), **exported}.items():
+            setattr(session, name, date)
+        session.save(force_insert=True)
+    elif max(said) > session.last_active_at:
+        session.last_active_at = max(said)
+        session.save(update_fields=["last_active_at"])
 
 
 def read_short_term(tenant: Tenant, session: Session | None) -> list[Message]:

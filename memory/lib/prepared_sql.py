@@ -115,6 +115,10 @@ def update_rows(rows: Sequence[Model], names: Sequence[str]) -> None:
     execute_each(sql, ([*_read_values(row, fields, adding=False), row.pk] for row in rows))
 
 
+def update_row(row: Model, names: Sequence[str]) -> None:
+    update_rows([row], names)
+
+
 def _read_values(row: Model, fields: Sequence[Any], *, adding: bool) -> list[Any]:
     """Through the fields, because that is where a column refuses text that was not scrubbed."""
     database = connections[DEFAULT_DB_ALIAS]

@@ -8,9 +8,11 @@ from uuid import UUID
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from memory.content.messages import NewMessage, StoredMessages, store_messages
+from memory.content.messages import StoredMessages, store_messages
+from memory.content.new_sources import NewMessage
 from memory.content.retention import default_expiry
 from memory.content.sessions import find_client_session, read_short_term
+from memory.content.writing import scrub_all
 from memory.jobs.backlog import check_backlog, exempt_from_quota
 from memory.lib.errors import ProviderFailed, ShirubeError
 from memory.lib.limits import MAX_TEXT_CHARS
@@ -129,16 +131,18 @@ def store_turns(active: ActiveRun, said: Sequence[str], *, with_answer: bool, se
     # A recall-only answer is a copy of other stored text. Stored, it would be recalled again, and outlive its sources.
     if with_answer and active.service and active.output:
         turns.append((Message.Role.ASSISTANT, _cut(active, active.output)))
+    common: dict[str, Any] = {
+        "session_id": session_id,
+        "agent_id": active.agent.name,
+        "feeds_graph": active.agent.graph,
+    }
+    messages = [
+        NewMessage(role=role, content=text, metadata={"run_id": str(active.run.id)}, **common) for role, text in turns
+    ]
+    scrub_all(active.actor.tenant, messages)
     # The backlog was checked before the model was paid for.
     with exempt_from_quota():
-        stored = store_messages(
-            actor=active.actor,
-            user_id=active.lock_user_id(),
-            messages=[NewMessage(role, text, metadata={"run_id": str(active.run.id)}) for role, text in turns],
-            session_id=session_id,
-            agent_id=active.agent.name,
-            feed_graph=active.agent.graph,
-        )
+        stored = store_messages(actor=active.actor, user_id=active.lock_user_id(), messages=messages)
     for message in filter(None, stored.messages):
         active.run.session_id = message.session_id
         active.sources.add(message.id)

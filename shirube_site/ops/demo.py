@@ -10,7 +10,8 @@ from django.utils import timezone
 from memory.accounts.keys import create_key
 from memory.accounts.tenants import create_tenant
 from memory.content.memories import save_memory
-from memory.content.messages import NewMessage, store_messages
+from memory.content.messages import store_messages
+from memory.content.new_sources import NewMessage
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
 from shirube_site.agents.definitions import create_agent
@@ -29,8 +30,13 @@ def load_demo() -> str | None:
         for conversation in demo["conversations"]:
             said = timezone.now() - timedelta(days=conversation.pop("days_ago"))
             turns = [turn for entry in conversation.pop("turns") for turn in entry.items()]
-            messages = [NewMessage(role, content, created_at=said) for role, content in turns]
-            store_messages(actor=actor, messages=messages, agent_id=demo["agent"]["name"], **conversation)
+            common = {
+                "created_at": said,
+                "agent_id": demo["agent"]["name"],
+                "session_id": conversation.pop("session_id"),
+            }
+            messages = [NewMessage(role=role, content=content, **common) for role, content in turns]
+            store_messages(actor=actor, messages=messages, **conversation)
         for memory in demo["memories"]:
             save_memory(actor=actor, **memory)
         return create_key(actor=actor, name="demo")[1]

@@ -1,93 +1,135 @@
-"""What the writers of an import share. A writer gets one owner's rows, with their subject locked."""
+"""Handing one owner's rows to the writers that every other caller uses. Call them in the tenant's scope."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import fields
+from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from memory.content.destinations import Destination
-from memory.jobs.queue import enqueue
-from memory.models import Job, Memory, Message
-from memory.privacy.intake import Intake, record_scrubbing
-from memory.recall.indexing import index_sources
+from memory.content.memories import SavedMemory, store_memories
+from memory.content.messages import store_messages
+from memory.content.new_sources import NewMemory, NewMessage
+from memory.content.repeats import fingerprint_memory
+from memory.content.writing import Write
+from memory.models import Memory, MemoryVersion, Subject
+from memory.privacy.intake import record_scrubbing
 from memory.tenancy.actors import Actor
-from memory.tenancy.subjects import advance_revision
-from shirube_site.integrations.transfer.rows import Row
+from shirube_site.integrations.mem0.entities import store_extra_ids
+from shirube_site.integrations.transfer.rows import Kind, Owner, Row
 
-
-@dataclass(repr=False, slots=True)
-class Entry:
-    """A row that has been scrubbed."""
-
-    row: Row
-    intake: Intake
-    # For a message: how many just like it must be in its session before it counts as new.
-    twins: int = 0
-
-    @property
-    def data(self) -> dict[str, Any]:
-        return self.row.data
+SESSION_DATES = ("created_at", "last_active_at", "resumed_at", "ended_at")
+FIELDS = {kind: {field.name for field in fields(kind)} for kind in (NewMessage, NewMemory)}
 
 
 class Result(NamedTuple):
-    entry: Entry
     added: bool
-    # The message or memory that it is, or repeats.
+    author: Subject | None
+    # The message or memory that the row is, or repeats.
     id: UUID | None = None
     # What makes it the same as a row of another batch.
     identity: str = ""
 
 
-@dataclass
-class Links:
-    """How the rows of a Shirube export refer to one another, by the ids that they have in the file."""
-
-    stored: dict[str, UUID] = field(default_factory=dict)
-    # Sources whose facts come with the file, and are not extracted again.
-    with_assertions: set[str] = field(default_factory=set)
-    sessions: dict[tuple[object, ...], Row] = field(default_factory=dict)
+# A result for each row. None where its owner has since been erased.
+Results = list[Result | None]
 
 
-@dataclass(frozen=True)
-class Batch:
-    actor: Actor
-    destination: Destination
-    entries: list[Entry]
-    links: Links
-    now: datetime
+class Batches:
+    """The rows of a Shirube export refer to one another by the ids that they have in the file."""
 
-    def describe_source(self, entry: Entry) -> dict[str, Any]:
-        """The fields that a message and a memory have in common."""
-        # It decides whether an operator's deletion of a fact came after its source, so an export's is kept.
-        stored_at = min(entry.data.get("stored_at", self.now), self.now)
+    def __init__(self, actor: Actor, rows: dict[Kind, list[Row]]) -> None:
+        self.actor = actor
+        self.stored_ids: dict[str, UUID] = {}
+        self._with_assertions = {row.data["source"] for row in rows[Kind.ASSERTION] if "source" in row.data}
+        self._sessions = {(row.owner, row.data["session_id"]): row.data for row in rows[Kind.SESSION]}
+
+    def prepare(self, row: Row) -> NewMessage | NewMemory:
+        """The row as a writer takes it, scrubbed. It needs no scope."""
+        tenant, kind = self.actor.tenant, NewMessage if row.kind == Kind.MESSAGE else NewMemory
+        given: dict[str, Any] = row.data | {"has_assertions": row.data.get("id") in self._with_assertions}
+        given["metadata"] = store_extra_ids(tenant, given.get("metadata", {}))
+        given |= self._describe_message(row) if kind is NewMessage else self._describe_memory(row)
+        new = kind(**{name: value for name, value in given.items() if name in FIELDS[kind]})
+        new.scrub(tenant)
+        return new
+
+    def _describe_message(self, row: Row) -> dict[str, Any]:
+        exported = self._sessions.get((row.owner, row.data.get("session_id")), {})
+        dates = {name: exported[name] for name in SESSION_DATES if name in exported}
         return {
-            "subject": self.destination.subject,
-            "contributor": self.destination.contributor,
-            "content": entry.intake.content,
-            "agent_id": entry.intake.agent_id,
-            "metadata": entry.intake.metadata,
-            "created_at": entry.data.get("created_at", stored_at),
-            "stored_at": stored_at,
-            "feeds_graph": entry.data["feeds_graph"],
+            "expires_by": row.data.get("expires_at"),
+            "session_dates": dates and {"resumed_at": dates["created_at"]} | dates,
         }
 
-    def add_sources(self, drafts: Sequence[tuple[Entry, Any]]) -> None:
-        """Store, index and queue new messages, or new memories."""
-        if not drafts:
-            return
-        subject, sources = self.destination.subject, [source for _, source in drafts]
-        model: type[Message | Memory] = type(sources[0])
-        for sequence, source in enumerate(sources, subject.revision + 1):
-            source.sequence = sequence
-        model.objects.bulk_create(sources)
-        advance_revision(subject, by=len(sources), active=True)
-        index_sources(subject, sources)
-        intakes = [(source.id, entry.intake) for entry, source in drafts]
-        record_scrubbing(self.actor, self.destination.author, model.__name__.lower(), intakes)
-        for graph in (True, False):
-            if ids := [source.id for entry, source in drafts if self._needs_extraction(entry) == graph]:
-                enqueue(subject, ids, graph=graph, priority=Job.Priority.BULK)
+    def _describe_memory(self, row: Row) -> dict[str, Any]:
+        data = row.data
+        described = {
+            "known_as": data.get("id", ""),
+            "stored_at": data.get("stored_at") or data.get("written_at"),
+            "message_ids": [self.stored_ids[name] for name in data.get("messages", ()) if name in self.stored_ids],
+            "is_endorsement": row.kind == Kind.ENDORSEMENT,
+        }
+        # A whole number of days after it was stored is not a date of its own, but the retention of its last tenant.
+        if (
+            data.get("expires_at")
+            and "stored_at" in data
+            and not (data["expires_at"] - data["stored_at"]) % timedelta(1)
+        ):
+            described |= {"expires_at": None, "expires_by": data["expires_at"]}
+        return described
 
-    def _needs_extraction(self, entry: Entry) -> bool:
-        return entry.data["feeds_graph"] and entry.data.get("id") not in self.links.with_assertions
+    def write(self, kind: Kind, owner: Owner, rows: Sequence[Row], batch: Sequence[Any]) -> Results:
+        """`batch` is what `prepare` made of the rows."""
+        if kind == Kind.MESSAGE:
+            return self._write_messages(owner, batch)
+        if kind == Kind.VERSION:
+            return self._write_versions(owner, dict(zip(batch, rows, strict=True)))
+        return self._write_memories(owner, batch)
+
+    def _write_messages(self, owner: Owner, batch: Sequence[NewMessage]) -> Results:
+        stored = store_messages(actor=self.actor, messages=batch, imported=True, resume=False, **owner._asdict())
+        created = set(stored.created)
+        return [Result(row in created, stored.author, row.id) if row else None for row in stored.messages]
+
+    def _write_memories(self, owner: Owner, batch: Sequence[NewMemory]) -> Results:
+        saves = store_memories(actor=self.actor, memories=batch, imported=True, **owner._asdict())
+        return [
+            Result(bool(saved.job_id), saved.author, saved.memory.id, _identify(new, saved)) if saved else None
+            for new, saved in zip(batch, saves, strict=True)
+        ]
+
+    def _write_versions(self, owner: Owner, rows: dict[NewMemory, Row]) -> Results:
+        """A memory's history is no source: it is neither searched, nor extracted, nor expired by itself."""
+        write = Write.begin(self.actor, owner.user_id, list(rows), shared=owner.shared, imported=True)
+        if write is None:
+            return [None] * len(rows)
+        tenant, destination = self.actor.tenant, write.destination
+        ids = {new: self.stored_ids[rows[new].data["memory"]] for new in write.batch}
+        present = set(
+            Memory.objects.filter(subject=destination.subject, id__in=ids.values()).values_list("id", flat=True)
+        )
+        known = set(MemoryVersion.objects.filter(memory__in=present).values_list("memory", "written_at"))
+        results = {new: Result((ids[new], new.stored_at) not in known, destination.author) for new in ids}
+        # In a dry run, a new memory is not there to be given its history.
+        added = [new for new, result in results.items() if result.added and ids[new] in present]
+        MemoryVersion.objects.bulk_create(
+            MemoryVersion(
+                subject=destination.subject,
+                contributor=destination.contributor,
+                memory_id=ids[new],
+                type=new.type,
+                written_at=rows[new].data["written_at"],
+                **{name: getattr(new.scrub(tenant), name) for name in ("content", "agent_id", "metadata")},
+            )
+            for new in added
+        )
+        record_scrubbing(self.actor, destination.author, "memory", [(ids[new], new.scrub(tenant)) for new in added])
+        return [results.get(new) for new in rows]
+
+
+def _identify(new: NewMemory, saved: SavedMemory) -> str:
+    if not saved.created:
+        return ""
+    apart = json.dumps([saved.memory.metadata, new.created_at], sort_keys=True, default=str) if new.distinct else ""
+    return fingerprint_memory(saved.memory) + apart

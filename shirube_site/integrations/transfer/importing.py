@@ -2,50 +2,39 @@
 
 Invariants:
 - A transaction holds one batch of one owner's rows, scrubbed beforehand, so a live write never waits long for a lock.
-- Erasure is checked in each transaction, under the subject's lock.
 - What is already stored is recognised, so an import that was cut short is finished by running it again.
 - A dry run does the same work, and rolls each transaction back.
 """
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from datetime import datetime
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
 
 from graphapp.transfer.importing import import_graph
-from memory.content.destinations import lock_destination
-from memory.content.guards import find_erasure_time, was_erased
+from memory.content.new_sources import NewSource
 from memory.jobs.backlog import check_backlog, exempt_from_quota
 from memory.lib.errors import TooMany
 from memory.models import PENDING, Job
 from memory.privacy.audit import Action, record
-from memory.privacy.intake import take_in
 from memory.privacy.scrubbing import ScrubError
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from shirube_site.integrations.mem0.entities import store_extra_ids
-from shirube_site.integrations.transfer.batches import Batch, Entry, Links, Result
+from shirube_site.integrations.transfer.batches import Batches, Result, Results
 from shirube_site.integrations.transfer.readers import read_file
 from shirube_site.integrations.transfer.report import ADDED, ERASED, EXPIRED, REPEATED, Report
 from shirube_site.integrations.transfer.rows import Contents, Kind, Owner, Row
 from shirube_site.integrations.transfer.session_matching import assign_sessions, fill_dates
 from shirube_site.integrations.transfer.validation import Options, check_rows
-from shirube_site.integrations.transfer.writers import write_memories, write_messages, write_versions
 
 # As many as a worker takes at once.
 BATCH_ROWS = 200
-WRITERS = {
-    Kind.MESSAGE: write_messages,
-    Kind.MEMORY: write_memories,
-    Kind.ENDORSEMENT: write_memories,
-    Kind.VERSION: write_versions,
-}
+WITH_TEXT = (Kind.MESSAGE, Kind.MEMORY, Kind.ENDORSEMENT, Kind.VERSION)
 POLL_SECONDS = 0.5
 BACKLOG_FULL = (
     "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and that "
@@ -87,14 +76,6 @@ def _group_by_owner(rows: Iterable[Row]) -> dict[Owner, list[Row]]:
     return groups
 
 
-def _said_at(entry: Entry, now: datetime) -> datetime | None:
-    """A date in the future says nothing of whether it was said before an erasure."""
-    # An endorsement's created_at is that of somebody else's memory.
-    names = ("stored_at",) if entry.row.kind == Kind.ENDORSEMENT else ("created_at", "stored_at", "written_at")
-    dates = (entry.data.get(name) for name in names)
-    return min((date for date in dates if date and date <= now), default=None)
-
-
 class _Import:
     def __init__(self, actor: Actor, contents: Contents, dry_run: bool, patience: float, watch: Watcher) -> None:
         self.actor, self.contents, self.patience, self.watch = actor, contents, patience, watch
@@ -102,13 +83,10 @@ class _Import:
         self.rows: dict[Kind, list[Row]] = {kind: [] for kind in Kind}
         for row in contents.rows:
             self.rows[row.kind].append(row)
-        self.links = Links(
-            with_assertions={row.data["source"] for row in self.rows[Kind.ASSERTION] if "source" in row.data},
-            sessions={(row.owner, row.data["session_id"]): row for row in self.rows[Kind.SESSION]},
-        )
+        self.batches = Batches(actor, self.rows)
         self.identities: set[tuple[object, str]] = set()
         # A row is scrubbed, and then stored.
-        self.steps = 2 * sum(len(self.rows[kind]) for kind in WRITERS) + len(self.rows[Kind.ASSERTION])
+        self.steps = 2 * sum(len(self.rows[kind]) for kind in WITH_TEXT) + len(self.rows[Kind.ASSERTION])
         self.done = 0
 
     def _advance(self, steps: int, doing: str = "Importing") -> None:
@@ -117,7 +95,7 @@ class _Import:
 
     def store_all(self) -> None:
         fill_dates(self.rows[Kind.MESSAGE])
-        for kind in WRITERS:
+        for kind in WITH_TEXT:
             for owner, rows in _group_by_owner(self.rows[kind]).items():
                 self._store_rows(kind, owner, rows)
         graph = (row for kind in (Kind.NODE, Kind.EDGE, Kind.ASSERTION) for row in self.rows[kind])
@@ -125,62 +103,54 @@ class _Import:
             self._store_graph(owner, rows)
 
     def _store_rows(self, kind: Kind, owner: Owner, rows: list[Row]) -> None:
-        entries = [entry for row in rows if (entry := self._scrub(row))]
+        entries: list[tuple[Row, Any]] = [(row, new) for row in rows if (new := self._prepare(row))]
         self._advance(len(rows) - len(entries))
         if kind == Kind.MESSAGE:
             with tenant_scope(self.actor.tenant.id):
-                assign_sessions(owner, entries)
+                assign_sessions(self.actor.tenant, owner, entries)
         for start in range(0, len(entries), BATCH_ROWS):
-            batch = entries[start : start + BATCH_ROWS]
-            results = self._transact(partial(self._write, kind, owner, batch))
-            self.report.counts[kind][ERASED] += len(batch) - len(results)
-            for result in results:
-                self._count(owner, result)
-            self._advance(len(batch))
+            part, batch = zip(*entries[start : start + BATCH_ROWS], strict=True)
+            for row, result in zip(part, self._transact(partial(self._write, kind, owner, part, batch)), strict=True):
+                self._count(row, result)
+            self._advance(len(part))
 
-    def _scrub(self, row: Row) -> Entry | None:
+    def _prepare(self, row: Row) -> NewSource | None:
         self._advance(1)
         data = row.data
         if data.get("expires_at") and data["expires_at"] <= timezone.now():
             self.report.counts[row.kind][EXPIRED] += 1
-        elif row.kind == Kind.VERSION and data["memory"] not in self.links.stored:
+        elif row.kind == Kind.VERSION and data["memory"] not in self.batches.stored_ids:
             self.contents.skipped["earlier versions of a memory that was not imported"] += 1
         else:
-            texts = {name: data[name] for name in ("name", "agent_id", "metadata") if name in data}
             try:
-                if "metadata" in texts:
-                    texts["metadata"] = store_extra_ids(self.actor.tenant, texts["metadata"])
-                return Entry(row, take_in(self.actor.tenant, data["content"], **texts))
+                return self.batches.prepare(row)
             except ScrubError:
                 self.contents.refuse(row.place, "The text could not be scrubbed, so it was not stored.")
         return None
 
-    def _write(self, kind: Kind, owner: Owner, entries: list[Entry]) -> list[Result]:
-        """A result for each entry, but for those from before their owner was erased."""
-        erased_at, now = find_erasure_time(owner.user_id), timezone.now()
-        kept = [entry for entry in entries if not was_erased(_said_at(entry, now), erased_at, imported=True)]
-        if not kept:
-            return []
-        destination = lock_destination(self.actor, owner.user_id, shared=owner.shared)
-        results = WRITERS[kind](Batch(self.actor, destination, kept, self.links, now))
-        if added := sum(result.added for result in results):
-            record(self.actor, Action.DATA_IMPORTED, destination.author, kind=kind.name.lower(), added=added)
+    def _write(self, kind: Kind, owner: Owner, rows: Sequence[Row], batch: Sequence[NewSource]) -> Results:
+        results = self.batches.write(kind, owner, rows, batch)
+        if added := [result for result in results if result and result.added]:
+            record(self.actor, Action.DATA_IMPORTED, added[0].author, kind=kind.name.lower(), added=len(added))
         return results
 
-    def _count(self, owner: Owner, result: Result) -> None:
-        added, row = result.added, result.entry.row
+    def _count(self, row: Row, result: Result | None) -> None:
+        if result is None:
+            self.report.counts[row.kind][ERASED] += 1
+            return
+        added = result.added
         if self.report.dry_run and result.identity:
             # An earlier batch was rolled back, so the database could not tell that this repeats it.
-            added = (owner, result.identity) not in self.identities
-            self.identities.add((owner, result.identity))
+            added = (row.owner, result.identity) not in self.identities
+            self.identities.add((row.owner, result.identity))
         self.report.counts[row.kind][ADDED if added else REPEATED] += 1
         if result.id and "id" in row.data:
-            self.links.stored[row.data["id"]] = result.id
+            self.batches.stored_ids[row.data["id"]] = result.id
 
     def _store_graph(self, owner: Owner, rows: list[Row]) -> None:
         parts: dict[Kind, dict[str, dict[str, object]]] = defaultdict(dict)
         for at, row in enumerate(rows):
-            parts[row.kind][str(at)] = row.data | {"source": self.links.stored.get(row.data.get("source", ""))}
+            parts[row.kind][str(at)] = row.data | {"source": self.batches.stored_ids.get(row.data.get("source", ""))}
         nodes, edges, assertions = parts[Kind.NODE], parts[Kind.EDGE], parts[Kind.ASSERTION]
         outcome = self._transact(
             partial(import_graph, actor=self.actor, nodes=nodes, edges=edges, assertions=assertions, **owner._asdict())

@@ -51,7 +51,7 @@ class Row:
     # Under the API's names: as the file has them at first, and validated after `check_rows`.
     data: dict[str, Any]
     # Tells apart the conversations of a file that gives them no ids.
-    thread: int = 0
+    conversation: int = 0
 
     @property
     def owner(self) -> Owner:

@@ -8,38 +8,30 @@ session's turns, so a file that has grown, or whose bad rows were mended, adds o
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 
-from memory.models import Message, Session
+from memory.content.new_sources import NewMessage, Turn
+from memory.models import Message, Session, Tenant
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import current_tenant_id
 from memory.tenancy.subjects import find_subject
-from shirube_site.integrations.transfer.batches import Entry
 from shirube_site.integrations.transfer.rows import Owner, Row
 
 PREFIX = "import-"
 
-# Role, name, content and date.
-Turn = tuple[str, str, str, datetime | None]
 
-
-def identify_turn(entry: Entry) -> Turn:
-    return entry.data["role"], entry.intake.name, entry.intake.content, entry.data.get("created_at")
-
-
-def _thread_of(row: Row) -> tuple[object, ...]:
-    return row.owner, row.data.get("session_id", row.thread)
+def _conversation_of(row: Row) -> tuple[object, ...]:
+    return row.owner, row.data.get("session_id", row.conversation)
 
 
 def fill_dates(rows: Iterable[Row]) -> None:
     """An undated turn keeps its place: it takes the date of the turn before it, or of the first, or of the whole."""
-    threads = defaultdict(list)
+    conversations = defaultdict(list)
     for row in rows:
-        threads[_thread_of(row)].append(row.data)
-    for turns in threads.values():
+        conversations[_conversation_of(row)].append(row.data)
+    for turns in conversations.values():
         latest = next((turn["created_at"] for turn in turns if "created_at" in turn), None)
         for turn in turns:
             if date := turn.get("created_at") or latest or turn.get("began_at"):
@@ -47,27 +39,27 @@ def fill_dates(rows: Iterable[Row]) -> None:
                 latest = latest and date
 
 
-def assign_sessions(owner: Owner, entries: list[Entry]) -> None:
-    """Give each entry its `session_id` and `twins`. Call it in the tenant's scope."""
-    threads: dict[object, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        threads[_thread_of(entry.row)].append(entry)
+def assign_sessions(tenant: Tenant, owner: Owner, entries: list[tuple[Row, NewMessage]]) -> None:
+    """Give each message its `session_id` and `twins`. Call it in the tenant's scope."""
+    conversations = defaultdict(list)
+    for row, new in entries:
+        conversations[_conversation_of(row)].append(new)
     sessions = {session.client_id: session for session in _select_sessions(owner)}
     imported = None
-    for thread in threads.values():
-        own, seen = Counter(map(identify_turn, thread)), Counter[Turn]()
-        session_id = thread[0].data.get("session_id")
+    for messages in conversations.values():
+        own, seen = Counter(new.identify(tenant) for new in messages), Counter[Turn]()
+        session_id = messages[0].session_id
         if session_id is None:
             imported = imported or _ImportedSessions([row for name, row in sessions.items() if name.startswith(PREFIX)])
-            session_id = imported.claim(own)
-        elif session_id in sessions and "created_at" not in thread[0].data:
+            session_id = imported.take(own)
+        elif session_id in sessions and not messages[0].created_at:
             turns = Message.objects.filter(session=sessions[session_id]).values_list("role", "name", "content")
             stored = Counter[Turn]((*turn, None) for turn in turns)
             if not (own <= stored or stored <= own):
                 seen = stored  # The next part of a conversation: its "yes" is not the one that is there.
-        for entry in thread:
-            turn = identify_turn(entry)
-            entry.data["session_id"], entry.twins = session_id, seen[turn]
+        for new in messages:
+            turn = new.identify(tenant)
+            new.session_id, new.twins = session_id, seen[turn]
             seen[turn] += 1
 
 
@@ -96,14 +88,14 @@ class _ImportedSessions:
             self.by_turn[min(turns, key=uses.__getitem__)].append(session_id)
         self.copies = Counter[str]()
 
-    def claim(self, own: Counter[Turn]) -> str:
+    def take(self, own: Counter[Turn]) -> str:
         """The session that this conversation continues, or else a new id, which is the same for a parallel import."""
         digest = keyed_hash(current_tenant_id(), "import", json.dumps(list(own.items()), default=str))[-24:]
         self.copies[digest] += 1
         session_id = f"{PREFIX}{digest}-{self.copies[digest]}"
         if session_id not in self.turns:
-            unclaimed = (name for turn in own for name in self.by_turn.get(turn, ()) if name in self.turns)
-            within = (name for name in unclaimed if self.turns[name] <= own)
+            untaken = (name for turn in own for name in self.by_turn.get(turn, ()) if name in self.turns)
+            within = (name for name in untaken if self.turns[name] <= own)
             session_id = max(within, key=lambda name: self.turns[name].total(), default=session_id)
         self.turns.pop(session_id, None)
         return session_id

@@ -56,6 +56,8 @@ class MessageRow(MessageIn, SourceRow):
 class MemoryRow(MemoryIn, SourceRow):
     updated_at = Time(required=False)
     restated_at = Time(required=False)
+    # Set by the readers, for rows that mem0 keeps apart though their words are the same.
+    distinct = s.BooleanField(default=False)
     access_count = s.IntegerField(min_value=0, max_value=2**53, default=0)
     extractor = s.ChoiceField([LLM], required=False)
     # Those that it was inferred from.

@@ -7,7 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.accounts.quotas import set_quotas
-from memory.content.messages import NewMessage, store_messages
+from memory.content.messages import store_messages
+from memory.content.new_sources import NewMessage
 from memory.jobs import backlog
 from memory.lib.errors import Invalid, TooMany
 from shirube_site.management.commands.tenant import Command
@@ -27,7 +28,9 @@ def limit_backlog(api, quota):
 
 
 def import_one(api):
-    store_messages(actor=api.actor, user_id="ada", messages=[NewMessage("user", "Long ago")], imported=True)
+    store_messages(
+        actor=api.actor, user_id="ada", messages=[NewMessage(role="user", content="Long ago")], imported=True
+    )
 
 
 @pytest.mark.parametrize(("path", "body"), [("/messages", HELLO), ("/memories", {"user_id": "new", "content": "Hi"})])

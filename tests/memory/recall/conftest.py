@@ -1,7 +1,8 @@
 import pytest
 
 from memory.content.memories import save_memory
-from memory.content.messages import NewMessage, store_messages
+from memory.content.messages import store_messages
+from memory.content.new_sources import NewMessage
 from memory.jobs.runner import drain
 from memory.recall.indexing import EMBED_STAGE
 from memory.recall.search import search
@@ -18,9 +19,9 @@ class Store:
     def save(self, content, *, user_id="ada", **options):
         return save_memory(actor=self.actor, user_id=user_id, content=content, **options).memory
 
-    def say(self, *turns, **options):
-        messages = [NewMessage("user", turn) if isinstance(turn, str) else turn for turn in turns]
-        return store_messages(actor=self.actor, user_id="ada", messages=messages, **options).messages
+    def say(self, *turns, role="user", shared=False, **fields):
+        messages = [NewMessage(role=role, content=turn, **fields) for turn in turns]
+        return store_messages(actor=self.actor, user_id="ada", messages=messages, shared=shared).messages
 
     def embed(self):
         drain(EMBED_STAGE)

@@ -3,8 +3,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory.content.messages import NewMessage
-
 NOTES = [
     "My car is a blue hatchback.",
     "Peanuts give me a rash.",
@@ -56,7 +54,7 @@ def test_scores_are_explained_and_can_be_cut_off(store):
 
 def test_an_answer_is_found_by_the_question_before_it(store):
     store.say("Pickle.", session_id="other")
-    store.say(NewMessage("assistant", "What is your parrot called?"), session_id="pets")
+    store.say("What is your parrot called?", role="assistant", session_id="pets")
     store.find("parrot")
     (answer,) = store.say("Biscotti.", session_id="pets")
     store.say(*NOTES)
@@ -65,7 +63,7 @@ def test_an_answer_is_found_by_the_question_before_it(store):
 
 
 def test_the_named_speaker_comes_first_even_in_a_process_that_has_not_seen_them(store):
-    turns = {name: store.say(NewMessage("user", "I took up fencing.", name=name))[0] for name in ("Inês", "Ravi")}
+    turns = {name: store.say("I took up fencing.", name=name)[0] for name in ("Inês", "Ravi")}
     store.embed()
     assert store.find("Which sport does Ines do?")[0] == turns["Inês"]
     assert store.find("What is Ravi's sport?")[0] == turns["Ravi"]
@@ -74,7 +72,7 @@ def test_the_named_speaker_comes_first_even_in_a_process_that_has_not_seen_them(
 @pytest.mark.parametrize("query", ["What did I do in May 2023?", "dentista em maio de 2023", "on 17 May"])
 def test_a_turn_is_found_by_its_date(store, query):
     turns = [
-        store.say(NewMessage("user", "I saw the dentist last week", created_at=when))[0]
+        store.say("I saw the dentist last week", created_at=when)[0]
         for when in (day(2023, 1, 9), day(2023, 5, 24), day(2023, 10, 2))
     ]
     store.embed()
@@ -82,7 +80,7 @@ def test_a_turn_is_found_by_its_date(store, query):
 
 
 def test_asking_about_today_does_not_bury_an_old_match(store):
-    (old,) = store.say(NewMessage("user", "I only eat vegetarian food.", created_at=day(2022, 3, 1)))
+    (old,) = store.say("I only eat vegetarian food.", created_at=day(2022, 3, 1))
     store.say(*NOTES[2:])
     store.embed()
     assert store.find("Which food should I cook today?")[0] == old

@@ -72,10 +72,10 @@ def _read_role(value: Any) -> str | None:
 
 def read_chats(contents: Contents, items: list[tuple[Place, Any]]) -> None:
     """Turns that stand by themselves are one conversation, unless they name their sessions."""
-    for thread, (place, item) in enumerate(items, 1):
+    for conversation, (place, item) in enumerate(items, 1):
         turns = _list_turns(item)
         if turns is None:
-            _read_turn(contents, place, item, {}, thread=0)
+            _read_turn(contents, place, item, {}, conversation=0)
             continue
         common = pick(item, CONVERSATION_NAMES)[0] if isinstance(item, dict) else {}
         common.pop("turns", None)
@@ -83,13 +83,13 @@ def read_chats(contents: Contents, items: list[tuple[Place, Any]]) -> None:
         if "created_at" in common:
             common["began_at"] = common.pop("created_at")
         if system:
-            _read_turn(contents, place, {"role": "system", "content": system}, common, thread)
+            _read_turn(contents, place, {"role": "system", "content": system}, common, conversation)
         for number, turn in enumerate(turns, 1):
             label = f"{place.label}, turn {number}".removeprefix(", ")
-            _read_turn(contents, locate(turn, label, place), turn, common, thread)
+            _read_turn(contents, locate(turn, label, place), turn, common, conversation)
 
 
-def _read_turn(contents: Contents, place: Place, turn: Any, common: dict[str, Any], thread: int) -> None:
+def _read_turn(contents: Contents, place: Place, turn: Any, common: dict[str, Any], conversation: int) -> None:
     if not isinstance(turn, dict):
         return contents.refuse(place, "Expected a JSON object with role and content.")
     data = common | _pick_turn(turn)
@@ -100,7 +100,7 @@ def _read_turn(contents: Contents, place: Place, turn: Any, common: dict[str, An
     if is_blank(data.get("content")) and ("content" in data or _has_no_words(turn)):
         contents.skipped["turns with no text, such as a call of a tool"] += 1
         return None
-    return contents.rows.append(Row(Kind.MESSAGE, place, data, thread))
+    return contents.rows.append(Row(Kind.MESSAGE, place, data, conversation))
 
 
 def _has_no_words(turn: dict[str, Any]) -> bool:

@@ -3,6 +3,7 @@
 A row's `restore` holds what its usual shape leaves out. The first release wrote none, so there it is worked out.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from rapidfuzz import fuzz
 from graphapp.transfer.exporting import FORMAT as GRAPH_FORMAT
 from memory.compliance import export
 from memory.lib.errors import Invalid
+from shirube_site.integrations.mem0.entities import EXTRAS
 from shirube_site.integrations.transfer.exporting import TENANT_FORMAT
 from shirube_site.integrations.transfer.readers.exported_graph import Item, read_graph
 from shirube_site.integrations.transfer.readers.json_text import locate
@@ -20,7 +22,16 @@ SOURCE_FIELDS = ("id", "content", "agent_id", "metadata", "created_at", "expires
 FIELDS = {
     Kind.SESSION: ("session_id", "created_at", "last_active_at", "resumed_at", "ended_at"),
     Kind.MESSAGE: (*SOURCE_FIELDS, "role", "name", "session_id", "inferred_from"),
-    Kind.MEMORY: (*SOURCE_FIELDS, "type", "updated_at", "restated_at", "access_count", "extractor", "messages"),
+    Kind.MEMORY: (
+        *SOURCE_FIELDS,
+        "type",
+        "updated_at",
+        "restated_at",
+        "access_count",
+        "extractor",
+        "messages",
+        "distinct",
+    ),
     Kind.ENDORSEMENT: ("content", "type", "agent_id", "metadata", "created_at", "expires_at", "stored_at"),
     Kind.VERSION: ("content", "type", "agent_id", "metadata", "written_at", "memory"),
 }
@@ -73,9 +84,14 @@ def _read_scope(contents: Contents, place: Place, document: dict[str, Any], sect
     if any(person.get("legal_hold_since") for person in people):
         contents.note("The file holds a subject who is under a legal hold. Holds are not imported: place it again.")
     messages, memories = items("messages"), items("memories")
-    for kind, rows in ((Kind.SESSION, items("sessions")), (Kind.MESSAGE, messages), (Kind.MEMORY, memories)):
+    for kind, rows in ((Kind.SESSION, items("sessions")), (Kind.MESSAGE, messages)):
         for at, item in rows:
             add(kind, at, item)
+    # The mem0 API keeps the same words once for each run, set of metadata and date.
+    wordings = Counter(_read_wording(item) for _, item in memories)
+    for at, item in memories:
+        has_run = isinstance(item.get("metadata"), dict) and EXTRAS in item["metadata"]
+        add(Kind.MEMORY, at, item, distinct=has_run or wordings[_read_wording(item)] > 1)
     for at, item in items("endorsements"):
         add(Kind.ENDORSEMENT, at, item, scope="shared", stored_at=item.get("created_at"))
     by_id = {str(item.get("id")): item for _, item in (*messages, *memories)}
@@ -87,6 +103,10 @@ def _read_scope(contents: Contents, place: Place, document: dict[str, Any], sect
         else:
             contents.skipped["earlier versions of a memory that is not in the file"] += 1
     read_graph(contents, document.get("user_id"), items("nodes"), items("edges"), items("evidence"), by_id)
+
+
+def _read_wording(memory: dict[str, Any]) -> str:
+    return str([memory.get(name) for name in ("scope", "type", "agent_id", "content")])
 
 
 def _guess_memory(contents: Contents, version: dict[str, Any], edited: list[dict[str, Any]]) -> dict[str, Any] | None:

@@ -41,6 +41,9 @@ DERIVED = {"id", "hash", "score", "embedding", "vector"}
 NOTHING = {"", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "-", "\\n", "never", "nunca"}
 
 
+_UUID = re.compile(r"[0-9a-f-]{36}")
+
+
 @lru_cache(maxsize=4096)
 def simplify(name: str) -> str:
     """ "User ID", "userId" and "user_id" are the same name, as are "Usuário" and "usuario"."""
@@ -85,9 +88,9 @@ def read_memory(contents: Contents, place: Place, item: Mapping[str, Any]) -> No
             return contents.refuse(place, 'metadata: Expected a JSON object, such as {"topic": "billing"}.')
     if any(simplify(key[:100]) in ("embedding", "vector") for key in rest):
         contents.note("The file's embeddings are not trusted, and were left out: Shirube makes its own.")
-    rest = {key: value for key, value in rest.items() if simplify(key[:100]) not in DERIVED}
     if "memory" in item:
         _keep_as_mem0_does(data, rest)
+    rest = {key: value for key, value in rest.items() if simplify(key[:100]) not in DERIVED}
     if rest and isinstance(data.setdefault("metadata", {}), dict):
         contents.note("Fields that Shirube has no place for were kept in the metadata.")
         data["metadata"] = rest | data["metadata"]
@@ -96,6 +99,9 @@ def read_memory(contents: Contents, place: Place, item: Mapping[str, Any]) -> No
 
 def _keep_as_mem0_does(data: dict[str, Any], rest: dict[str, Any]) -> None:
     """Put its run, app and speaker where the mem0-compatible API looks for them."""
+    data["distinct"] = True
+    if isinstance(rest.get("id"), str) and _UUID.fullmatch(rest["id"]):
+        data["id"] = rest["id"]
     if ids := {name: str(rest.pop(name)) for name in EXTRA_IDS if isinstance(rest.get(name), str | int)}:
         rest[EXTRAS] = ids
     if rest.get("role") in OTHER_SPEAKERS:

@@ -25,8 +25,12 @@ def transcripts(api, user_id="ada"):
 
 def test_a_new_reader_would_be_noticed():
     """Its format belongs in FORMATS, which the next test plants and forgets."""
-    formats = {"exports": "export", "documents": "mem0", "chats": "chat", "tables": "csv", "sqlite": "sqlite"}
-    modules = {module.name for module in pkgutil.iter_modules(readers.__path__)} - {"evidence", "fields", "json_text"}
+    formats = {"exports": "export", "json_formats": "mem0", "chats": "chat", "csv_text": "csv", "sqlite": "sqlite"}
+    modules = {module.name for module in pkgutil.iter_modules(readers.__path__)} - {
+        "exported_graph",
+        "field_names",
+        "json_text",
+    }
     assert {formats.get(name, name) for name in modules} == set(FORMATS)
 
 
