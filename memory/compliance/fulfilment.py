@@ -32,7 +32,7 @@ from memory.compliance.requests import (
     verify_request,
 )
 from memory.content.guards import OnHold, refuse_if_held
-from memory.jobs.runner import describe_failure
+from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
 from memory.lib.errors import Conflict, found
 from memory.models import PrivacyRequest, Subject, Tenant, Tombstone

@@ -18,14 +18,10 @@ from django_q.conf import Conf
 from django_q.exceptions import TimeoutException
 from django_q.models import Task
 
-from memory.jobs.attempts import describe_failure, run_claim
 from memory.jobs.heartbeats import beat
 from memory.jobs.lanes import Lanes
-from memory.jobs.queue import claim_jobs
 from memory.jobs.stages import CHORES, HOUSEKEEPING, INSTANCE_CHORES, STAGES, Stage
 from memory.models import Tenant
-
-__all__ = ["describe_failure", "drain", "get_stop_flag", "run_claim", "sweep", "wake"]
 
 logger = logging.getLogger("shirube.jobs")
 
@@ -57,16 +53,6 @@ def sweep(worker: str) -> None:
         else:
             _do_chores(worker)
     wake(worker)
-
-
-def drain(stage: Stage) -> int:
-    """Run the jobs that are waiting for this stage, one after another in this thread. Returns how many were tried."""
-    tried = 0
-    while claim := claim_jobs(stage):
-        run_claim(claim)
-        tried += len(claim.jobs)
-        beat(stage.name)
-    return tried
 
 
 def _run_jobs(stage: Stage) -> None:

@@ -1,18 +1,28 @@
 """A client for the API that runs in the test's own process."""
 
 import json
+from dataclasses import replace
 
 from django.test import Client
 
 from memory.accounts.keys import create_key
 from memory.accounts.tenants import create_tenant
-from memory.jobs.runner import drain
+from memory.jobs.lanes import Lanes
 from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
 
 # Shared, because a new one loads the middleware again, which is slow.
 CLIENT = Client()
+
+
+def drain(stage):
+    """Run a worker's own loop, without its pauses, until no job is waiting. Returns how many were begun."""
+    lanes = Lanes(replace(stage, interval_seconds=0))
+    try:
+        return lanes.drain(lambda: False)
+    finally:
+        lanes.close()
 
 
 def work(*stages):

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from memory.accounts.tenants import delete_tenant
 from memory.compliance.fulfilment import start_request
+from memory.jobs.attempts import run_claim
 from memory.jobs.queue import claim_jobs
-from memory.jobs.runner import run_claim
 from memory.jobs.stages import STAGES
 from memory.models import IdempotencyRecord, Message, Subject
 from memory.privacy import registry

@@ -1,5 +1,5 @@
+from memory.jobs.attempts import run_claim
 from memory.jobs.queue import claim_jobs
-from memory.jobs.runner import run_claim
 from memory.jobs.stages import STAGES
 from tests.support.api import triples, work
 

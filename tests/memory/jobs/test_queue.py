@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 from django.db.models.functions import Now
 
+from memory.jobs.attempts import run_claim
 from memory.jobs.queue import claim_jobs, enqueue
-from memory.jobs.runner import drain, run_claim
 from memory.jobs.stages import STAGES
 from memory.models import Job
 from memory.tenancy.subjects import find_subject
-from tests.support.api import work
+from tests.support.api import drain, work
 from tests.support.database import as_admin
 
 EXTRACT = STAGES["extract"]

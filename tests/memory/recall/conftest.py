@@ -3,10 +3,10 @@ import pytest
 from memory.content.memories import save_memory
 from memory.content.messages import store_messages
 from memory.content.new_sources import NewMessage
-from memory.jobs.runner import drain
 from memory.recall.indexing import EMBED_STAGE
 from memory.recall.search import search
 from memory.tenancy.actors import system_actor
+from tests.support.api import drain
 
 
 class Store:

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from memory.jobs.attempts import run_claim
 from memory.jobs.queue import claim_jobs
-from memory.jobs.runner import drain, run_claim
 from memory.recall import reembedding
 from memory.recall.indexing import EMBED_STAGE, prepare_vectors
 from tests.memory.recall.embedding_service import DOWN, embeddings
-from tests.support.api import do_chores, work
+from tests.support.api import do_chores, drain, work
 from tests.support.database import as_admin
 
 DOG, BOILER, CAR = "Our puppy chews shoes.", "The boiler is in the attic.", "My car will not start."
