@@ -1,5 +1,6 @@
 """Adding an exported graph to a subject's, or to the shared one. Importing a file twice adds nothing."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,11 +19,12 @@ from memory.content.destinations import lock_destination, lock_or_create_subject
 from memory.content.guards import find_erasure_time, was_erased
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Invalid
-from memory.models import Job, Memory, Message
+from memory.models import Job, Memory, Message, Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import scrub_for
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from memory.tenancy.subjects import in_lock_order
 
 Row = dict[str, Any]
 # Valid rows of the file, by where they stand in it: "nodes.3".
@@ -61,26 +63,31 @@ def import_graph(
     """
     report = Report()
     said = list(_assertions_from(nodes, edges) if assertions is None else assertions.items())
+    rows = [(place, row, (row.get("contributor") if shared else None) or user_id) for place, row in said]
+    dates = defaultdict(list)
+    for _, row, author in rows:
+        dates[author].append(row.get("said_at"))
+    if shared:
+        actor.require("share")
     with tenant_scope(actor.tenant.id):
-        authors = [(row.get("contributor") if shared else None) or user_id for _, row in said]
-        erased_at = {author: find_erasure_time(author) for author in sorted(filter(None, set(authors)))}
-        kept = [
-            (place, row, author)
-            for (place, row), author in zip(said, authors, strict=True)
-            if not was_erased(row.get("said_at"), erased_at.get(author or ""), imported=True)
-        ]
-        report.erased = len(said) - len(kept)
+        people: dict[str, Subject] = {}
+        erased_at: dict[str | None, datetime | None] = {None: None}
+        for author in in_lock_order(filter(None, dates)):
+            erased_at[author] = find_erasure_time(author)
+            if not all(was_erased(date, erased_at[author], imported=True) for date in dates[author]):
+                people[author] = lock_or_create_subject(author)
+        kept = [each for each in rows if not was_erased(each[1].get("said_at"), erased_at[each[2]], imported=True)]
+        report.erased = len(rows) - len(kept)
         if kept:
-            _Importer(actor, report, user_id, shared, {author for *_, author in kept if author}).run(nodes, edges, kept)
+            _Importer(actor, report, user_id, shared, people).run(nodes, edges, kept)
     return report
 
 
 class _Importer:
-    def __init__(self, actor: Actor, report: Report, user_id: str | None, shared: bool, authors: set[str]) -> None:
-        self.actor, self.report, self.user_id = actor, report, user_id
-        if shared:
-            actor.require("share")
-        self.people = {author: lock_or_create_subject(author) for author in sorted(authors)}
+    def __init__(
+        self, actor: Actor, report: Report, user_id: str | None, shared: bool, people: dict[str, Subject]
+    ) -> None:
+        self.actor, self.report, self.user_id, self.people = actor, report, user_id, people
         self.subject = lock_destination(actor, None if shared else user_id, shared=shared).subject
         self.vocabulary = load_vocabulary()
         self.nodes: dict[str, tuple[Node, str]] = {}

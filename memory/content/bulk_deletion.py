@@ -11,7 +11,7 @@ from memory.models import Memory, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import hash_user_id, lock_subject
+from memory.tenancy.subjects import hash_user_id, lock_subjects
 
 
 def of_user(tenant: Tenant, *user_ids: str) -> Q:
@@ -39,9 +39,7 @@ def delete_memories(*, actor: Actor, condition: Q) -> int:
     deleted = 0
     with tenant_scope(actor.tenant.id):
         memories = Memory.objects.filter(condition).exclude(subject=actor.tenant.id)
-        # In a fixed order, so that two deletions cannot wait for each other.
-        subject_ids = memories.order_by("subject").values_list("subject", flat=True).distinct()
-        for subject in filter(None, [lock_subject(subject_id) for subject_id in subject_ids]):
+        for subject in lock_subjects(set(memories.values_list("subject", flat=True).distinct())):
             refuse_if_held(subject)
             if ids := list(memories.filter(subject=subject).values_list("id", flat=True)):
                 remove_sources(subject, ids)

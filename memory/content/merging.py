@@ -25,7 +25,7 @@ from memory.privacy.audit import Action, record
 from memory.privacy.registry import STORES, count_rows
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision, find_subject, lock_shared_scope
+from memory.tenancy.subjects import advance_revision, find_subject, in_lock_order, lock_shared_scope
 
 
 def merge_subjects(*, actor: Actor, user_id: str, into: str) -> tuple[Subject, dict[str, int]]:
@@ -33,11 +33,11 @@ def merge_subjects(*, actor: Actor, user_id: str, into: str) -> tuple[Subject, d
     if user_id == into:
         raise Invalid.field("into", "A subject cannot be merged into itself.")
     with tenant_scope(actor.tenant.id):
-        # In a fixed order, so that two opposite merges cannot wait for each other.
-        for name in sorted((user_id, into)):
-            find_subject(name, lock=True)
-        subject = found(find_subject(user_id), "subject")
-        target = lock_or_create_subject(into)
+        for name in in_lock_order([user_id, into]):
+            if name == into:
+                target = lock_or_create_subject(name)
+            else:
+                subject = found(find_subject(name, lock=True), "subject")
         refuse_if_held(subject)
         if PrivacyRequest.objects.filter(subject=subject.id, closed_at=None).exists():
             raise Conflict("This subject has an open privacy request. Close it first.", code="open_privacy_request")

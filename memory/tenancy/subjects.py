@@ -2,14 +2,18 @@
 
 Invariants:
 - Whatever changes a subject's data first takes the lock on the subject's row: writes, workers and erasure alike.
-- Whatever needs both a person and the shared scope locks the person first.
+- Whatever needs several locks takes them in one order, so that no two transactions can wait for each other: people by
+  the hash of their user_id, and then the shared scope. Unlike the id, the hash is known before the subject exists.
 - The lock is never held across a call to a model.
 """
 
 import secrets
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.db.models.functions import Collate
 from django.utils import timezone
 
 from memory.lib.prepared_sql import Columns, fetch, update_rows
@@ -62,6 +66,17 @@ def readable_subjects(user_id: str | None) -> list[Subject]:
 def lock_subject(subject_id: UUID) -> Subject | None:
     """None if the subject has been erased in the meantime."""
     return next(iter(_find("tenant_id = %(tenant)s AND id = %(id)s", lock=True, id=subject_id)), None)
+
+
+def in_lock_order(user_ids: Iterable[str]) -> list[str]:
+    return sorted(set(user_ids), key=partial(hash_user_id, current_tenant_id()))
+
+
+def lock_subjects(subject_ids: Iterable[UUID]) -> list[Subject]:
+    """Those of them that are still there."""
+    subjects = Subject.objects.filter(id__in=subject_ids).select_for_update(no_key=True)
+    # "C" sorts as Python does. The shared scope has no hash.
+    return list(subjects.order_by(Collate("id_hash", "C").asc(nulls_last=True)))
 
 
 def lock_shared_scope() -> Subject:

@@ -15,7 +15,7 @@ from memory.lib.errors import Invalid, found
 from memory.models import Memory, Message, Subject, unexpired
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import current_tenant_id, tenant_scope
-from memory.tenancy.subjects import lock_subject
+from memory.tenancy.subjects import lock_subjects
 from shirube_site.context.layout import SAID_BY
 from shirube_site.integrations.mem0.entities import EXTRAS, RESERVED, USERLESS, name_stand_in, store_id
 
@@ -35,9 +35,7 @@ def find_own_memory(memory_id: UUID) -> Memory:
 
 
 def lock_owners(memory_ids: Iterable[UUID]) -> None:
-    """In a fixed order, so that two batches cannot wait for each other."""
-    for subject_id in sorted({find_own_memory(memory_id).subject_id for memory_id in memory_ids}):
-        lock_subject(subject_id)
+    lock_subjects({find_own_memory(memory_id).subject_id for memory_id in memory_ids})
 
 
 def add_messages(
