@@ -54,7 +54,7 @@ def kill_web_server(run):
 
 
 def kill_worker_holding_job(run):
-    """Case 25. The worker's supervisor is stopped too, so only the other machine can finish the job."""
+    """The worker's supervisor is stopped too, so only the other machine can finish the job."""
     rig, text = run.rig, "I use Erlang."
     with rig.model.hanging(text, calls=1) as held:
         job_id = _probe(run, "interrupted", text).json()["job_id"]

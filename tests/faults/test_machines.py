@@ -36,7 +36,6 @@ def key(run):
 
 
 def test_nothing_is_lost_repeated_mixed_up_or_brought_back(run):
-    """Case 25 is one of the faults."""
     assert (len(run.clients.acknowledged), len(run.clients.erased)) == (WRITES, 2)
     assert {check.__name__: problems for check, problems in run.check().items() if problems} == {}
 

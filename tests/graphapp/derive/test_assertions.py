@@ -36,7 +36,6 @@ def test_an_ended_fact_cites_what_ended_it(api):
 
 
 def test_deleting_the_only_source_leaves_no_edge_node_or_context(api):
-    """Case 1."""
     sent = api.say("I work at Halvern.")
     assert "Halvern" in api.context("Where do I work?")
     delete(api, sent)
@@ -46,7 +45,6 @@ def test_deleting_the_only_source_leaves_no_edge_node_or_context(api):
 
 
 def test_a_fact_said_twice_survives_one_deletion(api):
-    """Case 2."""
     first = api.say("I work at halvern.")
     api.say("I work at Halvern.")
     before = edge_to(api, "Halvern")
@@ -58,7 +56,6 @@ def test_a_fact_said_twice_survives_one_deletion(api):
 
 
 def test_deleting_a_move_makes_the_old_home_current_again(api):
-    """Case 3."""
     api.say("I live in Porto.")
     delete(api, api.say("I moved to Graz."))
     assert api.facts(history=True) == api.facts() == {"@user LIVES_IN Porto"}
@@ -80,7 +77,6 @@ def test_a_message_that_is_deleted_before_it_is_read_makes_no_fact(api):
 
 
 def test_what_the_system_or_the_assistant_says_is_no_fact(api):
-    """Case 18."""
     api.say(
         ("system", "You work at Dunmere."), ("assistant", "You work at Dunmere. I use Java."), "Where are the logs?"
     )
@@ -88,7 +84,6 @@ def test_what_the_system_or_the_assistant_says_is_no_fact(api):
 
 
 def test_the_assistant_repeating_a_fact_does_not_strengthen_it(api):
-    """Case 19."""
     api.say("I work at Halvern.", session_id="s")
     before = api.graph()
     api.say(*[("assistant", "You work at Halvern."), "ok"] * 10, session_id="s")
@@ -96,7 +91,6 @@ def test_the_assistant_repeating_a_fact_does_not_strengthen_it(api):
 
 
 def test_a_quoted_fact_is_the_quoted_persons(api):
-    """Case 20."""
     api.say('Bruno wrote: "I work at Dunmere"')
     assert api.facts() == {"Bruno WORKS_AT Dunmere"}
 

@@ -9,7 +9,6 @@ from tests.support.effort import count_examples
 
 
 def test_only_the_later_of_a_like_and_a_dislike_is_current(api):
-    """Case 8."""
     api.say("I love oysters.")
     api.say("I can't stand oysters.")
     assert api.facts() == {"@user DISLIKES oysters"}
@@ -17,7 +16,6 @@ def test_only_the_later_of_a_like_and_a_dislike_is_current(api):
 
 
 def test_using_an_employers_tool_leaves_the_job_untouched(api):
-    """Case 9."""
     api.say("I work at Halvern.")
     [before] = api.graph()["edges"]
     api.say("I also use Halvern's billing tool.")
@@ -25,7 +23,6 @@ def test_using_an_employers_tool_leaves_the_job_untouched(api):
 
 
 def test_a_fact_is_ordered_by_when_it_was_said_not_by_when_it_arrived(api):
-    """Case 10."""
     api.say("I live in Graz.")
     api.say("I live in Porto.", created_at="2020-05-01")
     assert api.facts() == {"@user LIVES_IN Graz"}

@@ -15,20 +15,17 @@ def names(api):
 
 
 def test_names_that_differ_in_a_digit_or_a_sign_stay_apart(api):
-    """Case 14."""
     api.say("I work on Atlas 1.", "I work on Atlas 2.", "I use C, C++ and C#.")
     assert [name for _, name in names(api)] == ["Atlas 1", "Atlas 2", "C", "C#", "C++"]
 
 
 def test_a_person_and_a_project_of_one_name_are_two_nodes(api):
-    """Case 15."""
     api.say("I report to Mercury.")
     api.say("I work on Project Mercury.")
     assert names(api) == [("Person", "Mercury"), ("Project", "Mercury")]
 
 
 def test_known_aliases_are_one_node_with_all_its_edges(api):
-    """Case 16."""
     api.say("I use Postgres.", "Quiver uses postgresql.", "Anvil uses PostgreSQL.")
     assert node_named(api, "PostgreSQL")["aliases"] == ["PostgreSQL", "Postgres", "postgresql"]
     assert api.facts() == {f"{who} USES PostgreSQL" for who in ("@user", "Quiver", "Anvil")}

@@ -67,7 +67,6 @@ def test_a_body_over_the_limit_is_a_413(api):
 
 
 def test_nul_bytes_and_half_characters_are_cleaned_or_refused(api):
-    """Case 27."""
     odd = "tea\0 time \ud83d"
     sent = {"role": "user", "content": odd, "name": odd, "metadata": {odd: [odd]}}
     api.post("/messages", user_id="ada", messages=[sent])

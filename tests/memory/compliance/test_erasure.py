@@ -94,7 +94,6 @@ def test_every_model_is_in_the_register_and_a_new_one_would_be_noticed(monkeypat
 
 
 def test_the_receipt_counts_all_of_148_memories_and_repeating_is_harmless(api):
-    """Case 4."""
     for number in range(148):
         api.post("/memories", user_id="ada", content=f"Marzipan note {number}")
     assert tables_holding("Marzipan")
@@ -105,7 +104,6 @@ def test_the_receipt_counts_all_of_148_memories_and_repeating_is_harmless(api):
 
 
 def test_nothing_comes_back_from_a_job_that_was_queued(api):
-    """Case 6."""
     api.send("I work at Halvern.")
     assert tables_holding("Halvern")
     forget(api)
@@ -116,7 +114,7 @@ def test_nothing_comes_back_from_a_job_that_was_queued(api):
 @pytest.mark.parametrize("scope", ["user", "shared"])
 @pytest.mark.parametrize("name", ["embed", "extract", "relate", "maintain"])
 def test_nothing_comes_back_from_a_job_that_was_running(api, name, scope):
-    """Case 6: the subject is forgotten after the worker has read their text, and before it commits."""
+    """The subject is forgotten after the worker has read their text, and before it commits."""
     api.send("I work at Halvern.", scope=scope)
     for earlier in {"relate": ["extract"], "maintain": ["extract", "relate"]}.get(name, []):
         work(earlier)

@@ -67,7 +67,6 @@ def test_listing_needs_a_subject_or_the_shared_scope(api):
     ],
 )
 def test_a_near_repeat_is_kept_and_the_later_one_comes_first(api, pair):
-    """Cases 12 and 13."""
     for content in pair:
         assert api.request("POST", "/memories", {"user_id": "ada", "content": content}).status_code == 201
     work()
@@ -110,7 +109,6 @@ def test_editing_or_deleting_a_shared_memory_needs_the_share_scope(api):
 
 
 def test_after_an_edit_and_a_delete_neither_text_is_in_any_table(api):
-    """Case 7."""
 
     def save():
         body = {"user_id": "ada", "content": "I work at Halvern."}

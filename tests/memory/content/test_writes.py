@@ -44,7 +44,6 @@ def test_a_repeated_memory_gives_the_existing_one(api):
 
 
 def test_the_same_statement_twice_at_the_same_instant_is_one_memory_and_one_edge(api):
-    """Case 17."""
     save = lambda: api.request("POST", "/memories", {"user_id": "new", "content": "I use Rust."})  # noqa: E731
     assert sorted(response.status_code for response in at_once(save, save)) == [200, 201]
     at_once(*[lambda: api.send("I use Rust.", user_id="new")] * 2)

@@ -15,7 +15,7 @@ def events(api, **query):
 
 
 def test_an_address_in_content_nested_metadata_and_a_key_is_in_no_table(api):
-    """Case 30. tests/live/test_privacy.py reads the logs."""
+    """tests/live/test_privacy.py reads the logs."""
     metadata = {"a": [{"b": "to zephyr2@example.org"}], "zephyr3@example.org": 1}
     api.post(
         "/messages",
@@ -31,7 +31,6 @@ def test_an_address_in_content_nested_metadata_and_a_key_is_in_no_table(api):
 
 
 def test_three_addresses_in_a_row_are_three_placeholders_and_three_entries(api):
-    """Case 31."""
     text = "a@example.org b@example.org c@example.org"
     assert api.remember(text)["content"] == " ".join(["<EMAIL_ADDRESS>"] * 3)
     [row] = events(api, action="pii_anonymization")

@@ -103,7 +103,6 @@ def test_the_apps_role_cannot_lift_the_guards(database, statement):
 
 
 def test_similar_user_ids_are_separate_subjects(api):
-    """Case 21."""
     places = {
         "jo-ann": "Porto",
         "jo_ann": "Graz",

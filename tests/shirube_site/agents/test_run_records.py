@@ -61,7 +61,6 @@ def test_a_failed_first_run_creates_nobody_and_keeps_no_text(api, model_server):
 
 
 def test_an_edited_or_deleted_memory_leaves_the_runs_that_quoted_it(api, model_server):
-    """Case 7."""
     define(api, memory=True, tools=True)
     memory = api.remember("Ada grows quillworts.")
     bystander = run(api, "Hello", user_id="bo").json()

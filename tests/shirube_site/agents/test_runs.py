@@ -112,7 +112,6 @@ def test_a_providers_failure_is_a_clear_error_and_stores_nothing(api, model_serv
 
 
 def test_nul_bytes_and_half_characters_in_the_prompt_and_the_answer(api, model_server):
-    """Case 27."""
     define(api)
     model_server.default = completion("Hi\0 there \ud83d")
     response = run(api, "Hello\0 \ud83d", headers={"Idempotency-Key": "k"})

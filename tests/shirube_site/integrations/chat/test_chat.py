@@ -224,7 +224,6 @@ def test_a_bad_request_is_named_and_reaches_no_provider(api, client, model_serve
 
 
 def test_nul_bytes_and_half_characters(api, model_server):
-    """Case 27."""
     define(api, memory=True)
     model_server.default = completion("Hi\0 \ud83d")
     for history in (["a\0 \ud83d"], ["a\0 \ud83d", ">Hi\0 \ud83d", "\0b"]):
