@@ -214,7 +214,7 @@ def test_a_key_that_is_over_its_rate_is_refused_at_every_door(server, door):
     spender.post("/api/v1/pii/scrub", {})
     # Cheaper than 6,000 requests. The web process still holds the few tokens that it has drawn.
     drain = "b = RateBucket.objects.latest('counted_at'); b.tokens = -1e6; b.save()"
-    server.arrange("shell", "-c", f"from memory.tenancy.models import RateBucket; {drain}")
+    server.arrange("shell", "-c", f"from memory.models import RateBucket; {drain}")
     assert any(spender.post("/api/v1/pii/scrub", {})[0] == 429 for _ in range(100))
 
     for path in DOORS:

@@ -4,8 +4,9 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
+from graphapp.derive.maintenance import BOOST
 from graphapp.models import Edge, Node
-from graphapp.workers.maintain import BOOST, maintain_due_graphs
+from graphapp.workers.maintain import maintain_due_graphs
 from tests.support.api import work
 
 ADA = "I'm Ada. I am working on Project Shirube using TypeScript. I prefer sci-fi."

@@ -102,7 +102,7 @@ def call(api, route, ids):
 
 
 def test_only_these_routes_are_outside_the_api_and_the_console():
-    """Those of the mem0 API have a table of their own, in tests/mem0_api."""
+    """Those of the mem0 API have a table of their own, in test_mem0_routes.py."""
     others = {pattern for pattern, _ in walk() if not pattern.startswith((PREFIX, "admin/", "compat/mem0/"))}
     assert others == {"^api/schema/?$", "^api/docs/?$", "^healthz/?$", "^readyz/?$", "^metrics/?$", "^(?:admin)?$"}
 

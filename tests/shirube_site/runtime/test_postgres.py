@@ -9,7 +9,7 @@ from tests.support.server import wait_until
 
 PRELUDE = """
 import sys, psycopg
-from shirube_site import environment
+from shirube_site.runtime import environment
 from shirube_site.runtime.postgres import embedded_postgres
 
 def query(text):
