@@ -24,13 +24,19 @@ def state(api, source, type, target, **fields):
     return api.post("/graph/facts", **{"user_id": "ada", "type": type} | ends | fields)
 
 
+def _count_extracted(api):
+    return api.get("/graph/stats")["extract"]["processed"]
+
+
 def replay(api):
     """Put every source through the three workers again."""
+    before = _count_extracted(api)
     with api.scope():
         for subject in Subject.objects.all():
             ids = [row.id for model in (Message, Memory) for row in model.objects.filter(subject=subject)]
             enqueue(lock_subject(subject.id), ids, stages=["extract"])
     work()
+    assert _count_extracted(api) > before, "Nothing was read again."
 
 
 def canonical(graph):

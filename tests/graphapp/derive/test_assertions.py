@@ -37,6 +37,7 @@ def test_an_ended_fact_cites_what_ended_it(api):
 
 def test_deleting_the_only_source_leaves_no_edge_node_or_context(api):
     sent = api.say("I work at Halvern.")
+    assert api.facts() == {"@user WORKS_AT Halvern"}
     assert "Halvern" in api.context("Where do I work?")
     delete(api, sent)
     assert api.graph()["nodes"] == []
@@ -57,7 +58,9 @@ def test_a_fact_said_twice_survives_one_deletion(api):
 
 def test_deleting_a_move_makes_the_old_home_current_again(api):
     api.say("I live in Porto.")
-    delete(api, api.say("I moved to Graz."))
+    moved = api.say("I moved to Graz.")
+    assert api.facts() == {"@user LIVES_IN Graz"}
+    delete(api, moved)
     assert api.facts(history=True) == api.facts() == {"@user LIVES_IN Porto"}
 
 
@@ -71,9 +74,14 @@ def test_deleting_a_turn_that_a_later_one_leaned_on(api):
 
 
 def test_a_message_that_is_deleted_before_it_is_read_makes_no_fact(api):
-    delete(api, api.send("I work at Halvern."))
+    sent = api.send("I work at Halvern.")
+    assert tables_holding("Halvern") == {"memory_message"}
+    delete(api, sent)
     work()
     assert tables_holding("Halvern") == set()
+
+    api.say("I work at Halvern.")
+    assert api.facts() == {"@user WORKS_AT Halvern"}
 
 
 def test_what_the_system_or_the_assistant_says_is_no_fact(api):
@@ -82,12 +90,18 @@ def test_what_the_system_or_the_assistant_says_is_no_fact(api):
     )
     assert api.graph()["nodes"] == []
 
+    api.say("You work at Dunmere. I use Java.")
+    assert api.facts() == {"@user USES Java"}
+
 
 def test_the_assistant_repeating_a_fact_does_not_strengthen_it(api):
     api.say("I work at Halvern.", session_id="s")
     before = api.graph()
     api.say(*[("assistant", "You work at Halvern."), "ok"] * 10, session_id="s")
     assert api.graph() == before
+
+    api.say("I work at Halvern.", session_id="s")
+    assert (before["edges"][0]["mentions"], edge_to(api, "Halvern")["mentions"]) == (1, 2)
 
 
 def test_a_quoted_fact_is_the_quoted_persons(api):

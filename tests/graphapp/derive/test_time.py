@@ -21,6 +21,9 @@ def test_using_an_employers_tool_leaves_the_job_untouched(api):
     api.say("I also use Halvern's billing tool.")
     assert before in api.graph()["edges"]
 
+    api.say("I left Halvern.")
+    assert before not in api.graph()["edges"]
+
 
 def test_a_fact_is_ordered_by_when_it_was_said_not_by_when_it_arrived(api):
     api.say("I live in Graz.")
@@ -133,5 +136,6 @@ def test_the_graph_is_the_same_whatever_the_order_of_arrival_and_however_often_j
 
 def test_a_date_in_the_future_does_not_outrank_what_is_said_later(api):
     api.say("I live in Rome.", created_at="2999-01-01")
+    assert api.facts() == {"@user LIVES_IN Rome"}
     api.say("I moved to Bern.")
     assert api.facts() == {"@user LIVES_IN Bern"}

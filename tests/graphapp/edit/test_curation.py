@@ -48,9 +48,10 @@ def test_a_deleted_fact_does_not_come_back_through_another_extractor(api):
     sent = api.say("I use Kafka.")
     api.delete(f"/graph/edges/{edge_to(api, 'Kafka')['id']}")
     with api.scope():
-        Assertion.objects.update(extractor="llm")
+        assert Assertion.objects.update(extractor="llm") == 1
     replay(api)
     assert api.facts() == set()
+    assert "graphapp_assertion" in tables_holding("Kafka")
     api.delete(f"/messages/{sent['message_ids'][0]}")
     assert tables_holding("Kafka") == set()
 
@@ -125,6 +126,7 @@ def test_nodes_of_two_subjects_cannot_be_merged(api):
 
 def test_a_deleted_node_takes_its_facts_and_stays_deleted(api):
     api.say("I work on Till. Till uses Rust. I live in Porto.")
+    assert api.facts() == {"@user WORKS_ON Till", "Till USES Rust", "@user LIVES_IN Porto"}
     api.delete(f"/graph/nodes/{node_named(api, 'Till')['id']}")
     replay(api)
     assert (api.facts(), names(api)) == ({"@user LIVES_IN Porto"}, [("Place", "Porto")])

@@ -92,7 +92,10 @@ def test_longest_message_is_read_to_its_end():
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map(" ".join), max_size=3))
 def test_odd_text_gives_well_formed_claims(texts):
     turns = [Turn("assistant", "Where do you live?"), *(Turn("user", f"I use {text}") for text in texts)]
-    for claim in extract_assertions(turns):
+    turns.append(Turn("user", "I live in Ghent."))
+    claims = extract_assertions(turns)
+    assert describe(claims[-1]) == "me LIVES_IN Ghent"
+    for claim in claims:
         assert 0 <= claim.start < claim.end <= len(turns[claim.turn].text)
         assert claim.target is not None or not claim.holds
         for entity in filter(None, (claim.source, claim.target)):
@@ -102,9 +105,9 @@ def test_odd_text_gives_well_formed_claims(texts):
 
 @pytest.mark.parametrize("language", load_languages())
 def test_rules_use_only_known_kinds_and_labels(language):
-    for rule in {
-        rule for index in (language.statements, language.questions) for rules in index.values() for rule in rules
-    }:
+    known = {rule for index in (language.statements, language.questions) for rules in index.values() for rule in rules}
+    assert len(known) > 20
+    for rule in known:
         slots = [part for part in rule.parts if isinstance(part, Slot)]
         assert {slot.kind for slot in slots} | {rule.asks} <= {*READERS, ""}
         labels = {"subject", "speaker", "answer" if rule.asks else "", CURRENT, NEARBY, *(slot.label for slot in slots)}
@@ -114,4 +117,6 @@ def test_rules_use_only_known_kinds_and_labels(language):
 
 def test_languages_define_the_same_word_lists():
     first, *others = load_languages()
+    assert len(others) >= 1
+    assert len(first.lists) > 10
     assert all(other.lists.keys() == first.lists.keys() for other in others)

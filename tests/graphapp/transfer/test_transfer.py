@@ -57,6 +57,8 @@ def test_an_import_does_not_bring_an_erased_person_back(ada):
     ada.say("I own Turnstile.", scope="shared")
     ada.say("Ledger uses Kafka.", scope="shared", user_id="bruno")
     own, shared = ada.get("/graph/export", user_id="ada"), ada.get("/graph/export", scope="shared")
+    assert all("graphapp_node" in tables_holding(name) for name in ("Turnstile", "Porto"))
+    assert "Porto" in json.dumps(own["statements"])
     ada.post("/users/forget", user_id="ada")
     ada.post("/graph/reset", confirm=ada.tenant.name)
 

@@ -35,9 +35,12 @@ def test_waiting_jobs_share_one_strict_call_on_scrubbed_text(api, model):
     assert quotes == {("llm", "Halvern pays my wages"), ("llm", "Home is Graz.")}
 
 
-def test_no_call_is_made_for_a_tenant_that_has_not_asked(outsider, model):
+def test_no_call_is_made_for_a_tenant_that_has_not_asked(api, outsider, model):
     outsider.say("I use Rust.")
     assert (model.requests, outsider.facts()) == ([], {"@user USES Rust"})
+
+    api.say("I use Rust.")
+    assert list(map(asked_in, model.requests)) == [["I use Rust."]]
 
 
 def test_the_model_knows_only_this_subjects_graph_and_can_end_a_fact(api, model):
@@ -110,6 +113,9 @@ def test_a_known_name_needs_a_pronoun_to_be_stated_again(api, model):
 def test_only_a_persons_turns_are_read(api, model):
     api.say(("system", "You work at Dunmere."), ("assistant", "You live in Graz."))
     assert model.requests == []
+
+    api.say("You live in Graz.")
+    assert list(map(asked_in, model.requests)) == [["You live in Graz."]]
 
 
 def test_broken_characters_and_identifiers_in_the_answer_are_cleaned(api, model):

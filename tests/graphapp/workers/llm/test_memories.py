@@ -48,6 +48,7 @@ def test_reading_again_adds_nothing_however_the_model_words_it(api, model):
     before = memories_of(api)
     model.default = answer(memory("Is fond of oolong."))
     read_again(api)
+    assert list(map(asked_in, model.requests)) == [[SAID]] * 2
     assert memories_of(api) == before != []
 
 
@@ -61,6 +62,7 @@ def test_a_memory_goes_with_the_last_message_that_gave_it(api):
 
 def test_a_memory_outlives_its_messages_expiry(api):
     api.say(SAID)
+    assert tables_holding(SAID) == {"memory_message"}
     with api.scope():
         Message.objects.update(expires_at=timezone.now())
     do_chores(api)
@@ -72,6 +74,8 @@ def test_a_memory_that_the_client_also_stated_stays(api, model, client_first):
     if client_first:
         api.remember(DRAWN)
     sent = api.say(SAID)
+    assert asked_in(model.requests[-1]) == [SAID]
+    assert [saved["inferred"] for saved in memories_of(api)] == [not client_first]
     api.remember(DRAWN)
     delete_message(api, sent)
     assert [(saved["content"], saved["inferred"]) for saved in memories_of(api)] == [(DRAWN, False)]
@@ -85,13 +89,15 @@ def test_a_reworded_memory_is_the_clients_own(api):
     assert (contents(api), tables_holding("oolong")) == (["Likes tea."], set())
 
 
-def test_a_deleted_memory_comes_back_only_if_it_is_said_anew(api):
+def test_a_deleted_memory_comes_back_only_if_it_is_said_anew(api, model):
     api.patch("/graph/settings", llm_extraction=False)
     api.say(SAID, session_id="not yet read by the model")
     api.patch("/graph/settings", llm_extraction=True)
     api.say(SAID)
     api.delete(f"/memories/{memories_of(api)[0]['id']}")
+    model.requests.clear()
     read_again(api)
+    assert [text for request in model.requests for text in asked_in(request)] == [SAID] * 2
     assert contents(api) == []
     api.say(SAID)
     assert contents(api) == [DRAWN]
@@ -128,6 +134,7 @@ def test_merged_subjects_keep_one_memory_that_rests_on_both(api):
 def test_merging_keeps_a_stated_memory_rather_than_an_inferred_one(api):
     api.remember(DRAWN, user_id="visitor")
     sent = api.say(SAID)
+    assert [(saved["content"], saved["inferred"]) for saved in memories_of(api)] == [(DRAWN, True)]
     api.post("/users/merge", user_id="visitor", into="ada")
     delete_message(api, sent)
     assert contents(api) == [DRAWN]
