@@ -27,7 +27,9 @@ def test_a_key_is_shown_once_and_stored_hashed(api):
     body = {"name": "reader", "scopes": ["read"]}
     made = api.request("POST", "/keys", body, headers={"Idempotency-Key": "k"}).json()
     assert works(api, made["api_key"])
+    assert "memory_apikey" in tables_holding(made["id"])
     assert tables_holding(made["api_key"]) == set()
+    assert made["id"] in str(api.get("/keys"))
     assert made["api_key"] not in str(api.get("/keys"))
     assert api.request("POST", "/keys", body, headers={"Idempotency-Key": "k"}).json() == made | {"api_key": None}
 
@@ -82,6 +84,7 @@ def test_the_command_and_the_console_bind_a_key(api, capsys):
 
 def test_a_visitors_key_does_not_open_the_account_that_they_are_merged_into(api):
     secret = api.post("/keys", name="kiosk", scopes=["read"], user_id="visitor")["api_key"]
+    assert str(authenticate_key(secret).bound_to) == api.get("/users")["results"][0]["id"]
     api.post("/users/merge", user_id="visitor", into="ada")
     assert authenticate_key(secret) is None
 

@@ -148,14 +148,20 @@ def test_another_tenant_sees_and_changes_nothing(make_tenant, subtests, step):
             assert_kept_apart(api, make_tenant(), route, ids)
 
     # The requests were good ones: the tenant whose ids they are is served, unless it has since deleted what they name.
+    showing_marker = set()
     for route in routes:
         with subtests.test(f"{route}, by the owner"):
-            status = call(api, route, ids).status_code
-            assert status < 500
-            if status >= 300:
+            response = call(api, route, ids)
+            assert response.status_code < 500
+            if response.status_code >= 300:
                 api = make_tenant()
                 ids = plant(api, step)
-                assert call(api, route, ids).status_code < 300
+                response = call(api, route, ids)
+                assert response.status_code < 300
+            if MARKER in response.content.decode():
+                showing_marker.add(str(route))
+    if not step:
+        assert showing_marker >= {"POST /search", "POST /context", "GET /graph", "GET /memories", "GET /checkpoints"}
 
 
 def name_step(route):

@@ -137,6 +137,7 @@ def test_erasure_racing_workers_and_itself(api):
     for round_ in range(10):
         for scope in ("user", "shared"):
             api.send(f"I'm Ada. I work at Halvern{round_}.", scope=scope)
+        assert "memory_message" in tables_holding(f"Halvern{round_}")
         at_once(work, lambda: forget(api), lambda: forget(api), work)
         work()
         assert tables_holding("Halvern") == set()
@@ -252,6 +253,7 @@ def test_deleting_a_tenant_leaves_none_of_its_rows(api, outsider, model_server):
     api.post("/agents", name="helper", instructions="", tools=True)
     plant_markers(caller(api), "quokka", model_server)
     outsider.say("I work at Halvern.")
+    assert tables_holding(str(api.tenant.id)) & tables_holding("quokka") >= {"memory_message", "graphapp_node"}
     with api.scope():
         messages = Message.objects.count()
     assert delete_tenant(tenant=api.tenant, confirm=api.tenant.name)["messages"] == messages

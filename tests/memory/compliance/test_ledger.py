@@ -102,6 +102,10 @@ def test_refused_erasures_are_not_in_the_ledger(api):
         delete_tenant(tenant=api.tenant, confirm=api.tenant.name)
     assert read_ledger() == {}
 
+    api.post("/users/hold", user_id="ada", held=False)
+    forget(api, "ada")
+    assert [entry.kind for entry in read_ledger().values()] == [Kind.SUBJECT]
+
 
 def test_a_tenant_whose_deletion_did_not_commit_is_kept_and_named(api):
     with after_a_backup():

@@ -149,6 +149,7 @@ def test_the_preview_lists_where_others_name_the_person(api):
 def test_a_legal_hold_visibly_blocks_erasure_and_expiry(api):
     api.say("I work at Halvern.")
     api.say("Ledger uses Kafka.", scope="shared")
+    assert api.search("Halvern")[0] == "I work at Halvern."
     api.post("/users/hold", user_id="ada")
     with api.scope():
         Message.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
@@ -188,12 +189,15 @@ def test_an_access_request_exports_what_was_provided_apart_from_what_was_inferre
     assert page.index("&lt;script&gt;") < page.index("What was inferred") < page.index("WORKS_AT")
     assert "<script" not in page
     assert "Dunmere" not in str(export) + page
+    assert "Dunmere" in str(api.post("/users/export", user_id="bruno"))
     assert steps(api, request, "run").items() >= {"status": "completed", "erased": {}}.items()
     assert api.facts()
 
 
 def test_the_export_of_an_unknown_user_id_is_empty_and_creates_nobody(api):
     api.say("I work at Halvern.")
+    known = api.post("/users/export", user_id="ada")
+    assert (known["subject_found"], len(known["provided"]["messages"])) == (True, 1)
     export = api.post("/users/export", user_id="stranger")
     assert (export["subject_found"], export["provided"]["messages"], export["records"]["audit"]) == (False, [], [])
     assert len(api.get("/users")["results"]) == 1

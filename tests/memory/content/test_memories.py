@@ -138,6 +138,8 @@ def test_what_has_expired_is_never_returned_and_is_then_really_deleted(api):
     memory = api.remember("Marzipan is a treat")
     api.say("I work at Halvern. Marzipan again!", session_id="s")
     assert len(api.search("marzipan")) == 2
+    assert "Marzipan again!" in api.context("marzipan", session_id="s")
+    assert "Marzipan is a treat" in api.context("")
     expire(api, Memory)
     expire(api, Message)
 
@@ -174,6 +176,7 @@ def test_only_rewording_a_shared_memory_makes_it_someone_elses(api):
     path = f"/memories/{api.remember('I live in Gusville.', 'gus', scope='shared')['id']}"
     assert api.request("PATCH", path, {"user_id": "bob", "metadata": {"reviewed": True}}).status_code == 400
     api.patch(path, metadata={"reviewed": True})
+    assert tables_holding("Gusville") >= {"memory_memory", "graphapp_node"}
     api.post("/users/forget", user_id="gus")
     assert tables_holding("Gusville") == set()
 

@@ -51,6 +51,7 @@ def idle(api):
 @pytest.mark.parametrize("stop", [end, idle])
 def test_short_term_memory_ends_with_the_session_but_its_messages_stay(api, stop):
     api.say("Before", session_id="s")
+    assert messages(api, short_term=True) == ["Before"]
     stop(api)
     assert messages(api, short_term=True) == []
     api.say("After", session_id="s")

@@ -31,6 +31,7 @@ def test_different_words_stay_different(words):
 
 
 def test_stop_words_of_both_languages_are_dropped():
+    assert len(keywords("cat vizinho")) == 2
     assert keywords("What's the cat of meu vizinho? I don't") == keywords("cat vizinho")
 
 

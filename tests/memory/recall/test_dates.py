@@ -39,5 +39,6 @@ def test_what_is_not_a_date_gives_none(text):
 
 
 def test_the_ends_of_the_calendar_are_no_error():
+    assert len(list(find_periods("yesterday, last year, tomorrow, next month", WEDNESDAY))) == 4
     assert list(find_periods("yesterday, last year", date.min)) == []
     assert list(find_periods("tomorrow, next month", date.max)) == []

@@ -68,7 +68,8 @@ def test_writes_and_searches_work_at_every_step_of_a_change_to_a_model_of_anothe
 def test_a_change_of_mind_keeps_search_whole(api, steps, final):
     api.patch("/settings", embedding_model="openai")
     for _ in range(steps):
-        step()
+        assert step()
+    assert any("openai" in slot for slot in slots())
     api.patch("/settings", embedding_model=final)
     while step():
         assert best(api, "young dog") == (DOG, [])

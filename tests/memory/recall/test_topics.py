@@ -20,6 +20,7 @@ def test_a_query_about_nothing_finds_nothing_relevant(make_store):
     hits = store.search("é isso mesmo").hits
     assert len(hits) == 4
     assert not any(hit.relevant for hit in hits)
+    assert [hit.source.content for hit in store.search("sou canhoto?").hits if hit.relevant] == ["Sou canhoto."]
 
 
 def test_the_english_model_is_left_as_it_is():

@@ -46,6 +46,13 @@ def test_raw_sql_cannot_read_change_or_delete_another_tenants_rows(api, outsider
     api.say("I use Python. Write to ada@example.org")
     api.remember("Likes tea")
     assert as_admin("SELECT count(*) FROM graphapp_edge WHERE tenant_id = %s", [api.tenant.id]) != [(0,)]
+    with api.scope():
+        assert sql("SELECT content FROM memory_message") == [("I use Python. Write to <EMAIL_ADDRESS>",)]
+        seen = {
+            table for table in GUARDED_TABLES if sql(f"SELECT id FROM {table} WHERE tenant_id = %s", [api.tenant.id])
+        }
+        assert seen >= {"memory_subject", "memory_memory", "memory_passage", "memory_auditevent", "graphapp_edge"}
+        assert sql("UPDATE memory_message SET id = id WHERE tenant_id = %s", [api.tenant.id]) == 1
     with outsider.scope():
         assert sql("SELECT content FROM memory_message") == []
         for table in GUARDED_TABLES:

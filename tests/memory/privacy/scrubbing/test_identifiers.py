@@ -46,6 +46,7 @@ def test_every_spelling_gives_the_same_key(key, raw):
 
 def test_different_identifiers_share_no_key():
     keys = [set(normalise_identifier(spellings[0])) for spellings in SPELLINGS.values()]
+    assert all(key in found for key, found in zip(SPELLINGS, keys, strict=True))
 
     assert not any(one & other for one, other in combinations(keys, 2))
 
