@@ -5,6 +5,7 @@ import random
 import string
 import uuid
 
+from memory.privacy.scrubbing import scrub_json
 from shirube_site.integrations.checkpoints.blobs import MAX_DEPTH
 from shirube_site.integrations.checkpoints.scrubbing import MAX_NEW_VALUES
 from tests.shirube_site.integrations.checkpoints.helpers import describe, describe_write, read, read_values, save, write
@@ -55,8 +56,10 @@ def test_generated_ids_are_left_alone_whatever_their_digits(api):
     chance = random.Random(1)
     ids = [str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(20)] + ["41111111-1111-1111-8111-111111111111"]
     ids += [f"lc_run--{ids[0]}-0", "call_" + "".join(chance.choices(string.ascii_letters + string.digits, k=24))]
-    # Under these labels, the scrubber would take an id for a key.
     values = {"pix": [{"id": one} for one in ids], "secret": [{"tool_call_id": one} for one in ids]}
+    # Under this label, the scrubber would take an id for a key.
+    values["api_key"] = [{"id": one} for one in ids]
+    assert scrub_json(values)["api_key"] == [{"id": "<SECRET>"}] * len(ids)
     namespace, version = f"ask_password:{ids[20]}|inner_graph2:{ids[1]}", f"{3:032}.{chance.random():016}"
     header = {"channel_versions": {"pix": version}, "versions_seen": {"node": {"join:a+api_key:check_user1": 7}}}
     metadata = {"parents": {namespace: ids[20]}, "run_id": ids[20]}
