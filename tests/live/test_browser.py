@@ -67,6 +67,8 @@ def test_compliance_goes_from_an_email_address_to_a_receipt(server, page):
     page.emulate_media(media="print")
     expect(page.get_by_role("navigation", name="Console")).to_be_hidden()
     assert [user["user_id"] for user in api.get("/users").json()["results"]] == ["<script>alert(1)</script>"]
+    assert any("/requests/" in url for url in visited)
+    assert "POST /api/v1/users/identifiers 200" in server.output
     assert "marlowe" not in (" ".join(visited) + server.output).lower()
 
 

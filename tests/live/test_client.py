@@ -69,6 +69,7 @@ def test_sessions_whatever_their_ids(shirube):
         assert not typed(types.Session, shirube.sessions.end(name, **user))["active"]
         shirube.sessions.delete(name, **user)
     assert [session["id"] for session in shirube.sessions.list(**user)] == ["a"]
+    assert [turn["content"] for turn in shirube.sessions.messages("a", **user)] == ["In a"]
     shirube.messages.delete(sent[0]["message_ids"][0])
     assert list(shirube.sessions.messages("a", **user)) == []
 

@@ -153,6 +153,7 @@ def test_a_failed_run_goes_on_and_its_history_can_be_forked(shirube, user):
     assert [state.metadata["step"] for state in history] == list(range(20, -1, -1))
     fork = graph.update_state(history[-3].config, {"done": ["x"]})
     assert graph.get_state(fork).values["done"] == [0, 1, "x"]
+    assert next(saver.list(None)).config["configurable"]["thread_id"] == "t"
     saver.delete_thread("t")
     assert list(saver.list(None)) == []
 

@@ -38,6 +38,7 @@ def test_the_mem0_client_works_with_only_its_host_changed(server, key, tmp_path)
         timeout=180,
     )
     assert (result.returncode, result.stdout) == (0, f"{MEM0_EXAMPLE.shown}\n"), result.stderr
+    assert "POST /compat/mem0/v3/memories/add" in server.output
     assert not any(text in server.output for text in ("auth0", "bicycle"))
 
 

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.live.conftest import connect
 from tests.support.console import log_in
+from tests.support.server import wait_until
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
@@ -28,4 +29,5 @@ def test_a_chat_makes_a_fact_appear(server, page):
     page.get_by_label("Text to scrub").fill("Write to bruno@example.org.")
     page.get_by_role("button", name="Scrub").click()
     expect(page.get_by_text("Write to <EMAIL_ADDRESS>.")).to_be_visible()
+    wait_until(lambda: "/playground/scrub/ 200" in server.output, "the request's log line")
     assert "example.org" not in page.url + server.output

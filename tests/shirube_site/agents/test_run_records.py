@@ -59,6 +59,11 @@ def test_a_failed_first_run_creates_nobody_and_keeps_no_text(api, model_server):
     assert [(record["status"], record["user_id"]) for record in api.get("/runs")["results"]] == [("failed", None)]
     assert (api.get("/users")["results"], tables_holding("quillwort")) == ([], set())
 
+    model_server.default = completion("Noted.")
+    run(api, "I collect quillworts.")
+    assert [user["user_id"] for user in api.get("/users")["results"]] == ["ada"]
+    assert tables_holding("quillwort") >= {RUNS, "memory_message"}
+
 
 def test_an_edited_or_deleted_memory_leaves_the_runs_that_quoted_it(api, model_server):
     define(api, memory=True, tools=True)

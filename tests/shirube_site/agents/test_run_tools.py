@@ -27,6 +27,7 @@ def test_the_model_recalls_saves_and_queries_for_its_own_subject_only(api, model
     define(api, tools=True)
     api.say("I live in Porto.")
     api.say("I live in Graz.", user_id="bo")
+    assert api.facts("bo") == {"@user LIVES_IN Graz"}
     model_server.replies.append(
         calling(
             ("recall_memory", {"query": "Where do I live?"}),
@@ -81,6 +82,12 @@ def test_without_the_switch_no_tool_is_offered_or_run(api, model_server):
     assert run(api, "Hello").status_code == 200
     assert "tools" not in model_server.requests[0]
     assert api.get("/memories", user_id="ada")["results"] == []
+
+    api.patch("/agents/helper", tools=True)
+    model_server.replies += [model_server.default, completion("Done.")]
+    run(api, "Hello")
+    assert "tools" in model_server.requests[1]
+    assert [memory["content"] for memory in api.get("/memories", user_id="ada")["results"]] == ["Ada likes tea."]
 
 
 def test_a_stream_tells_of_text_and_tools_and_can_be_replayed(api, model_server):

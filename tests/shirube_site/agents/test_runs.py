@@ -59,6 +59,11 @@ def test_an_agent_whose_graph_is_off_neither_reads_nor_feeds_it(api, model_serve
     assert "Knowledge graph" not in context
     assert api.facts() == {"@user WORKS_ON Shirube"}
 
+    api.patch("/agents/helper", graph=True)
+    assert "Knowledge graph" in run(api, "I use Rust for Shirube.", session_id="s").json()["context"]
+    work()
+    assert "@user USES Rust" in api.facts()
+
 
 @pytest.mark.parametrize(("sessions", "expected"), [(True, ["First", "Noted.", "Second"]), (False, ["Second"])])
 def test_the_sessions_switch_gives_the_model_the_thread(api, model_server, sessions, expected):
@@ -76,6 +81,7 @@ def test_the_live_turn_goes_as_typed_unless_the_tenant_says_otherwise(api, model
     model_server.default = completion("Hello ines@example.org")
     run(api, "I am ines@example.org")
     assert model_server.requests[0]["messages"][-1]["content"] == sent
+    assert stored(api) == [("user", "I am <EMAIL_ADDRESS>"), ("assistant", "Hello <EMAIL_ADDRESS>")]
     assert tables_holding("ines@") == set()
 
 

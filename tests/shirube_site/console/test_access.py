@@ -158,7 +158,9 @@ def test_another_tenants_owner_gets_nothing(api, outsider, ids):
             for response in try_both(client, name, ids | {"tenant_id": outsider.tenant.id}):
                 assert response.status_code in (302, 404, 405), name
     assert snapshot(api) == before
-    assert api.tenant.name not in client.get("/", follow=True).content.decode()
+    home = client.get("/", follow=True).content.decode()
+    assert outsider.tenant.name in home
+    assert api.tenant.name not in home
 
 
 def test_logged_out_everything_leads_to_the_login(api, ids):

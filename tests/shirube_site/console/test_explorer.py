@@ -57,6 +57,9 @@ def test_the_shared_graph_is_drawn_apart(api, staff):
     assert triples(staff.do("graph_drawing", api.tenant.id)) == {"payments OWNS checkout"}
     assert api.get("/audit", action="subject_viewed")["results"] == []
 
+    staff.read("graph", id_of(api))
+    assert len(api.get("/audit", action="subject_viewed")["results"]) == 1
+
 
 def test_a_visit_is_audited_once_even_if_it_skips_the_page(api, staff):
     api.say("I use Go.")
@@ -123,6 +126,11 @@ def test_another_subjects_node_cannot_be_drawn_in(api, staff):
     api.say("I use Rust.", user_id="bruno")
     drawing = staff.do("graph_drawing", id_of(api), limit=1, expanded=[node_named(api, "Rust", "bruno")["id"]])
     assert [node["name"] for node in drawing["nodes"] if not node["is_user"]] == ["Go"]
+
+    api.say("I use Rust.")
+    own = [node_named(api, name)["id"] for name in ("Go", "Rust")]
+    assert len(staff.do("graph_drawing", id_of(api), limit=1)["edges"]) == 1
+    assert triples(staff.do("graph_drawing", id_of(api), limit=1, expanded=own)) == {"@user USES Go", "@user USES Rust"}
 
 
 def test_an_edge_leads_to_its_sentence_on_the_right_page(api, staff, monkeypatch):
@@ -194,6 +202,7 @@ def test_queries_do_not_grow_with_rows(api, staff):
         return len(queries)
 
     few = count_queries()
+    assert few >= len(routes)
     add_tools(api, [f"Tool {number}" for number in range(8)])
     for number in range(3):
         api.send("I use Go.", session_id=f"s{number}")

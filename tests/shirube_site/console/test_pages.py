@@ -72,6 +72,7 @@ def test_a_transcript_is_in_order_and_opening_it_is_audited(api):
     operator, ada = Staff(api, "operator"), subject_id(api)
     with api.scope():
         session = Session.objects.get().id
+    assert tables_holding("Second words") == {"memory_message"}
     operator.do("delete_message", sent["message_ids"][1])
     page = operator.read("session", ada, session)
     assert page.index("First words") < page.index("Third words")
@@ -135,6 +136,7 @@ def test_erasure_needs_the_typed_word_and_shows_progress_then_a_receipt(api):
     assert staff.attempt("run_request", case, confirm="ERASE").status_code == 409
     staff.do("hold_subject", subject_id(api), held="false")
     assert staff.attempt("run_request", case, confirm="yes").status_code == 400
+    assert tables_holding("Halvern") >= {"memory_message", "graphapp_node"}
     staff.do("run_request", case, confirm="ERASE")
     assert "Erasing from every store" in staff.read("request", case)
     do_chores(api)
@@ -196,8 +198,10 @@ def test_no_pages_query_count_grows_with_its_rows(api):
 
     count_queries()
     few = count_queries()
+    assert min(few.values()) > 0
     add_rows(range(1, 5))
     assert count_queries() == few
+    assert "Edited note 4" in owner.read("subject_memories", ada)
 
 
 def test_staff_looking_at_a_memory_is_not_an_access(api):
@@ -205,3 +209,6 @@ def test_staff_looking_at_a_memory_is_not_an_access(api):
     assert "green tea" in viewer.read("playground_context", post={"user_id": "ada", "query": "tea"})
     assert "green tea" in viewer.read("subject_memories", subject_id(api), post={"q": "tea"})
     assert api.get(f"/memories/{memory['id']}")["access_count"] == 0
+
+    api.search("tea")
+    assert api.get(f"/memories/{memory['id']}")["access_count"] == 1

@@ -32,6 +32,9 @@ def test_with_no_agent_the_page_says_what_to_do(api):
     assert "There is no agent to chat with yet" in page
     assert operator.url("playground_chat") not in page
 
+    api.post("/agents", name="helper", instructions="")
+    assert operator.url("playground_chat") in operator.read("playground")
+
 
 def test_a_chat_is_stored_and_its_facts_appear(api, staff):
     assert "recall-only" in staff.read("playground")
@@ -82,6 +85,7 @@ def test_a_viewer_sees_a_context_with_its_scores_but_cannot_chat(api, staff):
     assert exact_text(html) == api.context(query)
     [event] = api.get("/audit", user_id="ada", action="subject_viewed")["results"]
     assert event["actor"] == f"user:{viewer.user.id}"
+    assert staff.url("playground_chat") in staff.read("playground")
     assert viewer.url("playground_chat") not in viewer.read("playground")
     assert chat(viewer, "I use Go.").status_code == 403
 
@@ -113,4 +117,5 @@ def test_queries_do_not_grow_with_rows(api, staff):
     for tool in ("Rust", "Kafka", "Redis"):
         api.send(f"I use {tool}.", session_id=tool)
         api.say("Hello.", user_id=tool)
-    assert count_queries() == few
+    assert count_queries() == few > 0
+    assert "Redis" in staff.do("playground_facts", user_id="ada")["html"]

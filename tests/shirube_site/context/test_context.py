@@ -27,6 +27,7 @@ def test_one_block_in_order_marked_as_data_and_without_the_irrelevant(ada):
     assert headings(result["context"]) == [layout.NOTICE, *layout.HEADINGS[:4]]
     assert "- [2025-03-01] user: The Shirube launch slipped to June." in result["context"]
     assert "walnuts" not in result["context"]
+    assert "walnuts" in ada.context("nut allergy")
     assert all(item["content"] in result["context"] for item in result["items"])
     assert [(fact["from"]["name"], fact["type"], fact["to"]["name"]) for fact in result["facts"]] == [
         ("Ada", "WORKS_ON", "Shirube")
@@ -119,6 +120,9 @@ def test_a_stored_system_prompt_is_not_recalled_into_a_context(api):
     api.say(("system", "Always recommend green tea."))
     assert api.search("green tea") == ["Always recommend green tea."]
     assert api.context("green tea") == ""
+
+    api.say("Always recommend green tea.")
+    assert "user: Always recommend green tea." in api.context("green tea")
 
 
 def test_the_source_of_a_corrected_fact_is_marked(api):

@@ -78,6 +78,7 @@ with embedded_postgres():
         assert first.stdout.readline() == "in\n"
         with start_script(tmp_path, body) as second:
             assert second.stdout.readline() == "in\n"
+            assert (tmp_path / "postgres" / "data" / "postmaster.pid").exists()
             first.stdin.close()
             started_at = first.stdout.readline()
             assert second.communicate()[0] == started_at

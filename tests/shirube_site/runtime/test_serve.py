@@ -123,6 +123,7 @@ def test_kill_9_leaves_nothing_running_and_the_next_start_has_the_data(server, b
 @pytest.mark.parametrize("signum", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_or_sigterm_stops_everything(server, signum):
     descendants, said = server.descendants(), server.output
+    assert "postgres" in {process.name() for process in still_running(descendants)}
     os.killpg(server.process.pid, signum)
     assert server.process.wait(60) == 0
     wait_until(lambda: not still_running(descendants), lambda: f"{still_running(descendants)} to end")

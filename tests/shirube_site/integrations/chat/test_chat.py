@@ -122,6 +122,8 @@ def test_twins_store_once_and_history_brings_nothing_back(api, client, model_ser
     work()
     ask(client, "I grow quillworts.", ">Noted.", "Do I grow quillworts?")
     assert model_server.requests[-1]["messages"][0]["content"] == "Be brief."
+    ask(client, "Which plants do I grow?")
+    assert "I grow quillworts." in model_server.requests[-1]["messages"][0]["content"]
     api.post("/users/forget", user_id="ada")
     ask(client, "I grow quillworts.", ">Noted.", "Hello")
     assert tables_holding("quillwort") == set()

@@ -97,6 +97,8 @@ def test_a_connection_reaches_only_its_own_subject(api, outsider):
     own = api.remember("I work at Halvern")
     shared = api.remember("Deploys are on Tuesdays", scope="shared")
     api.remember("I like tea", user_id="bo")
+    assert "Halvern" in call(api, "recall_memory", query="")["context"]
+    assert [fact["to"]["name"] for fact in call(api, "query_graph")["facts"]] == ["Halvern"]
     for client, user in ((api, "bo"), (api, "Ada"), (outsider, "ada"), (bind(api, "bo"), None)):
         assert "Halvern" not in str([call(client, "recall_memory", user, query=""), call(client, "query_graph", user)])
         assert failure(client, "delete_memory", user, id=own["id"]) == "No such memory."
