@@ -1,8 +1,6 @@
 """One installation's story, told with the real commands: a released backup is restored, served, and restored again."""
 
 import gzip
-import json
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -13,48 +11,18 @@ from shirube_site.ops.restore import restore
 from shirube_site.runtime.errors import StartupError
 from tests.live.conftest import connect
 from tests.shirube_site.ops.released.make_fixture import derive, derive_api_key
+from tests.shirube_site.ops.released.reading import (
+    Backup,
+    cut_to,
+    find_changed_answers,
+    find_changed_rows,
+    inspect_installation,
+)
 from tests.support.api import triples
 from tests.support.server import Server, wait_until
 
-RELEASED = Path(__file__).parent / "released" / "first.sql.gz"
-ANSWERS = json.loads(gzip.decompress(RELEASED.with_name("first.json.gz").read_bytes()))
-# These follow the clock.
-CHANGING = {"confidence", "overdue", "active"}
-
-# Asks the API in the command's own process, with no worker running, so that nothing changes meanwhile.
-ASK = """
-import json, sys
-from django.contrib.auth.models import User
-from django.test import Client
-from memory.models import Member
-client = Client(SERVER_NAME="localhost")
-answers = [
-    client.generic(method, "/api/v1" + path, json.dumps(body) if body else "", HTTP_AUTHORIZATION="Bearer " + key)
-    for key, method, path, body in json.load(open("questions.json"))
-]
-members = list(Member.across_tenants.values_list("tenant__name", "user__username", "role"))
-json.dump([members, [answer.json() for answer in answers]], open("answers.json", "w"))
-"""
-
-
-def ask(server, questions):
-    """Each question is (tenant, method, path, body). Returns the members, and the answers."""
-    asked = [[derive_api_key(tenant), *rest] for tenant, *rest in questions]
-    (server.directory / "questions.json").write_text(json.dumps(asked))
-    server.run_command("shell", "-c", ASK)
-    return json.loads((server.directory / "answers.json").read_text())
-
-
-def cut_to(answer, old):
-    """The part of an answer that the released version also gave. Fields may be added, but not list items."""
-    if isinstance(answer, dict) and isinstance(old, dict):
-        if isinstance(old.get("evidence"), list):  # What was said at the same instant comes in any order.
-            order = {item["id"]: place for place, item in enumerate(old["evidence"])}
-            answer["evidence"].sort(key=lambda item: order.get(item["id"], -1))
-        return {key: old[key] if key in CHANGING else cut_to(answer.get(key, "missing"), old[key]) for key in old}
-    if isinstance(answer, list) and isinstance(old, list) and len(answer) == len(old):
-        return [cut_to(*pair) for pair in zip(answer, old, strict=True)]
-    return answer
+FIRST = Backup("first.sql.gz")
+RELEASED = FIRST.path
 
 
 def questions_about(user_id):
@@ -65,8 +33,7 @@ def questions_about(user_id):
 def story(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("restore"), env={"SHIRUBE_DATA_KEY": derive("data")}, prepared=True)
     seen = SimpleNamespace(server=server, upgrade=server.run_command("restore", str(RELEASED)))
-    recorded = [(tenant, *answer[:3]) for tenant, answers in ANSWERS.items() for answer in answers]
-    seen.members, seen.upgraded = ask(server, recorded)
+    seen.upgraded = inspect_installation(server, FIRST.questions, FIRST.read_tables())
 
     with server:
         api = connect(server, derive_api_key("acme"))
@@ -91,16 +58,15 @@ def story(tmp_path_factory):
     (server.directory / "broken.sql").write_bytes(broken)
     seen.broken = server.run_command("restore", "broken.sql", check=False)
     others = [("acme", "GET", "/users", None), ("lusa", "GET", "/users", None)]
-    _, seen.restored = ask(server, [*questions_about("ada"), *questions_about("bob"), *others])
+    seen.restored = inspect_installation(server, [*questions_about("ada"), *questions_about("bob"), *others]).answers
     return seen
 
 
 def test_a_released_backup_is_migrated_whole(story):
-    recorded = [answer for answers in ANSWERS.values() for answer in answers]
-    assert len(recorded) > 40
-    for (_, path, _, old), new in zip(recorded, story.upgraded, strict=True):
-        assert cut_to(new, old) == old, path
-    assert story.members == [["acme", "olive", "owner"]]
+    assert len(FIRST.answers) > 40
+    assert find_changed_answers(FIRST, story.upgraded.answers) == {}
+    assert find_changed_rows(FIRST.read_tables(), story.upgraded.rows) == {}
+    assert story.upgraded.members == [["acme", "olive", "owner"]]
 
 
 def test_its_vectors_are_searched_and_its_queued_jobs_done(story):
