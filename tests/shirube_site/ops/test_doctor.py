@@ -52,6 +52,7 @@ def test_a_sound_installation_passes_and_is_not_changed(api):
     for name in worker_names():
         Heartbeat.objects.update_or_create(worker=name, defaults={"seen_at": timezone.now()})
     before, output = snapshot(api), io.StringIO()
+    assert before["memory_message"] and before["graphapp_edge"]
     call_command("doctor", stdout=output)
     passed = {line[6:20].strip() for line in output.getvalue().splitlines() if line.startswith("ok")}
     assert passed >= {"database", "pgvector", "app role", "migrations", "row security", "data key", "models", "ledger"}

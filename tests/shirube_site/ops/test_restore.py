@@ -47,7 +47,7 @@ def story(tmp_path_factory):
         seen.backup = server.run_command("backup", "old.dump")
         seen.refusal = server.run_command("restore", "old.dump", check=False)
         seen.ada = [api.get(path).json() for _, _, path, _ in questions_about("ada")]
-        seen.bob = api.get("/graph", params={"user_id": "bob"}).json()
+        seen.bob = [api.get(path).json() for _, _, path, _ in questions_about("bob")]
         assert api.post("/users/forget", json={"user_id": "bob"}).status_code == 200
         api.post("/memories", json={"user_id": "late", "content": "Came after the backup."}).raise_for_status()
         server.run_command("tenant", "delete", "lusa", "--confirm", "lusa")
@@ -77,8 +77,9 @@ def test_its_vectors_are_searched_and_its_queued_jobs_done(story):
 
 def test_after_backup_erasure_and_restore_the_person_is_gone_and_the_others_whole(story):
     ada, (graph, sessions, _), (users, lusa) = story.restored[:3], story.restored[3:6], story.restored[6:]
-    assert "@user LIVES_IN Lisbon" in triples(story.bob)
+    assert "@user LIVES_IN Lisbon" in triples(story.bob[0]) and story.bob[1]["results"]
     assert (graph["nodes"], sessions["results"]) == ([], [])
+    assert story.ada[0]["edges"] and story.ada[1]["results"] and story.ada[2]["results"]
     assert cut_to(ada, story.ada) == story.ada
     assert {user["user_id"] for user in users["results"]} == {"ada", "held", "waiting"}
     assert lusa["error"]["code"] == "unauthorized"
