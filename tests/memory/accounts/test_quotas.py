@@ -83,6 +83,7 @@ def test_a_worker_may_queue_what_follows_from_a_write(api, model_server):
     work("extract")
     assert api.get(f"/jobs/{sent['job_id']}")["error"] is None
     assert api.get("/graph/stats")["embed"]["queued"] == 2
+    assert api.request("POST", "/memories", {"user_id": "ada", "content": "Likes tea"}).status_code == 429
 
 
 def test_most_writes_do_not_count_the_backlog(api, monkeypatch):

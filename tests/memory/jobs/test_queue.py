@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from django.db.models.functions import Now
 
+from graphapp.models import Node
 from memory.jobs.attempts import run_claim
 from memory.jobs.queue import claim_jobs, enqueue
 from memory.jobs.stages import STAGES
@@ -27,7 +28,7 @@ def let_leases_run_out():
     Job.across_tenants.filter(status="running").update(available_at=Now())
 
 
-def test_a_poisoned_job_dies_after_three_tries_and_blocks_nothing(api, caplog):
+def test_a_poisoned_job_dies_after_three_tries_and_blocks_nothing(api):
     before, poisoned, after = (api.send(f"I use {tool}.") for tool in ("Rust", "Java", "Ruby"))
     drain(failing_on(poisoned["message_ids"][0]))
     work("embed", "relate", "maintain")
@@ -53,6 +54,10 @@ def test_a_failed_job_backs_off_and_holds_its_subjects_line(api, settings):
     api.say("I use Ruby.", user_id="bruno")
     assert (api.facts(), api.facts("bruno")) == (set(), {"@user USES Ruby"})
 
+    Job.across_tenants.update(available_at=Now())
+    work()
+    assert api.facts() == {"@user USES Java", "@user USES Rust"}
+
 
 def test_a_worker_that_lost_its_lease_changes_nothing(api):
     api.send("I use Rust.")
@@ -76,16 +81,19 @@ def test_a_job_that_kills_its_worker_is_dead_after_three_tries(api):
 
 
 def test_effects_are_rolled_back_when_the_commit_fails(api):
+    made = []
+
     def prepare(batch):
         def commit(subject):
             EXTRACT.prepare(batch)(subject)
+            made.append(Node.objects.filter(name="Rust").count())
             raise OSError
 
         return commit
 
     api.send("I use Rust.")
     assert drain(replace(EXTRACT, prepare=prepare)) == 3
-    assert api.graph()["nodes"] == []
+    assert (made, api.graph()["nodes"]) == ([1, 1, 1], [])
 
 
 def claim_order():
@@ -112,7 +120,6 @@ def test_bulk_work_yields_to_live_work(api):
 
 
 def test_two_tenants_with_the_same_user_id_on_one_worker(api, outsider):
-    """Case 22."""
     for ours, theirs in [("Rust", "Java"), ("Kafka", "Redis")]:
         api.send(f"I use {ours}.", session_id="same")
         outsider.send(f"I use {theirs}.", session_id="same")

@@ -32,4 +32,5 @@ def test_no_awkward_value_in_a_body_causes_a_500(api, subtests):
         with subtests.test(f"{method} {path}"):
             assert api.request(method, ROOT + path, good).status_code < 300
             bodies = pick(list_variants(good), count_examples(40, thorough=2000))
+            assert len(bodies) > 10
             assert [body for body in bodies if api.request(method, ROOT + path, body).status_code >= 500] == []

@@ -85,6 +85,7 @@ def test_the_shared_scope_is_out_of_reach(api, mem0):
     assert mem0.search("deploys", {"agent_id": "ops"}) == mem0.texts({"agent_id": "ops"}) == ["I deploy on Fridays"]
     mem0.refusal("DELETE", f"/v1/memories/{shared['id']}/", status=404)
     assert mem0.call("DELETE", "/v2/entities/agent/ops/")["deleted"] == 1
+    assert api.search("deploys") == ["Deploys are on Tuesdays"]
 
 
 def test_dates_are_kept(mem0):
@@ -108,6 +109,8 @@ def test_an_update_keeps_the_run_and_the_history_and_redraws_the_facts(api, mem0
     ]
     work()
     assert api.facts() == {"@user LIVES_IN Graz"}
+    assert "memory_memoryversion" in tables_holding("Porto")
+    assert "memory_memory" in tables_holding("Graz")
     mem0.call("DELETE", path)
     assert tables_holding("Porto") == tables_holding("Graz") == set()
 

@@ -47,6 +47,10 @@ def test_mem0s_memories_keep_their_run_app_and_speaker(api, load):
     assert "@user WORKS_AT Halvern" not in api.facts()
     assert tables_holding("ada@") == set()
 
+    load(api, [rows[1] | {"role": "user"}], "ada")
+    work()
+    assert "@user WORKS_AT Halvern" in api.facts()
+
 
 def test_every_format_is_scrubbed_dated_added_once_and_forgotten_for_good(api, load):
     files = [build("ada", f"I work on Quokka{name}. Mail quokka@example.org", DATE) for name, build in FORMATS.items()]
@@ -125,6 +129,9 @@ def test_old_history_is_not_short_term_memory_and_undated_turns_keep_their_place
 
     assert transcripts(api) == [["First", "Second", "Third", "Last"]]
     assert api.get("/sessions/s/messages", user_id="ada", short_term=True)["results"] == []
+    api.send("Today", session_id="s")
+    latest = api.get("/sessions/s/messages", user_id="ada", short_term=True)["results"]
+    assert [message["content"] for message in latest] == ["Today"]
 
 
 def test_two_imports_at_once_add_each_row_once(api, write):

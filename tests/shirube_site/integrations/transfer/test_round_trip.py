@@ -78,9 +78,10 @@ def test_a_tenant_comes_back_the_same_and_its_people_can_still_be_forgotten(api,
 
     outsider.post("/graph/reextract", scope="all")
     work()
-    assert outsider.facts() == api.facts()
+    assert outsider.facts() == api.facts() != set()
 
     assert tables_holding("Adasdoor") == {"memory_memoryversion"}
+    assert "graphapp_node" in tables_holding("Payroll")
     for tenant in (api, outsider):
         tenant.post("/users/forget", user_id="ada")
     assert load(outsider, exported).total("added") == 0
