@@ -1,7 +1,6 @@
 """Finding a file's format from what it holds, whatever it is called."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,7 +11,20 @@ from shirube_site.integrations.transfer.readers.json_formats import read_documen
 from shirube_site.integrations.transfer.readers.sqlite import SQLITE_MAGIC, read_sqlite
 from shirube_site.integrations.transfer.rows import Contents
 
-NARROW, WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# With the names that a report gives them. Listing ASCII makes the library settle on UTF-8 whenever that reads well.
+ENCODINGS = {
+    "ascii": "UTF-8",
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16-LE",
+    "utf_16_be": "UTF-16-BE",
+    "utf_32": "UTF-32",
+    "cp1252": "Windows-1252",
+}
+UNDECODABLE = (
+    "The file cannot be decoded: it is not text in UTF-8, UTF-16 or Windows-1252, or some of its bytes are damaged. "
+    "Save it again as UTF-8, or give its --encoding."
+)
 PACKED = {
     b"PK\x03\x04": "This is a ZIP archive or an Excel workbook. Unpack it, or save the sheet as CSV.",
     b"\xd0\xcf\x11\xe0": "This is an Excel workbook. Save the sheet as CSV.",
@@ -59,10 +71,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             return data.decode(encoding), encoding
         except (LookupError, ValueError):
             raise Invalid("The file is not in the encoding that --encoding names.") from None
-    # Conversations hold code and rare characters, and speak of charsets. So what is valid UTF-8 is UTF-8, however odd.
-    candidates = WIDE if b"\0" in data[:16] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else NARROW
-    matches = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
-    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
+    match = from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
     if match is None:
-        raise Invalid("This is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give its --encoding.")
-    return str(match), match.encoding.replace("_", "-").upper().replace("CP", "Windows-")
+        raise Invalid(UNDECODABLE)
+    return str(match), ENCODINGS[match.encoding]

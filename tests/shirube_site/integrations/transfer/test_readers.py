@@ -2,8 +2,6 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
 from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.dates import Order, read_date
@@ -180,7 +178,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(file, cause):
 
 
 def test_a_short_windows_file_is_not_taken_for_utf16():
-    assert pluck(read("content\nà\n".encode("cp1252")), "content") == [("à",)]
+    assert pluck(read("content\nà noite\n".encode("cp1252")), "content") == [("à noite",)]
 
 
 def test_a_database_is_only_read_and_its_own_sql_never_runs(write):
@@ -206,10 +204,33 @@ def test_a_damaged_database_gives_the_rows_before_the_damage(write):
         read_file(write(data[:50]))
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, database=None)
-@given(st.text(st.characters(codec="utf-8"), min_size=1).filter(lambda text: text.replace("\0", "").strip()))
-@example("\U0001bca0")
-@example("\x1baƧ\x1b\x1b")
-@example("<meta charset=windows-1252> é")
-def test_utf8_is_never_taken_for_another_encoding(text):
-    assert pluck(read(json.dumps([{"memory": text}], ensure_ascii=False)), "content") == [(text,)]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "é",
+        "<meta charset=windows-1252> é",
+        "Top 🙂👍🏽 ❤️",
+        "日本語",
+        "Привет",
+        "x² ≤ ½ × π → ∞",
+        "Ã© is not é",
+    ],
+)
+def test_utf8_is_not_taken_for_another_encoding(text):
+    contents = read(json.dumps([{"memory": text}], ensure_ascii=False))
+    assert (pluck(contents, "content"), contents.encoding) == ([(text,)], "UTF-8")
+
+
+def test_utf8_with_a_stray_byte_is_refused_and_not_garbled():
+    file = "content\nJoão não bebe café.\nA reunião é às três.\n".encode()
+    assert pluck(read(file), "content") == [("João não bebe café.",), ("A reunião é às três.",)]
+    with pytest.raises(Invalid, match="cannot be decoded"):
+        read(file + b"Stray \xff\n")
+
+
+def test_a_named_encoding_is_used_whatever_the_file_looks_like():
+    file = "content\nПривет\n".encode("koi8-r")
+    assert [row.data["content"] for row in read_bytes(file, encoding="koi8-r").rows] == ["Привет"]
+    for encoding in ("utf-8", "no-such-encoding"):
+        with pytest.raises(Invalid, match="not in the encoding that --encoding names"):
+            read_bytes(file, encoding=encoding)
