@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from django.conf import settings
 from platformdirs import user_cache_path
+from safetensors import SafetensorError
 
 from memory.recall.encoder import MODEL_FILE, TOKENIZER_FILE, Embedder, EmbedderError
 
@@ -66,7 +67,7 @@ class LocalModel:
                 draft = Path(scratch) / MODEL_FILE
                 convert_bert(weights=self.weights, config=self.folder / "config.json", target=draft)
                 draft.replace(self.onnx_file)
-        except (OSError, ValueError, KeyError, AttributeError, TypeError) as error:
+        except (OSError, SafetensorError, ValueError, KeyError, AttributeError, TypeError) as error:
             raise EmbedderError(
                 f"The model folder {self.folder.name} could not be converted ({type(error).__name__}). Only float32 "
                 f"BERT weights with their config.json can be: export any other model as {MODEL_FILE}."

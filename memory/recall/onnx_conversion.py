@@ -10,24 +10,13 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
 
 ONNX_RUNTIME_OPS = "com.microsoft"
 # Seven bits: with eight, the sums of products overflow on processors that have AVX2 but not VNNI.
 WEIGHT_RANGE = 63
 TABLE_RANGE = 127
 ARCHITECTURE = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
-
-
-def read_weights(path: Path) -> dict[str, np.ndarray]:
-    """The float32 tensors of a safetensors file, mapped rather than loaded."""
-    raw = np.memmap(path, dtype=np.uint8, mode="r")
-    body = 8 + int.from_bytes(raw[:8].tobytes(), "little")
-    weights = {}
-    for name, entry in json.loads(raw[8:body].tobytes()).items():
-        if entry.get("dtype") == "F32":
-            start, end = entry["data_offsets"]
-            weights[name] = raw[body + start : body + end].view("<f4").reshape(entry["shape"])
-    return weights
 
 
 def quantize_rows(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
@@ -87,7 +76,8 @@ class _Bert:
 
 
 def convert_bert(*, weights: Path, config: Path, target: Path) -> None:
-    bert = _Bert(read_weights(weights), json.loads(config.read_bytes()))
+    floats = {name: tensor for name, tensor in load_file(weights).items() if tensor.dtype == np.float32}
+    bert = _Bert(floats, json.loads(config.read_bytes()))
     # Relatives such as RoBERTa name their weights alike, and would convert into nonsense.
     if any(bert.config.get(name, value) != value for name, value in ARCHITECTURE.items()):
         raise ValueError("Not a plain BERT model.")

@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 from memory.recall import embedders
 from memory.recall.calibration import REFERENCE_COSINE, UNRELATED_TEXTS, mean_cosine
@@ -42,14 +43,10 @@ def write_bert(folder, *, scale=1.0, **config):
         shapes |= {f"{layer}.{name}.dense.weight": [16, 16], f"{layer}.{name}.dense.bias": [16]}
     for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
         shapes |= {f"{name}.LayerNorm.weight": [16], f"{name}.LayerNorm.bias": [16]}
-    header, body, random = {}, b"", np.random.default_rng(0)
-    for name, shape in shapes.items():
-        raw = (random.normal(size=shape) * scale).astype("<f4").tobytes()
-        header[name] = {"dtype": "F32", "shape": shape, "data_offsets": [len(body), len(body) + len(raw)]}
-        body += raw
-    head = json.dumps(header).encode()
+    random = np.random.default_rng(0)
+    weights = {name: (random.normal(size=shape) * scale).astype(np.float32) for name, shape in shapes.items()}
     (folder / "model.onnx").unlink()
-    (folder / "model.safetensors").write_bytes(len(head).to_bytes(8, "little") + head + body)
+    save_file(weights, folder / "model.safetensors")
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12}
     (folder / "config.json").write_text(json.dumps(sizes | config))
 
