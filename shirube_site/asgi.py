@@ -13,6 +13,7 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
+from shirube_site.runtime.backend.base import start_watchdog
 from shirube_site.web.bridge import Bridge
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
@@ -39,6 +40,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 async def _live(receive: Any, send: Any) -> None:
     await receive()
+    start_watchdog()
     scrubbing.warm_up()
     try:
         get_embedder("english").embed(["warm up"])

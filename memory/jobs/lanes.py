@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db import connections
+from django.db import close_old_connections, connections
 
 from memory.jobs.attempts import run_claim
 from memory.jobs.heartbeats import beat
@@ -32,6 +32,12 @@ MAX_LANES = 16
 class _Work:
     future: Future[None]
     started: float
+
+
+def _run_on_good_connection(work: Callable[..., None], *arguments: Any) -> None:
+    """A thread keeps its connection between claims, and the database may have ended it meanwhile."""
+    close_old_connections()
+    work(*arguments)
 
 
 class Lanes:
@@ -96,7 +102,7 @@ class Lanes:
         if self._latest and not self._latest.done():
             self.close()
         self._front = self._front or ThreadPoolExecutor(1, thread_name_prefix=self._stage.name)
-        self._latest = self._front.submit(work, *arguments)
+        self._latest = self._front.submit(_run_on_good_connection, work, *arguments)
         self._running[owner] = _Work(self._latest, time.monotonic())
         return self._latest
 

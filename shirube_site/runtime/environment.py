@@ -209,6 +209,7 @@ def database_settings() -> dict[str, dict[str, Any]]:
             "ENGINE": "shirube_site.runtime.backend" if alias == "default" else "django.db.backends.postgresql",
             # Not Django's pool: forked django-q2 workers would share its sockets.
             "CONN_MAX_AGE": 600,
+            "CONN_HEALTH_CHECKS": True,
             "DISABLE_SERVER_SIDE_CURSORS": True,
             "OPTIONS": {"connect_timeout": 3} | (KEEPALIVES if alias == "default" else {}) | config.get("OPTIONS", {}),
         }
