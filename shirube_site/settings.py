@@ -90,7 +90,6 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "shirube_site.web.request_log.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "shirube_site.web.shortcut.ApiShortcutMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

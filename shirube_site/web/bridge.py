@@ -8,8 +8,9 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 from a2wsgi.wsgi import build_environ
 
-from shirube_site.web.shortcut import API_PREFIXES
 from shirube_site.web.thread_pool import POOL
+
+API_PREFIXES = ("/api/v1/", "/compat/")
 
 
 class Bridge:
