@@ -37,7 +37,7 @@ help:
 	@echo "make run      Install, then serve with the demo tenant. Add options with ARGS='--port 8080'."
 	@echo "make install  Create $(VENV), which holds the shirube command and the test tools."
 	@echo "make lint     Check style, types, layers and migrations."
-	@echo "make test     Lint, and run the tests. Choose some with ARGS='tests/runtime'."
+	@echo "make test     Lint, and run the tests. Choose some with ARGS='tests/memory/recall'."
 	@echo "make fuzz     Run the property tests on many more examples."
 	@echo "make faults   Write under load while processes, PostgreSQL and Redis are killed, and check that nothing is lost."
 	@echo "make bench    Measure speed. Name the data with LOCOMO=path/to/locomo.json."
