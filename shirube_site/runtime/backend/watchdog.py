@@ -78,15 +78,14 @@ class Watchdog:
         except psycopg.OperationalError as error:
             return not isinstance(error, psycopg.errors.ConnectionTimeout)
         # A pooler lets a client in whether or not it has a server, so only a query tells.
-        with probe, _copy_socket(probe) as copy:
-            deadline = threading.Timer(float(self._parameters["connect_timeout"]), _shut, [copy])
-            deadline.start()
-            try:
+        try:
+            with probe, _copy_socket(probe) as copy:
+                deadline = threading.Timer(float(self._parameters["connect_timeout"]), _shut, [copy])
+                deadline.start()
                 probe.execute("SELECT 1")
-            except psycopg.Error:
-                return False
-            finally:
                 deadline.cancel()
+        except (psycopg.Error, OSError):
+            return False
         return True
 
 
