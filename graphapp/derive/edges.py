@@ -13,10 +13,11 @@ from graphapp.derive.timeline import History, trace_facts
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import Vocabulary
 from graphapp.models import Assertion, Edge
-from memory.lib.prepared_sql import update_rows
 from memory.models import Subject
 
 DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
+# `bulk_update` writes a CASE with a branch for each row, which PostgreSQL tries in turn.
+ROWS_PER_UPDATE = 200
 
 
 class Triple(NamedTuple):
@@ -71,7 +72,9 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
                 changed.append(edge)
     if stale:
         Edge.objects.filter(id__in=[edge.id for edge in stale.values()]).delete()
-    update_rows([edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"])
+    Edge.objects.bulk_update(
+        [edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"], ROWS_PER_UPDATE
+    )
     Edge.objects.bulk_create(edge for edge in changed if edge._state.adding)
 
 

@@ -10,12 +10,12 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from graphapp.derive.edges import ROWS_PER_UPDATE
 from graphapp.derive.nodes import merge_alike, nodes_of, refresh_nodes
 from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.extraction.vocabulary import EdgeType
 from graphapp.models import Assertion, Edge, Node
 from memory.jobs.queue import enqueue
-from memory.lib.prepared_sql import fetch, update_rows
 from memory.models import Subject
 
 # From this many mentions, a link gains this share of the confidence that it lacks.
@@ -24,11 +24,6 @@ DECAY_STEP = timedelta(days=30)
 # By whether the type is stable: the half-life, and the least share of its confidence that an edge keeps.
 DECAY = {False: (timedelta(days=180), 0.3), True: (timedelta(days=720), 0.6)}
 PRUNE_BELOW, PRUNE_AFTER = 0.1, timedelta(days=30)
-# Most messages state no fact, and this spares their subject's lock the queries that would find nothing to do.
-IS_DUE = """
-    SELECT EXISTS (SELECT FROM graphapp_node WHERE subject_id = %(subject)s AND review_at <= %(now)s)
-        OR EXISTS (SELECT FROM graphapp_edge WHERE subject_id = %(subject)s AND review_at <= %(now)s)
-"""
 
 
 def maintain_now(subject: Subject) -> None:
@@ -38,14 +33,16 @@ def maintain_now(subject: Subject) -> None:
 
 
 def maintain_graph(subject: Subject) -> None:
-    if not fetch(IS_DUE, subject=subject.id, now=timezone.now())[0][0]:
+    due = Q(subject=subject, review_at__lte=timezone.now())
+    # Most messages state no fact, and this spares their subject's lock the queries that would find nothing to do.
+    if not (Node.objects.filter(due).exists() or Edge.objects.filter(due).exists()):
         return
-    merge_alike(subject, Node.objects.filter(subject=subject, review_at__lte=timezone.now()))
+    merge_alike(subject, Node.objects.filter(due))
     now, vocabulary = timezone.now(), load_vocabulary()
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))
     for edge in edges:
         edge.confidence, edge.review_at = weigh_edge(edge, vocabulary.edge_type(edge.type), now)
-    update_rows(edges, ["confidence", "review_at"])
+    Edge.objects.bulk_update(edges, ["confidence", "review_at"], ROWS_PER_UPDATE)
     _prune_isolated(subject, now)
 
 

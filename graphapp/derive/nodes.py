@@ -10,13 +10,12 @@ from uuid import UUID
 from django.db.models import Count, Max, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from graphapp.derive.edges import derive_edges, triple_of
+from graphapp.derive.edges import ROWS_PER_UPDATE, derive_edges, triple_of
 from graphapp.derive.timeline import combine_confidence
 from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.extraction.names import canonical_name, loose_key, name_key
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
-from memory.lib.prepared_sql import update_rows
 from memory.models import Subject
 from memory.recall.analysis import keywords
 from memory.tenancy.subjects import lock_shared_scope
@@ -170,7 +169,7 @@ def refresh_nodes(node_ids: Collection[UUID]) -> None:
             changed.append(node)
     if unsupported:
         Node.objects.filter(id__in=unsupported).delete()
-    update_rows(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"])
+    Node.objects.bulk_update(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"], ROWS_PER_UPDATE)
     if own_name_changed:
         _refresh_shared_self(own_name_changed)
 

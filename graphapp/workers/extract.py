@@ -17,15 +17,9 @@ from memory.content.inference import save_inferred
 from memory.jobs.queue import MAX_TRIES
 from memory.jobs.stages import Batch, Commit, JobError, Postponed, Prepared
 from memory.lib.errors import ProviderFailed
-from memory.lib.prepared_sql import fetch
 from memory.models import Message, Subject
 from memory.providers.services import find_service
 from memory.tenancy.scope import tenant_scope
-
-STILL_THERE = " UNION ALL ".join(
-    f"SELECT id, sequence FROM {table} WHERE id = ANY(%(ids)s) AND subject_id = %(subject)s"
-    for table in ("memory_message", "memory_memory")
-)
 
 LOCAL, LLM = "local", "llm"
 NO_PROVIDER = "No model provider is set up."
@@ -115,8 +109,12 @@ def _commit(readings: list[Reading], subject: Subject) -> None:
     """The sources were read without the lock: drop those that have since been deleted, edited or moved."""
     if not readings:
         return
-    ids = [reading.source.id for reading in readings]
-    current = set(fetch(STILL_THERE, ids=ids, subject=subject.id))
+    ids, tables = [reading.source.id for reading in readings], {type(reading.source) for reading in readings}
+    current = {
+        row
+        for table in tables
+        for row in table.objects.filter(id__in=ids, subject=subject).values_list("id", "sequence")
+    }
     contributors = {reading.contributor_id for reading in readings if reading.contributor_id}
     present = {None, *(contributors and Subject.objects.filter(id__in=contributors).values_list("id", flat=True))}
     store_readings(

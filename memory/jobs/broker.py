@@ -17,6 +17,7 @@ from django.db import Error as DjangoDatabaseError
 from django.db import connection
 from django.utils import timezone
 from django_q.brokers.orm import ORM
+from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
 from memory.jobs.fairness import has_work
@@ -24,7 +25,6 @@ from memory.jobs.heartbeats import BEAT_SECONDS
 from memory.jobs.notifications import Listener
 from memory.jobs.redis_link import RedisAway, get_redis
 from memory.jobs.stages import STAGES
-from memory.lib.prepared_sql import fetch
 
 logger = logging.getLogger("shirube.jobs")
 
@@ -33,12 +33,6 @@ LOOK_SECONDS = 1.0
 # Where no notice can come: the pause between two looks, while there has been work lately and when there has not.
 BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.05, 0.4
 LATELY_SECONDS = 5
-
-TAKE_TASK = """
-    DELETE FROM django_q_ormq
-    WHERE id = (SELECT id FROM django_q_ormq WHERE key = %(key)s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-    RETURNING payload
-"""
 
 
 class WakeUpBroker(ORM):
@@ -91,7 +85,11 @@ class WakeUpBroker(ORM):
             task: Any = get_redis().call(lambda redis: redis.lpop(self._redis_key))
             if task:
                 return task.decode()
-        return next((payload for (payload,) in fetch(TAKE_TASK, key=self.list_key)), None)
+        for task_id, payload in OrmQ.objects.filter(key=self.list_key).order_by("id").values_list("id", "payload")[:1]:
+            # Of several machines that saw it, one deletes it.
+            if OrmQ.objects.filter(id=task_id).delete()[0]:
+                return payload
+        return None
 
     def _poll(self) -> bool:
         if self.list_key not in STAGES:

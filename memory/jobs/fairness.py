@@ -4,8 +4,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from memory.jobs.stages import Stage
-from memory.lib.prepared_sql import fetch
-from memory.models import Job
+from memory.models import PENDING, Job
 
 OLDEST_JOBS = 50
 
@@ -51,8 +50,6 @@ NEXT_JOB = f"""
     ) job
     ORDER BY queue.priority, queue.last_run_at NULLS FIRST LIMIT 1
 """
-# Much cheaper to plan, and enough for an idle worker. The order keeps it on the index.
-ANY_JOB = f"SELECT 1 FROM memory_job WHERE {IN_STAGE} ORDER BY tenant_id LIMIT 1"
 
 
 def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = (), least_age: float = 0) -> Job | None:
@@ -62,4 +59,6 @@ def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = 
 
 
 def has_work(stage: Stage) -> bool:
-    return bool(fetch(ANY_JOB, stage=stage.name)) and find_next_job(stage, lock=False) is not None
+    # Much cheaper to plan, and enough for an idle worker. The order keeps it on the index.
+    pending = Job.across_tenants.filter(stage=stage.name, status__in=PENDING).order_by("tenant_id").values("tenant_id")
+    return bool(pending[:1]) and find_next_job(stage, lock=False) is not None

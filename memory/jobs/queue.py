@@ -26,32 +26,12 @@ from memory.jobs.backlog import check_backlog
 from memory.jobs.fairness import find_next_job
 from memory.jobs.notifications import notify_on_commit
 from memory.jobs.stages import Prepared, Stage, first_stages
-from memory.lib.prepared_sql import execute_each, fetch, insert_rows
-from memory.models import PENDING, Job, Subject
+from memory.lib.prepared_sql import insert_rows
+from memory.models import PENDING, Job, StageStats, Subject
 
 MAX_TRIES = 3
 MAX_JOBS_PER_CLAIM = 200
 WORKER_LOST = "The worker stopped, or hung, while it held this job."
-
-# These run under the subject's lock, for which the subject's next write may be waiting.
-_RELEASE = """
-    UPDATE memory_job SET {changes}, left_ids = %(left)s, lease = NULL, error = '',
-        fallback = coalesce(nullif(%(fallback)s, ''), fallback)
-    WHERE id = ANY(%(ids)s) AND lease = %(lease)s RETURNING id
-"""
-REQUEUE = _RELEASE.format(
-    changes="stage = %(stage)s, status = 'queued', tries = 0, available_at = statement_timestamp()"
-)
-FINISH = _RELEASE.format(changes="status = 'done', finished_at = statement_timestamp()")
-TALLY = """
-    INSERT INTO memory_stagestats AS tally
-        (id, tenant_id, stage, processed, failed, retried, fallbacks, dropped, last_run_at)
-    VALUES (gen_random_uuid(), %s, %s, %s, %s, %s, %s, %s, statement_timestamp())
-    ON CONFLICT (tenant_id, stage) DO UPDATE SET
-        processed = tally.processed + excluded.processed, failed = tally.failed + excluded.failed,
-        retried = tally.retried + excluded.retried, fallbacks = tally.fallbacks + excluded.fallbacks,
-        dropped = tally.dropped + excluded.dropped, last_run_at = excluded.last_run_at
-"""
 
 
 def enqueue(
@@ -145,13 +125,14 @@ def renew_lease(claim: Claim) -> None:
 
 def advance_jobs(claim: Claim, prepared: Prepared) -> int:
     """Call this first in the transaction that stores the stage's effects. Returns how many jobs left the stage."""
-    common = {"lease": claim.lease, "fallback": prepared.fallback}
+    released = {"lease": None, "error": ""} | ({"fallback": prepared.fallback} if prepared.fallback else {})
+    queued = released | {"status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
+    done = released | {"status": Job.Status.DONE, "finished_at": Now()}
     staying = sum(
-        len(fetch(REQUEUE, ids=[job_id], stage=claim.stage.name, left=left, **common))
+        claim.held.filter(id=job_id).update(left_ids=left, **queued)
         for job_id, left in _share_out(claim, prepared.left).items()
     )
-    ids = [job.id for job in claim.jobs]
-    moved = len(fetch(REQUEUE if claim.stage.then else FINISH, ids=ids, stage=claim.stage.then, left=[], **common))
+    moved = claim.held.update(left_ids=[], **(queued | {"stage": claim.stage.then} if claim.stage.then else done))
     if staying + moved != len(claim.jobs):
         raise LeaseLost
     if claim.stage.then and moved:
@@ -201,14 +182,12 @@ def _bury(jobs: QuerySet[Job], error: str) -> int:
     return jobs.update(status=Job.Status.DEAD, lease=None, error=error, finished_at=Now())
 
 
-def _tally(
-    tenant_id: UUID,
-    stage: Stage,
-    *,
-    processed: int = 0,
-    failed: int = 0,
-    retried: int = 0,
-    fallbacks: int = 0,
-    dropped: int = 0,
-) -> None:
-    execute_each(TALLY, [[tenant_id, stage.name, processed, failed, retried, fallbacks, dropped]])
+def _tally(tenant_id: UUID, stage: Stage, **counts: int) -> None:
+    """Add to these columns of `StageStats`, and note that the tenant has had its turn."""
+    tally = StageStats.across_tenants.filter(tenant=tenant_id, stage=stage.name)
+    changes = {name: F(name) + count for name, count in counts.items() if count}
+    if not tally.update(last_run_at=Now(), **changes):
+        StageStats.across_tenants.bulk_create(
+            [StageStats(tenant_id=tenant_id, stage=stage.name)], ignore_conflicts=True
+        )
+        tally.update(last_run_at=Now(), **changes)

@@ -1,14 +1,14 @@
-"""Plain SQL, for the few statements that every read, write or job runs.
+"""Plain, prepared SQL, for /context, /search and POST /messages alone. Everything else uses the ORM.
 
 Django takes about a millisecond to compile a query, and PostgreSQL half as long to plan it: together, more than running
-it and most of a request. These statements are written out instead, and prepared once on each connection unless
-SHIRUBE_PREPARED_STATEMENTS is off. Everything else should use the ORM.
+it and most of a request. These routes' queries are written out instead, and prepared once on each connection unless
+SHIRUBE_PREPARED_STATEMENTS is off. pyproject.toml lists the modules that may import this one.
 
 Row-level security binds them like any query. They have no manager to add the tenant, so one on a table that is read
 before the tenant is known must name it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -18,8 +18,6 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 from django.db.models.base import ModelState
 from psycopg.adapt import Dumper
-
-from memory.lib.courtesy import giving_way
 
 M = TypeVar("M", bound=Model)
 
@@ -99,36 +97,24 @@ def insert_rows(rows: Sequence[Model]) -> None:
     if not rows:
         return
     sql, fields = _write_insert(type(rows[0]))
-    execute_each(sql, (_read_values(row, fields, adding=True) for row in giving_way(rows)))
+    values = [_read_values(row, fields, adding=True) for row in rows]
+    if len(values) > 1:
+        _open_cursor().executemany(sql, values)
+    else:
+        _open_cursor().execute(sql, values[0])
     for row in rows:
         _mark_stored(row)
 
 
-def update_rows(rows: Sequence[Model], names: Sequence[str]) -> None:
-    """Like `bulk_update`."""
-    if not rows:
-        return
-    meta = rows[0]._meta
-    fields: list[Any] = [meta.get_field(name) for name in names]
-    assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
-    sql = f"UPDATE {meta.db_table} SET {assignments} WHERE id = %s"
-    execute_each(sql, ([*_read_values(row, fields, adding=False), row.pk] for row in rows))
-
-
 def update_row(row: Model, names: Sequence[str]) -> None:
-    update_rows([row], names)
+    """Like `save(update_fields=names)`."""
+    fields: list[Any] = [row._meta.get_field(name) for name in names]
+    assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
+    sql = f"UPDATE {row._meta.db_table} SET {assignments} WHERE id = %s"
+    _open_cursor().execute(sql, [*_read_values(row, fields, adding=False), row.pk])
 
 
 def _read_values(row: Model, fields: Sequence[Any], *, adding: bool) -> list[Any]:
     """Through the fields, because that is where a column refuses text that was not scrubbed."""
     database = connections[DEFAULT_DB_ALIAS]
     return [field.get_db_prep_save(field.pre_save(row, adding), database) for field in fields]
-
-
-def execute_each(sql: str, rows: Iterable[list[Any]]) -> None:
-    """Once for each row of parameters, of which there must be one at least, without waiting in between."""
-    first, *others = rows
-    if others:
-        _open_cursor().executemany(sql, giving_way([first, *others]))
-    else:
-        _open_cursor().execute(sql, first)

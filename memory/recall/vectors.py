@@ -11,13 +11,9 @@ from uuid import UUID
 
 import numpy as np
 from django.db.models import F, Q, QuerySet
-from pgvector import HalfVector
 
-from memory.lib.prepared_sql import Columns, Packed, execute_each, fetch
 from memory.models import Passage, Subject, Tenant
 from memory.tenancy.subjects import advance_revision
-
-_MODELS = Columns(Tenant, "tenant", "id", "embedding_model", "next_embedding_model")
 
 
 @dataclass(frozen=True)
@@ -33,9 +29,8 @@ def holding(model: str) -> Q:
 
 def hold_models(tenant_id: UUID) -> Tenant:
     """The tenant, whose models then stay as they are until this transaction ends."""
-    return _MODELS.build(
-        fetch(f"SELECT {_MODELS} FROM memory_tenant tenant WHERE id = %(id)s FOR SHARE", id=tenant_id)[0]
-    )
+    # The ORM has no FOR SHARE.
+    return Tenant.objects.raw("SELECT * FROM memory_tenant WHERE id = %s FOR SHARE", [tenant_id])[0]
 
 
 def tidy_slots(tenant: Tenant, passages: QuerySet[Passage]) -> None:
@@ -51,10 +46,7 @@ def store_vectors(tenant: Tenant, subject: Subject, vectors: Vectors) -> None:
         return
     slot = "" if vectors.model == tenant.embedding_model else "next_"
     advance_revision(subject)
-    execute_each(
-        f"UPDATE memory_passage SET {slot}model = %s, revision = %s, {slot}vector = %s::halfvec WHERE id = %s",
-        (
-            [vectors.model, subject.revision, Packed(HalfVector(row).to_binary()), passage_id]
-            for passage_id, row in zip(vectors.passage_ids, vectors.rows, strict=True)
-        ),
-    )
+    for passage_id, row in zip(vectors.passage_ids, vectors.rows, strict=True):
+        Passage.objects.filter(id=passage_id).update(
+            revision=subject.revision, **{f"{slot}model": vectors.model, f"{slot}vector": row}
+        )

@@ -16,7 +16,7 @@ from uuid import UUID
 from django.db.models.functions import Collate
 from django.utils import timezone
 
-from memory.lib.prepared_sql import Columns, fetch, update_rows
+from memory.lib.prepared_sql import Columns, fetch, update_row
 from memory.tenancy.datakey import keyed_hash, seal
 from memory.tenancy.models import Subject
 from memory.tenancy.scope import current_tenant_id
@@ -65,7 +65,7 @@ def readable_subjects(user_id: str | None) -> list[Subject]:
 
 def lock_subject(subject_id: UUID) -> Subject | None:
     """None if the subject has been erased in the meantime."""
-    return next(iter(_find("tenant_id = %(tenant)s AND id = %(id)s", lock=True, id=subject_id)), None)
+    return Subject.objects.select_for_update(no_key=True).filter(id=subject_id).first()
 
 
 def in_lock_order(user_ids: Iterable[str]) -> list[str]:
@@ -90,4 +90,4 @@ def advance_revision(subject: Subject, *, by: int = 1, purge: bool = False, acti
         subject.purged_revision = subject.revision
     if active:
         subject.last_active_at = timezone.now()
-    update_rows([subject], ["revision", "purged_revision", "last_active_at"])
+    update_row(subject, ["revision", "purged_revision", "last_active_at"])
