@@ -14,6 +14,7 @@ from memory.content.deletion import delete_source
 from memory.content.idempotency import Outcome
 from memory.content.messages import store_messages
 from memory.content.new_sources import NewMessage
+from memory.content.writing import scrub_all
 from memory.jobs.status import wait_for_job
 from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Job, Message
@@ -50,6 +51,7 @@ class MessagesView(ApiView):
         wait = data.pop("wait")
         common = {name: data.pop(name) for name in ("session_id", "agent_id") if name in data}
         data["messages"] = [NewMessage(**message, **common) for message in data["messages"]]
+        scrub_all(self.actor.tenant, data["messages"])  # Before an Idempotency-Key opens the transaction.
 
         def write() -> Outcome:
             stored = store_messages(actor=self.actor, **data)

@@ -21,6 +21,7 @@ from memory.content.guards import find_erasure_time, was_erased
 from memory.content.new_sources import NewSource
 from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
+from memory.lib.courtesy import giving_way
 from memory.lib.prepared_sql import insert_rows
 from memory.models import Job, Memory, Message, Subject, Tenant
 from memory.privacy.scrubbing import Scrubbed
@@ -33,7 +34,7 @@ N = TypeVar("N", bound=NewSource)
 
 def scrub_all(tenant: Tenant, batch: Sequence[NewSource]) -> None:
     seen: dict[str, Scrubbed] = {}
-    for new in batch:
+    for new in giving_way(batch):
         new.scrub(tenant, seen)
 
 

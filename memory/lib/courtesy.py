@@ -1,7 +1,8 @@
 """Letting reads go ahead of a large write in the same process.
 
 Threads share one interpreter. A read lets go of it dozens of times, and beside a thread that is busy scrubbing it must
-win it back each time, which makes it several times slower. So long loops pause while a read is under way.
+win it back each time, which makes it slower. So scrubbing a batch pauses while a read is under way. docs/benchmarks.md
+has what that buys.
 """
 
 import threading
@@ -9,6 +10,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
+
+from django.db import connection
 
 T = TypeVar("T")
 
@@ -35,10 +38,10 @@ def going_first() -> Iterator[None]:
 
 
 def giving_way(items: Iterable[T]) -> Iterator[T]:
-    """The items, with pauses between them."""
+    """The items, with pauses between them. There are none in a transaction, which may hold a lock."""
     earned = 0.0
     for item in items:
-        if _reads and earned > 0:
+        if _reads and earned > 0 and not connection.in_atomic_block:
             paused_at = time.monotonic()
             with _no_reads:
                 _no_reads.wait_for(lambda: not _reads, earned)

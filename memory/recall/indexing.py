@@ -7,7 +7,6 @@ from django.db.models import Q
 
 from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Commit, JobError, Stage
-from memory.lib.courtesy import giving_way
 from memory.lib.prepared_sql import insert_rows
 from memory.models import Memory, Message, Passage, Subject, Tenant
 from memory.recall.embedders import load_embedder
@@ -33,7 +32,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
             **_link_to(source),
             **vars(piece),
         )
-        for source in giving_way(sources)
+        for source in sources
         for piece in describe_pieces(source.content, said_on=source.created_at.date(), name=_name_speaker(source))
     ]
     insert_rows(passages)

@@ -167,3 +167,11 @@ def test_reset_needs_the_name_and_clears_graph_and_queue_but_not_messages(api):
     work()
     assert api.graph()["nodes"] == []
     assert len(api.search("use")) == 2
+
+
+def test_a_young_job_waits_for_the_next_interval_and_is_then_claimed_with_those_behind_it(api):
+    for text in ("I use Rust.", "I use Go."):
+        api.post("/messages", user_id="ada", messages=[{"role": "user", "content": text}])
+
+    assert claim_jobs(EXTRACT, least_age=3600) is None
+    assert len(claim_jobs(EXTRACT).jobs) == 2

@@ -1,7 +1,7 @@
 import threading
 
-from memory.jobs.queue import claim_jobs
-from memory.jobs.stages import STAGES
+from django.db import connection
+
 from memory.lib import courtesy
 from memory.lib.courtesy import giving_way, going_first
 
@@ -28,9 +28,11 @@ def test_a_read_that_never_ends_cannot_stop_a_loop():
         assert list(giving_way(range(50))) == list(range(50))
 
 
-def test_a_young_job_waits_for_the_next_interval_and_is_then_claimed_with_those_behind_it(api):
-    for text in ("I use Rust.", "I use Go."):
-        api.post("/messages", user_id="ada", messages=[{"role": "user", "content": text}])
-
-    assert claim_jobs(STAGES["extract"], least_age=3600) is None
-    assert len(claim_jobs(STAGES["extract"]).jobs) == 2
+def test_a_loop_never_pauses_in_a_transaction(api, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(courtesy._no_reads, "wait_for", lambda *_: pauses.append(connection.in_atomic_block))
+    monkeypatch.setattr(courtesy, "PAUSE_PER_WORK", 1e12)
+    body = {"user_id": "ada", "messages": [{"role": "user", "content": "Hello"}] * 3}
+    with going_first():
+        assert api.request("POST", "/messages", body, headers={"Idempotency-Key": "1"}).status_code == 202
+    assert pauses == [False, False]
