@@ -10,7 +10,7 @@ Every caller stores text through one of them, so that none can differ from anoth
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Generic, Self, TypeVar
 from uuid import UUID, uuid4
 
@@ -28,6 +28,9 @@ from memory.privacy.scrubbing import Scrubbed
 from memory.recall.indexing import index_sources
 from memory.tenancy.actors import Actor
 from memory.tenancy.subjects import advance_revision
+
+# How far ahead a client's clock may run before its dates count as being in the future.
+CLOCK_SLACK = timedelta(minutes=5)
 
 N = TypeVar("N", bound=NewSource)
 
@@ -84,8 +87,8 @@ class Write(Generic[N]):
 
 def _find_first_date(new: NewSource) -> datetime | None:
     """A date in the future says nothing of whether it was said before an erasure."""
-    now = timezone.now()
-    return min((date for date in new.list_dates() if date and date <= now), default=None)
+    latest = timezone.now() + CLOCK_SLACK
+    return min((date for date in new.list_dates() if date and date <= latest), default=None)
 
 
 def add_sources(subject: Subject, sources: Sequence[Message] | Sequence[Memory], *, active: bool = True) -> None:
