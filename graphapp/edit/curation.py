@@ -9,18 +9,12 @@ from django.utils import timezone
 from graphapp.derive.maintenance import maintain_now
 from graphapp.derive.nodes import merge_nodes, refresh_nodes
 from graphapp.derive.tenant_types import load_vocabulary
-from graphapp.edit.facts import (
-    DELIBERATE_CONFIDENCE,
-    check_name,
-    check_type,
-    lock_row,
-    reject_assertions,
-    set_properties,
-)
+from graphapp.edit.facts import DELIBERATE_CONFIDENCE, check_name, check_type, reject_assertions, set_properties
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import loose_key
 from graphapp.models import OPERATOR, Assertion, Node
 from graphapp.query.subgraphs import visible_nodes
+from memory.content.destinations import lock_row
 from memory.lib.errors import Conflict, Invalid, found
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor

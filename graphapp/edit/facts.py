@@ -1,10 +1,10 @@
 """Facts that are written, corrected or deleted on purpose: through the API, or by an operator."""
 
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from graphapp.derive.edges import triple_of
@@ -15,7 +15,7 @@ from graphapp.extraction.drafts import Entity
 from graphapp.extraction.vocabulary import PERSON, Vocabulary
 from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, Node
 from graphapp.query.subgraphs import OWN_NODE
-from memory.content.destinations import Destination, lock_destination, lock_or_create_subject
+from memory.content.destinations import Destination, lock_destination, lock_or_create_subject, lock_row
 from memory.content.guards import refuse_if_held
 from memory.content.idempotency import drop_quoting_responses
 from memory.lib.errors import Conflict, Invalid, found
@@ -25,11 +25,8 @@ from memory.privacy.intake import record_scrubbing, scrub_for, take_in
 from memory.privacy.scrubbing import PLACEHOLDER
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import lock_subject
 
 DELIBERATE_CONFIDENCE = 0.95
-
-R = TypeVar("R", Node, Edge)
 
 
 def check_name(actor: Actor, name: str, field: str) -> str:
@@ -48,15 +45,6 @@ def check_type(name: str, known: Any, field: str) -> str:
 def check_entity(actor: Actor, vocabulary: Vocabulary, entity: Entity, field: str) -> Entity:
     node_type = check_type(entity.type, vocabulary.node_types, f"{field}.type")
     return Entity(node_type, check_name(actor, entity.name, f"{field}.name"))
-
-
-def lock_row(actor: Actor, rows: QuerySet[R], row_id: UUID) -> tuple[Subject, R]:
-    """The node or edge as it is once its subject is locked."""
-    noun, rows = rows.model.__name__.lower(), rows.filter(id=row_id)
-    subject = found(lock_subject(found(rows.first(), noun).subject_id), noun)
-    if subject.is_shared:
-        actor.require("share")
-    return subject, found(rows.filter(subject=subject).first(), noun)
 
 
 def reject_assertions(subject: Subject, which: Q) -> None:

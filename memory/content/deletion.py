@@ -1,21 +1,18 @@
 """Deleting messages and memories, together with whatever rested on them."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 from uuid import UUID
 
+from memory.content.destinations import lock_row
 from memory.content.guards import refuse_if_held
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories, withdraw_inferences
 from memory.content.sessions import lock_session
-from memory.lib.errors import found
-from memory.models import Inference, Memory, Message, Subject, unexpired
+from memory.models import Inference, Memory, Message, Source, Subject, unexpired
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision, lock_subject
-
-S = TypeVar("S", Message, Memory)
+from memory.tenancy.subjects import advance_revision
 
 _retractions: list[Callable[[Subject, Sequence[UUID]], None]] = []
 
@@ -44,18 +41,9 @@ def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: boo
     advance_revision(subject, purge=True)
 
 
-def lock_source(actor: Actor, model: type[S], source_id: UUID) -> tuple[Subject, S]:
-    """The source as it is once its subject is locked."""
-    noun, rows = model.__name__.lower(), model.objects.filter(unexpired(), id=source_id)
-    subject = found(lock_subject(found(rows.first(), noun).subject_id), noun)
-    if subject.is_shared:
-        actor.require("share")
-    return subject, found(rows.filter(subject=subject).first(), noun)
-
-
-def delete_source(*, actor: Actor, model: type[S], source_id: UUID) -> None:
+def delete_source(*, actor: Actor, model: type[Source], source_id: UUID) -> None:
     with tenant_scope(actor.tenant.id):
-        subject, source = lock_source(actor, model, source_id)
+        subject, source = lock_row(actor, model.objects.filter(unexpired()), source_id)
         author = source.contributor or subject
         refuse_if_held(author)
         remove_sources(subject, [source_id])

@@ -1,14 +1,20 @@
 """Where a write goes. A subject is made by the first write that names them."""
 
 from dataclasses import dataclass
+from typing import TypeVar
+from uuid import UUID
 
-from memory.lib.errors import Invalid
+from django.db.models import Model, QuerySet
+
+from memory.lib.errors import Invalid, found
 from memory.models import Subject
 from memory.privacy.identifiers import index_identifiers
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import seal
 from memory.tenancy.scope import current_tenant_id
 from memory.tenancy.subjects import find_subject, hash_user_id, lock_shared_scope, lock_subject, new_audit_secret
+
+R = TypeVar("R", bound=Model)
 
 
 def lock_or_create_subject(user_id: str) -> Subject:
@@ -47,3 +53,12 @@ def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Dest
     if user_id is None:
         raise Invalid.field("user_id", 'This field is required, unless scope is "shared".')
     return Destination(lock_or_create_subject(user_id))
+
+
+def lock_row(actor: Actor, rows: QuerySet[R], row_id: UUID) -> tuple[Subject, R]:
+    """A subject's row that is to be changed, as it is once that subject is locked."""
+    noun, rows = rows.model.__name__.lower(), rows.filter(id=row_id)
+    subject = found(lock_subject(found(rows.values_list("subject", flat=True).first(), noun)), noun)
+    if subject.is_shared:
+        actor.require("share")
+    return subject, found(rows.filter(subject=subject).first(), noun)

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.content.deletion import lock_source, retract_sources
-from memory.content.destinations import lock_or_create_subject
+from memory.content.deletion import retract_sources
+from memory.content.destinations import lock_or_create_subject, lock_row
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories
 from memory.content.memories import SavedMemory, check_expiry
@@ -14,7 +14,7 @@ from memory.content.repeats import find_repeat, fingerprint_memory
 from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Conflict, Invalid, found
-from memory.models import Endorsement, Memory, MemoryVersion, Subject
+from memory.models import Endorsement, Memory, MemoryVersion, Subject, unexpired
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.recall.indexing import reindex_memory
@@ -47,7 +47,7 @@ def edit_memory(
     with tenant_scope(actor.tenant.id):
         in_shared = found(Memory.objects.filter(id=memory_id).first(), "memory").subject_id == actor.tenant.id
         editor = lock_or_create_subject(user_id) if in_shared and user_id is not None else None
-        subject, memory = lock_source(actor, Memory, memory_id)
+        subject, memory = lock_row(actor, Memory.objects.filter(unexpired()), memory_id)
         if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
             raise Invalid("A memory cannot move to another subject or scope. Save a new one, and delete this.")
         wanted = {name: getattr(intake, name) for name in texts} | {n: changes[n] for n in PLAIN_FIELDS if n in changes}

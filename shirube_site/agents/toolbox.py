@@ -48,18 +48,22 @@ TOOLS: dict[str, tuple[type[Input], str]] = {
 }
 
 
-def _define(name: str, arguments: Input, description: str) -> Json:
-    properties = {
-        key: {"type": "integer" if isinstance(field, s.IntegerField) else "string", "description": field.help_text}
-        | ({"enum": list(field.choices)} if isinstance(field, s.ChoiceField) else {})
-        for key, field in arguments.fields.items()
-    }
-    required = [key for key, field in arguments.fields.items() if field.required]
-    parameters = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+def describe_arguments(arguments: type[Input]) -> Json:
+    """As a JSON schema."""
+    fields, properties = arguments().fields, {}
+    for key, field in fields.items():
+        schema: Json = {"type": "string"} | ({"enum": list(field.choices)} if isinstance(field, s.ChoiceField) else {})
+        if isinstance(field, s.IntegerField):
+            schema = {"type": "integer", "minimum": field.min_value, "maximum": field.max_value}
+        properties[key] = schema | {"description": field.help_text}
+    required = [key for key, field in fields.items() if field.required]
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
-DEFINITIONS = [_define(name, arguments(), description) for name, (arguments, description) in TOOLS.items()]
+DEFINITIONS = [
+    {"type": "function", "function": {"name": name, "description": about, "parameters": describe_arguments(arguments)}}
+    for name, (arguments, about) in TOOLS.items()
+]
 
 
 def parse_arguments(text: Any) -> Json | None:

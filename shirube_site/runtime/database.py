@@ -66,7 +66,7 @@ def prepare_database() -> None:
             _install_pgvector(admin)
             # Grants come last, so a missing one also reveals a run that was cut short after its last migration.
             ungranted = admin.execute(f"{TABLES} AND NOT has_table_privilege(%s, oid, 'SELECT')", [role]).rowcount
-            if ungranted or _has_pending_migrations("admin"):
+            if ungranted or count_pending_migrations("admin"):
                 call_command("migrate", database="admin", interactive=False, verbosity=0, skip_checks=True)
             _grant_row_access(admin, role)
             _connect_as_app()
@@ -85,6 +85,17 @@ def prepare_database() -> None:
 def check_database() -> None:
     """Refuse a role that row-level security does not bind, a schema that is behind, and the wrong data key."""
     _connect_as_app()
+    role, bypasses, owns, ungranted = inspect_app_role()
+    if bypasses or owns:
+        reason = "bypasses row-level security" if bypasses else "owns tables, so it can turn off row-level security"
+        raise StartupError(f'The role "{role}" in DATABASE_URL {reason}. {USE_PLAIN_ROLE}')
+    if ungranted or count_pending_migrations("default"):
+        raise StartupError(f"The database is not prepared for this version of Shirube. {RUN_SETUP}")
+    check_data_key()
+
+
+def inspect_app_role() -> tuple[str, bool, bool, bool]:
+    """Its name, and whether it bypasses row-level security, owns a table, or may not read one."""
     with connections["default"].cursor() as cursor:
         # Membership counts: a member of a role can become it.
         cursor.execute(
@@ -95,13 +106,7 @@ def check_database() -> None:
                 EXISTS ({TABLES} AND NOT has_table_privilege(oid, 'SELECT'))
             """
         )
-        role, bypasses, owns, ungranted = cursor.fetchone()
-    if bypasses or owns:
-        reason = "bypasses row-level security" if bypasses else "owns tables, so it can turn off row-level security"
-        raise StartupError(f'The role "{role}" in DATABASE_URL {reason}. {USE_PLAIN_ROLE}')
-    if ungranted or _has_pending_migrations("default"):
-        raise StartupError(f"The database is not prepared for this version of Shirube. {RUN_SETUP}")
-    check_data_key()
+        return cursor.fetchone()
 
 
 def _connect_as_app() -> None:
@@ -199,9 +204,9 @@ def _install_pgvector(admin: psycopg.Connection) -> None:
         raise StartupError(f"pgvector does not work in this database ({first_line(error)}). {advice}.") from error
 
 
-def _has_pending_migrations(alias: str) -> bool:
+def count_pending_migrations(alias: str) -> int:
     executor = MigrationExecutor(connections[alias])
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def _grant_row_access(admin: psycopg.Connection, role: str) -> None:

@@ -16,6 +16,7 @@ from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_subject
 from shirube_site.agents import tools
+from shirube_site.agents.toolbox import describe_arguments
 from shirube_site.context.builder import DEFAULT_TOKENS
 from shirube_site.integrations.mcp.connection import USER_HEADER, Caller
 
@@ -117,27 +118,12 @@ TOOLS = {
 }
 
 
-def _describe_field(field: Any) -> dict[str, Any]:
-    schema: dict[str, Any]
-    if isinstance(field, s.IntegerField):
-        schema = {"type": "integer", "minimum": field.min_value, "maximum": field.max_value}
-    else:
-        schema = {"type": "string"} | ({"enum": list(field.choices)} if isinstance(field, s.ChoiceField) else {})
-    return schema | {"description": field.help_text}
-
-
 def describe_tool(name: str) -> types.Tool:
     tool = TOOLS[name]
-    fields = tool.arguments().fields
     return types.Tool(
         name=name,
         description=tool.description,
-        input_schema={
-            "type": "object",
-            "properties": {key: _describe_field(field) for key, field in fields.items()},
-            "required": [key for key, field in fields.items() if field.required],
-            "additionalProperties": False,
-        },
+        input_schema=describe_arguments(tool.arguments),
         annotations=types.ToolAnnotations(
             read_only_hint=tool.read_only,
             destructive_hint=tool.destructive,

@@ -4,8 +4,7 @@ from typing import Any
 
 from django import db
 from django.apps import apps
-from django.db import connection, connections
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connections
 
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
@@ -13,7 +12,12 @@ from memory.models import Installation, Job
 from memory.tenancy.fingerprint import UNFINISHED, check_data_key
 from memory.tenancy.tables import READ_BEFORE_TENANT, TenantModel
 from shirube_site.ops.doctor.findings import Level, Verdicts
-from shirube_site.runtime.database import USE_PLAIN_ROLE, can_prepare_database
+from shirube_site.runtime.database import (
+    USE_PLAIN_ROLE,
+    can_prepare_database,
+    count_pending_migrations,
+    inspect_app_role,
+)
 from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import first_line
 
@@ -54,14 +58,10 @@ def check_pgvector() -> Verdicts:
 
 
 def check_roles() -> Verdicts:
-    [(role, bypasses, owns)] = _ask(
-        "SELECT current_user, "
-        "EXISTS (SELECT FROM pg_roles WHERE (rolsuper OR rolbypassrls) AND pg_has_role(oid, 'MEMBER')), "
-        f"EXISTS (SELECT {TABLES} AND pg_has_role(relowner, 'MEMBER'))"
-    )
+    role, bypasses, owns, ungranted = inspect_app_role()
     if bypasses or owns:
         yield Level.FAIL, f'"{role}" in DATABASE_URL can get past row-level security. {USE_PLAIN_ROLE}'
-    elif _ask(f"SELECT relname {TABLES} AND NOT has_table_privilege(oid, 'SELECT')"):
+    elif ungranted:
         yield Level.FAIL, f'"{role}" may not read every table. Run `shirube setup`.'
     else:
         yield Level.OK, f'"{role}" neither owns tables nor bypasses row-level security.'
@@ -84,9 +84,8 @@ def check_admin_role() -> Verdicts:
 
 
 def check_migrations() -> Verdicts:
-    executor = MigrationExecutor(connection)
-    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        yield Level.FAIL, f"{len(pending)} are not applied. Back up, then run `shirube setup`."
+    if pending := count_pending_migrations("default"):
+        yield Level.FAIL, f"{pending} are not applied. Back up, then run `shirube setup`."
     else:
         yield Level.OK, "All are applied."
 
