@@ -11,7 +11,6 @@ from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories
 from memory.content.memories import SavedMemory, check_expiry
 from memory.content.repeats import find_repeat, fingerprint_memory
-from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Endorsement, Memory, MemoryVersion, Subject, unexpired
@@ -51,9 +50,9 @@ def edit_memory(
         if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
             raise Invalid("A memory cannot move to another subject or scope. Save a new one, and delete this.")
         wanted = {name: getattr(intake, name) for name in texts} | {n: changes[n] for n in PLAIN_FIELDS if n in changes}
-        if memory.expires_at == default_expiry(actor.tenant, memory.type, memory.stored_at):
+        if memory.expires_at == actor.tenant.default_expiry(memory.type, memory.stored_at):
             wanted.setdefault(
-                "expires_at", default_expiry(actor.tenant, wanted.get("type", memory.type), memory.stored_at)
+                "expires_at", actor.tenant.default_expiry(wanted.get("type", memory.type), memory.stored_at)
             )
         changed = {name: value for name, value in wanted.items() if value != getattr(memory, name)}
         author = editor or memory.contributor or subject

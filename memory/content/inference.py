@@ -16,7 +16,6 @@ from django.utils import timezone
 from memory.content.deletion import remove_sources
 from memory.content.lineage import withdraw_inferences
 from memory.content.repeats import find_repeat, fingerprint_memory
-from memory.content.retention import default_expiry
 from memory.content.writing import add_sources
 from memory.jobs.queue import enqueue
 from memory.models import Inference, Job, Memory, Message, Subject, Tenant
@@ -73,7 +72,7 @@ def _draft_memory(tenant: Tenant, subject: Subject, message: Message, inferred: 
         feeds_graph=False,
         created_at=message.created_at,
         stored_at=now,
-        expires_at=default_expiry(tenant, inferred.type, now),
+        expires_at=tenant.default_expiry(inferred.type, now),
     )
     memory.fingerprint = fingerprint_memory(memory)
     return memory

@@ -19,7 +19,6 @@ from django.utils import timezone
 from memory.content.destinations import Destination, lock_destination
 from memory.content.guards import find_erasure_time, was_erased
 from memory.content.new_sources import NewSource
-from memory.content.retention import default_expiry
 from memory.jobs.queue import enqueue
 from memory.lib.courtesy import giving_way
 from memory.lib.prepared_sql import insert_rows
@@ -64,7 +63,7 @@ class Write(Generic[N]):
     def fill_columns(self, new: N, memory_type: str) -> dict[str, Any]:
         """Those that a message and a memory have in common."""
         intake, stored_at = new.scrub(self.actor.tenant), min(new.stored_at or self.now, self.now)
-        limits = (new.expires_by, default_expiry(self.actor.tenant, memory_type, self.now))
+        limits = (new.expires_by, self.actor.tenant.default_expiry(memory_type, self.now))
         return {
             "subject": self.destination.subject,
             "contributor": self.destination.contributor,

@@ -19,34 +19,3 @@ from memory.models.providers import Provider, TokenUse
 from memory.models.recall import Passage
 from memory.privacy.models import AuditEvent, Identifier
 from memory.tenancy.models import Installation, Subject, Tenant
-
-__all__ = [
-    "PENDING",
-    "UNEXPIRED_SQL",
-    "ApiKey",
-    "AuditEvent",
-    "Endorsement",
-    "Heartbeat",
-    "IdempotencyRecord",
-    "Identifier",
-    "Inference",
-    "Installation",
-    "Job",
-    "Member",
-    "Memory",
-    "MemoryVersion",
-    "Message",
-    "Passage",
-    "PrivacyRequest",
-    "PrivacyStep",
-    "Provider",
-    "RateBucket",
-    "Session",
-    "Source",
-    "StageStats",
-    "Subject",
-    "Tenant",
-    "TokenUse",
-    "Tombstone",
-    "unexpired",
-]

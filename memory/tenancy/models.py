@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime, timedelta
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -60,6 +61,11 @@ class Tenant(models.Model):
     @property
     def wanted_embedding_model(self) -> str:
         return self.next_embedding_model or self.embedding_model
+
+    def default_expiry(self, memory_type: str, stored_at: datetime) -> datetime | None:
+        """Counted from when it is stored, not from when it was said, so that imported history does not vanish."""
+        days: int | None = getattr(self, f"{memory_type}_days")
+        return None if days is None else stored_at + timedelta(days=days)
 
 
 class Subject(TenantModel):

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from memory.content.messages import StoredMessages, store_messages
 from memory.content.new_sources import NewMessage
-from memory.content.retention import default_expiry
 from memory.content.sessions import find_client_session, read_short_term
 from memory.content.writing import scrub_all
 from memory.jobs.backlog import check_backlog, exempt_from_quota
@@ -57,7 +56,7 @@ def open_run(
             provider=service.name if service else "",
             model=(agent.model or service.chat_model) if service else RECALL_ONLY,
             created_at=now,
-            expires_at=default_expiry(tenant, Memory.Type.EPISODIC, now),
+            expires_at=tenant.default_expiry(Memory.Type.EPISODIC, now),
         )
         start_record(run, user_id)
     active = ActiveRun(actor, agent, run, user_id, prompt, service, offers_tools=agent.tools)

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import find_erasure_time, refuse_if_held, was_erased
-from memory.content.retention import default_expiry
 from memory.lib.errors import Conflict
 from memory.models import Memory, Subject, Tenant, unexpired
 from memory.privacy.audit import Action, record
@@ -64,7 +63,7 @@ def _fill_columns(tenant: Tenant, subject: Subject, place: Place) -> dict[str, A
         "namespace": place.namespace,
         "checkpoint_id": place.checkpoint_id,
         "created_at": now,
-        "expires_at": default_expiry(tenant, Memory.Type.EPISODIC, now),
+        "expires_at": tenant.default_expiry(Memory.Type.EPISODIC, now),
     }
 
 
