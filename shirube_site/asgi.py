@@ -11,14 +11,16 @@ import uuid
 from functools import partial
 from typing import Any
 
+from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 from shirube_site.runtime.backend.base import start_watchdog
-from shirube_site.web.bridge import Bridge
+from shirube_site.web.thread_pool import POOL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
 
-_django = Bridge(get_wsgi_application())
+_django: Any = WSGIMiddleware(get_wsgi_application())  # type: ignore[arg-type]
+_django.executor = POOL
 
 from memory.api.body_limit import TOO_MANY_VALUES, has_too_many_values  # noqa: E402
 from memory.api.errors import error_body  # noqa: E402

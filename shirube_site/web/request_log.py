@@ -66,7 +66,7 @@ class HandedOver(HttpResponse):
 
 
 class RequestLogMiddleware:
-    """Gives the response, and every line that is logged meanwhile, the request's id.
+    """Gives the response, and every line that is logged meanwhile, the request's id. It also sets Content-Length.
 
     It is synchronous, like the middleware below it. Under ASGI, Django runs them all in one thread.
     """
@@ -84,6 +84,8 @@ class RequestLogMiddleware:
             if not isinstance(request, ASGIRequest):
                 LOG_FIELDS.reset(token)
         response["X-Request-Id"] = rid
+        if isinstance(response, HttpResponse) and response.content:
+            response.setdefault("Content-Length", str(len(response.content)))
         method = request.method or ""
         route = _name_route(request.resolver_match.route) if request.resolver_match else NO_ROUTE
 
