@@ -17,7 +17,6 @@ from django.db import Error as DjangoDatabaseError
 from django.db import connection
 from django.utils import timezone
 from django_q.brokers.orm import ORM
-from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
 from memory.jobs.fairness import has_work
@@ -33,6 +32,13 @@ LOOK_SECONDS = 1.0
 # Where no notice can come: the pause between two looks, while there has been work lately and when there has not.
 BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.05, 0.4
 LATELY_SECONDS = 5
+
+# Every worker runs this every second. Through the ORM, it would show in an idle server's use of the processor.
+TAKE_TASK = """
+    DELETE FROM django_q_ormq
+    WHERE id = (SELECT id FROM django_q_ormq WHERE key = %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+    RETURNING payload
+"""
 
 
 class WakeUpBroker(ORM):
@@ -85,11 +91,9 @@ class WakeUpBroker(ORM):
             task: Any = get_redis().call(lambda redis: redis.lpop(self._redis_key))
             if task:
                 return task.decode()
-        for task_id, payload in OrmQ.objects.filter(key=self.list_key).order_by("id").values_list("id", "payload")[:1]:
-            # Of several machines that saw it, one deletes it.
-            if OrmQ.objects.filter(id=task_id).delete()[0]:
-                return payload
-        return None
+        with connection.cursor() as cursor:
+            cursor.execute(TAKE_TASK, [self.list_key])
+            return next((payload for (payload,) in cursor), None)
 
     def _poll(self) -> bool:
         if self.list_key not in STAGES:

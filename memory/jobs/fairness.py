@@ -3,8 +3,10 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db import connection
+
 from memory.jobs.stages import Stage
-from memory.models import PENDING, Job
+from memory.models import Job
 
 OLDEST_JOBS = 50
 
@@ -59,6 +61,7 @@ def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = 
 
 
 def has_work(stage: Stage) -> bool:
-    # Much cheaper to plan, and enough for an idle worker. The order keeps it on the index.
-    pending = Job.across_tenants.filter(stage=stage.name, status__in=PENDING).order_by("tenant_id").values("tenant_id")
-    return bool(pending[:1]) and find_next_job(stage, lock=False) is not None
+    with connection.cursor() as cursor:
+        # An idle worker asks every second, and this is much cheaper to plan. The order keeps it on the index.
+        cursor.execute(f"SELECT 1 FROM memory_job WHERE {IN_STAGE} ORDER BY tenant_id LIMIT 1", {"stage": stage.name})
+        return bool(cursor.rowcount) and find_next_job(stage, lock=False) is not None

@@ -46,7 +46,9 @@ def store_vectors(tenant: Tenant, subject: Subject, vectors: Vectors) -> None:
         return
     slot = "" if vectors.model == tenant.embedding_model else "next_"
     advance_revision(subject)
-    for passage_id, row in zip(vectors.passage_ids, vectors.rows, strict=True):
-        Passage.objects.filter(id=passage_id).update(
-            revision=subject.revision, **{f"{slot}model": vectors.model, f"{slot}vector": row}
-        )
+    column = f"{slot}vector"
+    rows = [Passage(id=key, **{column: row}) for key, row in zip(vectors.passage_ids, vectors.rows, strict=True)]
+    Passage.objects.bulk_update(rows, [column], batch_size=200)
+    Passage.objects.filter(id__in=vectors.passage_ids).update(
+        revision=subject.revision, **{f"{slot}model": vectors.model}
+    )
