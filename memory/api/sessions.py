@@ -12,11 +12,10 @@ from memory.api.outputs import MessageOut, Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.content.content_json import describe_message, describe_session
 from memory.content.deletion import delete_session
-from memory.content.sessions import end_session, find_client_session, is_active, read_short_term
+from memory.content.sessions import end_session, find_client_session, is_active, read_short_term, select_sessions
 from memory.lib.errors import found
 from memory.models import Message, Session, unexpired
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_scope, find_subject
 
 
 class SessionQuery(Scoped, PageQuery):
@@ -50,15 +49,7 @@ class SessionsView(SessionReader):
         """A subject's sessions, newest first. In the shared scope: those of this `user_id`, or those that have none."""
         query = self.read_query(SessionQuery)
         with tenant_scope(self.actor.tenant.id):
-            sessions = Session.objects.filter(subject=find_scope(query["user_id"], shared=query["shared"]))
-            if query["shared"]:
-                contributor = query["user_id"] and find_subject(query["user_id"])
-                sessions = (
-                    sessions.none()
-                    if query["user_id"] and not contributor
-                    else sessions.filter(contributor=contributor)
-                )
-            return paginate(request, query, sessions, self.describe)
+            return paginate(request, query, select_sessions(query["user_id"], shared=query["shared"]), self.describe)
 
 
 class SessionMessagesView(ApiView):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from memory.content.destinations import Destination
@@ -43,6 +43,14 @@ def find_client_session(user_id: str | None, session_id: str, *, shared: bool = 
     if shared or person is None:
         return find_session(shared_scope(), session_id, contributor=person)
     return find_session(person, session_id)
+
+
+def select_sessions(user_id: str | None, *, shared: bool) -> QuerySet[Session]:
+    """In the shared scope: those of this contributor, or those that have none."""
+    person = None if user_id is None else find_subject(user_id)
+    if person is None and user_id is not None:
+        return Session.objects.none()
+    return Session.objects.filter(Q(subject=F("tenant"), contributor=person) if shared else Q(subject=person))
 
 
 def lock_session(actor: Actor, user_id: str | None, session_id: str, *, shared: bool) -> Session:

@@ -10,13 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
-
 from memory.content.new_sources import NewMessage, Turn
+from memory.content.sessions import select_sessions
 from memory.models import Message, Session, Tenant
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import current_tenant_id
-from memory.tenancy.subjects import find_subject
 from shirube_site.integrations.transfer.rows import Owner, Row
 
 PREFIX = "import-"
@@ -44,7 +42,7 @@ def assign_sessions(tenant: Tenant, owner: Owner, entries: list[tuple[Row, NewMe
     conversations = defaultdict(list)
     for row, new in entries:
         conversations[_conversation_of(row)].append(new)
-    sessions = {session.client_id: session for session in _select_sessions(owner)}
+    sessions = {session.client_id: session for session in select_sessions(**owner._asdict())}
     imported = None
     for messages in conversations.values():
         own, seen = Counter(new.identify(tenant) for new in messages), Counter[Turn]()
@@ -61,15 +59,6 @@ def assign_sessions(tenant: Tenant, owner: Owner, entries: list[tuple[Row, NewMe
             turn = new.identify(tenant)
             new.session_id, new.twins = session_id, seen[turn]
             seen[turn] += 1
-
-
-def _select_sessions(owner: Owner) -> QuerySet[Session]:
-    person = None if owner.user_id is None else find_subject(owner.user_id)
-    if person is None and owner.user_id is not None:
-        return Session.objects.none()
-    if owner.shared:
-        return Session.objects.filter(subject=current_tenant_id(), contributor=person)
-    return Session.objects.filter(subject=person)
 
 
 class _ImportedSessions:
