@@ -7,14 +7,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from django.core.handlers.asgi import ASGIRequest
 from django.core.signals import got_request_exception
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics
 
 from memory.api.errors import request_id
-from memory.lib.log_fields import LOG_FIELDS
+from memory.lib.log_fields import logging_with
 
 logger = logging.getLogger("shirube.requests")
 
@@ -66,23 +65,15 @@ class HandedOver(HttpResponse):
 
 
 class RequestLogMiddleware:
-    """Gives the response, and every line that is logged meanwhile, the request's id. It also sets Content-Length.
-
-    It is synchronous, like the middleware below it. Under ASGI, Django runs them all in one thread.
-    """
+    """Gives the response its length, and gives it and every line that is logged meanwhile the request's id."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         started, rid = time.perf_counter(), request_id(request)
-        token = LOG_FIELDS.set({"request_id": rid})
-        try:
+        with logging_with(request_id=rid):
             response = self.get_response(request)
-        finally:
-            # Under ASGI the context ends with the request, and a stream goes on logging after this returns.
-            if not isinstance(request, ASGIRequest):
-                LOG_FIELDS.reset(token)
         response["X-Request-Id"] = rid
         if isinstance(response, HttpResponse) and response.content:
             response.setdefault("Content-Length", str(len(response.content)))
