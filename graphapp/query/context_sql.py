@@ -8,7 +8,7 @@ import numpy as np
 from pgvector import HalfVector
 
 from graphapp.models import Edge, Node
-from memory.lib.prepared_sql import Columns, Packed, fetch
+from memory.lib.prepared_sql import Columns, fetch
 from memory.models import Subject
 from memory.recall.embedders import baseline_of
 
@@ -88,7 +88,7 @@ def survey_graph(
         subjects=[subject.id for subject in subjects],
         words=list(words),
         model=model,
-        vector=None if vector is None else Packed(HalfVector(vector).to_binary()),
+        vector=None if vector is None else HalfVector(vector).to_text(),
         furthest=(1 - LEAST_SIMILARITY) * (1 - baseline),
         sources=source_ids,
     )

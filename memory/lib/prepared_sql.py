@@ -17,23 +17,8 @@ from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 from django.db.models.base import ModelState
-from psycopg.adapt import Dumper
 
 M = TypeVar("M", bound=Model)
-
-
-class Packed(bytes):
-    """A parameter that is already in the binary form of the type that the statement casts it to."""
-
-
-class _PackedDumper(Dumper):
-    format = psycopg.pq.Format.BINARY
-
-    def dump(self, value: Packed) -> bytes:
-        return value
-
-
-psycopg.adapters.register_dumper(Packed, _PackedDumper)
 
 
 def _open_cursor() -> Any:
