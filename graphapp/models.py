@@ -1,12 +1,14 @@
 """The graph. Assertions are the record; a node's name and counts, and every edge, are derived from them."""
 
 from datetime import datetime
+from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from pgvector.django import HalfVectorField
 
+from graphapp.extraction.vocabulary import Vocabulary
 from memory.models import Memory, Message, Subject
 from memory.privacy.fields import ScrubbedJsonField
 from memory.tenancy.tables import Link, TenantModel
@@ -28,6 +30,14 @@ class GraphSettings(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant"], name="one_graph_settings")]
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls.objects.first() or cls()
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.with_own(self.node_types, self.edge_types)
 
 
 class Node(TenantModel):

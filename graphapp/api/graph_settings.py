@@ -6,7 +6,6 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphapp.derive.tenant_types import load_settings
 from graphapp.edit.graph_settings import change_graph_settings
 from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
 from graphapp.models import GraphSettings
@@ -61,7 +60,7 @@ class GraphSettingsView(ApiView):
     @extend_schema(responses=GraphSettingsOut)
     def get(self, request: Request) -> Response:
         with tenant_scope(self.actor.tenant.id):
-            return Response(_describe(load_settings()))
+            return Response(_describe(GraphSettings.load()))
 
     @extend_schema(request=GraphSettingsIn, responses=GraphSettingsOut)
     def patch(self, request: Request) -> Response:

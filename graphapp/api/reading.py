@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.api.outputs import GraphOut
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.edit.facts import check_type
+from graphapp.models import GraphSettings
 from graphapp.query.graph_json import describe_graph
 from graphapp.query.subgraphs import DEFAULT_EDGES, Subgraph, query_graph, read_graph
 from memory.api.base import ApiView
@@ -61,6 +61,6 @@ class PatternView(ApiView):
         user_id, scope = pattern.pop("user_id"), pattern.pop("scope")
         with tenant_scope(self.actor.tenant.id):
             if "type" in pattern:
-                check_type(pattern["type"], load_vocabulary().edge_types, "type")
+                check_type(pattern["type"], GraphSettings.load().vocabulary.edge_types, "type")
             subjects = readable_subjects(None if scope == "shared" else user_id)
             return Response(describe_graph(query_graph(subjects, **pattern)))

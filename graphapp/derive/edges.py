@@ -8,11 +8,10 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.derive.timeline import History, trace_facts
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import Vocabulary
-from graphapp.models import Assertion, Edge
+from graphapp.models import Assertion, Edge, GraphSettings
 from memory.models import Subject
 
 DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
@@ -56,7 +55,7 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
     facts = {triple for triple in touched if triple.type != NAMED}
     if not facts:
         return
-    vocabulary = load_vocabulary()
+    vocabulary = GraphSettings.load().vocabulary
     affected = _affected(facts, vocabulary)
     by_node = defaultdict(list)
     for assertion in Assertion.objects.filter(affected, rejected_at=None):

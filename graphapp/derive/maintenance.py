@@ -12,9 +12,8 @@ from django.utils import timezone
 
 from graphapp.derive.edges import ROWS_PER_UPDATE
 from graphapp.derive.nodes import merge_alike, nodes_of, refresh_nodes
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.extraction.vocabulary import EdgeType
-from graphapp.models import Assertion, Edge, Node
+from graphapp.models import Assertion, Edge, GraphSettings, Node
 from memory.jobs.queue import enqueue
 from memory.models import Subject
 
@@ -38,7 +37,7 @@ def maintain_graph(subject: Subject) -> None:
     if not (Node.objects.filter(due).exists() or Edge.objects.filter(due).exists()):
         return
     merge_alike(subject, Node.objects.filter(due))
-    now, vocabulary = timezone.now(), load_vocabulary()
+    now, vocabulary = timezone.now(), GraphSettings.load().vocabulary
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))
     for edge in edges:
         edge.confidence, edge.review_at = weigh_edge(edge, vocabulary.edge_type(edge.type), now)

@@ -8,11 +8,10 @@ from django.utils import timezone
 
 from graphapp.derive.maintenance import maintain_now
 from graphapp.derive.nodes import merge_nodes, refresh_nodes
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.edit.facts import DELIBERATE_CONFIDENCE, check_name, check_type, reject_assertions, set_properties
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import loose_key
-from graphapp.models import OPERATOR, Assertion, Node
+from graphapp.models import OPERATOR, Assertion, GraphSettings, Node
 from graphapp.query.subgraphs import visible_nodes
 from memory.content.destinations import lock_row
 from memory.lib.errors import Conflict, Invalid, found
@@ -48,7 +47,7 @@ def change_node(
             if node.person_id:
                 raise Invalid.field("type", "A person's own node is always a Person.")
             node.former_types = sorted({node.type, *node.former_types} - {type})
-            node.type = check_type(str(type), load_vocabulary().node_types, "type")
+            node.type = check_type(str(type), GraphSettings.load().vocabulary.node_types, "type")
             node.save(update_fields=["type", "former_types"])
         if name not in (None, node.name):
             node.name = check_name(actor, str(name), "name")

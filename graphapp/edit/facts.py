@@ -10,10 +10,9 @@ from django.utils import timezone
 from graphapp.derive.edges import triple_of
 from graphapp.derive.maintenance import maintain_now
 from graphapp.derive.nodes import NodeFinder, recompute, refresh_nodes
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.extraction.drafts import Entity
 from graphapp.extraction.vocabulary import PERSON, Vocabulary
-from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, Node
+from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, GraphSettings, Node
 from graphapp.query.subgraphs import OWN_NODE
 from memory.content.destinations import Destination, lock_destination, lock_or_create_subject, lock_row
 from memory.content.guards import refuse_if_held
@@ -69,7 +68,7 @@ def set_properties(actor: Actor, subject: Subject, row: Node | Edge, properties:
 def _assert_fact(
     actor: Actor, destination: Destination, ends: dict[str, Entity | Node], type: str, **fields: Any
 ) -> Assertion:
-    vocabulary, subject = load_vocabulary(), destination.subject
+    vocabulary, subject = GraphSettings.load().vocabulary, destination.subject
     check_type(type, vocabulary.edge_types, "type")
     named = {side: check_entity(actor, vocabulary, end, side) for side, end in ends.items() if isinstance(end, Entity)}
     finder = NodeFinder(subject, named.values())

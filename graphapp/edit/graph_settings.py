@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from graphapp.derive.tenant_types import build_vocabulary
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES, EdgeType, Vocabulary
 from graphapp.models import Assertion, GraphSettings, Node
@@ -34,7 +33,7 @@ def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSett
         changes = changes | {"edge_types": [asdict(EdgeType(**own)) for own in described]}
     with tenant_scope(actor.tenant.id):
         settings, _ = GraphSettings.objects.select_for_update().get_or_create()
-        before = build_vocabulary(settings)
+        before = settings.vocabulary
         for name, value in changes.items():
             setattr(settings, name, value)
         after = _check_types(settings, before)
@@ -58,7 +57,7 @@ def _check_types(settings: GraphSettings, before: Vocabulary) -> Vocabulary:
     ):
         if len(set(names)) < len(names):
             raise Invalid.field(field, "List each of your own types once, and none that is built in.")
-    after = build_vocabulary(settings)
+    after = settings.vocabulary
     for name in own_edges:
         opposite = after.edge_types[name].contradicts
         if opposite and (opposite == name or after.edge_type(opposite).contradicts != name):

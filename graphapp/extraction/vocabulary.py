@@ -1,7 +1,8 @@
 """The types of nodes and edges, and how each kind of fact behaves over time."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 PERSON = "Person"
 NODE_TYPES = (PERSON, "Project", "Technology", "Preference", "Organization", "Team", "Place", "Role")
@@ -48,3 +49,12 @@ class Vocabulary:
 
     def edge_type(self, name: str) -> EdgeType:
         return self.edge_types.get(name) or EdgeType(name)
+
+    @classmethod
+    def with_own(cls, node_types: Sequence[str], own_edge_types: Sequence[Mapping[str, Any]]) -> Self:
+        edge_types = EDGE_TYPES | {own["name"]: EdgeType(**own) for own in own_edge_types}
+        for edge_type in list(edge_types.values()):
+            if edge_type.contradicts in edge_types:
+                opposite = edge_types[edge_type.contradicts]
+                edge_types[opposite.name] = replace(opposite, contradicts=opposite.contradicts or edge_type.name)
+        return cls((*NODE_TYPES, *node_types), edge_types)

@@ -11,10 +11,9 @@ from django.utils import timezone
 from graphapp.derive.edges import Triple, derive_edges, triple_of
 from graphapp.derive.maintenance import maintain_graph
 from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.edit.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, check_type, set_properties
 from graphapp.extraction.drafts import NAMED, Entity
-from graphapp.models import IMPORT, Assertion, Edge, Node
+from graphapp.models import IMPORT, Assertion, Edge, GraphSettings, Node
 from memory.content.destinations import lock_destination, lock_or_create_subject
 from memory.content.guards import find_erasure_time, was_erased
 from memory.jobs.queue import enqueue
@@ -89,7 +88,7 @@ class _Importer:
     ) -> None:
         self.actor, self.report, self.user_id, self.people = actor, report, user_id, people
         self.subject = lock_destination(actor, None if shared else user_id, shared=shared).subject
-        self.vocabulary = load_vocabulary()
+        self.vocabulary = GraphSettings.load().vocabulary
         self.nodes: dict[str, tuple[Node, str]] = {}
 
     def run(self, nodes: Rows, edges: Rows, assertions: list[tuple[str, Row, str | None]]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from graphapp.derive.assertions import Reading, resting_on, store_readings
-from graphapp.derive.tenant_types import build_vocabulary, load_settings
 from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.llm.grounding import Findings
 from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
@@ -33,7 +32,7 @@ def warm_up() -> None:
 def prepare_extraction(batch: Batch) -> Commit:
     with tenant_scope(batch.tenant.id):
         excerpts = load_excerpts(batch.source_ids)
-        graph_settings = load_settings()
+        graph_settings = GraphSettings.load()
     if excerpts and graph_settings.llm_extraction:
         return _prepare_with_model(batch, excerpts, graph_settings)
     return partial(_commit, _read_locally(excerpts))
@@ -54,7 +53,7 @@ def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: G
     findings = Findings()
     if portion.asked:
         with tenant_scope(batch.tenant.id):
-            question = build_question(batch, portion.asked, build_vocabulary(graph_settings))
+            question = build_question(batch, portion.asked, graph_settings.vocabulary)
         try:
             findings = ask_model(batch.tenant, service, model, question)
         except ProviderFailed as error:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from graphapp.derive.tenant_types import load_vocabulary
 from graphapp.edit.facts import check_type
-from graphapp.models import Node
+from graphapp.models import GraphSettings, Node
 from graphapp.query import subgraphs
 from memory.content import memories
 from memory.models import Memory
@@ -69,7 +68,7 @@ def query_graph(
     actor.require("read")
     with tenant_scope(actor.tenant.id):
         if type:
-            check_type(type, load_vocabulary().edge_types, "type")
+            check_type(type, GraphSettings.load().vocabulary.edge_types, "type")
         subjects = readable_subjects(user_id)
         graph = subgraphs.query_graph(subjects, source=source, type=type, target=target, depth=depth, limit=MAX_FACTS)
     own = {subject.id for subject in subjects}

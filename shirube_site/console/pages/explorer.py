@@ -14,8 +14,7 @@ from django.utils import timezone
 from rest_framework import serializers as s
 
 from graphapp.api.editing import MAX_NAME_CHARS
-from graphapp.derive.tenant_types import load_vocabulary
-from graphapp.models import Edge
+from graphapp.models import Edge, GraphSettings
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
 from graphapp.query.subgraphs import (
     MAX_ASSERTIONS,
@@ -116,7 +115,7 @@ def show_graph(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
         "explorer",
         "Graph explorer",
         subject=subject,
-        vocabulary=load_vocabulary(),
+        vocabulary=GraphSettings.load().vocabulary,
         today=now.date(),
         days_back=max(1, (now.date() - (find_beginning(subject) or now).date()).days),
         limits={"first": FIRST_DRAWN, "most": MOST_DRAWN, "expansions": MOST_EXPANSIONS},
@@ -212,7 +211,7 @@ def show_node(request: ConsoleRequest, node_id: UUID) -> HttpResponse:
         facts=selection.read(around[:FACTS_IN_PANEL]),
         count=around.count(),
         moment=moment,
-        node_types=load_vocabulary().node_types,
+        node_types=GraphSettings.load().vocabulary.node_types,
         longest_name=MAX_NAME_CHARS,
     )
     return JsonResponse({"id": node.id, "html": html})

@@ -6,9 +6,9 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from graphapp.api.graph_settings import GraphSettingsIn
-from graphapp.derive.tenant_types import load_settings
 from graphapp.edit.graph_settings import change_graph_settings
 from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
+from graphapp.models import GraphSettings
 from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.tenant_settings import SettingsIn
 from memory.lib.errors import Invalid
@@ -93,7 +93,7 @@ def save_scrubbing(request: ConsoleRequest) -> HttpResponse:
 @page("settings/policies/types/", "graph_types", Right.SETTINGS)
 def show_types(request: ConsoleRequest) -> HttpResponse:
     built_in = {"node_types": NODE_TYPES, "edge_types": EDGE_TYPES.values()}
-    return show(request, "settings/types", "Policies", graph=load_settings(), built_in=built_in)
+    return show(request, "settings/types", "Policies", graph=GraphSettings.load(), built_in=built_in)
 
 
 @action("settings/policies/types/save/", "save_types", Right.SETTINGS)
@@ -121,7 +121,7 @@ def show_models(request: ConsoleRequest) -> HttpResponse:
         folder=chosen.removeprefix(LOCAL) if chosen.startswith(LOCAL) else "",
         has_folders=bool(settings.SHIRUBE_MODELS_DIR),
         change=describe_change(request.actor.tenant),
-        graph=load_settings(),
+        graph=GraphSettings.load(),
         has_provider=has_provider(),
         default_model=settings.SHIRUBE_CHAT_MODEL,
         usage=read_usage(actor=request.actor),
