@@ -184,10 +184,8 @@ def _bury(jobs: QuerySet[Job], error: str) -> int:
 
 def _tally(tenant_id: UUID, stage: Stage, **counts: int) -> None:
     """Add to these columns of `StageStats`, and note that the tenant has had its turn."""
-    tally = StageStats.across_tenants.filter(tenant=tenant_id, stage=stage.name)
+    tally = StageStats._base_manager.filter(tenant=tenant_id, stage=stage.name)
     changes = {name: F(name) + count for name, count in counts.items() if count}
     if not tally.update(last_run_at=Now(), **changes):
-        StageStats.across_tenants.bulk_create(
-            [StageStats(tenant_id=tenant_id, stage=stage.name)], ignore_conflicts=True
-        )
+        StageStats._base_manager.bulk_create([StageStats(tenant_id=tenant_id, stage=stage.name)], ignore_conflicts=True)
         tally.update(last_run_at=Now(), **changes)

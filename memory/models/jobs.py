@@ -82,8 +82,6 @@ class StageStats(TenantModel):
     dropped = models.BigIntegerField(default=0)
     last_run_at = models.DateTimeField(null=True)
 
-    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "stage"], name="one_tally_per_stage")]
 
