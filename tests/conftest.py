@@ -11,7 +11,7 @@ from memory.recall.access_counts import store_all_accesses
 from memory.recall.embedders import fetch_model
 from shirube_site.runtime.command import open_database
 from shirube_site.runtime.environment import data_dir
-from tests.support.api import Api
+from tests.support.api import Api, close_lanes
 from tests.support.model_server import ModelServer
 from tests.support.server import free_port
 from tests.support.template import copy_prepared_database
@@ -40,6 +40,7 @@ def database(django_db_blocker):
     with django_db_blocker.unblock(), open_database():
         fetch_model("english", progress=False)
         yield
+        close_lanes()
 
 
 @pytest.fixture

@@ -16,13 +16,21 @@ from memory.tenancy.scope import tenant_scope
 CLIENT = Client()
 
 
+# Kept from test to test, as a worker keeps them: each has a thread and a connection.
+_lanes = {}
+
+
 def drain(stage):
     """Run a worker's own loop, without its pauses, until no job is waiting. Returns how many were begun."""
-    lanes = Lanes(replace(stage, interval_seconds=0))
-    try:
-        return lanes.drain(lambda: False)
-    finally:
-        lanes.close()
+    if stage.name in _lanes and _lanes[stage.name][0] != stage:
+        _lanes.pop(stage.name)[1].close()
+    _, lanes = _lanes.setdefault(stage.name, (stage, Lanes(replace(stage, interval_seconds=0))))
+    return lanes.drain(lambda: False)
+
+
+def close_lanes():
+    while _lanes:
+        _lanes.popitem()[1][1].close()
 
 
 def work(*stages):
