@@ -65,10 +65,8 @@ class Repeats:
                 self.add(memory)
         if imported:
             # Or importing a file again would bring back the old words of whatever has been edited since.
-            versions = MemoryVersion.objects.filter(
-                subject=subject, content__in=[str(d.content) for d in drafts.values()]
-            )
-            for version in versions.filter(unexpired(prefix="memory__")).select_related("memory"):
+            versions = MemoryVersion.objects.select_related("memory").filter(unexpired(prefix="memory__"))
+            for version in versions.filter(subject=subject, content__in=[str(row.content) for row in drafts.values()]):
                 self._worded[read_words(version)].append((version.memory, version))
 
     def add(self, memory: Memory) -> None:

@@ -71,12 +71,9 @@ class Batches:
             "is_endorsement": row.kind == Kind.ENDORSEMENT,
         }
         # A whole number of days after it was stored is not a date of its own, but the retention of its last tenant.
-        if (
-            data.get("expires_at")
-            and "stored_at" in data
-            and not (data["expires_at"] - data["stored_at"]) % timedelta(1)
-        ):
-            described |= {"expires_at": None, "expires_by": data["expires_at"]}
+        expires_at, stored_at = data.get("expires_at"), data.get("stored_at")
+        if expires_at and stored_at and not (expires_at - stored_at) % timedelta(days=1):
+            described |= {"expires_at": None, "expires_by": expires_at}
         return described
 
     def write(self, kind: Kind, owner: Owner, rows: Sequence[Row], batch: Sequence[Any]) -> Results:
