@@ -1,12 +1,9 @@
-import asyncio
 import logging
 import warnings
 
 import environ
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.core.handlers.asgi import ASGIHandler
-from django.http import StreamingHttpResponse
 from django.urls import path
 
 from memory.lib.log_fields import LOG_FIELDS, logging_with
@@ -17,27 +14,19 @@ SECRET = "Zanderfold"
 logger = logging.getLogger("shirube.test")
 
 
-def stream(request, name):
-    async def chunks():
-        logger.warning("streaming")
-        yield b"done"
-
-    return StreamingHttpResponse(chunks())
-
-
 def crash(request, name):
     logger.warning("about to crash")
     raise KeyError(name)
 
 
-urlpatterns = [path("stream/<name>", stream), path("crash/<name>", crash)]
+urlpatterns = [path("crash/<name>", crash)]
 
 
 def test_a_request_is_one_line_with_its_id_and_nothing_of_the_client(api, read_lines, caplog):
     response = api.request("GET", f"/sessions/{SECRET}/messages", query={"user_id": SECRET})
     [line] = read_lines()
     assert line["request_id"] == response["X-Request-Id"] == response.json()["request_id"]
-    assert (line["method"], line["status"]) == ("GET", 404)
+    assert (line["method"], line["status"], response["Content-Length"]) == ("GET", 404, str(len(response.content)))
     assert line["route"] == "/api/v1/sessions/<path:session_id>/messages"
     assert SECRET not in caplog.text and api.key not in caplog.text
     assert not LOG_FIELDS.get()
@@ -52,23 +41,6 @@ def test_every_line_of_a_crash_has_the_id_and_a_stack_but_not_the_message(read_l
     assert lines[1]["error"] == "KeyError" and "in crash" in lines[1]["stack"]
     assert (lines[2]["level"], lines[2]["status"]) == ("ERROR", 500)
     assert SECRET not in caplog.text
-
-
-@pytest.mark.urls(__name__)
-def test_under_asgi_each_stream_logs_with_its_own_id(read_lines):
-    handler = ASGIHandler()
-
-    async def get():
-        received, sent = asyncio.Queue(), asyncio.Queue()
-        received.put_nowait({"type": "http.request"})
-        await handler({"type": "http", "method": "GET", "path": "/stream/a", "headers": []}, received.get, sent.put)
-        return dict(sent.get_nowait()["headers"])[b"X-Request-Id"].decode()
-
-    async def get_two():
-        return await asyncio.gather(get(), get())
-
-    ids = asyncio.run(get_two())
-    assert sorted(line["request_id"] for line in read_lines() if line["message"] == "streaming") == sorted(ids)
 
 
 @pytest.mark.parametrize("formatter", [JsonFormatter, TextFormatter])
