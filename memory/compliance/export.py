@@ -44,7 +44,7 @@ def export_subject(actor: Actor, subject: Subject | None) -> dict[str, Any]:
             continue
         sections[store.origin if isinstance(store.origin, Origin) else Origin.PROVIDED][store.name] = []
         rows = store.rows(subject.id) if subject else store.model.objects.none()
-        for row in (rows.select_related(*store.related) if store.related else rows).order_by(*store.order):
+        for row in (rows.select_related(*store.related) if store.related else rows).order_by(*store.order, "pk"):
             origin = store.origin if isinstance(store.origin, Origin) else store.origin(row)
             sections[origin].setdefault(store.name, []).append(describe_row(store.describe, row))
     record(actor, Action.USER_EXPORTED, subject, counts=counts)

@@ -21,6 +21,8 @@ STORE_AFTER_SECONDS = 1.0
 
 _tallies: dict[UUID, Counter[UUID]] = {}
 _lock = threading.Lock()
+# Held from taking a tally until it is stored, so that no reader finds the tally gone and its counts not yet there.
+_storing = threading.Lock()
 
 
 def count_accesses(sources: Iterable[Source]) -> None:
@@ -36,10 +38,11 @@ def count_accesses(sources: Iterable[Source]) -> None:
 
 
 def store_accesses(tenant_id: UUID) -> None:
-    with _lock:
-        tally = _tallies.pop(tenant_id, None)
-    if tally:
-        _store(tenant_id, tally)
+    with _storing:
+        with _lock:
+            tally = _tallies.pop(tenant_id, None)
+        if tally:
+            _store(tenant_id, tally)
 
 
 def _store(tenant_id: UUID, tally: Counter[UUID]) -> None:
@@ -55,12 +58,13 @@ def _store(tenant_id: UUID, tally: Counter[UUID]) -> None:
 
 def store_all_accesses() -> None:
     """For a thread of its own, whose connection it closes."""
-    with _lock:
-        tallies = dict(_tallies)
-        _tallies.clear()
     try:
-        for tenant_id, tally in tallies.items():
-            _store(tenant_id, tally)
+        with _storing:
+            with _lock:
+                tallies = dict(_tallies)
+                _tallies.clear()
+            for tenant_id, tally in tallies.items():
+                _store(tenant_id, tally)
     except Error:
         logger.warning("Some access counts could not be stored.")
     finally:
