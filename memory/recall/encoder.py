@@ -4,16 +4,21 @@ onnxruntime is imported late: its telemetry is turned off by then, and workers h
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+from google.protobuf.message import DecodeError
 from tokenizers import Tokenizer
 
 from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
@@ -32,12 +37,30 @@ class EmbedderError(Exception):
         self.retry_after = retry_after
 
 
-def _load_failures() -> tuple[type[Exception], ...]:
+@contextmanager
+def explaining_damage(folder: Path) -> Iterator[None]:
     from onnxruntime.capi import onnxruntime_pybind11_state as state
 
     # onnxruntime's errors have no common base.
     own = (each for each in vars(state).values() if isinstance(each, type) and issubclass(each, Exception))
-    return (OSError, ValueError, KeyError, IndexError, *own)
+    failures: tuple[type[Exception], ...] = (OSError, ValueError, KeyError, IndexError, DecodeError, *own)
+    try:
+        yield
+    except failures as error:
+        raise EmbedderError(
+            f"The embedding model in {folder} is missing or damaged: delete that folder and run `shirube setup`."
+        ) from error
+
+
+def open_session(model: Path | bytes) -> "InferenceSession":
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # Requests and workers already run side by side; more threads, or spinning ones, would take their cores.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 def _load_tokenizer(folder: Path) -> Tokenizer:
@@ -58,25 +81,12 @@ class Embedder:
 
     def __init__(self, folder: Path, *, model_file: Path | None = None, first_token: bool = False) -> None:
         """A text's vector is the mean of its tokens' states, or with `first_token` the first of them."""
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        # Requests and workers already run side by side; more threads, or spinning ones, would take their cores.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 4
         self._pooled = slice(1 if first_token else None)
-        try:
+        with explaining_damage(folder):
             self._tokenizer = _shared_tokenizers.get(folder) or _load_tokenizer(folder)
-            self._session = onnxruntime.InferenceSession(
-                model_file or folder / MODEL_FILE, options, ["CPUExecutionProvider"]
-            )
+            self._session = open_session(model_file or folder / MODEL_FILE)
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             (self.dimensions,) = self._encode("ready").shape
-        except _load_failures() as error:
-            raise EmbedderError(
-                f"The embedding model in {folder} is missing or damaged: delete that folder and run `shirube setup`."
-            ) from error
 
     @cached_property
     def baseline(self) -> float:

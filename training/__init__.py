@@ -1,0 +1,1 @@
+"""Trains the head of `memory.reading`. See `docs/model-card.md`."""
