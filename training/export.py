@@ -43,7 +43,7 @@ def export(head: Head, target: Path) -> None:
             tuple(sample.values()),
             floats,
             input_names=list(sample),
-            output_names=Scores._fields,
+            output_names=list(Scores._fields),
             dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
