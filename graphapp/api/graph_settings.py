@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -17,7 +16,7 @@ MAX_OWN_TYPES = 50
 
 
 def _edge_type_name(**options: Any) -> s.RegexField:
-    return s.RegexField(r"^[A-Z][A-Z_]{1,39}\Z", error_messages={"invalid": "Write it like ALLERGIC_TO."}, **options)
+    return s.RegexField(r"^[A-Z][A-Z_]{1,39}\Z", error_messages={"invalid": "Write it like TAKES_PART_IN."}, **options)
 
 
 class EdgeTypeIn(Input):
@@ -50,7 +49,7 @@ class GraphSettingsOut(GraphSettingsIn):
 def _describe(settings: GraphSettings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in ("llm_extraction", "llm_model", "node_types", "edge_types")} | {
         "built_in_node_types": NODE_TYPES,
-        "built_in_edge_types": [asdict(edge_type) for edge_type in EDGE_TYPES.values()],
+        "built_in_edge_types": [edge_type.as_setting() for edge_type in EDGE_TYPES.values()],
     }
 
 

@@ -1,10 +1,9 @@
 """Changing a tenant's own types, and whether an LLM extracts."""
 
-from dataclasses import asdict
 from typing import Any
 
 from graphapp.extraction.drafts import NAMED
-from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES, EdgeType, Vocabulary
+from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, CORE_NODE_TYPES, EdgeType, Vocabulary
 from graphapp.models import Assertion, GraphSettings, Node
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Conflict, Invalid
@@ -30,7 +29,7 @@ def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSett
         described = (
             own | {"description": scrub_for(actor.tenant, own.get("description", ""))} for own in changes["edge_types"]
         )
-        changes = changes | {"edge_types": [asdict(EdgeType(**own)) for own in described]}
+        changes = changes | {"edge_types": [EdgeType(**own).as_setting() for own in described]}
     with tenant_scope(actor.tenant.id):
         settings, _ = GraphSettings.objects.select_for_update().get_or_create()
         before = settings.vocabulary
@@ -52,8 +51,8 @@ def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSett
 def _check_types(settings: GraphSettings, before: Vocabulary) -> Vocabulary:
     own_edges = [own["name"] for own in settings.edge_types]
     for field, names in (
-        ("node_types", [*NODE_TYPES, *settings.node_types]),
-        ("edge_types", [NAMED, *EDGE_TYPES, *own_edges]),
+        ("node_types", [*CORE_NODE_TYPES, *settings.node_types]),
+        ("edge_types", [NAMED, *CORE_EDGE_TYPES, *own_edges]),
     ):
         if len(set(names)) < len(names):
             raise Invalid.field(field, "List each of your own types once, and none that is built in.")

@@ -1,6 +1,9 @@
 """What an extractor reads and what it reports. Nothing here knows about the database."""
 
 from dataclasses import dataclass
+from datetime import date
+
+from memory.lib.categories import Category
 
 NAMED = "NAMED"
 """The type of a self-introduction. It names the speaker's node and never becomes an edge."""
@@ -15,10 +18,14 @@ class Turn:
 
 @dataclass(frozen=True)
 class Entity:
-    """A node type and a bare name, spelled as in the text."""
+    """A node type and a bare name, spelled as in the text.
+
+    An `unnamed` one is a Person or an Animal of the speaker's, and `name` is the word for it: "sister", "dog".
+    """
 
     type: str
     name: str
+    unnamed: bool = False
 
 
 SPEAKER = Entity("Person", "")
@@ -41,3 +48,9 @@ class DraftAssertion:
     confidence: float = 0.8
     start: int = 0
     end: int = 0
+    detail: str = ""
+    """For a type that has one: "wife" for RELATED_TO, "dog" for HAS_PET, "band" for PREFERS, "age" for HAS_ATTRIBUTE."""
+    categories: frozenset[Category] = frozenset()
+    """Those that its type does not show. Being Catholic is an attribute, and is also sensitive."""
+    happened_on: date | None = None
+    """When the fact began or ended, if that was before it was said. `timing` finds it."""

@@ -30,6 +30,21 @@ MEANINGS = {
     "OWNS": "a Person or Team is responsible for a Project",
     "REPORTS_TO": "a Person's manager is another Person",
     "DEPENDS_ON": "a Project needs another Project",
+    "RELATED_TO": "a Person's partner, relative or friend is another Person",
+    "HAS_PET": "a Person keeps an Animal as a pet",
+    "ALLERGIC_TO": "a Person or Animal has an allergy or intolerance to a Thing",
+    "HAS_CONDITION": "a Person or Animal has a lasting medical Condition",
+    "FOLLOWS_DIET": "a Person follows a diet, such as vegan, which is a Preference",
+    "HAS_ATTRIBUTE": "a Person has a look or trait, which is a Thing. Never religion, politics, sexuality or ethnicity",
+    "COMES_FROM": "a Person was born or grew up in a Place",
+    "SPEAKS": "a Person speaks a language, which is a Thing",
+    "DOES": "a Person has an Activity as a hobby, sport, skill or habit",
+    "HAS": "a Person owns a Thing",
+    "WORKS_IN": "a Person works in a field, such as marketing, which is a Thing",
+    "STUDIED": "a Person studies or studied a subject, which is a Thing",
+    "STUDIED_AT": "a Person studies or studied at an Organization",
+    "VISITED": "a Person travelled to a Place",
+    "ATTENDED": "a Person took part in a notable event, which is an Activity",
 }
 SHARED_NOTE = "These memories will be read by the whole organisation. Write none about a speaker who has no name."
 
