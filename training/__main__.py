@@ -21,7 +21,14 @@ from torch.optim.lr_scheduler import LambdaLR
 from memory.reading.network import ENCODER, HEAD_FILE, LowerLayers, Scores
 from memory.recall.embedders import fetch_model
 from training.augment import Augmenter
-from training.examples import Example, load_conversations, load_persona_chats, read_labels, read_written
+from training.examples import (
+    Example,
+    load_conversations,
+    load_persona_chats,
+    load_tuning_chats,
+    read_labels,
+    read_written,
+)
 from training.export import export
 from training.head import NEVER, Head
 from training.targets import IGNORED, make_targets
@@ -41,6 +48,7 @@ Row = dict[str, np.ndarray]
 
 def load_examples(data: Path) -> list[Example]:
     turns = load_conversations(data / "longmemeval.jsonl.gz") | load_persona_chats(data / "persona_chats.jsonl.gz")
+    turns |= load_tuning_chats(HERE.parent / "benchmarks/data/extraction_tuning.jsonl")
     labelled = [example for path in sorted(HERE.glob("labels/*.txt")) for example in read_labels(path, turns)]
     return labelled + [example for path in sorted(HERE.glob("text/*/*.txt")) for example in read_written(path)]
 

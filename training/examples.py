@@ -100,3 +100,11 @@ def load_persona_chats(path: Path) -> dict[str, tuple[str, str]]:
         lines = [re.sub(r"^User \d: ", "", line) for line in chat["chat"].split("\n")]
         turns |= {f"{number}/chat/{at}": pair for at, pair in enumerate(zip(["", *lines], lines, strict=False))}
     return turns
+
+
+def load_tuning_chats(path: Path) -> dict[str, tuple[str, str]]:
+    turns = {}
+    for number, line in enumerate(path.read_text().splitlines()):
+        texts = [message["content"] for message in json.loads(line)["messages"]]
+        turns |= {f"tuning/{number}/{at}": pair for at, pair in enumerate(zip(["", *texts], texts, strict=False))}
+    return turns

@@ -23,6 +23,9 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
 
 def find_sentences(text: str) -> list[Span]:
     said = _NOT_SAID.sub(lambda found: "\n" * len(found[0]), text)

@@ -1,0 +1,1 @@
+"""What the learned reader (`memory.reading`) finds, as draft assertions and as statements to remember."""
