@@ -13,6 +13,8 @@ from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
 COLUMNS = (
+    "infer_memories",
+    "skip_categories",
     "scrub_model_input",
     "require_second_approver",
     "session_idle_hours",

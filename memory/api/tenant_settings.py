@@ -9,6 +9,7 @@ from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.base import ApiView
 from memory.api.fields import Input
 from memory.api.outputs import Output
+from memory.lib.categories import Category
 from memory.models import Tenant
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES
 from memory.recall.reembedding import describe_change
@@ -31,6 +32,14 @@ class SettingsIn(Input):
     enabled_types = s.ListField(child=s.ChoiceField(sorted(OPTIONAL_TYPES)), help_text="These need a spaCy model.")
     deny_terms = _terms("Words that are always removed.")
     allow_terms = _terms("Values that are never removed.")
+    infer_memories = s.BooleanField(
+        help_text="With no LLM, keep lasting statements as memories, and extract facts about people's lives."
+    )
+    skip_categories = s.ListField(
+        child=s.ChoiceField([category.value for category in Category]),
+        max_length=len(Category),
+        help_text="Categories that no extractor keeps, as a memory or as a fact.",
+    )
     scrub_model_input = s.BooleanField(help_text="Scrub a run's live turn too before it goes to the model.")
     require_second_approver = s.BooleanField(
         help_text="Whoever opened or verified a privacy request cannot approve it."

@@ -5,10 +5,15 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from memory.lib.categories import Category
 from memory.tenancy.datakey import unseal
 from memory.tenancy.tables import TenantModel
 
 MIN_AUDIT_DAYS = 30
+
+
+def skipped_by_default() -> list[str]:
+    return [Category.SENSITIVE.value]
 
 
 class Installation(models.Model):
@@ -35,6 +40,10 @@ class Tenant(models.Model):
     embedding_model = models.TextField(default="english")
     next_embedding_model = models.TextField(default="")
     graph_paused = models.BooleanField(default=False)
+    # With no LLM: whether lasting statements are kept as memories, and the wider types of fact are extracted.
+    infer_memories = models.BooleanField(default=True)
+    # What no extractor keeps, as a memory or as a fact. A caller may still save it.
+    skip_categories = ArrayField(models.TextField(), default=skipped_by_default)
     scrub_model_input = models.BooleanField(default=False)
     require_second_approver = models.BooleanField(default=False)
     # Encrypted, because deny and allow terms can be personal.

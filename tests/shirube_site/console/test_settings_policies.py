@@ -30,6 +30,16 @@ def test_retention_and_the_second_approver_are_saved(api, owner):
     assert ticked(page, "require_second_approver") == ["true"]
 
 
+def test_a_new_tenant_infers_all_but_sensitive_memories_until_that_is_changed(api, owner):
+    before, page = api.get("/settings"), owner.read("remembering")
+    assert (ticked(page, "infer_memories"), ticked(page, "skip_categories")) == (["true"], ["sensitive"])
+    owner.do("save_remembering", infer_memories="false", skip_categories=["", "health", "plan"])
+    assert api.get("/settings") == before | {"infer_memories": False, "skip_categories": ["health", "plan"]}
+    assert "skip_categories" in owner.attempt("save_remembering", skip_categories="gossip").json()["error"]
+    owner.do("save_remembering", skip_categories="")
+    assert api.get("/settings")["skip_categories"] == []
+
+
 def test_one_bad_period_saves_nothing(api, owner):
     before = api.get("/settings")
     assert "audit_days" in owner.attempt("save_retention", episodic_days="5", audit_days="1").json()["error"]

@@ -97,6 +97,11 @@ def test_unfinished_jobs_get_done_and_a_dead_one_waits_for_its_retry(served):
     assert read_facts() == expected
 
 
+def test_an_upgraded_tenant_infers_and_skips_nothing_new(served):
+    settings = served.get("/settings").json()
+    assert (settings["infer_memories"], settings["skip_categories"]) == (False, [])
+
+
 def test_stored_vectors_are_searched(served):
     hits = served.post("/search", json={"user_id": "ada", "query": "orchestra and violins"}).json()["results"]
     assert hits[0]["content"] == "Plays the cello."

@@ -1,4 +1,4 @@
-"""A tenant's policies, in four tabs."""
+"""A tenant's policies, in five tabs."""
 
 from itertools import zip_longest
 
@@ -11,6 +11,7 @@ from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
 from graphapp.models import GraphSettings
 from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.tenant_settings import SettingsIn
+from memory.lib.categories import Category
 from memory.lib.errors import Invalid
 from memory.privacy.policies import read_policy
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES, REQUIRED_TYPES, missing_name_model
@@ -61,6 +62,17 @@ def show_retention(request: ConsoleRequest) -> HttpResponse:
 def save_retention(request: ConsoleRequest) -> HttpResponse:
     change_settings(actor=request.actor, changes=read_form(request.POST, SettingsIn, partial=True))
     return done(request, "Saved.")
+
+
+@page("settings/policies/remembering/", "remembering", Right.SETTINGS)
+def show_remembering(request: ConsoleRequest) -> HttpResponse:
+    return show(request, "settings/remembering", "Policies", categories=list(Category))
+
+
+@action("settings/policies/remembering/save/", "save_remembering", Right.SETTINGS)
+def save_remembering(request: ConsoleRequest) -> HttpResponse:
+    change_settings(actor=request.actor, changes=read_form(request.POST, SettingsIn, partial=True))
+    return done(request, SAVED)
 
 
 @page("settings/policies/scrubbing/", "scrubbing_policy", Right.SETTINGS)
