@@ -2,17 +2,19 @@
 
 from datetime import datetime
 from typing import Self
+from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from pgvector.django import HalfVectorField
 
-from graphapp.extraction.vocabulary import Vocabulary
-from memory.models import Memory, Message, Subject
+from graphapp.extraction.vocabulary import Vocabulary, built_in
+from memory.models import Memory, Message, Subject, Tenant
 from memory.privacy.fields import ScrubbedJsonField
 from memory.tenancy.tables import Link, TenantModel
 
+LOCAL, LLM = "local", "llm"
 # The `extractor` of assertions that someone made on purpose. They have no source, and can overrule a pinned fact.
 API, OPERATOR, IMPORT = "api", "operator", "import"
 DELIBERATE = (API, OPERATOR, IMPORT)
@@ -25,7 +27,7 @@ class GraphSettings(TenantModel):
     # Empty for the instance's default.
     llm_model = models.TextField(default="")
     node_types = ArrayField(models.TextField(), default=list)
-    # Each holds the fields of graphapp.extraction.vocabulary.EdgeType.
+    # Each is an `EdgeType.as_setting()`.
     edge_types = models.JSONField(default=list)
 
     class Meta:
@@ -38,6 +40,11 @@ class GraphSettings(TenantModel):
     @property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.with_own(self.node_types, self.edge_types)
+
+    def vocabulary_for(self, extractor: str, tenant: Tenant) -> Vocabulary:
+        """What this extractor may give. Only an LLM is told what the tenant's own types mean."""
+        own = (self.node_types, self.edge_types) if extractor == LLM else ((), ())
+        return Vocabulary.with_own(*own, life=tenant.infer_memories)
 
 
 class Node(TenantModel):
@@ -105,6 +112,8 @@ class Assertion(TenantModel):
     # The two names as they were spelled. Empty for "I".
     from_name = models.TextField(default="")
     to_name = models.TextField(default="")
+    # Such as "wife" for RELATED_TO. Like the names, it comes from scrubbed text.
+    detail = models.TextField(default="")
     confidence = models.FloatField()
     pinned = models.BooleanField(default=False)
     extractor = models.TextField()
@@ -118,6 +127,8 @@ class Assertion(TenantModel):
     said_at = models.DateTimeField()
     sequence = models.BigIntegerField(default=0)
     position = models.IntegerField(default=0)
+    # When the fact began or ended, if the source says that this was earlier.
+    happened_at = models.DateTimeField(null=True)
     # Set when an operator says that it is wrong. The row stays, so that extracting again cannot bring it back.
     rejected_at = models.DateTimeField(null=True)
     # Whether the edges take it into account yet. This is how Extract hands over to Relate.
@@ -129,12 +140,17 @@ class Assertion(TenantModel):
             models.Index(fields=["tenant", "subject"], condition=models.Q(related=False), name="assertion_unrelated"),
         ]
 
+    @property
+    def source_id(self) -> UUID | None:
+        return self.message_id or self.memory_id
+
 
 class Edge(TenantModel):
     subject = Link(Subject)
     from_node = Link(Node)
     type = models.TextField()
     to_node = Link(Node)
+    detail = models.TextField(default="")
     properties = ScrubbedJsonField(default=dict)
     # What the assertions alone give. `confidence` is this after maintenance has boosted and decayed it.
     support = models.FloatField()
@@ -145,8 +161,15 @@ class Edge(TenantModel):
     valid_from = models.DateTimeField()
     valid_to = models.DateTimeField(null=True)
     earlier = models.JSONField(default=list)
+    # The assertion that gave it its `valid_to`. Empty for an edge that was last derived before this was recorded.
+    ended_by = models.UUIDField(null=True)
     last_said_at = models.DateTimeField()
     review_at = models.DateTimeField(null=True)
+
+    @property
+    def details(self) -> dict[str, str]:
+        """Its detail as a property: {"relation": "wife"}."""
+        return {built_in(self.type).detail: self.detail} if self.detail else {}
 
     @property
     def earlier_periods(self) -> list[tuple[datetime, datetime]]:

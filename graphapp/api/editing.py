@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from graphapp.api.outputs import EdgeDetailOut, NodeDetailOut
 from graphapp.edit.curation import change_node, delete_node, merge_node
-from graphapp.edit.facts import add_fact, change_fact, delete_fact
+from graphapp.edit.facts import MAX_NAME_CHARS, add_fact, change_fact, delete_fact
 from graphapp.extraction.drafts import Entity
 from graphapp.models import Edge, Node
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
@@ -18,8 +18,6 @@ from memory.api.fields import Input, Metadata, Scoped, Text, Time
 from memory.content.idempotency import Outcome
 from memory.lib.errors import found
 from memory.tenancy.scope import tenant_scope
-
-MAX_NAME_CHARS = 200
 
 
 class EntityIn(Input):
@@ -34,6 +32,7 @@ class EntityIn(Input):
 
 class FactIn(Scoped):
     type = s.CharField(max_length=40)
+    detail = Text(max_length=MAX_NAME_CHARS, required=False, help_text='Such as "wife" for RELATED_TO.')
     pinned = s.BooleanField(required=False, help_text="It does not decay, and nothing said in a chat can end it.")
 
     def get_fields(self) -> dict[str, Any]:

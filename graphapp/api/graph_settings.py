@@ -16,7 +16,7 @@ MAX_OWN_TYPES = 50
 
 
 def _edge_type_name(**options: Any) -> s.RegexField:
-    return s.RegexField(r"^[A-Z][A-Z_]{1,39}\Z", error_messages={"invalid": "Write it like TAKES_PART_IN."}, **options)
+    return s.RegexField(r"^[A-Z][A-Z_]{1,39}\Z", error_messages={"invalid": "Write it like ALLERGIC_TO."}, **options)
 
 
 class EdgeTypeIn(Input):

@@ -62,10 +62,12 @@ class GraphOut(Output):
 class AssertionOut(Output):
     id = s.UUIDField()
     type = s.CharField()
+    detail = s.CharField(allow_null=True, help_text='Such as "wife" for RELATED_TO.')
     holds = s.BooleanField(help_text="False if it says that the fact has ended.")
     quote = s.CharField(allow_null=True, help_text="Null if there is no source, or it has expired.")
     speaker = s.CharField(allow_null=True)
     said_at = s.DateTimeField()
+    happened_at = s.DateTimeField(allow_null=True, help_text="When the fact began or ended, if that was said.")
     extractor = s.CharField()
     confidence = s.FloatField()
     rejected_at = s.DateTimeField(allow_null=True)

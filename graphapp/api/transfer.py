@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphapp.api.editing import MAX_NAME_CHARS
+from graphapp.edit.facts import MAX_NAME_CHARS
 from graphapp.transfer.exporting import FORMAT, VERSION, export_graph, write_graphml
 from graphapp.transfer.importing import import_graph
 from memory.api.base import ApiView
@@ -96,8 +96,10 @@ class EdgeRow(FactRow, PeriodRow):
 class AssertionRow(FactRow):
     from_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
     to_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
+    detail = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
     holds = s.BooleanField(required=False)
     said_at = Time(required=False)
+    happened_at = Time(required=False)
     contributor = Id(required=False)
 
 

@@ -14,7 +14,10 @@ from graphapp.extraction.vocabulary import Vocabulary
 from graphapp.models import Assertion, Edge, GraphSettings
 from memory.models import Subject
 
-DERIVED = ["support", "confidence", "mentions", "pinned", "valid_from", "valid_to", "earlier", "last_said_at"]
+DERIVED = [
+    *("detail", "support", "confidence", "mentions", "pinned"),
+    *("valid_from", "valid_to", "ended_by", "earlier", "last_said_at"),
+]
 # `bulk_update` writes a CASE with a branch for each row, which PostgreSQL tries in turn.
 ROWS_PER_UPDATE = 200
 
@@ -40,7 +43,7 @@ def _affected(touched: Iterable[Triple], vocabulary: Vocabulary) -> Q:
     for from_node, type_name, to_node in touched:
         edge_type = vocabulary.edge_type(type_name)
         family = [edge_type, *([vocabulary.edge_type(edge_type.contradicts)] if edge_type.contradicts else [])]
-        every_target = any(member.one_at_a_time for member in family)
+        every_target = any(member.has_rivals for member in family)
         for member in family:
             sources[member.name].add(from_node)
             targets[member.name].add(None if every_target else to_node)
@@ -79,13 +82,15 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
 
 def _apply(edge: Edge, history: History) -> bool:
     derived = {
+        "detail": history.detail,
         "support": history.support,
         "mentions": len(history.assertions),
         "pinned": history.pinned,
         "valid_from": history.valid_from,
         "valid_to": history.valid_to,
+        "ended_by": history.ended_by,
         "earlier": [[start.isoformat(), end.isoformat()] for start, end in history.earlier],
-        "last_said_at": history.assertions[-1].said_at,
+        "last_said_at": max(assertion.said_at for assertion in history.assertions),
     }
     if all(getattr(edge, name) == value for name, value in derived.items()):
         return False

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from graphapp.derive.edges import ROWS_PER_UPDATE
 from graphapp.derive.nodes import merge_alike, nodes_of, refresh_nodes
-from graphapp.extraction.vocabulary import EdgeType
+from graphapp.extraction.vocabulary import EdgeType, built_in
 from graphapp.models import Assertion, Edge, GraphSettings, Node
 from memory.jobs.queue import enqueue
 from memory.models import Subject
@@ -64,6 +64,10 @@ def _prune_isolated(subject: Subject, now: datetime) -> None:
         touching = Q(from_node=node) | Q(to_node=node)
         assertions = list(Assertion.objects.filter(touching))
         if any(row.rejected_at for row in assertions) or Edge.objects.filter(touching).exists():
+            continue
+        # "Sold the Skoda" must go on ending the fact about the Skoda Fabia.
+        shortly = any(built_in(row.type).ends_by_short_name for row in assertions)
+        if shortly and Edge.objects.filter(subject=subject, to_node__terms__contains=node.terms).exists():
             continue
         if node.changed_at + PRUNE_AFTER > now:
             due.filter(id=node.id).update(review_at=node.changed_at + PRUNE_AFTER)

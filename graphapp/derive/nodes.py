@@ -13,7 +13,7 @@ from django.utils import timezone
 from graphapp.derive.edges import ROWS_PER_UPDATE, derive_edges, triple_of
 from graphapp.derive.timeline import combine_confidence
 from graphapp.extraction.drafts import NAMED, Entity
-from graphapp.extraction.names import canonical_name, loose_key, name_key
+from graphapp.extraction.names import canonical_name, is_stand_in, loose_key, name_key
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
 from memory.models import Subject
@@ -43,10 +43,11 @@ class NodeFinder:
             if node.is_user or not node.person_id:
                 self._named.update({(kind, key): node for kind in (node.type, *node.former_types) for key in node.keys})
 
-    def named(self, entity: Entity) -> Node:
+    def named(self, entity: Entity, *, if_new: Node | None = None) -> Node:
+        """`if_new` is the node that takes the name if none has it yet."""
         key = (entity.type, name_key(entity.type, entity.name))
         if key not in self._named:
-            self._named[key] = self._make(type=entity.type, name=entity.name)
+            self._named[key] = if_new or self._make(type=entity.type, name=entity.name)
         return self._named[key]
 
     def own(self, person_id: UUID) -> Node:
@@ -74,6 +75,12 @@ class _Mentions:
     given_names: list[tuple[datetime, int, str]] = field(default_factory=list)
     assertions: int = 0
     best: float = 0
+
+    def drop_stand_ins(self) -> None:
+        """Once the dog is called Rex, "unnamed dog" is free for the next one."""
+        if self.given_names or not all(map(is_stand_in, self.spellings)):
+            self.spellings = {name: count for name, count in self.spellings.items() if not is_stand_in(name)}
+            self.all_spellings = {name for name in self.all_spellings if not is_stand_in(name)}
 
 
 def _gather_mentions(node_ids: Collection[UUID]) -> dict[UUID, _Mentions]:
@@ -121,6 +128,7 @@ def _choose_name(node: Node, mentions: _Mentions) -> str:
 
 
 def _describe(node: Node, mentions: _Mentions) -> dict[str, Any]:
+    mentions.drop_stand_ins()
     name = _choose_name(node, mentions)
     aliases = {name, *mentions.spellings, *(given for *_, given in mentions.given_names)} - {""}
     if node.person_id:

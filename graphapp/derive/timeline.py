@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
+from graphapp.extraction.names import fold
 from graphapp.extraction.vocabulary import EdgeType, Vocabulary
 from graphapp.models import DELIBERATE, Assertion
+from memory.recall.analysis import keywords
 
 # Each further assertion removes this share of the doubt that is left.
 REPEAT_GAIN = 0.3
+# A change that is this recent is news of how things are now. "I moved last week" corrects what was said yesterday.
+NEWS = timedelta(days=45)
 
 FactKey = tuple[str, UUID]
 
@@ -24,46 +28,87 @@ class History:
 
     valid_from: datetime
     valid_to: datetime | None = None
+    ended_by: UUID | None = None
     earlier: list[tuple[datetime, datetime]] = field(default_factory=list)
     assertions: list[Assertion] = field(default_factory=list)
+    detail: str = ""
     pinned: bool = False
+
+    @property
+    def latest(self) -> Assertion:
+        return self.assertions[-1]
 
     @property
     def support(self) -> float:
         return combine_confidence(max(assertion.confidence for assertion in self.assertions), len(self.assertions))
 
+    def add(self, assertion: Assertion, at: datetime) -> None:
+        if self.valid_to is not None:
+            self.earlier.append((self.valid_from, self.valid_to))
+            self.valid_from, self.valid_to, self.ended_by, self.detail = max(at, self.valid_to), None, None, ""
+        self.assertions.append(assertion)
+        self.detail = assertion.detail or self.detail
+        self.pinned |= assertion.pinned
 
-def order_said(assertion: Assertion) -> tuple[datetime, int, int]:
-    return assertion.said_at, assertion.sequence, assertion.position
+
+def moment_of(assertion: Assertion) -> datetime:
+    """The latest time at which it is known to have been true."""
+    happened_at = assertion.happened_at
+    return happened_at if happened_at and assertion.said_at - happened_at > NEWS else assertion.said_at
 
 
-def _ends(assertion: Assertion, edge_type: EdgeType, fact: FactKey) -> bool:
-    type_name, target = fact
-    if not assertion.holds:
-        return type_name == assertion.type and assertion.to_node_id in (target, None)
-    if target == assertion.to_node_id:
-        return type_name == edge_type.contradicts
-    return type_name == assertion.type and edge_type.one_at_a_time
+def order_of(assertion: Assertion) -> tuple[datetime, datetime, int, int]:
+    return moment_of(assertion), assertion.said_at, assertion.sequence, assertion.position
+
+
+def _find_ended(assertion: Assertion, edge_type: EdgeType, current: dict[FactKey, History]) -> list[FactKey]:
+    target = assertion.to_node_id
+    alike = {fact: history for fact, history in current.items() if fact[0] == assertion.type}
+    if assertion.holds:
+        rivals = [
+            fact for fact, history in alike.items() if fact[1] != target and _displaces(assertion, edge_type, history)
+        ]
+        return rivals + [fact for fact in current if fact == (edge_type.contradicts, target)]
+    named = [fact for fact in alike if target in (fact[1], None)]
+    if named or not edge_type.ends_by_short_name:
+        return named
+    words = set(keywords(assertion.to_name))
+    fitting = [fact for fact, history in alike.items() if words and words <= set(keywords(history.latest.to_name))]
+    return fitting if len(fitting) == 1 else []
+
+
+def _displaces(assertion: Assertion, edge_type: EdgeType, other: History) -> bool:
+    if edge_type.one_at_a_time:
+        return True
+    if edge_type.one_per_detail:
+        rivals = bool(assertion.detail) and fold(assertion.detail) == fold(other.detail)
+    else:
+        rivals = bool(edge_type.one_among) and all(
+            any(word.startswith(edge_type.one_among) for word in fold(row.to_name).split())
+            for row in (assertion, other.latest)
+        )
+    # "My favourite bands are Blur and Pulp" gives two.
+    return rivals and _sentence_of(assertion) != _sentence_of(other.latest)
+
+
+def _sentence_of(assertion: Assertion) -> tuple[datetime, int, int]:
+    return assertion.said_at, assertion.sequence, assertion.start
 
 
 def trace_facts(assertions: Iterable[Assertion], vocabulary: Vocabulary) -> dict[FactKey, History]:
     facts: dict[FactKey, History] = {}
     current: dict[FactKey, History] = {}
-    for assertion in sorted(assertions, key=order_said):
-        edge_type = vocabulary.edge_type(assertion.type)
-        ended = [fact for fact in current if _ends(assertion, edge_type, fact)]
+    for assertion in sorted(assertions, key=order_of):
+        ended = _find_ended(assertion, vocabulary.edge_type(assertion.type), current)
         if assertion.extractor not in DELIBERATE and any(current[fact].pinned for fact in ended):
             continue  # It counts again if the pin is taken out.
+        # A fact cannot end before it was last known to be true.
+        at = max([assertion.happened_at or assertion.said_at, *(moment_of(current[fact].latest) for fact in ended)])
         for fact in ended:
             history = current.pop(fact)
-            history.valid_to, history.pinned = assertion.said_at, False
-        if not assertion.holds or assertion.to_node_id is None:
-            continue
-        fact = (assertion.type, assertion.to_node_id)
-        history = current[fact] = facts.setdefault(fact, History(assertion.said_at))
-        if history.valid_to is not None:
-            history.earlier.append((history.valid_from, history.valid_to))
-            history.valid_from, history.valid_to = assertion.said_at, None
-        history.assertions.append(assertion)
-        history.pinned |= assertion.pinned
+            history.valid_to, history.ended_by, history.pinned = at, assertion.id, False
+        if assertion.holds and assertion.to_node_id:
+            fact = (assertion.type, assertion.to_node_id)
+            current[fact] = facts.setdefault(fact, History(at))
+            current[fact].add(assertion, at)
     return facts

@@ -11,7 +11,7 @@ from graphapp.derive.edges import triple_of
 from graphapp.derive.maintenance import maintain_now
 from graphapp.derive.nodes import NodeFinder, recompute, refresh_nodes
 from graphapp.extraction.drafts import Entity
-from graphapp.extraction.vocabulary import PERSON, Vocabulary
+from graphapp.extraction.vocabulary import PERSON, Vocabulary, built_in
 from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, GraphSettings, Node
 from graphapp.query.subgraphs import OWN_NODE
 from memory.content.destinations import Destination, lock_destination, lock_or_create_subject, lock_row
@@ -26,6 +26,7 @@ from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
 DELIBERATE_CONFIDENCE = 0.95
+MAX_NAME_CHARS = 200
 
 
 def check_name(actor: Actor, name: str, field: str) -> str:
@@ -33,6 +34,17 @@ def check_name(actor: Actor, name: str, field: str) -> str:
     if PLACEHOLDER.search(name) or not name:
         raise Invalid.field(field, "A node's name cannot be empty, or hold a personal identifier.")
     return name
+
+
+def check_detail(actor: Actor, type: str, detail: str) -> str:
+    if not detail:
+        return ""
+    if not built_in(type).detail:
+        raise Invalid.field("detail", f"A fact of the type {type} has no detail.")
+    detail = scrub_for(actor.tenant, " ".join(detail.split()))
+    if PLACEHOLDER.search(detail):
+        raise Invalid.field("detail", "A detail cannot hold a personal identifier.")
+    return detail
 
 
 def check_type(name: str, known: Any, field: str) -> str:
@@ -59,6 +71,9 @@ def reject_assertions(subject: Subject, which: Q) -> None:
 
 
 def set_properties(actor: Actor, subject: Subject, row: Node | Edge, properties: dict[str, Any]) -> None:
+    if isinstance(row, Edge):
+        # A copy of the detail would outlive the assertion that gave it.
+        properties = {name: value for name, value in properties.items() if (name, value) not in row.details.items()}
     intake = take_in(actor.tenant, "", metadata=properties)
     record_scrubbing(actor, subject, type(row).__name__.lower(), [(row.id, intake)])
     row.properties = intake.metadata
@@ -66,7 +81,7 @@ def set_properties(actor: Actor, subject: Subject, row: Node | Edge, properties:
 
 
 def _assert_fact(
-    actor: Actor, destination: Destination, ends: dict[str, Entity | Node], type: str, **fields: Any
+    actor: Actor, destination: Destination, ends: dict[str, Entity | Node], type: str, detail: str = "", **fields: Any
 ) -> Assertion:
     vocabulary, subject = GraphSettings.load().vocabulary, destination.subject
     check_type(type, vocabulary.edge_types, "type")
@@ -89,6 +104,7 @@ def _assert_fact(
         subject=subject,
         contributor=destination.contributor,
         type=type,
+        detail=check_detail(actor, type, detail),
         confidence=DELIBERATE_CONFIDENCE,
         related=True,
         **fields,
@@ -114,13 +130,15 @@ def add_fact(
     source: Entity,
     type: str,
     target: Entity,
+    detail: str = "",
     pinned: bool = False,
     shared: bool = False,
 ) -> tuple[Edge, Subject]:
     """The edge, and whose word it is."""
     with tenant_scope(actor.tenant.id):
         destination = lock_destination(actor, user_id, shared=shared)
-        assertion = _assert_fact(actor, destination, {"from": source, "to": target}, type, extractor=API, pinned=pinned)
+        ends: dict[str, Entity | Node] = {"from": source, "to": target}
+        assertion = _assert_fact(actor, destination, ends, type, detail, extractor=API, pinned=pinned)
         edge = _settle(destination.subject, assertion)
         record(actor, Action.FACT_ADDED, destination.author, edge=edge.id, pinned=pinned)
     return edge, destination.author
@@ -133,6 +151,7 @@ def change_fact(
     source: Entity | None = None,
     type: str | None = None,
     target: Entity | None = None,
+    detail: str = "",
     pinned: bool | None = None,
     valid_to: datetime | None = None,
     properties: dict[str, Any] | None = None,
@@ -155,6 +174,8 @@ def change_fact(
                 {"from": source or edge.from_node, "to": target or edge.to_node},
                 type or edge.type,
             )
+        if detail and detail != edge.detail:
+            edge = _correct_detail(actor, destination, edge, detail)
         if pinned is not None and pinned != edge.pinned:
             edge = _pin(actor, destination, edge) if pinned else _unpin(subject, edge)
         if valid_to:
@@ -174,14 +195,23 @@ def _own_ends(edge: Edge) -> dict[str, Entity | Node]:
 
 
 def _correct(actor: Actor, destination: Destination, edge: Edge, ends: dict[str, Entity | Node], type: str) -> Edge:
+    detail = edge.detail if type == edge.type else ""
     # Dated like the wrong fact, so that it takes the same place in the history.
     assertion = _assert_fact(
-        actor, destination, ends, type, extractor=OPERATOR, pinned=edge.pinned, said_at=edge.valid_from
+        actor, destination, ends, type, detail, extractor=OPERATOR, pinned=edge.pinned, said_at=edge.valid_from
     )
     if triple_of(assertion) != triple_of(edge):
         reject_assertions(destination.subject, _stating(edge))
     corrected = _settle(destination.subject, assertion)
     return _end(actor, destination, corrected, edge.valid_to) if edge.valid_to and not corrected.valid_to else corrected
+
+
+def _correct_detail(actor: Actor, destination: Destination, edge: Edge, detail: str) -> Edge:
+    """The latest detail counts, so the fact is stated again."""
+    if edge.valid_to:
+        raise Conflict("This fact has ended. State it again to change its detail.", code="fact_ended")
+    assertion = _assert_fact(actor, destination, _own_ends(edge), edge.type, detail, extractor=OPERATOR)
+    return _settle(destination.subject, assertion)
 
 
 def _pin(actor: Actor, destination: Destination, edge: Edge) -> Edge:
@@ -190,7 +220,7 @@ def _pin(actor: Actor, destination: Destination, edge: Edge) -> Edge:
         raise Conflict("This fact has ended. State it again to pin it.", code="fact_ended")
     said_at = max(timezone.now(), edge.valid_from)
     assertion = _assert_fact(
-        actor, destination, _own_ends(edge), edge.type, extractor=OPERATOR, pinned=True, said_at=said_at
+        actor, destination, _own_ends(edge), edge.type, edge.detail, extractor=OPERATOR, pinned=True, said_at=said_at
     )
     return _settle(destination.subject, assertion)
 

@@ -49,8 +49,12 @@ class DraftAssertion:
     start: int = 0
     end: int = 0
     detail: str = ""
-    """For a type that has one: "wife" for RELATED_TO, "dog" for HAS_PET, "band" for PREFERS, "age" for HAS_ATTRIBUTE."""
+    """Such as "wife" for RELATED_TO, "dog" for HAS_PET, "band" for PREFERS, "age" for HAS_ATTRIBUTE."""
     categories: frozenset[Category] = frozenset()
     """Those that its type does not show. Being Catholic is an attribute, and is also sensitive."""
     happened_on: date | None = None
     """When the fact began or ended, if that was before it was said. `timing` finds it."""
+
+    @property
+    def ends(self) -> list[Entity]:
+        return [end for end in (self.source, self.target) if end]

@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 TECHNOLOGY = "Technology"
+_STAND_IN = "unnamed "
 
 # Words that say what kind of thing is named, not which one.
 _LEADING_WORDS = {
@@ -58,6 +59,15 @@ def canonical_name(type: str, name: str) -> str | None:
     """The proper spelling of a known technology."""
     technology = load_technologies().get(fold(name)) if type == TECHNOLOGY else None
     return technology.name if technology else None
+
+
+def write_stand_in(word: str, whose: str) -> str:
+    """What a relative or pet goes by until it has a name. `whose` is empty for the subject's own."""
+    return f"{_STAND_IN}{word} of {whose}" if whose else f"{_STAND_IN}{word}"
+
+
+def is_stand_in(name: str) -> bool:
+    return name.startswith(_STAND_IN)
 
 
 def name_key(type: str, name: str) -> str:

@@ -109,6 +109,8 @@ class Vocabulary:
 
     node_types: tuple[str, ...]
     edge_types: Mapping[str, EdgeType]
+    # Without the life types, an extractor gives no details and no unnamed relatives either.
+    life: bool = True
 
     def edge_type(self, name: str) -> EdgeType:
         return self.edge_types.get(name) or EdgeType(name)
@@ -122,4 +124,4 @@ class Vocabulary:
             if edge_type.contradicts in edge_types:
                 opposite = edge_types[edge_type.contradicts]
                 edge_types[opposite.name] = replace(opposite, contradicts=opposite.contradicts or edge_type.name)
-        return cls(tuple(dict.fromkeys([*(NODE_TYPES if life else CORE_NODE_TYPES), *node_types])), edge_types)
+        return cls(tuple(dict.fromkeys([*(NODE_TYPES if life else CORE_NODE_TYPES), *node_types])), edge_types, life)

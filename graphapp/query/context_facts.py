@@ -16,6 +16,7 @@ from graphapp.query.context_sql import MAX_SEEDS, Candidate, Survey, find_outdat
 from graphapp.query.questions import Question
 from graphapp.query.subgraphs import add_twins, visible_nodes
 from memory.models import Memory, Subject
+from memory.recall.analysis import keywords
 
 MAX_FACTS = 40
 MAX_EDGES = 3 * MAX_FACTS
@@ -23,6 +24,8 @@ MAX_EDGES = 3 * MAX_FACTS
 MIN_OVERLAP = 0.5
 # What a fact's score is multiplied by if it is of a type that the query asks about, and for being a step further.
 ASKED, FURTHER = 3.0, 0.4
+# And for having its detail in the query: "who is my wife?".
+DETAILED = 2.0
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ def find_facts(subjects: Sequence[Subject], question: Question, survey: Survey) 
         if own & {edge.from_node_id, edge.to_node_id} and (wanted or question.about_all):
             ends[0] = max(ends[0], 1.0 if edge.from_node_id in own else 0.5)
         score = sum(ends) * edge.confidence * (ASKED if wanted else 1)
+        score *= 1 if question.words.isdisjoint(keywords(edge.detail)) else DETAILED
         scored[edge.id] = RankedFact(edge, score, ends[0])
         if wanted:
             for node in (edge.from_node, edge.to_node):

@@ -31,6 +31,49 @@ relations:
     responsave*, cuida*, mantem, pertenc*
   REPORTS_TO: report*, manager*, manage*, boss*, supervis*, chefe*, gestor*, gerente*, respond* a, respond* para, lider*
   DEPENDS_ON: depend*, rely, relies, need*, require*, upstream, downstream, break*, affect*, precisa*, afeta*, quebra*
+  RELATED_TO: >-
+    wife, husband, spouse, partner, girlfriend, boyfriend, fiance*, married, family, relative, relatives, kid, kids,
+    child*, son, sons, daughter*, baby, sister*, brother*, sibling*, mother, mum, mom, father, dad, parent, parents,
+    grandm*, grandp*, grandf*, grands*, grandd*, grandc*, aunt*, uncle*, cousin*, niece*, nephew*, friend, friends,
+    roommate*, flatmate*, esposa, esposo, marido, minha mulher, namorad*, noiv*, parceir*, casad*, familia*, parente*,
+    filho*, filha*, bebe, irma, irmas, irmao*, mae, pai, meus pais, avo, avos, neto*, neta*, tio, tios, tia, tias,
+    primo, primos, prima, primas, sobrinh*, sogr*, amigo*, amiga*
+  HAS_PET: >-
+    pet, pets, animal*, dog, dogs, pupp*, cat, cats, kitten*, rabbit*, hamster*, parrot*, horse, horses, breed, vet,
+    animais, bicho*, cachorr*, cao, caes, cadela*, gato*, gata*, gatinh*, coelh*, papagaio*, cavalo*, raca, veterinari*
+  ALLERGIC_TO: >-
+    allerg*, intoleran*, eat, dietary, recipe*, restaurant*, alerg*, comer, restric*, receita*
+  HAS_CONDITION: >-
+    health*, condition, conditions, illness*, disease*, diagnos*, medical, suffer*, injur*, pregnan*, saude, doenca*,
+    condicao, condicoes, sofr*, lesao, lesoes, gravida
+  FOLLOWS_DIET: >-
+    diet*, vegan*, vegetarian*, pescatarian*, pescetarian*, eat, meat, recipe*, restaurant*, comer, carne, restric*,
+    receita*
+  HAS_ATTRIBUTE: >-
+    how old, age, aged, tall, height, hair, eyes, look like, personality, married, single, describe, idade, quantos anos,
+    altura, cabelo*, olhos, personalidade, casad*, solteir*, descrev*
+  COMES_FROM: >-
+    where * from, come from, comes from, born, grow up, grew up, hometown, nationality, originally, de onde, nasc*,
+    cresci, cresceu, nacionalidade, cidade natal
+  SPEAKS: speak*, language*, fluent*, falo, fala, falam, idioma*, lingua, linguas, fluente
+  DOES: >-
+    hobb*, play, plays, sport*, instrument*, for fun, free time, spare time, exercis*, habit*, activit*, practi*,
+    passatempo*, toco, toca, jogo, joga, esporte*, desporto*, tempo livre, tempos livres, exercicio*, atividade*, pratic*
+  HAS: >-
+    own, owns, what * do i have, which * do i have, what * have i got, buy, bought, drive, drives, car, cars, bike*,
+    phone, laptop, collect*, possess*, medic*, que * tenho, qual * tenho, compr*, dirijo, conduzo, carro*, bicicleta*,
+    celular, telemovel, colecion*, possu*, remedio*
+  WORKS_IN: >-
+    work* in, industry, field, sector, job, for a living, what do i do, where * work*, area, ramo, setor, trabalh* com,
+    onde * trabalh*, onde trabalh*
+  STUDIED: study, studi*, degree*, major*, learning, education, estud*, formacao, formad*, curso, aprend*
+  STUDIED_AT: >-
+    study, studi*, school*, college*, universit*, graduat*, education, estud*, formei, formou, escola*, faculdade*,
+    universidade*
+  VISITED: visit*, been to, travel*, trip, trips, holiday*, vacation*, viaj*, viage*, ferias, estive
+  ATTENDED: >-
+    attend*, event, events, concert*, festival*, workshop*, conference*, take part, took part, particip*, evento*,
+    festivais, conferencia*
 
 # The query is about the person who asks, or whom the agent is serving.
 about_me: >-

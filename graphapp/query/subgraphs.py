@@ -7,7 +7,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Count, Exists, F, Func, Min, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Greatest, Length
+from django.db.models.functions import Coalesce, Greatest, Length
 
 from graphapp.derive.edges import triple_of
 from graphapp.extraction.names import fold, name_key
@@ -138,7 +138,7 @@ def read_assertions(row: Node | Edge) -> list[Assertion]:
         about = Q(**triple_of(row)._asdict())
         if row.valid_to:
             ending = Q(type=row.type) | Q(to_node=row.to_node_id)
-            about |= Q(ending, from_node=row.from_node_id, said_at=row.valid_to)
+            about |= Q(ending, from_node=row.from_node_id, said_at=row.valid_to) | Q(id=row.ended_by)
     assertions = Assertion.objects.filter(about).select_related(*ASSERTION_RELATED)
     return list(assertions.order_by("-said_at", "-sequence", "-position")[:MAX_ASSERTIONS])
 
@@ -227,5 +227,6 @@ def read_latest_changes(subject: Subject, limit: int) -> list[Edge]:
 
 
 def find_beginning(subject: Subject) -> datetime | None:
-    """When the first thing in the graph was said."""
-    return Assertion.objects.filter(subject=subject, rejected_at=None).aggregate(at=Min("said_at"))["at"]
+    """When the first thing in the graph happened, or was said."""
+    began = Coalesce("happened_at", "said_at")
+    return Assertion.objects.filter(subject=subject, rejected_at=None).aggregate(at=Min(began))["at"]

@@ -67,7 +67,9 @@ def _describe_without_source(row: Assertion) -> dict[str, Any]:
     return {
         "from": str(row.from_node_id),
         "to": row.to_node_id and str(row.to_node_id),
+        "detail": row.detail or None,
         "said_at": iso(row.said_at),
+        "happened_at": iso(row.happened_at),
     } | plain
 
 

@@ -11,8 +11,17 @@ from django.utils import timezone
 from graphapp.derive.edges import Triple, derive_edges, triple_of
 from graphapp.derive.maintenance import maintain_graph
 from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
-from graphapp.edit.facts import DELIBERATE_CONFIDENCE, check_entity, check_name, check_type, set_properties
+from graphapp.edit.facts import (
+    DELIBERATE_CONFIDENCE,
+    MAX_NAME_CHARS,
+    check_detail,
+    check_entity,
+    check_name,
+    check_type,
+    set_properties,
+)
 from graphapp.extraction.drafts import NAMED, Entity
+from graphapp.extraction.vocabulary import built_in
 from graphapp.models import IMPORT, Assertion, Edge, GraphSettings, Node
 from memory.content.destinations import lock_destination, lock_or_create_subject
 from memory.content.guards import find_erasure_time, was_erased
@@ -21,6 +30,7 @@ from memory.lib.errors import Invalid
 from memory.models import Job, Memory, Message, Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import scrub_for
+from memory.privacy.scrubbing import PLACEHOLDER
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import in_lock_order
@@ -46,6 +56,9 @@ def _assertions_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
             yield place, {"from": node["id"], "type": NAMED, "to_name": node["name"]}
     for place, edge in edges.items():
         fact = {name: edge[name] for name in ("from", "type", "to", "confidence", "pinned") if name in edge}
+        detail = edge.get("properties", {}).get(built_in(edge["type"]).detail or None)
+        if isinstance(detail, str) and len(detail) <= MAX_NAME_CHARS and not PLACEHOLDER.search(detail):
+            fact["detail"] = detail
         for period in [*edge["earlier"], edge]:
             yield place, fact | {"said_at": period.get("valid_from")}
             if period.get("valid_to"):
@@ -186,6 +199,9 @@ class _Importer:
                 to_node, to_name = self._end(row, "to")
         if to_node is from_node:
             raise Invalid.field("to", "A fact needs two different nodes.")
+        said_at = row.get("said_at") or now
+        if row.get("happened_at", said_at) > said_at:
+            raise Invalid.field("happened_at", "This cannot be after said_at.")
         return Assertion(
             subject=self.subject,
             contributor=self.people[author] if author and self.subject.is_shared else None,
@@ -194,10 +210,12 @@ class _Importer:
             type=row["type"],
             to_node=to_node,
             to_name=to_name,
+            detail=check_detail(self.actor, row["type"], row.get("detail", "")),
             holds=row.get("holds", True),
             confidence=row.get("confidence", DELIBERATE_CONFIDENCE),
             pinned=row.get("pinned", False),
-            said_at=row.get("said_at") or now,
+            said_at=said_at,
+            happened_at=row.get("happened_at"),
             position=position,
             related=True,
         )

@@ -8,7 +8,7 @@ from graphapp.derive.assertions import Reading, resting_on, store_readings
 from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.llm.grounding import Findings
 from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
-from graphapp.models import Assertion, GraphSettings
+from graphapp.models import LLM, LOCAL, Assertion, GraphSettings
 from graphapp.workers.excerpts import Excerpt, load_excerpts
 from graphapp.workers.llm_call import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
 from graphapp.workers.outages import get_outage
@@ -20,7 +20,6 @@ from memory.models import Message, Subject
 from memory.providers.services import find_service
 from memory.tenancy.scope import tenant_scope
 
-LOCAL, LLM = "local", "llm"
 NO_PROVIDER = "No model provider is set up."
 TOO_LONG = f"A text of more than {LONGEST_SOURCE_CHARS} characters is not sent to the model."
 
@@ -53,7 +52,7 @@ def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: G
     findings = Findings()
     if portion.asked:
         with tenant_scope(batch.tenant.id):
-            question = build_question(batch, portion.asked, graph_settings.vocabulary)
+            question = build_question(batch, portion.asked, graph_settings.vocabulary_for(LLM, batch.tenant))
         try:
             findings = ask_model(batch.tenant, service, model, question)
         except ProviderFailed as error:

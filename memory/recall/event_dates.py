@@ -1,4 +1,4 @@
-"""The one day that a statement speaks of, in English and Portuguese.
+"""The time that a statement speaks of, in English and Portuguese.
 
 `dates` reads the phrases. A search can afford a doubtful one, but a stored date cannot, so this takes those out first.
 It also adds what only the tense can settle: which Friday "on Friday" is, and which year "on March 3rd" is in.
@@ -54,22 +54,38 @@ _TENSE = re.compile(
     r"""(?P<future>(?:\b(?:will|gonna|am|is|are|be|getting|need|vou|vai|vamos|vao|sera|tenho|temos)|'ll|'m|'re|'ve\ got
         |\b(?:it|that)'s)\b(?:\ \w+ed\b)?)
       | \b(?:was|were|had|did|went|got|saw|met|ran|came|took|bought|sold|won|lost|left|made|broke|began|flew|drove|gave
-        |found|fell|quit|built|\w{2,}[^e\W]ed|fui|foi|fomos|foram|fiz|fez|tive|teve|estive|vi|\w{3,}(?:ei|ou|eu|iu|aram))\b""",
+        |found|fell|quit|built|became
+        |\w{2,}[^e\W]ed|fui|foi|fomos|foram|fiz|fez|tive|teve|estive|vi|sai|vim|mudamos|compramos|\w{3,}(?:ei|ou|eu|iu|aram))\b""",
     re.VERBOSE,
 )
+# Without such a word before it, a year is a part of a name: "a 2015 Civic".
+_YEAR = re.compile(r"(?P<dated>\b(?:in|em|on|around|of|de) (?:\S+ ){0,2}?)?\b(?:19|20)\d\d\b")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 def find_event_date(text: str, said_at: datetime) -> date | None:
     """None for a month, a year or "last week", which name no day. A weekend is its Saturday."""
-    sentences = _SENTENCE_END.split(plain_wording(text))
+    sentences = _SENTENCE_END.split(_simplify(text))
     try:
         return next((day for sentence in sentences for day in _find_days(sentence, said_at.date())), None)
     except (OverflowError, ValueError):
         return None  # Beyond either end of the calendar.
 
 
-def plain_wording(text: str) -> str:
+def find_past_period(clause: str, today: date) -> Period | None:
+    """The day, month or year of a clause that tells of the past."""
+    clause = _YEAR.sub(lambda year: year[0] if year["dated"] else "|", _simplify(clause))
+    period = next(find_periods(clause, today), None)
+    if period and period.any_year and period.first > today:
+        return Period(period.first - relativedelta(years=1), period.last - relativedelta(years=1))
+    return period
+
+
+def is_past_tense(folded: str, at: int) -> bool:
+    return _read_tense(folded, at) == PAST
+
+
+def _simplify(text: str) -> str:
     """Folded, in the words that `find_periods` knows, and without what only looks like a date."""
     return _NOT_A_DATE.sub("|", _SYNONYM.sub(lambda match: _SYNONYMS[match[0]], fold(text)))
 

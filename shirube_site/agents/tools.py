@@ -77,7 +77,8 @@ def query_graph(
         return {"type": node.type, "name": subgraphs.OWN_NODE if node.person_id in own else node.name}
 
     facts = [
-        {"from": describe(edge.from_node), "type": edge.type, "to": describe(edge.to_node)} for edge in graph.edges
+        {"from": describe(edge.from_node), "type": edge.type, "to": describe(edge.to_node), **edge.details}
+        for edge in graph.edges
     ]
     shared = any(edge.subject_id == edge.tenant_id for edge in graph.edges)
     return ToolResult({"facts": facts, "truncated": graph.truncated}, quotes_shared=shared)

@@ -84,7 +84,9 @@ def _label(node: Node) -> str:
 
 def fact_lines(fact: RankedFact) -> tuple[str, str]:
     """The line of the node that it starts from, and its own."""
-    return f"- {_label(fact.edge.from_node)}", f"    {fact.edge.type} → {_label(fact.edge.to_node)}"
+    edge = fact.edge
+    details = "".join(f" [{name}: {one_line(detail)}]" for name, detail in edge.details.items())
+    return f"- {_label(edge.from_node)}", f"    {edge.type} → {_label(edge.to_node)}{details}"
 
 
 def graph_lines(facts: Mapping[tuple[str, str], RankedFact]) -> list[str]:

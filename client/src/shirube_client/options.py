@@ -84,6 +84,7 @@ class NodeChanges(TypedDict, total=False):
 
 class EdgeChanges(Owner, total=False):
     type: str
+    detail: str
     pinned: bool
     valid_to: Time
     properties: Mapping[str, Any]

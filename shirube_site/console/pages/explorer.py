@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from rest_framework import serializers as s
 
-from graphapp.api.editing import MAX_NAME_CHARS
+from graphapp.edit.facts import MAX_NAME_CHARS
 from graphapp.models import Edge, GraphSettings
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
 from graphapp.query.subgraphs import (

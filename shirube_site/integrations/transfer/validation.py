@@ -6,8 +6,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from graphapp.api.transfer import AssertionRow, EdgeRow, NodeRow
-from graphapp.models import DELIBERATE
-from graphapp.workers.extract import LLM, LOCAL
+from graphapp.models import DELIBERATE, LLM, LOCAL
 from memory.api.errors import summarise
 from memory.api.fields import LATEST, Id, Scoped, Text, Time
 from memory.api.memories import MemoryIn

@@ -43,12 +43,13 @@ class Graphs(Resource[Via]):
         type: str,
         to: End,
         *,
+        detail: str | None = None,
         pinned: bool | None = None,
         idempotency_key: str | None = None,
         **owner: Unpack[Owner],
     ) -> Call[Edge]:
         ends = _describe_ends(from_, to)
-        return calls.create("/graph/facts", idempotency_key, type=type, pinned=pinned, **ends, **owner)
+        return calls.create("/graph/facts", idempotency_key, type=type, detail=detail, pinned=pinned, **ends, **owner)
 
     @answer
     def get_edge(self, edge_id: str) -> Call[Edge]:

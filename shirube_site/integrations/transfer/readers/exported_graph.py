@@ -14,7 +14,7 @@ Item = tuple[Place, Json]
 
 NODE_FIELDS = ("id", "type", "name", "is_user", "properties", "former_types", "rejected_at")
 ASSERTION_FIELDS = (
-    *("type", "holds", "confidence", "pinned", "said_at", "from_name", "to_name"),
+    *("type", "holds", "confidence", "pinned", "said_at", "happened_at", "from_name", "to_name", "detail"),
     *("extractor", "speaker", "rejected_at", "position", "start", "end"),
 )
 
