@@ -1,5 +1,6 @@
 """A statement's facts, with the entities that its names and pronouns stand for."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
@@ -33,6 +34,8 @@ MINE = "MINE"
 
 _STATED, _INFERRED = 0.8, 0.7
 _MOST_PAIRS = 60
+_SIGN_WORDS = 6
+_YEAR = re.compile(r"(?:19|20)\d\d")
 # One wording can serve several relations ("I left X", "trabalho no X"). A name's known type then picks among them.
 _RETYPED = {
     ("WORKS_AT", PROJECT): "WORKS_ON",
@@ -62,7 +65,8 @@ def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[
         entities["subject"] = _find_migrants(entities, focus) or entities["subject"]
     confidence = _STATED if pronouns <= {"", "speaker", "user_words"} else _INFERRED
     claims = []
-    for fact in statement.facts:
+    is_visit = statement.whereabouts and not _is_about_job(statement, sentence, entities, focus)
+    for fact in [] if is_visit else statement.facts:
         if not _suits_pronouns(fact, pronouns, entities):
             continue
         if "there" in pronouns and changes and not fact.holds and not entities.get(fact.target):
@@ -76,6 +80,18 @@ def make_claims(statement: Statement, sentence: Sentence, focus: Focus) -> list[
     focus.note_claims(claims if statement.asserted else [], entities["subject"])
     _note_entities(statement, entities, focus)
     return claims
+
+
+def _is_about_job(statement: Statement, sentence: Sentence, entities: Entities, focus: Focus) -> bool:
+    """ "I'm at Fennel now" is, if it comes with a role or a length of service, or in talk of jobs."""
+    if any(fact.relation in ("HAS_ROLE", "MEMBER_OF") for fact in statement.facts) or focus.employer in entities["org"]:
+        return True
+    if sentence.word(sentence.skip(statement.end, "adverbs")).endswith(sentence.language.endings["gerunds"]):
+        return False  # "at Walmart buying snacks"
+    if focus.on_jobs or any(claim.type in ("WORKS_AT", "HAS_ROLE") and not claim.holds for claim in focus.recent):
+        return True
+    near = range(statement.start - _SIGN_WORDS, statement.end + _SIGN_WORDS)
+    return any(sentence.has(at, "job_words", "tenures") or _YEAR.fullmatch(sentence.word(at)) for at in near)
 
 
 def _suits_pronouns(fact: Fact, pronouns: set[str], entities: Entities) -> bool:

@@ -69,6 +69,7 @@ def _read_statement(sentence: Sentence, at: int, previous: Statement | None) -> 
             subject.start, at, [], {"speaker": (ME,), "subject": subject.mentions}, {"subject": match.rule.subject}
         )
         statement.aside = match.rule.aside or sentence.has(subject.start, "relatives")
+        statement.whereabouts = match.rule.whereabouts
         _extend(statement, match)
         statement.facts = _choose_facts(sentence, match, subject._replace(negated=negated))
         if match.rule.subject in _OBJECT_KINDS:

@@ -100,7 +100,7 @@ def _read_reply(current: ParsedTurn, context: Sequence[ParsedTurn], focus: Focus
     answer = current.sentences[0].sentence
     if questions and (statement := read_answer(questions, answer)):
         focus.voice = SPEAKER
-        yield from make_claims(statement, answer, focus)
+        yield from make_claims(replace(statement, whereabouts=False), answer, focus)
 
 
 def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterator[DraftAssertion]:
@@ -134,6 +134,7 @@ def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterat
             # Unquoted, nothing marks the end of the other's words, so the rest of the turn is taken as theirs.
             if speech and sentence.has(speech[0] - 1, "speech_verbs") and not _opens_quotation(sentence, speech[0]):
                 reporting, author = True, focus.resolve(speech[1]) if speech[1] else None
+        focus.on_jobs = not sentence.language.lists["job_words"].isdisjoint(sentence.words)
         focus.end_sentence()
 
 

@@ -46,6 +46,8 @@ class Focus:
     """What "there" means, as a place and as an organisation."""
     team: Entity | None = None
     employer: Entity | None = None
+    on_jobs: bool = False
+    """Whether the last sentence spoke of a job."""
     types: dict[str, str] = field(default_factory=dict)
     stated: list[DraftAssertion] = field(default_factory=list)
     """The latest claims that still hold."""

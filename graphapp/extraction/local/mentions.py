@@ -52,3 +52,5 @@ class Statement:
     asserted: bool = True
     aside: bool = False
     """Whether it only interrupts its subject's own clause: "Ana, who lives in Leeds, uses Go"."""
+    whereabouts: bool = False
+    """Whether it may say only where someone is standing: "now I'm at Walmart"."""

@@ -41,6 +41,8 @@ def read_name(sentence: Sentence, at: int, type: str, *, stops: str = "", introd
         return None
     if sentence.tokens[at].title:
         return Phrase((Mention(type, sentence.spell(at, at + 1), plain=True),), at + 1)
+    if type in (PROJECT, PERSON) and _is_software(sentence, at):
+        return Phrase((Mention(type, sentence.spell(at, at + 1), plain=True),), at + 1) if type == PROJECT else None
     end = _find_capitals_end(sentence, at)
     if type == PERSON and "of" in sentence.words[at:end]:
         return None
@@ -189,6 +191,13 @@ def read_liking(sentence: Sentence, at: int) -> Phrase | None:
 def looks_coined(name: str) -> bool:
     """Whether a name has a shape that no ordinary word has: "fnord-api", "QuarkleDB", "s3fs"."""
     return not fold(name).replace(" ", "").isalpha() or any(letter.isupper() for letter in name.split()[0][1:])
+
+
+def _is_software(sentence: Sentence, at: int) -> bool:
+    """Such a name needs no capital: "billing-api", "auth_gateway"."""
+    *qualifiers, head = sentence.word(at).replace("_", "-").split("-")
+    is_adjective = any(sentence.language.has(word, "adjective_prefixes") for word in qualifiers[:1])
+    return bool(qualifiers) and sentence.language.has(head, "software_parts") and not is_adjective
 
 
 def _is_numbered(sentence: Sentence, at: int, end: int) -> bool:

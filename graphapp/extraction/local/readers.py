@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphapp.extraction.local import nouns
 from graphapp.extraction.local.lexicon import COMMON, KNOWN
 from graphapp.extraction.local.mentions import (
+    ME,
     ORGANIZATION,
     PERSON,
     PLACE,
@@ -267,6 +268,20 @@ def _read_thing(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     return phrase if phrase and (is_word or nouns.looks_coined(phrase.mentions[0].name or "it")) else None
 
 
+def _read_coined(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
+    """A project that could be nothing else: one also takes over Italy, in a game."""
+    phrase = _read_project(sentence, at, True)
+    return phrase if phrase and nouns.looks_coined(phrase.mentions[0].name or "it") else None
+
+
+def _read_party(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
+    """Whoever hands something over or takes it on: a team, a person or the speaker."""
+    if sentence.has(at, "myself"):
+        return Phrase((ME,), at + 1)
+    person = _read_person(sentence, at, True) or _read_known_person(sentence, at, False)
+    return _read_team(sentence, at, True) or person
+
+
 def _read_tool(sentence: Sentence, at: int, strict: bool) -> Phrase | None:
     """A technology that could not be a place or a team."""
     phrase = _read_technology(sentence, at, False)
@@ -324,6 +339,8 @@ READERS: dict[str, Callable[[Sentence, int, bool], Phrase | None]] = {
     "team_owner": lambda sentence, at, strict: _read_possessor(sentence, _read_team(sentence, at, True)),
     "org_owner": lambda sentence, at, strict: _read_possessor(sentence, _read_organization(sentence, at, True)),
     "thing": _read_thing,
+    "coined": _read_coined,
+    "party": _read_party,
     "tool": _read_tool,
     "employer": _read_employer,
     "joined": _read_joined,

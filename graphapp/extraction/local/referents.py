@@ -12,6 +12,7 @@ from graphapp.extraction.local.mentions import (
     PROJECT,
     SOMETHING,
     STRANGER,
+    TEAM,
     Mention,
     Phrase,
 )
@@ -22,6 +23,8 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
     """People and things that a sentence names, whether or not it says anything of them."""
     found: list[tuple[int, Mention]] = []
     at = 0
+    # After "the printer is owned by Facilities", "it" is the printer.
+    has_subject = False
     while at < len(sentence.words):
         phrase = None
         if sentence.has(at, "honorifics") and sentence.is_capitalised(at + 1):
@@ -34,6 +37,7 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
             phrase = nouns.read_name(sentence, at, PROJECT)
         elif _is_other_subject(sentence, at):
             found.append((at, SOMETHING))
+            has_subject = True
         elif _names_person(sentence, at):
             phrase = nouns.read_name(sentence, at, PERSON)
         elif topic := _read_topic(sentence, at):
@@ -44,7 +48,7 @@ def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:
             if phrase is None and sentence.has(at - 1, "articles", "indefinites", "possessives", "determiners"):
                 found.append((at, OBJECT))
         if phrase:
-            found += [(at, mention) for mention in phrase.mentions]
+            found += [(at, mention) for mention in phrase.mentions if not (has_subject and _is_guessed_thing(mention))]
         at = phrase.end if phrase else at + 1
     return found
 
@@ -98,6 +102,10 @@ def _read_author(sentence: Sentence, verb: int) -> Mention | None:
     return None
 
 
+def _is_guessed_thing(mention: Mention) -> bool:
+    return mention.guessed and mention.type == PROJECT
+
+
 def _is_other_subject(sentence: Sentence, at: int) -> bool:
     is_noun = sentence.is_open(at) and not sentence.is_capitalised(at) and not sentence.has(at, "project_words")
     is_determined = sentence.has(at - 1, "articles", "possessives") and sentence.is_boundary(at - 2)
@@ -137,7 +145,9 @@ def _read_other_name(sentence: Sentence, at: int, *, may_be_person: bool) -> Phr
     phrase = nouns.read_name(sentence, at, PERSON)
     if phrase is None or (not sentence.is_capitalised(at) and (sentence.cased or phrase.end > at + 1)):
         return None
-    if nouns.is_known_place(sentence, phrase):
+    if sentence.has(phrase.end, "team_words") or sentence.has(at - 1, "team_words"):
+        types = [TEAM]
+    elif nouns.is_known_place(sentence, phrase):
         types = [PLACE]
     elif sentence.has(before, "before_places"):
         types = [PLACE, PROJECT]

@@ -24,6 +24,7 @@ A rule does not fit before a word under `unless`. `subject` says what stands bef
     none, fronted, anything      nothing, and it is about the speaker. The template opens a clause, comes before
                                  an "I", or stands anywhere
 
+A `whereabouts` rule may say only where someone is standing, so it needs some other sign of a job.
 After an `aside`, its subject goes on to the next verb. A tail continues a statement that has one of the relations
 under `after`, and can use its labels. A question's `asks` is the answer's kind of name.
 """
@@ -76,6 +77,7 @@ class Rule:
     asks: str
     unless: frozenset[str]
     aside: bool
+    whereabouts: bool
 
 
 def compile_rules(entries: list[dict[str, Any]], lists: Mapping[str, frozenset[str]]) -> Iterator[Rule]:
@@ -90,6 +92,7 @@ def compile_rules(entries: list[dict[str, Any]], lists: Mapping[str, frozenset[s
                 asks=entry.get("asks", ""),
                 unless=frozenset(word for choice in entry.get("unless", ()) for word in _expand(choice, lists)),
                 aside="aside" in entry,
+                whereabouts="whereabouts" in entry,
             )
 
 

@@ -202,6 +202,10 @@ lists:
   weekdays: mondays tuesdays wednesdays thursdays fridays saturdays sundays
   occasions: early late today tonight yesterday now this_morning at around on before after call meeting
   units: years year months month weeks week days day hours hour times yrs
+  job_words: job jobs career employer
+  tenures: >-
+    these_days nowadays year years yrs month months weeks decade ages last_year january february
+    march april june july august september october november december
   greetings: hi hey hello hiya thanks thank_you dear yo bye congrats wow
   interjections: >-
     hi hey hello hiya yo howdy bye thanks thank_you please sorry oh ah wow well ok okay alright anyway anyways btw fyi

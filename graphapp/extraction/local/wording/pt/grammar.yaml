@@ -139,6 +139,10 @@ lists:
   weekdays: segundas terças quartas quintas sextas sábados domingos
   occasions: cedo tarde hoje ontem agora às atrasado atrasada
   units: anos ano meses mês semanas semana dias dia horas vezes
+  job_words: emprego carreira empresa
+  tenures: >-
+    hoje_em_dia ano anos mês meses semanas ano_passado janeiro fevereiro março abril maio junho
+    julho agosto setembro outubro novembro dezembro
   greetings: oi olá obrigado tchau parabéns bom_dia boa_tarde boa_noite
   interjections: >-
     oi olá opa eai tchau obrigado desculpa desculpe ah oh ok beleza blz enfim aliás olha tipo sim kk kkk kkkk kkkkk rs

@@ -91,12 +91,15 @@ statements:
   - say: ["moved|switched over? from {old:introduced} to {project}", "moved off {old:project} and? onto|to {project}"]
     means: [not subject WORKS_ON old, subject WORKS_ON project]
   - say:
-      - "handed|passed|transferred {project!} over|off? to {owner:team!}"
-      - "handed|passed {project!} over|off? to {owner:person!}"
-      - "handed over|off {project!} to {owner:person!}"
+      - "handed|handing|passed|transferred {project!} over|off? to {owner:party}"
+      - "handed|handing over|off {project!} to {owner:party}"
     subject: group
     means: [not subject OWNS project, owner OWNS project]
-  - say: ["took over {project} from {old:person}", "took {project} over from {old:person}"]
+  - say:
+      - "took|take|takes|taken|taking over|ownership+of {project} from {old:party}"
+      - "took|take|takes|taken|taking {project} over from {old:party}"
+      - "took|take|takes|taken|taking over from {old:party} on {project!}"
+      - "inherited {project!} from {old:party}"
     subject: group
     means: [not old OWNS project, subject OWNS project]
   - say:
@@ -132,7 +135,12 @@ statements:
       - "work|works|working with {people!} on {project!}"
       - "work|works|working on {project!} with {people:known_people}"
     means: [subject WORKS_ON project, people WORKS_ON project]
-  - say: ["took|taken over {project!}", "took|taken {project} over", "own|owns {project} now"]
+  - say:
+      - "took|taken over {project!}"
+      - "take|takes|taking over {project:introduced}"
+      - "take|takes|taking over {project:coined}"
+      - "took|taken {project} over"
+      - "own|owns {project} now"
     subject: group
     means: [not ~ OWNS project, subject OWNS project]
   - say: ["runs {project:thing}"]

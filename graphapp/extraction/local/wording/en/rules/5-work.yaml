@@ -9,8 +9,8 @@ statements:
       - "started|began working|work|a+job|a+new+job at|for {org}"
       - "got|took|landed a new? job at|with {org}"
       - "started at {org}"
-      - "been at|with {org} for|since"
-      - "am|is|'s now+at|now+with {org!}"
+      - "been with {org} for|since"
+      - "am|is|'s now with {org!}"
       - "work|works|working $adverbs? {org:that_org}"
       - "got|was? hired at|by {org}"
       - "am|is|been an? employee|staff at|of {org}"
@@ -18,7 +18,7 @@ statements:
       - "intern|interning|contracting|consulting|teach|teaches|teaching at {org!}"
       - "accepted|started a|my new? job|role|position at|with {org}"
       - "switched|changed|moved jobs ,|—? to|i+am+at {org!}"
-      - "am|is at|with {org!} now|these_days"
+      - "am|is with {org!} now|these_days"
       - "am|is new at {org!}"
       - "founded|co-founded {org!}"
       - "work|works|working in * at {org!}"
@@ -26,13 +26,19 @@ statements:
       - "do|does $roles|$fields for|at {org!}"
       - "am|is in $fields at {org!}"
       - "manage|manages|lead|leads|run|runs a * team at {org!}"
-      - "am|is|are still at|with {org!}"
+      - "am|is|are still with {org!}"
       - "work|works|working $adverbs? from {place!} for {org!}"
       - "head|heads|lead|leads|run|runs|manage|manages|handle|handles up? $fields at|for {org!}"
       - "am|is in charge of $fields at|for {org!}"
       - "run|runs|own|owns a|an|my small|little|own? $organization_words|$businesses called|named {org}"
       - "work|works|working at|for a|an * $organization_words ,|:|— {org!} ."
       - "on the payroll at|of {org!}"
+    means: [subject WORKS_AT org]
+  - say:
+      - "been at {org} for|since"
+      - "am|is|are|'s now|still at {org!}"
+      - "am|is at {org!} now|these_days"
+    whereabouts: yes
     means: [subject WORKS_AT org]
   - say: ["joined|rejoined {org:joined!}"]
     unless: [$occasions]
@@ -172,6 +178,7 @@ statements:
     means: [person WORKS_AT org]
   - say: ["now|these_days ,? i+am? at|with {org!}"]
     subject: none
+    whereabouts: yes
     means: [subject WORKS_AT org]
   - say: ["am|is {org:org_owner} {role!}"]
     means: [subject HAS_ROLE role, subject WORKS_AT org]

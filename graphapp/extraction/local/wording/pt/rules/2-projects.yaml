@@ -78,7 +78,7 @@ statements:
   - say: ["as? dependências do|da {project} são|: {dependency}"]
     subject: none
     means: [project DEPENDS_ON dependency]
-  - say: ["passei|passou {project!} para {owner:person!}"]
+  - say: ["passei|passou|passando {project!} para {owner:party}"]
     means: [not subject OWNS project, owner OWNS project]
   - say: [",|( o|a? dono|dona|responsável do|da|pelo|pela {project}"]
     subject: named
@@ -86,7 +86,10 @@ statements:
     means: [subject OWNS project]
   - say: ["trabalho|trabalha|trabalhando com {people!} no {project!}"]
     means: [subject WORKS_ON project, people WORKS_ON project]
-  - say: ["assumi|assumiu|assumiram {project!}"]
+  - say: ["assumi|assumiu|assumiram|assumindo|a+assumir|herdei|herdou {project!} no+lugar? do|da|de {old:party}"]
+    subject: group
+    means: [not old OWNS project, subject OWNS project]
+  - say: ["assumi|assumiu|assumiram {project!}", "assumindo|a+assumir {project:coined}"]
     subject: group
     means: [not ~ OWNS project, subject OWNS project]
   - say: ["o projeto em+que|que|no+qual eu? trabalho|estou|estou+trabalhando eh|se+chama {project}"]

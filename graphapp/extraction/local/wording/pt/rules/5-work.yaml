@@ -8,13 +8,15 @@ statements:
       - "sou|eh funcionário|funcionária da|do {org}"
       - "fui|foi contratado|contratada pela|pelo {org}"
       - "trabalho|trabalha|trabalhando {org:that_org}"
-      - "estou|está na|no {org!} há|faz|desde"
       - "estagio|estagia|estagiando|dou+aula|dá+aula na|no {org!}"
       - "consegui|arrumei|conseguiu um? emprego|vaga na|no {org}"
       - "trabalho|trabalha|atuo|atua com|em|no $fields na|no {org!}"
       - "trabalho|trabalha|atuo|atua|estou|está há|faz * $units na|para {org!}"
       - "trabalho|trabalha desde * na|para {org!}"
       - "tenho|tem um|uma $organization_words|$businesses chamado|chamada {org}"
+    means: [subject WORKS_AT org]
+  - say: ["estou|está na|no {org!} há|faz|desde"]
+    whereabouts: yes
     means: [subject WORKS_AT org]
   - say: ["empresa eh|se+chama {org!}"]
     subject: owner
@@ -106,6 +108,7 @@ statements:
     means: [not subject HAS_ROLE *, subject HAS_ROLE role]
   - say: ["agora|hoje_em_dia eu? estou na {org!}"]
     subject: none
+    whereabouts: yes
     means: [subject WORKS_AT org]
   - say: ["entrei|entrou na|no|para {org!} como {role!}"]
     means: [subject WORKS_AT org, subject HAS_ROLE role]
