@@ -18,7 +18,8 @@ _CLAUSE_END = re.compile(
 )
 # Such a clause tells of how things are now, whatever date stands near it.
 _UP_TO_NOW = re.compile(r"\b(?:since|still|now|just|recently|desde|ainda|agora|acab\w+ de|recentemente)\b")
-_RETURN = re.compile(r"\b(?:(?:came|moved|went) back|voltei|voltamos|voltou)\b(?! (?:to|para|pra|pro|a|ao)\b)")
+# "We moved to Cork and came back" ends the stay. With a place after it, it is a move like any other.
+_RETURN = re.compile(r"\b(?:(?:came|moved|went) back\b(?! to\b)|volt(?:ei|amos|ou)\b(?! (?:para|pra|pro|ao?)\b))")
 
 
 def date_drafts(drafts: Iterable[DraftAssertion], text: str, today: date) -> Iterator[DraftAssertion]:

@@ -50,15 +50,16 @@ relations:
     diet*, vegan*, vegetarian*, pescatarian*, pescetarian*, eat, meat, recipe*, restaurant*, comer, carne, restric*,
     receita*
   HAS_ATTRIBUTE: >-
-    how old, age, aged, tall, height, hair, eyes, look like, personality, married, single, describe, idade, quantos anos,
-    altura, cabelo*, olhos, personalidade, casad*, solteir*, descrev*
+    how old, age, aged, tall, height, hair, eyes, look like, personality, married, single, describe, idade,
+    quantos anos, altura, cabelo*, olhos, personalidade, casad*, solteir*, descrev*
   COMES_FROM: >-
     where * from, come from, comes from, born, grow up, grew up, hometown, nationality, originally, de onde, nasc*,
     cresci, cresceu, nacionalidade, cidade natal
   SPEAKS: speak*, language*, fluent*, falo, fala, falam, idioma*, lingua, linguas, fluente
   DOES: >-
     hobb*, play, plays, sport*, instrument*, for fun, free time, spare time, exercis*, habit*, activit*, practi*,
-    passatempo*, toco, toca, jogo, joga, esporte*, desporto*, tempo livre, tempos livres, exercicio*, atividade*, pratic*
+    passatempo*, toco, toca, jogo, joga, esporte*, desporto*, tempo livre, tempos livres, exercicio*, atividade*,
+    pratic*
   HAS: >-
     own, owns, what * do i have, which * do i have, what * have i got, buy, bought, drive, drives, car, cars, bike*,
     phone, laptop, collect*, possess*, medic*, que * tenho, qual * tenho, compr*, dirijo, conduzo, carro*, bicicleta*,

@@ -115,6 +115,8 @@ def plant_markers(call, stem, model, *, infer=True):
             ends = {"from": {"type": "Person", "name": "@user"}, "to": {"type": "Project", "name": name}}
             return call("POST /graph/facts", user | ends | {"scope": scope, "type": "OWNS"})
 
+        ends = {"from": {"type": "Person", "name": "@user"}, "to": {"type": "Animal", "name": mark(scope + "pet")}}
+        call("POST /graph/facts", user | ends | {"scope": scope, "type": "HAS_PET", "detail": mark(scope + "species")})
         fact, twin = state(mark(scope + "fact")), state(mark(scope + "twin"))
         call(
             "PATCH /graph/edges/<uuid:edge_id>", {"pinned": True, "properties": {"a": mark("edge")}}, edge_id=fact["id"]

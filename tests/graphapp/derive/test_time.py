@@ -101,6 +101,7 @@ EXCHANGES = [
     ["I don't use Rust any more."],
     ["I love oysters."],
     ["I can't stand oysters."],
+    ["I joined Tesco in 2004."],
     ["I'm Ada."],
     ["Ada uses Kafka."],
     ["I work on Thimble.", "It depends on Postbox."],
@@ -139,3 +140,27 @@ def test_a_date_in_the_future_does_not_outrank_what_is_said_later(api):
     assert api.facts() == {"@user LIVES_IN Rome"}
     api.say("I moved to Bern.")
     assert api.facts() == {"@user LIVES_IN Bern"}
+
+
+def test_what_happened_long_ago_ends_nothing_that_was_said_since(api):
+    api.say("I work at Halvern.", "I joined Tesco in 2004.")
+    api.say("I live in Leeds.", "We moved to Cork in 2019 and came back a year later.")
+    assert api.facts() == {"@user WORKS_AT Halvern", "@user LIVES_IN Leeds"}
+    assert api.facts(as_of="2005-01-01") == {"@user WORKS_AT Tesco"}
+    assert edge_to(api, "Tesco", history=True)["valid_from"].startswith("2004")
+
+
+@pytest.mark.parametrize(
+    ("said_at", "change", "home"),
+    [
+        ("2019-03-01", "I moved to Porto in 2019.", {"@user LIVES_IN Porto"}),
+        (None, "I moved to Porto last month.", {"@user LIVES_IN Porto"}),
+        ("2018-03-01", "We moved to Porto in 2019 and came back a year later.", set()),
+    ],
+)
+def test_a_dated_move_is_current_if_it_is_news_or_nothing_later_is_known(api, said_at, change, home):
+    api.say("I live in Leeds.", created_at=said_at)
+    api.say(change)
+    leeds = edge_to(api, "Leeds", history=True)
+    assert api.facts() == home
+    assert leeds["valid_from"] <= leeds["valid_to"] == edge_to(api, "Porto", history=True)["valid_from"]

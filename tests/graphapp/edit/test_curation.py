@@ -160,3 +160,17 @@ def test_an_operators_ending_goes_with_the_last_source_of_its_fact(api):
     assert tables_holding("Endville")
     api.delete(f"/messages/{sent['message_ids'][0]}")
     assert tables_holding("Endville") == set()
+
+
+def test_a_detail_is_a_property_that_can_be_stated_and_corrected(api):
+    edge = state(api, "Person:@user", "RELATED_TO", "Person:Noor", detail="fiancée")
+    assert (edge["properties"], edge["evidence"][0]["detail"]) == ({"relation": "fiancée"}, "fiancée")
+    api.patch(f"/graph/edges/{edge['id']}", properties=edge["properties"] | {"met": "Graz"})
+    assert api.patch(f"/graph/edges/{edge['id']}", detail="wife")["properties"] == {"relation": "wife", "met": "Graz"}
+    corrected = api.patch(f"/graph/edges/{edge['id']}", to={"type": "Person", "name": "Nur"})
+    assert corrected["properties"] == {"relation": "wife"}
+
+    with pytest.raises(AssertionError, match="personal identifier"):
+        state(api, "Person:@user", "RELATED_TO", "Person:Noor", detail="noor@example.org")
+    with pytest.raises(AssertionError, match="has no detail"):
+        state(api, "Person:@user", "LIVES_IN", "Place:Graz", detail="home")

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.graphapp.drafting import detailed, tell
 from tests.graphapp.helpers import canonical, edge_to, state
 from tests.support.api import triples
 from tests.support.database import tables_holding
@@ -18,6 +19,9 @@ def import_into(api, file, **owner):
 def ada(api):
     api.say("I'm Ada. I live in Porto. I use Postgres.", "I use postgresql.", created_at="2020-01-01")
     api.say("I moved to São Paulo.", created_at="2022-01-01")
+    api.say("I work at Halvern.", "I joined Tesco in 2004.")
+    tell(api, "my sister FOLLOWS_DIET vegan; me HAS_PET my dog; me HAS Skoda Fabia")
+    tell(api, "me HAS_PET Rex (dog); not me HAS Skoda")
     edge = state(api, "Person:@user", "OWNS", "Project:R&D <1>", pinned=True)
     api.patch(f"/graph/edges/{edge['id']}", properties={"share": 1})
     return api
@@ -34,6 +38,7 @@ def test_a_graph_makes_the_round_trip_whole_and_a_second_import_adds_nothing(ada
 def test_the_answer_of_get_graph_can_be_imported_too(ada):
     import_into(ada, ada.graph(history=True))
     assert (ada.facts("copy"), ada.facts("copy", history=True)) == (ada.facts(), ada.facts(history=True))
+    assert detailed(ada.graph("copy")) == detailed(ada.graph())
     assert edge_to(ada, "Porto", "copy", history=True)["valid_to"] == "2022-01-01T00:00:00Z"
 
 

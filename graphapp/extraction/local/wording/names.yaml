@@ -108,8 +108,8 @@ organizations: >-
 # Organisations that far more people join as users than as staff.
 # How the name of a piece of software ends: "billing-api". After such a prefix it is an ordinary word: "self-service".
 software_parts: >-
-  agent api app backend bot cache cli client core daemon db engine frontend gateway indexer infra lib pipeline proxy queue
-  router scheduler sdk server service store svc sync ui web worker
+  agent api app backend bot cache cli client core daemon db engine frontend gateway indexer infra lib pipeline proxy
+  queue router scheduler sdk server service store svc sync ui web worker
 adjective_prefixes: anti co cross full hard in multi non out re self
 venues: >-
   discord facebook gmail instagram linkedin meet netflix reddit skype slack teams telegram tiktok twitter webex whatsapp

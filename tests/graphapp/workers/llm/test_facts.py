@@ -154,3 +154,17 @@ def test_a_short_text_limits_the_length_of_the_answer(api, model):
     api.say("Some words. " * 50, session_id="two")
     short, long = (r["response_format"]["json_schema"]["schema"]["properties"]["facts"] for r in model.requests)
     assert (short["maxItems"], long.get("maxItems")) == (8, None)
+
+
+@pytest.mark.parametrize(
+    ("changes", "offered", "kept"),
+    [({}, True, True), ({"skip_categories": ["health"]}, True, False), ({"infer_memories": False}, False, False)],
+)
+def test_the_tenants_settings_decide_whether_a_life_fact_is_asked_for_and_kept(api, model, changes, offered, kept):
+    api.patch("/settings", **changes)
+    model.default = answer(fact("ALLERGIC_TO", "peanuts", to_type="Thing"), fact("LIVES_IN", "Graz"))
+    api.say("Home is Graz, and peanuts make me ill.")
+    [request] = model.requests
+    for part in (request["messages"][0], request["response_format"]):
+        assert ("ALLERGIC_TO" in json.dumps(part), "Animal" in json.dumps(part)) == (offered, offered)
+    assert api.facts() == {"@user LIVES_IN Graz", *["@user ALLERGIC_TO peanuts"] * kept}
