@@ -2,16 +2,20 @@
 
 import gc
 import uuid
+from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.db import connection, connections
 
+from memory.jobs.stages import STAGES
 from memory.models import Tenant
 from memory.recall.access_counts import store_all_accesses
 from memory.recall.embedders import fetch_model
 from shirube_site.runtime.command import open_database
 from shirube_site.runtime.environment import data_dir
 from tests.support.api import Api, close_lanes
+from tests.support.inferring import prepare_found
 from tests.support.model_server import ModelServer
 from tests.support.server import free_port
 from tests.support.template import copy_prepared_database
@@ -71,6 +75,14 @@ def model_server(settings):
     with ModelServer() as server:
         settings.OPENAI_BASE_URL = server.url
         yield server
+
+
+@pytest.fixture
+def finds(monkeypatch):
+    """By a message's text, the memories that the extract worker is to find in it. It finds nothing else."""
+    found = {}
+    monkeypatch.setitem(STAGES, "extract", replace(STAGES["extract"], prepare=partial(prepare_found, found)))
+    return found
 
 
 @pytest.fixture

@@ -132,4 +132,4 @@ def _commit_memories(batch: Batch, excerpts: Sequence[Excerpt], findings: Findin
         for index in excerpt.wanted
         if all(source.id in present for source in excerpt.sources[max(index - CONTEXT_TURNS, 0) : index + 1])
     }
-    save_inferred(batch.tenant, subject, by_message, extractor=LLM, bulk=batch.bulk)
+    save_inferred(batch, subject, by_message, extractor=LLM)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
+from uuid import UUID
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
@@ -76,6 +77,21 @@ class Time(serializers.DateTimeField):
         if not EARLIEST <= moment < LATEST:
             raise serializers.ValidationError("Give a time between the years 1900 and 3000.")
         return moment
+
+
+_UUID = {"type": "string", "format": "uuid"}
+MAX_IDS = 100
+
+
+@extend_schema_field({"oneOf": [_UUID, {"type": "array", "items": _UUID, "maxItems": MAX_IDS}]})
+class OneOrMoreIds(serializers.Field[Any, Any, Any, Any]):
+    """Validated data is always a list."""
+
+    def to_internal_value(self, data: Any) -> list[UUID]:
+        ids = data if isinstance(data, list) else [data]
+        if len(ids) > MAX_IDS:
+            raise serializers.ValidationError(f"Give at most {MAX_IDS} ids.")
+        return [serializers.UUIDField().to_internal_value(str(each)) for each in ids]
 
 
 def _is_deeper(value: Any, levels: int) -> bool:

@@ -1,25 +1,25 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView, respond
-from memory.api.fields import Id, Input, Metadata, MetadataInQuery, Scoped, Text, Time, Write
+from memory.api.fields import Id, Input, Metadata, MetadataInQuery, OneOrMoreIds, Scoped, Text, Time, Write
 from memory.api.outputs import MemoryOut, Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.api.search import read_filters
 from memory.content.bulk_deletion import check_matchable, delete_memories, of_user
-from memory.content.content_json import describe_memory, describe_version
+from memory.content.content_json import describe_labels, describe_memory, describe_version
 from memory.content.deletion import delete_source
 from memory.content.editing import edit_memory
 from memory.content.idempotency import Outcome
 from memory.content.memories import SavedMemory, find_memory, save_memory
 from memory.jobs.status import wait_for_job
-from memory.models import Job, Memory, MemoryVersion, unexpired
+from memory.lib.categories import CATEGORIES
+from memory.models import Job, Memory, MemoryVersion, unexpired, with_links
 from memory.recall.access_counts import store_accesses
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_scope
@@ -33,6 +33,14 @@ class MemoryIn(Write):
     expires_at = Time(
         required=False, allow_null=True, help_text="By default, the tenant's retention. In an edit, null means never."
     )
+    category = s.ChoiceField(CATEGORIES, required=False, help_text="By default, it is assigned from the text.")
+    pinned = s.BooleanField(required=False)
+    event_date = s.DateField(
+        required=False, allow_null=True, help_text="By default, the day that the text speaks of. Null means none."
+    )
+    replaces = OneOrMoreIds(
+        required=False, help_text="Memories of the same subject that this makes untrue. In an edit, the whole list."
+    )
 
 
 class SavedMemoryOut(MemoryOut):
@@ -42,6 +50,7 @@ class SavedMemoryOut(MemoryOut):
 
 class MemoryFilters(Input):
     type = s.ChoiceField(Memory.Type.values, required=False)
+    category = s.ChoiceField(CATEGORIES, required=False)
     agent_id = Id(required=False)
     since = Time(required=False)
     until = Time(required=False)
@@ -71,13 +80,18 @@ class VersionOut(Output):
 
 def _describe_saved(saved: SavedMemory) -> dict[str, Any]:
     job = {"job_id": saved.job_id and str(saved.job_id), "status": saved.job_id and Job.Status.QUEUED.value}
-    return describe_memory(saved.memory) | job
+    with tenant_scope(saved.memory.tenant_id):
+        return describe_memory(saved.memory) | job
 
 
 class MemoryWriter(ApiView):
     def await_job(self, body: dict[str, Any]) -> None:
         if body["job_id"]:
             body["status"] = wait_for_job(actor=self.actor, ticket=UUID(body["job_id"])).status
+            # Its facts may have replaced another memory meanwhile.
+            with tenant_scope(self.actor.tenant.id):
+                memory = with_links(Memory.objects.filter(id=body["id"])).first()
+            body |= describe_labels(memory) if memory else {}
 
 
 class MemoriesView(MemoryWriter):
@@ -90,10 +104,9 @@ class MemoriesView(MemoryWriter):
         store_accesses(tenant.id)
         with tenant_scope(tenant.id):
             subject = find_scope(query["user_id"], shared=query["shared"])
-            memories = Memory.objects.filter(unexpired(), read_filters(tenant, query).as_condition(), subject=subject)
-            if "type" in query:
-                memories = memories.filter(type=query["type"])
-            return paginate(request, query, memories, describe_memory)
+            condition = read_filters(tenant, query).as_memory_condition()
+            memories = Memory.objects.filter(unexpired(), condition, subject=subject)
+            return paginate(request, query, with_links(memories), describe_memory)
 
     @extend_schema(request=MemoryIn, responses={201: SavedMemoryOut, 200: SavedMemoryOut})
     def post(self, request: Request) -> Response:
@@ -117,9 +130,7 @@ class MemoriesView(MemoryWriter):
         filters = read_filters(tenant, query)
         for name in query.keys() & {"agent_id", "metadata"}:
             check_matchable(name, query[name], scrubbed=getattr(filters, name))
-        condition = of_user(tenant, query["user_id"]) & filters.as_condition()
-        if "type" in query:
-            condition &= Q(type=query["type"])
+        condition = of_user(tenant, query["user_id"]) & filters.as_memory_condition()
         return Response({"deleted": delete_memories(actor=self.actor, condition=condition)})
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from memory.lib.categories import CATEGORIES
 from memory.models import Job, Memory, Message
 
 
@@ -25,8 +26,15 @@ class SourceOut(Output):
 class MemoryOut(SourceOut):
     updated_at = s.DateTimeField(allow_null=True)
     access_count = s.IntegerField()
-    inferred = s.BooleanField(help_text="A model drew it from a message.")
+    inferred = s.BooleanField(help_text="An extractor drew it from a message.")
     extractor = s.CharField(allow_null=True)
+    category = s.ChoiceField(CATEGORIES)
+    pinned = s.BooleanField()
+    event_date = s.DateField(allow_null=True, help_text="The day that the text speaks of, if it names one.")
+    sources = s.ListField(child=s.UUIDField(), help_text="The stored messages that an inferred memory came from.")
+    replaces = s.UUIDField(allow_null=True, help_text="The memory that this one replaced. Of several, the latest.")
+    replaces_all = s.ListField(child=s.UUIDField())
+    replaced_by = s.UUIDField(allow_null=True, help_text="Null while the memory is current.")
 
 
 class MessageOut(SourceOut):
@@ -43,6 +51,13 @@ class HitOut(SourceOut):
     access_count = s.IntegerField(required=False)
     inferred = s.BooleanField(required=False)
     extractor = s.CharField(allow_null=True, required=False)
+    category = s.ChoiceField(CATEGORIES, required=False)
+    pinned = s.BooleanField(required=False)
+    event_date = s.DateField(allow_null=True, required=False)
+    sources = s.ListField(child=s.UUIDField(), help_text="Empty unless it is an inferred memory.")
+    replaces = s.UUIDField(allow_null=True, required=False)
+    replaces_all = s.ListField(child=s.UUIDField(), required=False)
+    replaced_by = s.UUIDField(allow_null=True, required=False)
     role = s.ChoiceField(Message.Role.values, required=False)
     name = s.CharField(allow_null=True, required=False)
     session_id = s.CharField(required=False)

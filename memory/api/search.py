@@ -9,6 +9,7 @@ from memory.api.base import ApiView
 from memory.api.fields import Id, Metadata, Scoped, Text, Time
 from memory.api.outputs import HitOut, Output, warnings_field
 from memory.content.content_json import describe_hit
+from memory.lib.categories import CATEGORIES
 from memory.models import Memory, Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.recall.access_counts import count_accesses
@@ -21,6 +22,7 @@ class SearchIn(Scoped):
     limit = s.IntegerField(min_value=1, max_value=500, default=10)
     kinds = s.ListField(child=s.ChoiceField(["memory", "message"]), allow_empty=False, required=False)
     types = s.ListField(child=s.ChoiceField(Memory.Type.values), allow_empty=False, required=False)
+    category = s.ChoiceField(CATEGORIES, required=False, help_text="Only memories have one.")
     agent_id = Id(required=False)
     since = Time(required=False)
     until = Time(required=False)
@@ -35,7 +37,9 @@ class SearchOut(Output):
 
 
 def read_filters(tenant: Tenant, data: dict[str, Any]) -> Filters:
-    filters: dict[str, Any] = {name: data[name] for name in ("kinds", "types", "since", "until") if name in data}
+    filters = {name: data[name] for name in ("kinds", "types", "category", "since", "until") if name in data}
+    if "type" in data:
+        filters["types"] = [data["type"]]
     # What is stored was scrubbed, so what it is compared with must be too.
     if "agent_id" in data:
         filters["agent_id"] = scrub_for(tenant, data["agent_id"])

@@ -9,7 +9,7 @@ from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.base import ApiView
 from memory.api.fields import Input
 from memory.api.outputs import Output
-from memory.lib.categories import Category
+from memory.lib.categories import CATEGORIES
 from memory.models import Tenant
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES
 from memory.recall.reembedding import describe_change
@@ -36,8 +36,8 @@ class SettingsIn(Input):
         help_text="With no LLM, keep lasting statements as memories, and extract facts about people's lives."
     )
     skip_categories = s.ListField(
-        child=s.ChoiceField([category.value for category in Category]),
-        max_length=len(Category),
+        child=s.ChoiceField(CATEGORIES),
+        max_length=len(CATEGORIES),
         help_text="Categories that no extractor keeps, as a memory or as a fact.",
     )
     scrub_model_input = s.BooleanField(help_text="Scrub a run's live turn too before it goes to the model.")

@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from memory.content.guards import refuse_if_held
 from memory.content.idempotency import drop_quoting_responses
+from memory.content.replacement import Replacements
 from memory.models import Endorsement, Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
 from memory.privacy.registry import STORES, count_rows
 from memory.recall.cache import INDEXES
@@ -35,6 +36,7 @@ def erase_subject(subject: Subject, *, at: datetime | None = None) -> dict[str, 
     for store in STORES.values():
         if store.before_erase:
             store.before_erase(subject)
+    Replacements(shared).close_gaps(Memory.objects.filter(contributor=subject).values_list("id", flat=True))
     delete_rows(subject.id)
     leave_tombstones(list_id_hashes(subject), at=at)
     # Other processes cannot serve from their copy, which holds no text, and drop it when it has idled.

@@ -26,7 +26,17 @@ SECTIONS = {
     Origin.RECORDS: ("Records", "What the service keeps in order to work, and what was done with your data."),
 }
 # They mean nothing to a reader. The JSON has them.
-INTERNAL_COLUMNS = {"id", "subject", "source", "original_hash", "details", "restore"}
+INTERNAL_COLUMNS = {
+    "id",
+    "subject",
+    "source",
+    "original_hash",
+    "details",
+    "restore",
+    "sources",
+    "replaces",
+    "replaces_all",
+}
 
 
 def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
@@ -87,6 +97,8 @@ def _tabulate(name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _show(column: str, value: Any) -> str:
+    if column == "replaced_by":
+        return "a newer memory" if value else ""
     if isinstance(value, list):
         return ", ".join(_show(column, item) for item in value)
     if isinstance(value, dict):

@@ -1,5 +1,6 @@
 """Stored things as plain JSON, the same in responses and in exports."""
 
+from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
@@ -56,6 +57,20 @@ def _describe_source(source: Source) -> dict[str, Any]:
     }
 
 
+def describe_labels(memory: Memory) -> dict[str, Any]:
+    """What a memory is about, and how it is linked to messages and to other memories."""
+    replaced = list(map(str, memory.replaced_ids))
+    return {
+        "category": str(memory.category),
+        "pinned": memory.pinned,
+        "event_date": memory.event_date and memory.event_date.isoformat(),
+        "sources": list(map(str, dict.fromkeys(memory.source_ids))),
+        "replaces": replaced[-1] if replaced else None,
+        "replaces_all": replaced,
+        "replaced_by": memory.replaced_by_id and str(memory.replaced_by_id),
+    }
+
+
 def describe_memory(memory: Memory) -> dict[str, Any]:
     return _describe_source(memory) | {
         "type": memory.type,
@@ -63,6 +78,7 @@ def describe_memory(memory: Memory) -> dict[str, Any]:
         "access_count": memory.access_count,
         "inferred": bool(memory.extractor),
         "extractor": memory.extractor or None,
+        **describe_labels(memory),
     }
 
 
@@ -96,12 +112,13 @@ def describe_restoration(row: object) -> dict[str, Any]:
     if isinstance(row, Message):
         return {"stored_at": iso(row.stored_at), "feeds_graph": row.feeds_graph, "inferred_from": row.inferred_from}
     if isinstance(row, Memory):
-        inferences = Inference.objects.filter(memory=row).exclude(message=None) if row.extractor else []
         return {
             "stored_at": iso(row.stored_at),
             "restated_at": iso(row.restated_at),
             "feeds_graph": row.feeds_graph,
-            "messages": [str(inference.message_id) for inference in inferences],
+            "messages": list(map(str, row.source_ids)),
+            "bundles": _list_bundles(row) if row.extractor else [],
+            "replacement_basis": row.replacement_basis or None,
         }
     if isinstance(row, MemoryVersion):
         return {"memory": str(row.memory_id)}
@@ -116,11 +133,19 @@ def describe_restoration(row: object) -> dict[str, Any]:
     return {}
 
 
+def _list_bundles(memory: Memory) -> list[list[str]]:
+    """The messages of each time that it was said."""
+    bundles = defaultdict(list)
+    for inference in Inference.objects.filter(memory=memory).exclude(message=None).order_by("message__sequence"):
+        bundles[inference.bundle or inference.id].append(str(inference.message_id))
+    return list(bundles.values())
+
+
 def describe_hit(hit: Hit, *, explain: bool = False) -> dict[str, Any]:
     if isinstance(hit.source, Memory):
         described = describe_memory(hit.source) | {"kind": "memory"}
     else:
-        described = describe_message(hit.source) | {"kind": "message"}
+        described = describe_message(hit.source) | {"kind": "message", "sources": []}
     described["score"] = round(hit.score, 6)
     if explain:
         described["explain"] = {part: round(value, 6) for part, value in hit.parts.items()}

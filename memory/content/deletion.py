@@ -7,6 +7,7 @@ from memory.content.destinations import lock_row
 from memory.content.guards import refuse_if_held
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories, withdraw_inferences
+from memory.content.replacement import Replacements
 from memory.content.sessions import lock_session
 from memory.models import Inference, Memory, Message, Source, Subject, unexpired
 from memory.privacy.audit import Action, record
@@ -35,6 +36,7 @@ def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: boo
         retract_sources(subject, source_ids)
         dismiss_memories(source_ids)
         source_ids = [*source_ids, *withdraw_inferences(Inference.objects.filter(message__in=source_ids))]
+    Replacements(subject).close_gaps(source_ids)
     for model in (Message, Memory):
         model.objects.filter(id__in=source_ids).delete()
     drop_quoting_responses(subject, source_ids if expired else None)
@@ -57,6 +59,7 @@ def delete_session(*, actor: Actor, user_id: str | None, session_id: str, shared
         author = session.contributor or session.subject
         refuse_if_held(author)
         message_ids = list(Message.objects.filter(session=session).values_list("id", flat=True))
-        remove_sources(session.subject, message_ids)
+        memory_ids = withdraw_inferences(Inference.objects.filter(session=session))
+        remove_sources(session.subject, [*message_ids, *memory_ids])
         record(actor, Action.SESSION_DELETED, author, session=session.id, messages=len(message_ids))
         session.delete()

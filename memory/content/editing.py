@@ -10,19 +10,24 @@ from memory.content.destinations import lock_or_create_subject, lock_row
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories
 from memory.content.memories import SavedMemory, check_expiry
-from memory.content.repeats import find_repeat, fingerprint_memory
+from memory.content.repeats import find_repeat, fingerprint_memory, hash_gist
+from memory.content.replacement import Replacements
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Endorsement, Memory, MemoryVersion, Subject, unexpired
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, take_in
+from memory.reading.categories import categorise
+from memory.recall.event_dates import find_event_date
 from memory.recall.indexing import reindex_memory
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import advance_revision
 
 TEXT_FIELDS = ("content", "agent_id", "metadata")
-PLAIN_FIELDS = ("type", "created_at", "expires_at")
+# These describe a memory without changing what it says, so they make no history.
+LABELS = ("category", "pinned", "event_date")
+PLAIN_FIELDS = ("type", "created_at", "expires_at", *LABELS)
 
 
 def edit_memory(
@@ -43,6 +48,7 @@ def edit_memory(
     intake = take_in(
         actor.tenant, changes.get("content", ""), agent_id=changes.get("agent_id", ""), metadata=changes.get("metadata")
     )
+    category = categorise([intake.content])[0] if "content" in changes and "category" not in changes else None
     with tenant_scope(actor.tenant.id):
         in_shared = found(Memory.objects.filter(id=memory_id).first(), "memory").subject_id == actor.tenant.id
         editor = lock_or_create_subject(user_id) if in_shared and user_id is not None else None
@@ -57,6 +63,11 @@ def edit_memory(
         changed = {name: value for name, value in wanted.items() if value != getattr(memory, name)}
         author = editor or memory.contributor or subject
         record_scrubbing(actor, author, "memory", [(memory.id, intake)])
+        if "replaces" in changes:
+            replacements = Replacements(subject)
+            replacements.withdraw_for_caller(memory)
+            replacements.replace_for_caller(memory, changes["replaces"])
+            record(actor, Action.MEMORY_EDITED, author, memory_id=memory.id, fields=["replaces"])
         if not changed:
             return SavedMemory(memory, False, None, author)
         if editor and editor.id != memory.contributor_id:
@@ -69,10 +80,18 @@ def edit_memory(
             undated = "created_at" not in changed and changed.get("type", memory.type) != Memory.Type.EPISODIC
             changed["restated_at"] = timezone.now() if undated else None
         record(actor, Action.MEMORY_EDITED, author, memory_id=memory.id, fields=sorted(changed))
+        if "content" in changed:
+            said_at = changed["restated_at"] or changed.get("created_at", memory.created_at)
+            changed["category"] = changes.get("category", category)
+            changed["event_date"] = changes.get("event_date", find_event_date(intake.content, said_at))
         return SavedMemory(memory, False, _apply(subject, memory, changed, distinct=distinct), author)
 
 
 def _apply(subject: Subject, memory: Memory, changed: dict[str, Any], *, distinct: bool) -> UUID | None:
+    if changed.keys() <= set(LABELS):
+        vars(memory).update(changed)
+        memory.save(update_fields=changed)
+        return None
     # Inferred words have no history, in which they would outlive the message that they came from.
     if not memory.extractor:
         MemoryVersion.objects.create(
@@ -87,7 +106,9 @@ def _apply(subject: Subject, memory: Memory, changed: dict[str, Any], *, distinc
         changed = changed | {"extractor": "", "feeds_graph": True}
     for name, value in changed.items():
         setattr(memory, name, value)
-    memory.updated_at, memory.fingerprint = timezone.now(), fingerprint_memory(memory)
+    # One that stood beside its twin goes on doing so, for as long as they have the same words.
+    distinct |= memory.fingerprint == str(memory.id) and "content" not in changed
+    memory.updated_at, memory.fingerprint, memory.gist = timezone.now(), fingerprint_memory(memory), hash_gist(memory)
     if repeat := find_repeat(memory):
         if not distinct:
             raise Conflict(f"Memory {repeat.id} already says this.", code="repeated_memory")
@@ -96,7 +117,7 @@ def _apply(subject: Subject, memory: Memory, changed: dict[str, Any], *, distinc
     if rewritten:
         advance_revision(subject, purge=True, active=True)
         memory.sequence = subject.revision
-    memory.save(update_fields=[*changed, "updated_at", "fingerprint", "sequence"])
+    memory.save(update_fields=[*changed, "updated_at", "fingerprint", "gist", "sequence"])
     drop_quoting_responses(subject)
     if not rewritten:
         return None

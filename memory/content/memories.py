@@ -8,12 +8,16 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from memory.content.lineage import draft_inferences
 from memory.content.new_sources import NewMemory
-from memory.content.repeats import Repeats, fingerprint_memory, read_words
+from memory.content.repeats import Repeats, fingerprint_memory, hash_gist, read_words
+from memory.content.replacement import Replacements
 from memory.content.writing import Write, add_sources, scrub_all
 from memory.lib.errors import Conflict, Invalid, found
-from memory.models import Endorsement, Inference, Memory, Message, Passage, Subject, unexpired
+from memory.models import Endorsement, Inference, Memory, Message, Passage, Subject, Tenant, unexpired
 from memory.privacy.intake import record_scrubbing
+from memory.reading.categories import categorise
+from memory.recall.event_dates import find_event_date
 from memory.recall.indexing import reindex_memory
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -53,12 +57,20 @@ def find_memory(memory_id: UUID) -> Memory:
     return found(Memory.objects.filter(unexpired(), id=memory_id).first(), "memory")
 
 
+def _prepare_memories(tenant: Tenant, memories: Sequence[NewMemory]) -> None:
+    """The slow part of a write. Only the first call does anything."""
+    scrub_all(tenant, memories)
+    if waiting := [new for new in memories if not new.category]:
+        for new, category in zip(waiting, categorise([new.scrub(tenant).content for new in waiting]), strict=True):
+            new.category = category
+
+
 def store_memories(
     *, actor: Actor, user_id: str | None, memories: Sequence[NewMemory], shared: bool = False, imported: bool = False
 ) -> list[SavedMemory | None]:
     """One for each that was sent: None if its author has since been erased."""
     tenant = actor.tenant
-    scrub_all(tenant, memories)
+    _prepare_memories(tenant, memories)
     with tenant_scope(tenant.id):
         write = Write.begin(actor, user_id, memories, shared=shared, imported=imported)
         if write is None:
@@ -66,9 +78,10 @@ def store_memories(
         subject, author = write.destination.subject, write.destination.author
         drafts = {new: _draft_memory(write, new) for new in write.batch}
         repeats, saved = Repeats(subject, drafts, imported=imported), {}
+        replacements = Replacements(subject)
         for new, draft in drafts.items():
             if existing := repeats.find(new, draft):
-                changed = _settle_repeat(existing, draft, imported=imported)
+                changed = _settle_repeat(existing, draft, replacements, imported=imported)
                 saved[new] = SavedMemory(existing, False, write.job_id if changed else None, author)
             else:
                 repeats.add(draft)
@@ -76,6 +89,8 @@ def store_memories(
         created = {new: each.memory for new, each in saved.items() if each.created}
         add_sources(subject, list(created.values()))
         _link_inferred(subject, created)
+        for new, each in saved.items():
+            replacements.replace_for_caller(each.memory, new.replaces)
         # Importing a file again leaves no trace.
         audited = ((each.memory.id, new.scrub(tenant)) for new, each in saved.items() if each.job_id or not imported)
         record_scrubbing(actor, author, "memory", audited)
@@ -89,7 +104,7 @@ def save_memories(
     """`store_memories` for a caller who waits for an answer: it stores all, or raises and stores none."""
     for new in memories:
         check_expiry(new.expires_at)
-    scrub_all(actor.tenant, memories)
+    _prepare_memories(actor.tenant, memories)
     with tenant_scope(actor.tenant.id):
         saved = store_memories(actor=actor, user_id=user_id, memories=memories, shared=shared, imported=imported)
         if None in saved:
@@ -108,49 +123,56 @@ def save_memory(
 def _draft_memory(write: Write[NewMemory], new: NewMemory) -> Memory:
     memory = Memory(
         type=new.type,
+        category=new.category,
+        pinned=new.pinned,
         extractor=new.extractor,
         updated_at=new.updated_at,
         restated_at=new.restated_at and min(new.restated_at, write.now),
         access_count=new.access_count,
-        **write.fill_columns(new, new.type),
+        **write.fill_columns(new, new.type, inferred=bool(new.extractor)),
     )
     memory.expires_at = new.expires_at or memory.expires_at
     memory.feeds_graph &= not memory.extractor
-    memory.fingerprint = fingerprint_memory(memory)
+    memory.event_date = find_event_date(memory.content, memory.created_at) if new.event_date is ... else new.event_date
+    memory.fingerprint, memory.gist = fingerprint_memory(memory), hash_gist(memory)
     return memory
 
 
 def _link_inferred(subject: Subject, created: Mapping[NewMemory, Memory]) -> None:
     """An inferred memory goes when the messages that it rests on are deleted."""
-    wanted = [(memory, link) for new, memory in created.items() if memory.extractor for link in new.message_ids]
-    messages = Message.objects.filter(subject=subject, id__in=[link for _, link in wanted])
-    contributors = dict(messages.values_list("id", "contributor"))
+    wanted = [(memory, bundle) for new, memory in created.items() if memory.extractor for bundle in new.bundles]
+    messages = Message.objects.filter(subject=subject).in_bulk([each for _, bundle in wanted for each in bundle])
     Inference.objects.bulk_create(
-        Inference(
-            subject=subject,
-            contributor_id=contributors[link],
-            message_id=link,
-            memory=memory,
-            fingerprint=memory.fingerprint,
-        )
-        for memory, link in wanted
-        if link in contributors
+        row
+        for memory, bundle in wanted
+        for row in draft_inferences(memory, [messages[each] for each in bundle if each in messages], memory.gist)
     )
 
 
-def _settle_repeat(existing: Memory, repeat: Memory, *, imported: bool) -> bool:
-    """What saving a memory again does to the one that is there. Returns whether it did anything."""
+def _settle_repeat(existing: Memory, repeat: Memory, replacements: Replacements, *, imported: bool) -> bool:
+    """What saving a memory again does to the one that is there. Returns whether it must be read again."""
     if existing._state.adding or repeat.extractor or read_words(existing) != read_words(repeat):
         return False
+    if repeat.pinned and not imported:
+        existing.pinned = True
+        existing.save(update_fields=["pinned"])
+    revived = not imported and bool(existing.replaced_by_id) and replacements.revive(existing.id, repeat.said_at)
+    if revived:
+        existing.replaced_by = None
     if existing.extractor:
         _adopt(existing, repeat)
         return True
-    return _endorse(existing, repeat) or (not imported and _reaffirm(existing, repeat))
+    endorsed = _endorse(existing, repeat)
+    restated = revived or (not imported and not endorsed and _was_overtaken(existing, repeat))
+    if restated:
+        restate_memory(repeat.subject, existing, repeat.said_at)
+    return endorsed or restated
 
 
 def _adopt(inferred: Memory, stated: Memory) -> None:
     """A client has stated what was only inferred. It is theirs now, and no longer rests on a message."""
-    fields = ["extractor", "feeds_graph", "contributor", "metadata", "created_at", "stored_at", "expires_at"]
+    fields = ["extractor", "feeds_graph", "contributor", "metadata", "category", "event_date", "gist"]
+    fields += ["created_at", "restated_at", "stored_at", "expires_at"]
     for name in fields:
         setattr(inferred, name, getattr(stated, name))
     _renumber(stated.subject, inferred, fields)
@@ -168,15 +190,17 @@ def _endorse(existing: Memory, repeat: Memory) -> bool:
     return created
 
 
-def _reaffirm(existing: Memory, repeat: Memory) -> bool:
-    """Saving again what something else had replaced makes it the latest word. Any other repeat changes nothing."""
+def _was_overtaken(existing: Memory, repeat: Memory) -> bool:
+    """Whether something contradicted it before it was said again, though no link says so."""
     if existing.type == Memory.Type.EPISODIC or repeat.said_at <= existing.said_at:
         return False
-    if not any(is_replaced(existing) for is_replaced in _replacement_tests):
-        return False
-    existing.restated_at = repeat.said_at
-    _renumber(repeat.subject, existing, ["restated_at"])
-    return True
+    return any(is_replaced(existing) for is_replaced in _replacement_tests)
+
+
+def restate_memory(subject: Subject, memory: Memory, said_at: datetime) -> None:
+    """Make it the latest word. The caller queues it for embedding."""
+    memory.restated_at = said_at
+    _renumber(subject, memory, ["restated_at"])
 
 
 def _renumber(subject: Subject, memory: Memory, changed: list[str]) -> None:

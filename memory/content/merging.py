@@ -1,13 +1,16 @@
 """Merging one subject into another, as when an anonymous visitor logs in."""
 
+from collections.abc import Iterator
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
-from django.db.models.functions import Now
+from django.db.models import TextField
+from django.db.models.functions import Cast, Now
 
 from memory.content.deletion import remove_sources
 from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import refuse_if_held
+from memory.content.repeats import are_twins
+from memory.content.replacement import Replacements
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import (
     Endorsement,
@@ -82,6 +85,7 @@ def settle_sessions(subject: Subject, into: Subject) -> None:
             twin = kept[session.id_hash]
             Passage.objects.filter(message__session=session).update(thread=twin.id)
             Message.objects.filter(session=session).update(session=twin)
+            Inference.objects.filter(session=session).update(session=twin)
             twin.created_at, twin.resumed_at = (
                 min(twin.created_at, session.created_at),
                 min(twin.resumed_at, session.resumed_at),
@@ -93,16 +97,36 @@ def settle_sessions(subject: Subject, into: Subject) -> None:
 
 
 def settle_memories(subject: Subject, into: Subject) -> None:
-    twins = Memory.objects.filter(subject=into, fingerprint=OuterRef("fingerprint"))
-    repeats = {memory.fingerprint: memory for memory in Memory.objects.filter(Exists(twins), subject=subject)}
     going: dict[UUID, list[UUID]] = {subject.id: [], into.id: []}
-    for twin in Memory.objects.filter(subject=into, fingerprint__in=repeats):
+    replacements = Replacements(subject, into)
+    for twins in _pair_twins(subject, into):
         # What a client stated is kept rather than what was inferred.
-        kept, repeat = sorted([twin, repeats[twin.fingerprint]], key=lambda memory: bool(memory.extractor))
+        kept, repeat = sorted(twins, key=lambda memory: bool(memory.extractor))
         Inference.objects.filter(memory=repeat).update(memory=kept)
+        if repeat.pinned:
+            Memory.objects.filter(id=kept.id).update(pinned=True)
+        replacements.hand_over(repeat, kept)
         going[repeat.subject_id].append(repeat.id)
+    replacements.close_gaps([*going[subject.id], *going[into.id]])
     for owner in (subject, into):
         remove_sources(owner, going[owner.id])
+    # Those that are left have the same words, but tell of different events.
+    taken = Memory.objects.filter(subject=into).values("fingerprint")
+    Memory.objects.filter(subject=subject, fingerprint__in=taken).update(fingerprint=Cast("id", TextField()))
+
+
+def _pair_twins(subject: Subject, into: Subject) -> Iterator[tuple[Memory, Memory]]:
+    """Each memory of `into`'s with the one of `subject`'s that says the same. None is in two pairs."""
+    theirs = Memory.objects.filter(subject=subject)
+    paired: set[Memory] = set()
+    for column in ("fingerprint", "gist"):
+        waiting = Memory.objects.filter(subject=into, **{f"{column}__in": theirs.values(column)})
+        ours = {getattr(memory, column): memory for memory in waiting.exclude(**{column: ""})}
+        for memory in theirs.filter(**{f"{column}__in": ours}):
+            twin = ours[getattr(memory, column)]
+            if paired.isdisjoint([twin, memory]) and are_twins(twin, memory):
+                paired |= {twin, memory}
+                yield twin, memory
 
 
 def settle_endorsements(subject: Subject, into: Subject) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
+from types import EllipsisType
 from typing import Any
 from uuid import UUID
 
@@ -52,7 +53,7 @@ class NewMessage(NewSource):
     session_id: str | None = None
     # From a file: it is a repeat if its session holds more than this many turns just like it.
     twins: int | None = None
-    # From an export: whether a model has been asked for its memories, and the dates of its session.
+    # From an export: whether it has given its memories, and the dates of its session.
     inferred_from: bool = False
     session_dates: Mapping[str, datetime] = field(default_factory=dict)
 
@@ -64,6 +65,12 @@ class NewMessage(NewSource):
 @dataclass(kw_only=True, repr=False, eq=False)
 class NewMemory(NewSource):
     type: str = Memory.Type.LONG_TERM
+    # These two are read from the text if they are not given. An `event_date` of None says that there is none.
+    category: str = ""
+    event_date: date | EllipsisType | None = ...
+    pinned: bool = False
+    # Memories of the same subject that this one makes untrue.
+    replaces: Sequence[UUID] = ()
     # Its own expiry, which takes the place of the tenant's retention.
     expires_at: datetime | None = None
     # As in mem0, the same words are a repeat only with the same metadata, which holds the run, and the same dates.
@@ -74,9 +81,9 @@ class NewMemory(NewSource):
     updated_at: datetime | None = None
     restated_at: datetime | None = None
     access_count: int = 0
-    # From an export: what inferred it, and from which stored messages.
+    # From an export: what inferred it, and the stored messages of each time that it was said.
     extractor: str = ""
-    message_ids: Sequence[UUID] = ()
+    bundles: Sequence[Sequence[UUID]] = ()
     # From an export: its author repeated a shared memory, whose `created_at` is someone else's.
     is_endorsement: bool = False
 

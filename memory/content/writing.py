@@ -2,7 +2,7 @@
 
 Every caller stores text through one of them, so that none can differ from another in these steps:
 
-1. Scrub the whole batch, before any lock is taken.
+1. Scrub the whole batch, and categorise memories, before any lock is taken.
 2. Leave out what would bring an erased person back, and lock the destination.
 3. Leave out what is already stored.
 4. Store and index the rest, with its audit rows and jobs, in the same transaction.
@@ -60,10 +60,10 @@ class Write(Generic[N]):
         kept = [new for new in batch if not was_erased(_find_first_date(new), erased_at, imported=imported)]
         return cls(actor, lock_destination(actor, user_id, shared=shared), kept, imported) if kept else None
 
-    def fill_columns(self, new: N, memory_type: str) -> dict[str, Any]:
+    def fill_columns(self, new: N, memory_type: str, *, inferred: bool = False) -> dict[str, Any]:
         """Those that a message and a memory have in common."""
         intake, stored_at = new.scrub(self.actor.tenant), min(new.stored_at or self.now, self.now)
-        limits = (new.expires_by, self.actor.tenant.default_expiry(memory_type, self.now))
+        limits = (new.expires_by, self.actor.tenant.default_expiry(memory_type, self.now, inferred=inferred))
         return {
             "subject": self.destination.subject,
             "contributor": self.destination.contributor,

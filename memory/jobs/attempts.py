@@ -34,7 +34,8 @@ def _attempt(claim: Claim) -> None:
     try:
         with _keeping_lease(claim), exempt_from_quota():
             tenant = Tenant.objects.get(id=claim.tenant_id)
-            batch = Batch(tenant, head.subject_id, source_ids, head.tries, bulk=head.priority == Job.Priority.BULK)
+            bulk = head.priority == Job.Priority.BULK
+            batch = Batch(tenant, head.subject_id, source_ids, head.tries, bulk=bulk, jobs=claim.jobs)
             commit = claim.stage.prepare(batch)
             prepared = commit if isinstance(commit, Prepared) else Prepared(commit)
             with tenant_scope(claim.tenant_id):

@@ -11,7 +11,7 @@ Invariants:
 
 import uuid
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -25,7 +25,7 @@ from django.db.models.functions import Now
 from memory.jobs.backlog import check_backlog
 from memory.jobs.fairness import find_next_job
 from memory.jobs.notifications import notify_on_commit
-from memory.jobs.stages import Prepared, Stage, first_stages
+from memory.jobs.stages import Batch, Prepared, Stage, first_stages
 from memory.lib.prepared_sql import insert_rows
 from memory.models import PENDING, Job, StageStats, Subject
 
@@ -56,6 +56,21 @@ def enqueue(
     insert_rows([Job(stage=stage, **work) for stage in stages])
     notify_on_commit(stages)
     return ticket
+
+
+def enqueue_sequel(batch: Batch, subject: Subject, stage: str, made: Iterable[tuple[UUID, UUID]]) -> None:
+    """Queue what a worker made, each as (the source, what was made from it), under the ticket of that source's job.
+
+    Whoever waits for the ticket then waits for this too.
+    """
+    shares = _share_out(batch.jobs, made)
+    insert_rows(
+        [
+            Job(stage=stage, ticket=job.ticket, subject=subject, source_ids=ids, priority=job.priority)
+            for job, ids in shares.items()
+        ]
+    )
+    notify_on_commit([stage])
 
 
 @dataclass(frozen=True)
@@ -129,8 +144,8 @@ def advance_jobs(claim: Claim, prepared: Prepared) -> int:
     queued = released | {"status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
     done = released | {"status": Job.Status.DONE, "finished_at": Now()}
     staying = sum(
-        claim.held.filter(id=job_id).update(left_ids=left, **queued)
-        for job_id, left in _share_out(claim, prepared.left).items()
+        claim.held.filter(id=job.id).update(left_ids=left, **queued)
+        for job, left in _share_out(claim.jobs, ((each, each) for each in prepared.left)).items()
     )
     moved = claim.held.update(left_ids=[], **(queued | {"stage": claim.stage.then} if claim.stage.then else done))
     if staying + moved != len(claim.jobs):
@@ -140,12 +155,12 @@ def advance_jobs(claim: Claim, prepared: Prepared) -> int:
     return moved
 
 
-def _share_out(claim: Claim, left: Sequence[UUID]) -> dict[UUID, list[UUID]]:
-    """The sources that are left, by job. The last job takes any that the stage added itself."""
-    owners = {source_id: job.id for job in claim.jobs for source_id in job.waiting_ids}
+def _share_out(jobs: Sequence[Job], items: Iterable[tuple[UUID, UUID]]) -> dict[Job, list[UUID]]:
+    """Each item goes to the job of the source before it. The last job has any source that the stage added itself."""
+    owners = {source_id: job for job in jobs for source_id in job.waiting_ids}
     shares = defaultdict(list)
-    for source_id in left:
-        shares[owners.get(source_id, claim.jobs[-1].id)].append(source_id)
+    for source_id, item in items:
+        shares[owners.get(source_id, jobs[-1])].append(item)
     return shares
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from memory.models import Subject, Tenant
+from memory.models import Job, Subject, Tenant
 
 HOUSEKEEPING = "housekeeping"
 
@@ -35,6 +35,7 @@ class Batch:
     source_ids: list[UUID]
     failed_tries: int = 0
     bulk: bool = False
+    jobs: Sequence[Job] = ()
 
 
 # Called with the locked subject, in the transaction that moves the jobs on.

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -81,7 +81,11 @@ def flush_jobs(*, actor: Actor, timeout: float) -> tuple[dict[str, int], int]:
     """Wait for the tenant's earlier jobs. Returns how many are left in each stage, and how many are dead."""
     jobs = Job.across_tenants.filter(tenant=actor.tenant)
     newest = jobs.filter(status__in=PENDING).aggregate(at=Max("created_at"))["at"]
-    earlier = jobs.filter(status__in=PENDING, created_at__lte=newest) if newest else jobs.none()
+    earlier = jobs.none()
+    if newest:
+        # What a worker queues meanwhile has the ticket of the job that it follows from.
+        is_sequel = Exists(jobs.filter(ticket=OuterRef("ticket"), created_at__lte=newest))
+        earlier = jobs.filter(Q(created_at__lte=newest) | is_sequel, status__in=PENDING)
 
     def count_left() -> dict[str, int]:
         return dict(earlier.values_list("stage").annotate(Count("id")))

@@ -16,3 +16,6 @@ class Category(StrEnum):
     # Religion, politics, sexuality, ethnicity, union membership and criminal record.
     SENSITIVE = "sensitive"
     OTHER = "other"
+
+
+CATEGORIES = [category.value for category in Category]

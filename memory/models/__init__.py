@@ -13,6 +13,7 @@ from memory.models.content import (
     Session,
     Source,
     unexpired,
+    with_links,
 )
 from memory.models.jobs import PENDING, Heartbeat, Job, StageStats
 from memory.models.providers import Provider, TokenUse

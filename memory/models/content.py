@@ -2,11 +2,14 @@
 
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from memory.lib.categories import Category
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
 from memory.tenancy.datakey import unseal
 from memory.tenancy.models import Subject
@@ -82,7 +85,7 @@ class Message(Source):
     session = Link(Session)
     role = models.CharField(max_length=9, choices=Role)
     name = ScrubbedTextField(default="")
-    # Whether a model has been asked for this message's memories: see `memory.content.inference`.
+    # Whether it has given its memories, or an LLM has been asked for them: see `memory.content.inference`.
     inferred_from = models.BooleanField(default=False)
 
     class Meta:
@@ -98,9 +101,31 @@ class Memory(Source):
         EPISODIC = "episodic"
         SEMANTIC = "semantic"
 
+    class Extractor(models.TextChoices):
+        LOCAL = "local"
+        LLM = "llm"
+
+    class Basis(models.TextChoices):
+        """On whose word a memory was replaced."""
+
+        CALLER = "caller"
+        MODEL = "model"
+        FACTS = "facts"
+
+    # A quotation's metadata has the `name` of its message under this key.
+    SPEAKER = "speaker"
+
     type = models.CharField(max_length=9, choices=Type)
-    # A keyed hash of what makes two memories the same one.
+    category = models.TextField(default=Category.OTHER.value)
+    pinned = models.BooleanField(default=False)
+    # The day that the text speaks of.
+    event_date = models.DateField(null=True)
+    # Keyed hashes of what makes two memories the same one, strictly and loosely: see `memory.content.repeats`.
     fingerprint = models.TextField()
+    gist = models.TextField(default="")
+    # Only `memory.content.replacement` writes these two.
+    replaced_by = Link("self", null=True, keep=True)
+    replacement_basis = models.TextField(default="")
     # What inferred it. Empty for a memory that a client stated.
     extractor = models.TextField(default="")
     updated_at = models.DateTimeField(null=True)
@@ -113,11 +138,45 @@ class Memory(Source):
         indexes = [
             models.Index(fields=["tenant", "subject", "created_at"], name="memory_by_age"),
             models.Index(fields=["tenant", "expires_at"], name="memory_by_expiry"),
+            models.Index(fields=["tenant", "subject", "gist"], name="memory_by_gist"),
         ]
 
     @property
     def said_at(self) -> datetime:
         return self.restated_at or super().said_at
+
+    @property
+    def is_quote(self) -> bool:
+        """Whether it has the very words of its messages. An LLM paraphrases them."""
+        return self.extractor == self.Extractor.LOCAL
+
+    @property
+    def speaker(self) -> str:
+        return str(self.metadata.get(self.SPEAKER, "")) if self.is_quote else ""
+
+    # Each of these two costs a query, unless the memory was read `with_links` or by a search.
+    @cached_property
+    def source_ids(self) -> list[UUID]:
+        return list(_select_sources(self.id)) if self.extractor else []
+
+    @cached_property
+    def replaced_ids(self) -> list[UUID]:
+        return list(_select_replaced(self.id))
+
+
+def _select_sources(memory: Any) -> models.QuerySet[Any, UUID]:
+    inferences = Inference.objects.filter(memory=memory, message__isnull=False).exclude(memory__extractor="")
+    return inferences.order_by("message__sequence").values_list("message", flat=True)
+
+
+def _select_replaced(memory: Any) -> models.QuerySet[Any, UUID]:
+    return Memory.objects.filter(replaced_by=memory).order_by("sequence").values_list("id", flat=True)
+
+
+def with_links(memories: models.QuerySet[Memory]) -> models.QuerySet[Memory]:
+    own = models.OuterRef("id")
+    links = {"source_ids": ArraySubquery(_select_sources(own)), "replaced_ids": ArraySubquery(_select_replaced(own))}
+    return memories.annotate(**links)
 
 
 class Endorsement(TenantModel):
@@ -142,7 +201,12 @@ class Inference(TenantModel):
     subject = Link(Subject)
     contributor = Link(Subject, null=True)
     message = Link(Message, null=True, keep=True)
+    # Deleting the session reaches the memory even after the message has expired.
+    session = Link(Session, null=True, keep=True)
     memory = Link(Memory, null=True, keep=True)
+    # The same in the rows of messages that gave the memory together, such as a question and its answer.
+    bundle = models.UUIDField(null=True)
+    # The gist of what was inferred. Rows of the first release have its fingerprint instead.
     fingerprint = models.TextField()
     # When the memory was deleted or reworded. No message that was stored before then can bring it back.
     dismissed_at = models.DateTimeField(null=True)

@@ -53,7 +53,7 @@ def _link_to(source: Message | Memory) -> dict[str, UUID]:
 def _name_speaker(source: Message | Memory) -> str:
     """A speaker's name is cut from queries, which must not happen to a tool's "weather" or a "Travel Agent"."""
     if not isinstance(source, Message):
-        return ""
+        return source.speaker
     is_person = source.role == Message.Role.USER or (source.role == Message.Role.ASSISTANT and source.name.isalpha())
     return source.name if is_person else ""
 

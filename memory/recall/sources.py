@@ -18,7 +18,15 @@ _MEMORY, _MESSAGE = Columns(Memory, "source"), Columns(Message, "source")
 _SESSION = Columns(Session, "session", "id", "tenant", "sealed_id")
 
 _WANTED = f"source.id = ANY(%(ids)s) AND {UNEXPIRED_SQL}"
-_READ_MEMORIES = f"SELECT {_MEMORY} FROM memory_memory source WHERE {_WANTED}"
+# The two arrays are those of `with_links`.
+_READ_MEMORIES = f"""
+    SELECT {_MEMORY}, ARRAY(
+        SELECT message_id FROM memory_inference inference
+        WHERE source.extractor <> '' AND memory_id = source.id AND message_id IS NOT NULL
+        ORDER BY (SELECT sequence FROM memory_message WHERE id = inference.message_id)
+    ), ARRAY(SELECT id FROM memory_memory WHERE replaced_by_id = source.id ORDER BY sequence)
+    FROM memory_memory source WHERE {_WANTED}
+"""
 _READ_MESSAGES = f"""
     SELECT {_MESSAGE}, {_SESSION} FROM memory_message source
     CROSS JOIN LATERAL (SELECT * FROM memory_session WHERE id = source.session_id LIMIT 1) session WHERE {_WANTED}
@@ -27,10 +35,14 @@ _READ_MESSAGES = f"""
 
 @dataclass(frozen=True)
 class Filters:
-    """None lets everything through, and an empty list nothing. Messages count as episodic. Both times are included."""
+    """None lets everything through, and an empty list nothing. Messages count as episodic. Both times are included.
+
+    Messages have no category.
+    """
 
     kinds: Sequence[str] | None = None
     types: Sequence[str] | None = None
+    category: str | None = None
     agent_id: str | None = None
     since: datetime | None = None
     until: datetime | None = None
@@ -38,7 +50,7 @@ class Filters:
 
     def allowed_kinds(self) -> set[str]:
         kinds = set(KINDS if self.kinds is None else self.kinds)
-        if self.types is not None and Memory.Type.EPISODIC not in self.types:
+        if self.category or (self.types is not None and Memory.Type.EPISODIC not in self.types):
             kinds.discard("message")
         return kinds
 
@@ -51,6 +63,10 @@ class Filters:
         }
         return Q(**{lookup: value for lookup, value in lookups.items() if value is not None})
 
+    def as_memory_condition(self) -> Q:
+        lookups = {"type__in": self.types, "category": self.category}
+        return self.as_condition() & Q(**{lookup: value for lookup, value in lookups.items() if value is not None})
+
 
 NO_FILTERS = Filters()
 
@@ -61,15 +77,21 @@ def read_sources(
     """Those of them that are still there, belong to one of the subjects and pass the filters."""
     sources: list[Message | Memory] = []
     if memory_ids:
-        sources += map(_MEMORY.build, fetch(_READ_MEMORIES, ids=memory_ids, now=timezone.now()))
+        sources += map(_build_memory, fetch(_READ_MEMORIES, ids=memory_ids, now=timezone.now()))
     if message_ids:
         sources += _build_messages(fetch(_READ_MESSAGES, ids=message_ids, now=timezone.now()))
-    if sources and (filters.types is not None or filters.as_condition()):
+    if sources and filters.as_memory_condition():
         passing = find_passing(Q(id__in=[source.id for source in sources]), filters)
         sources = [source for source in sources if source.id in passing]
     # The subject is checked here, because in the query it tempts the planner away from the primary key.
     readable = {subject.id for subject in subjects}
     return {source.id: source for source in sources if source.subject_id in readable}
+
+
+def _build_memory(row: tuple[Any, ...]) -> Memory:
+    memory = _MEMORY.build(row)
+    memory.source_ids, memory.replaced_ids = row[len(_MEMORY) :]
+    return memory
 
 
 def _build_messages(rows: Iterable[tuple[Any, ...]]) -> Iterable[Message]:
@@ -81,7 +103,8 @@ def _build_messages(rows: Iterable[tuple[Any, ...]]) -> Iterable[Message]:
 
 
 def find_passing(among: Q, filters: Filters) -> set[UUID]:
-    condition = among & unexpired() & filters.as_condition()
-    of_type = Q() if filters.types is None else Q(type__in=filters.types)
-    tables = {"message": Message.objects.filter(condition), "memory": Memory.objects.filter(condition & of_type)}
+    tables = {
+        "message": Message.objects.filter(among, unexpired(), filters.as_condition()),
+        "memory": Memory.objects.filter(among, unexpired(), filters.as_memory_condition()),
+    }
     return {source_id for kind in filters.allowed_kinds() for source_id in tables[kind].values_list("id", flat=True)}

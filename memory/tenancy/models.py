@@ -71,8 +71,11 @@ class Tenant(models.Model):
     def wanted_embedding_model(self) -> str:
         return self.next_embedding_model or self.embedding_model
 
-    def default_expiry(self, memory_type: str, stored_at: datetime) -> datetime | None:
+    def default_expiry(self, memory_type: str, stored_at: datetime, *, inferred: bool = False) -> datetime | None:
         """Counted from when it is stored, not from when it was said, so that imported history does not vanish."""
+        if inferred and self.infer_memories:
+            # An event is inferred in order to outlive its message, which is episodic too.
+            memory_type = "long_term"
         days: int | None = getattr(self, f"{memory_type}_days")
         return None if days is None else stored_at + timedelta(days=days)
 

@@ -76,7 +76,7 @@ def _add_isolation(sender: type[models.Model], **kwargs: Any) -> None:
     for link in meta.fields:
         if not isinstance(link, Link) or isinstance(link, TenantColumn):
             continue
-        target: Any = link.remote_field.model
+        target: Any = sender if str(link.remote_field.model) == "self" else link.remote_field.model
         constraints.append(
             SameTenant(
                 name=f"{table}_{link.name}_link",

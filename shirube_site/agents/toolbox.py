@@ -10,8 +10,10 @@ from memory.api.errors import summarise
 from memory.api.fields import Input, Metadata, Text
 from memory.lib.errors import Invalid, TooMany
 from memory.models import Memory
+from memory.privacy.intake import scrub_for
 from memory.privacy.scrubbing import ScrubError
 from memory.providers.answers import Json, read_call
+from memory.reading.categories import categorise
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents import tools
 from shirube_site.agents.active_run import ActiveRun
@@ -53,6 +55,8 @@ def describe_arguments(arguments: type[Input]) -> Json:
     fields, properties = arguments().fields, {}
     for key, field in fields.items():
         schema: Json = {"type": "string"} | ({"enum": list(field.choices)} if isinstance(field, s.ChoiceField) else {})
+        if isinstance(field, s.BooleanField):
+            schema = {"type": "boolean"}
         if isinstance(field, s.IntegerField):
             schema = {"type": "integer", "minimum": field.min_value, "maximum": field.max_value}
         properties[key] = schema | {"description": field.help_text}
@@ -102,6 +106,9 @@ def _use_tool(active: ActiveRun, name: str, arguments: Json | None) -> Json:
     if arguments is None:
         raise Invalid("The arguments must be one small JSON object.")
     given, actor, agent = TOOLS[name][0]().run_validation(arguments), active.actor, active.agent
+    if name == "save_memory":
+        # The writer would do this under the lock that is taken below.
+        (given["category"],) = categorise([scrub_for(actor.tenant, given["content"])])
     with tenant_scope(actor.tenant.id):
         given |= {"actor": actor, "user_id": active.lock_user_id()}
         # Under the lock, so that it cannot bring back someone who has just been erased.

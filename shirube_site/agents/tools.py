@@ -9,7 +9,6 @@ from graphapp.edit.facts import check_type
 from graphapp.models import GraphSettings, Node
 from graphapp.query import subgraphs
 from memory.content import memories
-from memory.models import Memory
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import readable_subjects
@@ -45,12 +44,10 @@ def recall_memory(
     return quote_context(context)
 
 
-def save_memory(
-    *, actor: Actor, user_id: str, content: str, type: str = Memory.Type.LONG_TERM, agent_id: str = ""
-) -> ToolResult:
+def save_memory(*, actor: Actor, user_id: str, **fields: Any) -> ToolResult:
     """Always in the subject's own scope: a model cannot write what other people will read."""
     actor.require("write")
-    saved = memories.save_memory(actor=actor, user_id=user_id, content=content, type=type, agent_id=agent_id)
+    saved = memories.save_memory(actor=actor, user_id=user_id, shared=False, **fields)
     memory = saved.memory
     return ToolResult({"id": str(memory.id), "content": str(memory.content), "created": saved.created}, [memory.id])
 

@@ -1,13 +1,13 @@
 """The context builder: gathers what an agent should know before it answers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
 from graphapp.query.context_facts import find_facts, find_profile_facts
 from graphapp.query.context_sql import survey_graph
 from graphapp.query.questions import Question, read_question
 from memory.content.sessions import find_client_session, read_short_term
-from memory.models import Memory, Message, Subject, unexpired
+from memory.models import Memory, Message, Subject, unexpired, with_links
 from memory.privacy.intake import scrub_for
 from memory.recall.access_counts import count_accesses
 from memory.recall.search import Hit, look_up
@@ -17,6 +17,9 @@ from shirube_site.context.fitting import SHORTEST_LINE_TOKENS, Context, fit_cont
 
 PARTS = ("graph", "memories", "messages")
 DEFAULT_TOKENS = 1000
+
+# The relation of each fact that a source states, and whether it has ended.
+Stated = list[tuple[str, bool]]
 
 
 def build_context(
@@ -51,10 +54,13 @@ def build_context(
             vector=lookup.vector if "graph" in include else None,
             source_ids=[hit.source.id for hit in hits],
         )
-        question, outdated = question.with_relations(graph.own_types), graph.outdated
+        question = question.with_relations(graph.own_types)
         if "graph" in include:
             facts = find_facts(subjects, question, graph) if query else find_profile_facts(subjects, graph)
-        hits = [hit for hit in hits if not _misleads(outdated.get(hit.source.id), question)]
+        ended = _share_with_quotes(graph.outdated, hits)
+        replaced = [hit.source for hit in hits if isinstance(hit.source, Memory) and hit.source.replaced_by_id]
+        outdated = {*ended, *(each for memory in replaced for each in (memory.id, *memory.source_ids))}
+        hits = [hit for hit in hits if not (_is_past(hit, question) or _misleads(ended.get(hit.source.id), question))]
         if session_id:
             session = find_client_session(user_id, session_id, shared=user_id is None)
             latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
@@ -70,7 +76,27 @@ def _is_prompt(hit: Hit) -> bool:
     return isinstance(hit.source, Message) and hit.source.role == Message.Role.SYSTEM
 
 
-def _misleads(facts: list[tuple[str, bool]] | None, question: Question) -> bool:
+def _is_past(hit: Hit, question: Question) -> bool:
+    """Whether it is a replaced memory. One whose facts merely ended still answers a question about the past."""
+    if not (isinstance(hit.source, Memory) and hit.source.replaced_by_id):
+        return False
+    return not (question.about_past and hit.source.replacement_basis == Memory.Basis.FACTS)
+
+
+def _share_with_quotes(outdated: Mapping[UUID, Stated], hits: Sequence[Hit]) -> dict[UUID, Stated]:
+    """An inferred memory has no facts of its own. One that quotes a whole message is as outdated as that is."""
+    texts = {hit.source.id: hit.source.content.strip() for hit in hits if hit.source.id in outdated}
+    memories = [hit.source for hit in hits if isinstance(hit.source, Memory)]
+    quotes = {
+        memory.id: outdated[latest]
+        for memory in memories
+        for latest in memory.source_ids[-1:]
+        if latest in texts and texts[latest] in memory.content
+    }
+    return quotes | dict(outdated)
+
+
+def _misleads(facts: Stated | None, question: Question) -> bool:
     """Whether all that a source says of what is asked is no longer true, while the question is about the present."""
     answers = [ended for relation, ended in facts or [] if relation in question.relations or not question.words]
     return bool(answers) and all(answers) and not question.about_past
@@ -79,8 +105,8 @@ def _misleads(facts: list[tuple[str, bool]] | None, question: Question) -> bool:
 def _read_standing_memories(subjects: Sequence[Subject], limit: int) -> list[Hit]:
     """Newest first. Not most read first: this read counts too, so the first ones would stay first for ever."""
     own = [subject for subject in subjects if not subject.is_shared]
-    memories = Memory.objects.filter(unexpired(), subject__in=own, type=Memory.Type.LONG_TERM)
-    return [_take_whole(memory) for memory in memories.order_by("-created_at", "-sequence")[:limit]]
+    memories = Memory.objects.filter(unexpired(), subject__in=own, type=Memory.Type.LONG_TERM, replaced_by=None)
+    return [_take_whole(memory) for memory in with_links(memories).order_by("-created_at", "-sequence")[:limit]]
 
 
 def _take_whole(source: Message | Memory) -> Hit:

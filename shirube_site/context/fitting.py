@@ -20,6 +20,7 @@ SESSION_SHARE = 0.3
 SHORTEST_LINE_TOKENS = 20
 TRUNCATED = "truncated"
 
+_WORD = re.compile(r"\w+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -32,11 +33,27 @@ class Context:
     warnings: list[str] = field(default_factory=list)
 
 
+def _read_words(text: str) -> str:
+    """Spaced so that one result is found in another only as whole words."""
+    return f" {' '.join(_WORD.findall(fold(text)))} "
+
+
 class _Item:
     def __init__(self, hit: Hit) -> None:
         self.hit = hit
         self.is_memory = isinstance(hit.source, Memory)
         self.text = layout.excerpt(hit)
+        # The messages whose words it has.
+        self.quoted = hit.source.source_ids if isinstance(hit.source, Memory) and hit.source.is_quote else []
+
+    @cached_property
+    def words(self) -> str:
+        return _read_words(self.text)
+
+    @cached_property
+    def point(self) -> str:
+        """Its last sentence. In a quotation, what stands before that is only there to explain it."""
+        return _read_words(_SENTENCE_END.split(self.text)[-1])
 
     @cached_property
     def sentences(self) -> set[tuple[str, str]]:
@@ -44,7 +61,7 @@ class _Item:
         source = self.hit.source
         if isinstance(source, Memory):
             day = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
-            origin = layout.read_said_by(source) + day
+            origin = layout.read_said_by(source) + source.speaker + day
         else:
             origin = source.name
         return {(origin, sentence.rstrip(".!")) for sentence in _SENTENCE_END.split(fold(self.text))}
@@ -59,6 +76,8 @@ class _Fitter:
         self.cut = False
         self._headings: set[str] = set()
         self._sentences: set[tuple[str, str]] = set()
+        self._lines: dict[UUID, str] = {}
+        self._quoted: set[UUID] = set()
 
     def add_facts(self, facts: Sequence[RankedFact], tokens: float) -> bool:
         """Whether all of them are in."""
@@ -81,7 +100,7 @@ class _Fitter:
 
     def add_hits(self, hits: Sequence[Hit]) -> None:
         # A saved memory goes in rather than a message that only says the same, however the two ranked.
-        items = [_Item(hit) for hit in hits]
+        items = _order_quotes([_Item(hit) for hit in hits])
         saved = {sentence for item in items if item.is_memory for sentence in item.sentences}
         for item in items:
             heading = layout.heading_of(item.hit)
@@ -90,7 +109,12 @@ class _Fitter:
                 continue
             if item.sentences <= self._sentences or (item.sentences <= saved and not item.is_memory):
                 continue
-            self.cut |= not self._add(item, heading)
+            if not any(item.point in _read_words(self._lines[each]) for each in item.quoted if each in self._lines):
+                self.cut |= not self._add(item, heading)
+
+    def has_said(self, message: Hit) -> bool:
+        """Whether it is in, or an inferred memory that quotes it."""
+        return message.source.id in self._lines or message.source.id in self._quoted
 
     def _add(self, item: _Item, heading: str, most: int | None = None) -> bool:
         line = layout.hit_line(item.hit, item.text, outdated=item.hit.source.id in self.outdated)
@@ -104,6 +128,8 @@ class _Fitter:
             tokens = layout.count_tokens(line)
         self.budget.take(tokens, heading)
         self.items.append((item.hit, heading, line))
+        self._lines[item.hit.source.id] = line
+        self._quoted.update(item.quoted)
         self._headings.add(heading)
         self._sentences |= item.sentences
         return True
@@ -113,6 +139,23 @@ class _Fitter:
         for _, heading, line in sorted(self.items, key=lambda item: _reading_order(item[0])):
             sections[heading].append(line)
         return layout.join_sections(sections)
+
+
+def _order_quotes(items: list[_Item]) -> list[_Item]:
+    """Of an inferred memory and a message that it quotes, only one is printed: the message, if it says more.
+
+    That message is moved ahead of the memory, which then goes in only if the message did not fit.
+    """
+    by_id = {item.hit.source.id: item for item in items}
+    ordered, needless = [], set()
+    for item in items:
+        for message in filter(None, map(by_id.get, item.quoted)):
+            if message.words in item.words:
+                needless.add(message)
+            elif item.point in message.words:
+                ordered.append(message)
+        ordered.append(item)
+    return [item for item in dict.fromkeys(ordered) if item not in needless]
 
 
 def _reading_order(hit: Hit) -> tuple[float, int]:
@@ -135,8 +178,7 @@ def fit_context(
     fitter.add_latest(waiting, SESSION_SHARE * max_tokens)
     fitter.add_hits(hits)
     whole = fitter.add_facts(facts, max_tokens)
-    used = {hit.source.id for hit, _, _ in fitter.items}
-    waiting = [hit for hit in waiting if hit.source.id not in used]
+    waiting = [hit for hit in waiting if not fitter.has_said(hit)]
     fitter.add_latest(waiting, max_tokens)
     return Context(
         text=fitter.write(),

@@ -106,7 +106,7 @@ def excerpt(hit: Hit) -> str:
 def heading_of(hit: Hit) -> str:
     if hit.source.subject_id == hit.source.tenant_id:
         return SHARED
-    return EXCERPTS if _name_speaker(hit.source) else OWN_MEMORIES
+    return OWN_MEMORIES if isinstance(hit.source, Memory) and not read_said_by(hit.source) else EXCERPTS
 
 
 def read_said_by(memory: Memory) -> str:
@@ -116,10 +116,11 @@ def read_said_by(memory: Memory) -> str:
 
 def _name_speaker(source: Message | Memory) -> str:
     """In the shared scope, "user" would read as the person whom the agent is talking to."""
-    if isinstance(source, Memory):
+    if isinstance(source, Memory) and not source.is_quote:
         return read_said_by(source)
-    is_contributor = source.subject_id == source.tenant_id and source.role == Message.Role.USER
-    return source.name or ("a contributor" if is_contributor else source.role)
+    name, role = (source.speaker, Message.Role.USER) if isinstance(source, Memory) else (source.name, source.role)
+    is_contributor = source.subject_id == source.tenant_id and role == Message.Role.USER
+    return name or ("a contributor" if is_contributor else role)
 
 
 def hit_line(hit: Hit, text: str, *, outdated: bool) -> str:

@@ -107,6 +107,8 @@ def plant_markers(call, stem, model, *, infer=True):
         saved = call(
             "POST /memories", user | {"scope": scope, "content": content, "metadata": {"a": mark("memorymeta")}}
         )
+        newer = {"content": mark(scope + "successor"), "replaces": saved["id"], "category": "work", "pinned": True}
+        call("POST /memories", user | newer | {"scope": scope, "event_date": "1987-06-05"})
         edit = {"content": f"I work on {mark(scope + 'edit')}.", "metadata": {mark("editedmeta"): 1}}
         call("PATCH /memories/<uuid:memory_id>", edit, memory_id=saved["id"])
         call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, session_id=f"{stem}-session")

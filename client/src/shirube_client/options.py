@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
-from shirube_client.types import MemoryType, Role, Scope
+from shirube_client.types import Category, MemoryType, Role, Scope
 
 # A naive datetime is local time, as everywhere in Python.
 Time = datetime | str
@@ -36,6 +36,10 @@ class MemoryFields(Write, total=False):
     metadata: Mapping[str, Any]
     created_at: Time
     expires_at: Time | None
+    category: Category
+    pinned: bool
+    event_date: date | str | None
+    replaces: str | list[str]
 
 
 class MemoryChanges(MemoryFields, total=False):
@@ -43,6 +47,7 @@ class MemoryChanges(MemoryFields, total=False):
 
 
 class Conditions(TypedDict, total=False):
+    category: Category
     agent_id: str
     since: Time
     until: Time

@@ -8,6 +8,19 @@ from typing import Any, Literal, NotRequired, TypedDict
 Scope = Literal["user", "shared"]
 Role = Literal["user", "assistant", "system", "tool"]
 MemoryType = Literal["long_term", "episodic", "semantic"]
+Category = Literal[
+    "identity",
+    "people",
+    "health",
+    "preference",
+    "instruction",
+    "work",
+    "possession",
+    "plan",
+    "event",
+    "sensitive",
+    "other",
+]
 JobStatus = Literal["queued", "running", "done", "dead"]
 RunStatus = Literal["running", "completed", "failed", "cancelled"]
 
@@ -52,6 +65,14 @@ class Memory(Source):
     access_count: int
     inferred: bool
     extractor: str | None
+    category: Category
+    pinned: bool
+    event_date: str | None
+    sources: list[str]
+    # The latest of `replaces_all`.
+    replaces: str | None
+    replaces_all: list[str]
+    replaced_by: str | None
 
 
 class SavedMemory(Memory):
@@ -76,6 +97,13 @@ class Hit(Source):
     kind: Literal["memory", "message"]
     score: float
     explain: NotRequired[dict[str, Any]]
+    sources: list[str]
+    category: NotRequired[Category]
+    pinned: NotRequired[bool]
+    event_date: NotRequired[str | None]
+    replaces: NotRequired[str | None]
+    replaces_all: NotRequired[list[str]]
+    replaced_by: NotRequired[str | None]
     role: NotRequired[Role]
     name: NotRequired[str | None]
     session_id: NotRequired[str]

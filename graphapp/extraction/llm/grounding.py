@@ -14,6 +14,7 @@ from graphapp.extraction.vocabulary import PERSON
 from memory.content.inference import Inferred
 from memory.lib.errors import ProviderFailed
 from memory.privacy.scrubbing import PLACEHOLDER, Scrubbed
+from memory.reading.categories import categorise
 
 MAX_NAME_CHARS = 100
 MAX_MEMORY_CHARS = 400
@@ -170,7 +171,7 @@ def _ground_memory(question: Question, setting: _Setting, item: dict[str, Any], 
         _mentions(allowed, Entity(TECHNOLOGY, name)) or fold(name) in re.findall(r"\w+", allowed) for name in names
     ):
         return None
-    return Inferred(item["type"], content)
+    return Inferred(item["type"], content, categorise([content])[0])
 
 
 def _stems(text: str) -> set[str]:

@@ -15,8 +15,9 @@ from memory.compliance.holds import set_hold
 from memory.compliance.requests import open_request
 from memory.content.deletion import delete_session, delete_source
 from memory.content.editing import edit_memory
+from memory.lib.categories import CATEGORIES
 from memory.lib.errors import NotFound, found
-from memory.models import Memory, MemoryVersion, Message, PrivacyRequest, Session, Subject, unexpired
+from memory.models import Memory, MemoryVersion, Message, PrivacyRequest, Session, Subject, unexpired, with_links
 from memory.privacy.audit import Action, record, select_events
 from memory.privacy.intake import scrub_for
 from memory.privacy.registry import count_rows
@@ -113,15 +114,23 @@ def show_memories(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
         recall = search(
             actor=actor, user_id=subject.user_id, query=query, limit=4 * ROWS, filters=Filters(kinds=["memory"])
         )
-        ranked = [hit.source for hit in recall.hits if hit.relevant and hit.source.subject_id == subject.id][:ROWS]
+        best = [hit.source for hit in recall.hits if hit.relevant and hit.source.subject_id == subject.id]
+        ranked = [source for source in best if isinstance(source, Memory)][:ROWS]
     with tenant_scope(actor.tenant.id):
         memories = Memory.objects.filter(unexpired(), subject=subject).order_by("-created_at", "-sequence")
-        rows = paginate(request, memories) if ranked is None else ranked
+        rows = paginate(request, with_links(memories)) if ranked is None else ranked
         history: dict[UUID, list[MemoryVersion]] = {}
         for version in MemoryVersion.objects.filter(memory__in=[row.id for row in rows]).order_by("-written_at"):
             history.setdefault(version.memory_id, []).append(version)
+        linked = {
+            "successors": memories.in_bulk([row.replaced_by_id for row in rows if row.replaced_by_id]),
+            "messages_by_id": Message.objects.filter(unexpired()).in_bulk(
+                [each for row in rows for each in row.source_ids]
+            ),
+        }
+    choices = {"types": Memory.Type.values, "categories": CATEGORIES}
     return _show_tab(
-        request, subject, "memories", "memories", rows=rows, wanted=wanted, history=history, types=Memory.Type.values
+        request, subject, "memories", "memories", rows=rows, wanted=wanted, history=history, **linked, **choices
     )
 
 

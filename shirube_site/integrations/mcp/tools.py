@@ -1,6 +1,6 @@
 """The four tools as MCP offers them: what each takes, what it tells a model, and what it calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -8,10 +8,12 @@ from uuid import UUID
 from mcp import types
 from rest_framework import serializers as s
 
-from memory.api.fields import Id, Input, Text
+from memory.api.fields import Id, Input, OneOrMoreIds, Text
+from memory.content.content_json import describe_labels
 from memory.content.deletion import delete_source
+from memory.lib.categories import CATEGORIES
 from memory.lib.errors import Invalid, found
-from memory.models import Memory
+from memory.models import Memory, with_links
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_subject
@@ -28,6 +30,10 @@ class SaveIn(Input):
         required=False,
         help_text="long_term (the default) for stable facts, episodic for events, semantic for general knowledge.",
     )
+    category = s.ChoiceField(CATEGORIES, required=False, help_text="Leave it out to have it assigned.")
+    pinned = s.BooleanField(required=False, help_text="Whether it matters in every conversation.")
+    event_date = s.DateField(required=False, help_text="The day that it speaks of, as YYYY-MM-DD.")
+    replaces = OneOrMoreIds(required=False, help_text="The id of a memory that this makes untrue, from recall_memory.")
 
 
 class RecallIn(Input):
@@ -52,18 +58,25 @@ class DeleteIn(Input):
     id = s.UUIDField(source="memory_id", help_text="A memory's id, from recall_memory or save_memory.")
 
 
-def _save(**arguments: Any) -> dict[str, Any]:
-    return tools.save_memory(**arguments).data
+def _read_own_memories(actor: Actor, ids: Collection[UUID]) -> list[Memory]:
+    with tenant_scope(actor.tenant.id):
+        memories = with_links(Memory.objects.exclude(subject=actor.tenant.id)).in_bulk(ids)
+    return [memories[each] for each in ids if each in memories]
+
+
+def _save(*, actor: Actor, **arguments: Any) -> dict[str, Any]:
+    result = tools.save_memory(actor=actor, **arguments)
+    return result.data | next(map(describe_labels, _read_own_memories(actor, result.sources)), {})
 
 
 def _recall(*, actor: Actor, user_id: str, **arguments: Any) -> dict[str, Any]:
     """With the ids of the subject's own memories, which `delete_memory` needs."""
     result = tools.recall_memory(actor=actor, user_id=user_id, **arguments)
-    with tenant_scope(actor.tenant.id):
-        rows = Memory.objects.filter(id__in=result.sources).exclude(subject=actor.tenant.id)
-        texts = dict(rows.values_list("id", "content"))
     # The context has each text within the budget. Its start is enough to tell which id is whose.
-    memories = [{"id": str(each), "content": _shorten(texts[each])} for each in result.sources if each in texts]
+    memories = [
+        {"id": str(memory.id), "content": _shorten(memory.content)} | describe_labels(memory)
+        for memory in _read_own_memories(actor, result.sources)
+    ]
     return result.data | {"memories": memories}
 
 

@@ -26,7 +26,13 @@ from shirube_site.integrations.mem0 import inputs, memory_json
 from shirube_site.integrations.mem0.entities import is_id, list_entities
 from shirube_site.integrations.mem0.filters import read_filter
 from shirube_site.integrations.mem0.searching import search_memories
-from shirube_site.integrations.mem0.writing import add_messages, find_own_memory, lock_owners, update_memory
+from shirube_site.integrations.mem0.writing import (
+    add_messages,
+    assign_categories,
+    find_own_memory,
+    lock_owners,
+    update_memory,
+)
 
 EVENT_STATUS = {"queued": "PENDING", "running": "RUNNING", "done": "SUCCEEDED", "dead": "FAILED"}
 
@@ -191,6 +197,7 @@ class BatchView(Mem0View):
 
     def put(self, request: Request) -> Response:
         edits = self.read_body(inputs.BatchUpdateIn)["memories"]
+        assign_categories(self.actor.tenant, edits)
         with tenant_scope(self.actor.tenant.id):
             lock_owners(edit["memory_id"] for edit in edits)
             for edit in edits:

@@ -12,7 +12,9 @@ from memory.content.memories import save_memories
 from memory.content.new_sources import NewMemory
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Invalid, found
-from memory.models import Memory, Message, Subject, unexpired
+from memory.models import Memory, Message, Subject, Tenant, unexpired
+from memory.privacy.intake import scrub_for
+from memory.reading.categories import categorise
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import current_tenant_id, tenant_scope
 from memory.tenancy.subjects import lock_subjects
@@ -84,6 +86,14 @@ def add_messages(
     for memory in memories:
         memory.subject = subject
     return Added(memories, event_id, len(messages) - len(kept), subject)
+
+
+def assign_categories(tenant: Tenant, edits: Sequence[dict[str, Any]]) -> None:
+    """For a batch of edits, before its owners are locked."""
+    reworded = [edit for edit in edits if "content" in edit]
+    categories = categorise([scrub_for(tenant, edit["content"]) for edit in reworded])
+    for edit, category in zip(reworded, categories, strict=True):
+        edit["category"] = category
 
 
 def update_memory(*, actor: Actor, memory_id: UUID, changes: dict[str, Any]) -> Memory:

@@ -11,10 +11,12 @@ from memory.content.memories import SavedMemory, store_memories
 from memory.content.messages import store_messages
 from memory.content.new_sources import NewMemory, NewMessage
 from memory.content.repeats import fingerprint_memory
+from memory.content.replacement import Replacements
 from memory.content.writing import Write
 from memory.models import Memory, MemoryVersion, Subject
 from memory.privacy.intake import record_scrubbing
 from memory.tenancy.actors import Actor
+from memory.tenancy.subjects import lock_subjects
 from shirube_site.integrations.mem0.entities import store_extra_ids
 from shirube_site.integrations.transfer.rows import Kind, Owner, Row
 
@@ -64,10 +66,11 @@ class Batches:
 
     def _describe_memory(self, row: Row) -> dict[str, Any]:
         data = row.data
+        bundles = data.get("bundles") or [[name] for name in data.get("messages", ())]
         described = {
             "known_as": data.get("id", ""),
             "stored_at": data.get("stored_at") or data.get("written_at"),
-            "message_ids": [self.stored_ids[name] for name in data.get("messages", ()) if name in self.stored_ids],
+            "bundles": [[self.stored_ids[name] for name in names if name in self.stored_ids] for names in bundles],
             "is_endorsement": row.kind == Kind.ENDORSEMENT,
         }
         # A whole number of days after it was stored is not a date of its own, but the retention of its last tenant.
@@ -95,6 +98,22 @@ class Batches:
             Result(bool(saved.job_id), saved.author, saved.memory.id, _identify(new, saved)) if saved else None
             for new, saved in zip(batch, saves, strict=True)
         ]
+
+    def link_replaced(self, rows: Sequence[Row]) -> None:
+        """Once all memories are stored, since a successor can come later in the file. A link that is there stays."""
+        links = [
+            (self.stored_ids.get(row.data.get("id", "")), self.stored_ids.get(row.data["replaced_by"]), row.data)
+            for row in rows
+        ]
+        memories = Memory.objects.filter(id__in=[each for link in links for each in link[:2] if each])
+        for subject in lock_subjects(set(memories.values_list("subject", flat=True))):
+            own, replacements = (
+                set(memories.filter(subject=subject).values_list("id", flat=True)),
+                Replacements(subject),
+            )
+            for older, newer, data in links:
+                if older and newer and {older, newer} <= own and not replacements.read_basis(older):
+                    replacements.link(older, newer, data["replacement_basis"])
 
     def _write_versions(self, owner: Owner, rows: dict[NewMemory, Row]) -> Results:
         """A memory's history is no source: it is neither searched, nor extracted, nor expired by itself."""

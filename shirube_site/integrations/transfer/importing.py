@@ -98,6 +98,8 @@ class _Import:
         for kind in WITH_TEXT:
             for owner, rows in _group_by_owner(self.rows[kind]).items():
                 self._store_rows(kind, owner, rows)
+        for rows in _group_by_owner(row for row in self.rows[Kind.MEMORY] if "replaced_by" in row.data).values():
+            self._transact(partial(self.batches.link_replaced, rows))
         graph = (row for kind in (Kind.NODE, Kind.EDGE, Kind.ASSERTION) for row in self.rows[kind])
         for owner, rows in _group_by_owner(graph).items():
             self._store_graph(owner, rows)

@@ -14,6 +14,7 @@ from memory.api.memories import MemoryIn
 from memory.api.messages import MessageIn
 from memory.lib.errors import Invalid
 from memory.lib.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
+from memory.models import Memory
 from shirube_site.integrations.transfer.dates import Order, find_order, read_date
 from shirube_site.integrations.transfer.readers.field_names import NOTHING
 from shirube_site.integrations.transfer.rows import Contents, Kind, Row
@@ -59,9 +60,12 @@ class MemoryRow(MemoryIn, SourceRow):
     # Set by the readers, for rows that mem0 keeps apart though their words are the same.
     distinct = s.BooleanField(default=False)
     access_count = s.IntegerField(min_value=0, max_value=2**53, default=0)
-    extractor = s.ChoiceField([LLM], required=False)
-    # Those that it was inferred from.
+    extractor = s.ChoiceField(Memory.Extractor.values, required=False)
+    # Those that it was inferred from, and the same by each time that it was said. The first release wrote no bundles.
     messages = s.ListField(child=Id(), required=False)
+    bundles = s.ListField(child=s.ListField(child=Id()), required=False)
+    replaced_by = Id(required=False)
+    replacement_basis = s.ChoiceField(Memory.Basis.values, default=Memory.Basis.CALLER)
 
 
 class VersionRow(MemoryIn):

@@ -10,6 +10,7 @@ from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores, work
 from tests.support.console import Staff
 from tests.support.database import tables_holding
+from tests.support.inferring import quote
 
 
 def subject_id(api, user_id="ada"):
@@ -65,6 +66,21 @@ def test_memories_are_searched_edited_and_deleted(api):
     operator.do("delete_memory", memory["id"])
     assert tables_holding("Graz") == set()
     assert api.get("/audit", action="memory_deleted")["results"][0]["actor"] == f"user:{operator.user.pk}"
+
+
+def test_a_memory_shows_its_labels_its_message_and_its_successor(api, finds):
+    finds["I love tea. And you?"] = [quote("I love tea.")]
+    api.say("I love tea. And you?")
+    (older,) = api.get("/memories", user_id="ada")["results"]
+    newer, operator = (
+        api.remember("Gave up <tea>", replaces=older["id"], event_date="2020-02-03"),
+        Staff(api, "operator"),
+    )
+    operator.do("edit_memory", newer["id"], content="Gave up <tea>", category="health", pinned=["false", "true"])
+    for search in ({}, {"post": {"q": "tea"}}):
+        page = operator.read("subject_memories", subject_id(api), **search)
+        tags = ('"sh-tag">Health', '"sh-tag">Pinned', "about 3 Feb 2020", "replaces 1 older memory")
+        assert all(text in page for text in (*tags, "And you?", "own words", "Replaced by: Gave up &lt;tea&gt;"))
 
 
 def test_a_transcript_is_in_order_and_opening_it_is_audited(api):

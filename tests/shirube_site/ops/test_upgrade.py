@@ -102,6 +102,12 @@ def test_an_upgraded_tenant_infers_and_skips_nothing_new(served):
     assert (settings["infer_memories"], settings["skip_categories"]) == (False, [])
 
 
+def test_released_memories_read_with_every_new_field(restored):
+    listed = [row for answer in restored.answers for row in answer.get("results", []) if "access_count" in row]
+    assert {(row["category"], row["pinned"], row["replaced_by"]) for row in listed} == {("other", False, None)}
+    assert {(row["inferred"], bool(row["sources"])) for row in listed} >= {(True, True), (False, False)}
+
+
 def test_stored_vectors_are_searched(served):
     hits = served.post("/search", json={"user_id": "ada", "query": "orchestra and violins"}).json()["results"]
     assert hits[0]["content"] == "Plays the cello."

@@ -11,7 +11,7 @@ from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
 from graphapp.models import GraphSettings
 from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.tenant_settings import SettingsIn
-from memory.lib.categories import Category
+from memory.lib.categories import CATEGORIES
 from memory.lib.errors import Invalid
 from memory.privacy.policies import read_policy
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES, REQUIRED_TYPES, missing_name_model
@@ -66,7 +66,7 @@ def save_retention(request: ConsoleRequest) -> HttpResponse:
 
 @page("settings/policies/remembering/", "remembering", Right.SETTINGS)
 def show_remembering(request: ConsoleRequest) -> HttpResponse:
-    return show(request, "settings/remembering", "Policies", categories=list(Category))
+    return show(request, "settings/remembering", "Policies", categories=CATEGORIES)
 
 
 @action("settings/policies/remembering/save/", "save_remembering", Right.SETTINGS)

@@ -35,7 +35,7 @@ def test_memories_are_marked_searchable_exported_as_inferred_and_not_read_back(a
 
     assert [(item["inferred"], item["extractor"]) for item in memories_of(api)] == [(True, "llm")] * 2
     assert saved["episodic"]["created_at"].startswith("2024-03-05")
-    assert (saved["long_term"]["expires_at"], bool(saved["episodic"]["expires_at"])) == (None, True)
+    assert [item["expires_at"] for item in saved.values()] == [None, None]
     assert DRAWN in api.search("favourite tea", kinds=["memory"])
     export = api.post("/users/export", user_id="ada")
     assert (len(export["inferred"]["memories"]), export["provided"].get("memories", [])) == (2, [])

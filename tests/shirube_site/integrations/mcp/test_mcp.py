@@ -70,7 +70,7 @@ def test_listing_needs_no_subject_and_no_tool_takes_one(api):
         tool["name"]: set(tool["inputSchema"]["properties"]) for tool in send(api, LIST).json()["result"]["tools"]
     }
     assert listed == {
-        "save_memory": {"content", "type"},
+        "save_memory": {"content", "type", "category", "pinned", "event_date", "replaces"},
         "recall_memory": {"query", "max_tokens"},
         "query_graph": {"from", "type", "to", "depth"},
         "delete_memory": {"id"},
@@ -86,11 +86,19 @@ def test_a_memory_is_saved_recalled_queried_and_deleted(api):
     work()
     recalled = call(api, "recall_memory", query="Where do I work?")
     assert "Halvern" in recalled["context"]
-    assert recalled["memories"] == [{"id": saved["id"], "content": saved["content"]}]
+    assert recalled["memories"] == [{name: value for name, value in saved.items() if name != "created"}]
     (fact,) = call(api, "query_graph", **{"from": "@user", "type": "WORKS_AT", "to": ""})["facts"]
     assert fact["to"]["name"] == "Halvern"
     assert call(api, "delete_memory", id=saved["id"])["deleted"]
     assert tables_holding("Halvern") == set()
+
+
+def test_a_memory_is_labelled_and_replaces_only_its_own_subjects(api):
+    older, labels = call(api, "save_memory", content="I like tea"), {"category": "plan", "event_date": "2024-05-01"}
+    newer = call(api, "save_memory", content="I am giving up tea", replaces=older["id"], pinned=True, **labels)
+    assert newer == newer | labels | {"pinned": True, "replaces": older["id"], "sources": []}
+    assert [memory["id"] for memory in call(api, "recall_memory", query="tea")["memories"]] == [newer["id"]]
+    assert "memory" in failure(api, "save_memory", "bo", content="I like coffee", replaces=newer["id"])
 
 
 def test_a_connection_reaches_only_its_own_subject(api, outsider):

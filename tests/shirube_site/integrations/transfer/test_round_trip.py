@@ -6,6 +6,7 @@ from tests.graphapp.workers.llm.answers import answer, memory
 from tests.shirube_site.integrations.transfer.files import counts
 from tests.support.api import work
 from tests.support.database import tables_holding
+from tests.support.inferring import quote
 
 
 def export_tenant(api):
@@ -104,6 +105,26 @@ def test_a_subject_comes_back_the_same_also_from_the_first_releases_export(api, 
         tea = next(row for row in again["provided"]["memories"] if "tea" in row["content"])
         assert target.get(f"/memories/{tea['id']}/history")["results"][0]["content"] == "I prefer tea."
         assert [load(tenant, file).total("added") for tenant in (api, target)] == [0, 0]
+
+
+def test_labels_links_and_what_a_memory_quotes_come_back(api, outsider, load, finds):
+    asked = api.say(("assistant", "Any pets?"), session_id="s")["message_ids"]
+    finds["A dog."] = [quote("Any pets? A dog.", type="episodic", category="people", also_from=asked)]
+    api.say("A dog.", session_id="s")
+    older = api.remember("Flies tomorrow", event_date=None)
+    for day in ("2020-01-01", "2020-02-02"):
+        fields = {"created_at": "2020-03-03", "category": "plan", "pinned": True, "event_date": day}
+        api.remember("Takes the train", replaces=older["id"], **fields)
+    exported = export_tenant(api)
+
+    assert [load(outsider, exported).total("added") > 0 for _ in range(2)] == [True, False]
+    work()
+    assert essence(export_tenant(outsider)) == essence(exported)
+    copies = {row["id"]: row for row in outsider.get("/memories", user_id="ada")["results"]}
+    assert [copies[row["replaced_by"]]["event_date"] for row in copies.values() if row["replaced_by"]] == ["2020-02-02"]
+    question, _ = next(row["sources"] for row in copies.values() if row["inferred"])
+    outsider.delete(f"/messages/{question}")
+    assert [row["inferred"] for row in outsider.get("/memories", user_id="ada")["results"]] == [False] * 3
 
 
 def test_what_was_still_waiting_for_the_workers_is_extracted_after_the_import(api, outsider, load):
