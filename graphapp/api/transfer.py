@@ -100,6 +100,7 @@ class AssertionRow(FactRow):
     holds = s.BooleanField(required=False)
     said_at = Time(required=False)
     happened_at = Time(required=False)
+    sentence = s.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
     contributor = Id(required=False)
 
 

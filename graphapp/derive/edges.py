@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from graphapp.derive.replacement import link_replaced_memories
 from graphapp.derive.timeline import History, trace_facts
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import Vocabulary
@@ -78,6 +79,7 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
         [edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"], ROWS_PER_UPDATE
     )
     Edge.objects.bulk_create(edge for edge in changed if edge._state.adding)
+    link_replaced_memories(subject)
 
 
 def _apply(edge: Edge, history: History) -> bool:

@@ -88,10 +88,10 @@ def _displaces(assertion: Assertion, edge_type: EdgeType, other: History) -> boo
             for row in (assertion, other.latest)
         )
     # "My favourite bands are Blur and Pulp" gives two.
-    return rivals and _sentence_of(assertion) != _sentence_of(other.latest)
+    return rivals and sentence_of(assertion) != sentence_of(other.latest)
 
 
-def _sentence_of(assertion: Assertion) -> tuple[datetime, int, int]:
+def sentence_of(assertion: Assertion) -> tuple[datetime, int, int]:
     return assertion.said_at, assertion.sequence, assertion.start
 
 

@@ -5,6 +5,7 @@ import re
 from typing import Any
 from xml.etree import ElementTree
 
+from graphapp.derive.timeline import sentence_of
 from graphapp.models import Assertion, Edge, Node
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
 from memory.content.content_json import iso, scope_name
@@ -51,13 +52,16 @@ def export_graph(*, actor: Actor, user_id: str | None, shared: bool = False) -> 
         user_ids: dict[Any, str | None] = {person.id: person.user_id for person in people}
         edges = [describe_edge(edge) for edge in Edge.objects.filter(subject=subject).order_by("valid_from", "type")]
         record(actor, Action.GRAPH_EXPORTED, subject, nodes=len(nodes), edges=len(edges))
+    sentences = {sentence: number for number, sentence in enumerate(map(sentence_of, assertions))}
     return {
         "format": FORMAT,
         "version": VERSION,
         "nodes": [describe_node(node) | {"contributor": user_ids.get(node.person_id)} for node in nodes],
         "edges": edges,
         "statements": [
-            _describe_without_source(row) | {"contributor": user_ids.get(row.contributor_id)} for row in assertions
+            _describe_without_source(row)
+            | {"contributor": user_ids.get(row.contributor_id), "sentence": sentences[sentence_of(row)]}
+            for row in assertions
         ],
     }
 

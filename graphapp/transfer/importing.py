@@ -216,6 +216,7 @@ class _Importer:
             pinned=row.get("pinned", False),
             said_at=said_at,
             happened_at=row.get("happened_at"),
+            sequence=row.get("sentence", 0),
             position=position,
             related=True,
         )

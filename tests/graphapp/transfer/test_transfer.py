@@ -20,8 +20,10 @@ def ada(api):
     api.say("I'm Ada. I live in Porto. I use Postgres.", "I use postgresql.", created_at="2020-01-01")
     api.say("I moved to São Paulo.", created_at="2022-01-01")
     api.say("I work at Halvern.", "I joined Tesco in 2004.")
-    tell(api, "my sister FOLLOWS_DIET vegan; me HAS_PET my dog; me HAS Skoda Fabia")
-    tell(api, "me HAS_PET Rex (dog); not me HAS Skoda")
+    tell(api, "my sister FOLLOWS_DIET vegan; me HAS_PET my dog")
+    tell(api, "me HAS_PET Rex (dog)")
+    for favourites in ("me PREFERS Oasis (band)", "me PREFERS Blur (band); me PREFERS Pulp (band)"):
+        tell(api, favourites, created_at="2023-01-01")
     edge = state(api, "Person:@user", "OWNS", "Project:R&D <1>", pinned=True)
     api.patch(f"/graph/edges/{edge['id']}", properties={"share": 1})
     return api
