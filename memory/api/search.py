@@ -37,7 +37,8 @@ class SearchOut(Output):
 
 
 def read_filters(tenant: Tenant, data: dict[str, Any]) -> Filters:
-    filters = {name: data[name] for name in ("kinds", "types", "category", "since", "until") if name in data}
+    plain = ("kinds", "types", "category", "since", "until")
+    filters: dict[str, Any] = {name: data[name] for name in plain if name in data}
     if "type" in data:
         filters["types"] = [data["type"]]
     # What is stored was scrubbed, so what it is compared with must be too.
