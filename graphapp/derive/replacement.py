@@ -70,7 +70,7 @@ def _read_facts(subject: Subject, found: QuerySet[Memory]) -> dict[Memory, list[
     def list_facts(memory: Memory) -> list[Assertion]:
         if not memory.extractor:
             return by_origin[memory.id]
-        origins = [*messages[memory.id], memory.created_at]
+        origins: list[UUID | datetime] = [*messages[memory.id], memory.created_at]
         return [row for origin in origins for row in by_origin[origin] if _tells_of(memory, row)]
 
     return {memory: list_facts(memory) for memory in memories}

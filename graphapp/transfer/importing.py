@@ -55,7 +55,7 @@ def _assertions_from(nodes: Rows, edges: Rows) -> Iterator[tuple[str, Row]]:
         if node["is_user"] and node["name"] != UNNAMED_USER:
             yield place, {"from": node["id"], "type": NAMED, "to_name": node["name"]}
     for place, edge in edges.items():
-        fact = {name: edge[name] for name in ("from", "type", "to", "confidence", "pinned") if name in edge}
+        fact: Row = {name: edge[name] for name in ("from", "type", "to", "confidence", "pinned") if name in edge}
         detail = edge.get("properties", {}).get(built_in(edge["type"]).detail or None)
         if isinstance(detail, str) and len(detail) <= MAX_NAME_CHARS and not PLACEHOLDER.search(detail):
             fact["detail"] = detail
@@ -199,8 +199,8 @@ class _Importer:
                 to_node, to_name = self._end(row, "to")
         if to_node is from_node:
             raise Invalid.field("to", "A fact needs two different nodes.")
-        said_at = row.get("said_at") or now
-        if row.get("happened_at", said_at) > said_at:
+        said_at: datetime = row.get("said_at") or now
+        if (happened_at := row.get("happened_at")) and happened_at > said_at:
             raise Invalid.field("happened_at", "This cannot be after said_at.")
         return Assertion(
             subject=self.subject,
@@ -215,7 +215,7 @@ class _Importer:
             confidence=row.get("confidence", DELIBERATE_CONFIDENCE),
             pinned=row.get("pinned", False),
             said_at=said_at,
-            happened_at=row.get("happened_at"),
+            happened_at=happened_at,
             sequence=row.get("sentence", 0),
             position=position,
             related=True,
