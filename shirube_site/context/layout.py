@@ -84,7 +84,9 @@ def _label(node: Node) -> str:
 
 def fact_lines(fact: RankedFact) -> tuple[str, str]:
     """The line of the node that it starts from, and its own."""
-    return f"- {_label(fact.edge.from_node)}", f"    {fact.edge.type} → {_label(fact.edge.to_node)}"
+    edge = fact.edge
+    details = "".join(f" [{name}: {one_line(detail)}]" for name, detail in edge.details.items())
+    return f"- {_label(edge.from_node)}", f"    {edge.type} → {_label(edge.to_node)}{details}"
 
 
 def graph_lines(facts: Mapping[tuple[str, str], RankedFact]) -> list[str]:
@@ -106,7 +108,7 @@ def excerpt(hit: Hit) -> str:
 def heading_of(hit: Hit) -> str:
     if hit.source.subject_id == hit.source.tenant_id:
         return SHARED
-    return EXCERPTS if _name_speaker(hit.source) else OWN_MEMORIES
+    return OWN_MEMORIES if isinstance(hit.source, Memory) and not read_said_by(hit.source) else EXCERPTS
 
 
 def read_said_by(memory: Memory) -> str:
@@ -116,10 +118,11 @@ def read_said_by(memory: Memory) -> str:
 
 def _name_speaker(source: Message | Memory) -> str:
     """In the shared scope, "user" would read as the person whom the agent is talking to."""
-    if isinstance(source, Memory):
+    if isinstance(source, Memory) and not source.is_quote:
         return read_said_by(source)
-    is_contributor = source.subject_id == source.tenant_id and source.role == Message.Role.USER
-    return source.name or ("a contributor" if is_contributor else source.role)
+    name, role = (source.speaker, Message.Role.USER) if isinstance(source, Memory) else (source.name, source.role)
+    is_contributor = source.subject_id == source.tenant_id and role == Message.Role.USER
+    return name or ("a contributor" if is_contributor else role)
 
 
 def hit_line(hit: Hit, text: str, *, outdated: bool) -> str:

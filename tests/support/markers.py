@@ -107,6 +107,8 @@ def plant_markers(call, stem, model, *, infer=True):
         saved = call(
             "POST /memories", user | {"scope": scope, "content": content, "metadata": {"a": mark("memorymeta")}}
         )
+        newer = {"content": mark(scope + "successor"), "replaces": saved["id"], "category": "work", "pinned": True}
+        call("POST /memories", user | newer | {"scope": scope, "event_date": "1987-06-05"})
         edit = {"content": f"I work on {mark(scope + 'edit')}.", "metadata": {mark("editedmeta"): 1}}
         call("PATCH /memories/<uuid:memory_id>", edit, memory_id=saved["id"])
         call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, session_id=f"{stem}-session")
@@ -115,6 +117,8 @@ def plant_markers(call, stem, model, *, infer=True):
             ends = {"from": {"type": "Person", "name": "@user"}, "to": {"type": "Project", "name": name}}
             return call("POST /graph/facts", user | ends | {"scope": scope, "type": "OWNS"})
 
+        ends = {"from": {"type": "Person", "name": "@user"}, "to": {"type": "Animal", "name": mark(scope + "pet")}}
+        call("POST /graph/facts", user | ends | {"scope": scope, "type": "HAS_PET", "detail": mark(scope + "species")})
         fact, twin = state(mark(scope + "fact")), state(mark(scope + "twin"))
         call(
             "PATCH /graph/edges/<uuid:edge_id>", {"pinned": True, "properties": {"a": mark("edge")}}, edge_id=fact["id"]
