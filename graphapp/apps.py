@@ -9,7 +9,7 @@ class GraphConfig(AppConfig):
         from graphapp.derive.retraction import retract_assertions
         from graphapp.query.context_facts import states_ended_fact
         from graphapp.transfer.stores import register_stores
-        from graphapp.workers import extract, maintain, relate
+        from graphapp.workers import extract, local_reading, maintain, relate
         from memory.content.deletion import register_retraction
         from memory.content.memories import register_replacement_test
         from memory.jobs.stages import Stage, register_chore, register_stage
@@ -24,7 +24,7 @@ class GraphConfig(AppConfig):
                 then="relate",
                 graph=True,
                 interval_seconds=settings.SHIRUBE_EXTRACT_MS / 1000,
-                warm_up=extract.warm_up,
+                warm_up=local_reading.warm_up,
             )
         )
         register_stage(

@@ -1,13 +1,14 @@
 """What an extractor is given: each new message with the turns around it, and each memory alone."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Q
 
-from graphapp.extraction.drafts import Turn
+from graphapp.derive.assertions import Reading
+from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.local import CONTEXT_TURNS
 from memory.content.sessions import said_after, said_before
 from memory.models import Endorsement, Memory, Message, unexpired
@@ -29,6 +30,15 @@ class Excerpt:
             else Turn("user", source.content)
             for source in self.sources
         ]
+
+    def share_out(self, assertions: Iterable[DraftAssertion], extractor: str) -> Iterator[Reading]:
+        """One for each wanted source and each of its contributors, even if nothing was found in it."""
+        by_turn = defaultdict(list)
+        for assertion in assertions:
+            by_turn[assertion.turn].append(assertion)
+        for index in sorted(self.wanted):
+            for contributor_id in self.contributors:
+                yield Reading(self.sources[index], contributor_id, extractor, by_turn[index])
 
 
 def load_excerpts(source_ids: Sequence[UUID]) -> list[Excerpt]:

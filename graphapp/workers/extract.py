@@ -1,16 +1,16 @@
 """The first worker: reads sources, and stores the nodes and assertions that they hold."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from graphapp.derive.assertions import Reading, resting_on, store_readings
-from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.llm.grounding import Findings
-from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
+from graphapp.extraction.local import CONTEXT_TURNS
 from graphapp.models import LLM, LOCAL, Assertion, GraphSettings
 from graphapp.workers.excerpts import Excerpt, load_excerpts
 from graphapp.workers.llm_call import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
+from graphapp.workers.local_reading import LocalFindings, read_locally
 from graphapp.workers.outages import get_outage
 from memory.content.inference import save_inferred
 from memory.jobs.queue import MAX_TRIES
@@ -24,17 +24,13 @@ NO_PROVIDER = "No model provider is set up."
 TOO_LONG = f"A text of more than {LONGEST_SOURCE_CHARS} characters is not sent to the model."
 
 
-def warm_up() -> None:
-    extract_assertions([Turn("user", "I use Python.")])
-
-
 def prepare_extraction(batch: Batch) -> Commit:
     with tenant_scope(batch.tenant.id):
         excerpts = load_excerpts(batch.source_ids)
         graph_settings = GraphSettings.load()
     if excerpts and graph_settings.llm_extraction:
         return _prepare_with_model(batch, excerpts, graph_settings)
-    return partial(_commit, _read_locally(excerpts))
+    return partial(_commit_local, batch, read_locally(batch.tenant, excerpts))
 
 
 def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: GraphSettings) -> Prepared:
@@ -61,13 +57,14 @@ def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: G
                 raise JobError(error.message, retry_after=outage.seconds_left) from None
             return _fall_back(batch, excerpts, error.message, failed=True)
         outage.end()
-    readings = _read_locally(portion.too_long)
+    local, readings = read_locally(batch.tenant, portion.too_long), []
     for at, excerpt in enumerate(portion.asked):
-        readings += _readings(
-            excerpt, (assertion for index in excerpt.wanted for assertion in findings.assertions[at, index]), LLM
+        readings += excerpt.share_out(
+            (each for index in excerpt.wanted for each in findings.assertions[at, index]), LLM
         )
 
     def commit(subject: Subject) -> None:
+        _commit_local(batch, local, subject)
         _commit(readings, subject)
         _commit_memories(batch, portion.asked, findings, subject)
 
@@ -75,32 +72,21 @@ def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: G
 
 
 def _fall_back(batch: Batch, excerpts: list[Excerpt], cause: str, *, failed: bool = False) -> Prepared:
-    readings = _read_locally(excerpts)
+    local = read_locally(batch.tenant, excerpts)
 
     def commit(subject: Subject) -> None:
         # A re-extraction that fails must not replace what the model found before.
-        earlier = Assertion.objects.filter(resting_on([reading.source.id for reading in readings]), extractor=LLM)
+        earlier = Assertion.objects.filter(resting_on([reading.source.id for reading in local.readings]), extractor=LLM)
         kept = {row.message_id or row.memory_id for row in earlier} if batch.bulk else set()
-        _commit([reading for reading in readings if reading.source.id not in kept], subject)
+        readings = [reading for reading in local.readings if reading.source.id not in kept]
+        _commit_local(batch, replace(local, readings=readings), subject)
 
     return Prepared(commit, fallback=cause, failed=failed)
 
 
-def _read_locally(excerpts: Sequence[Excerpt]) -> list[Reading]:
-    return [
-        reading
-        for excerpt in excerpts
-        for reading in _readings(excerpt, extract_assertions(excerpt.turns, first=min(excerpt.wanted)), LOCAL)
-    ]
-
-
-def _readings(excerpt: Excerpt, assertions: Iterable[DraftAssertion], extractor: str) -> Iterator[Reading]:
-    by_turn = defaultdict(list)
-    for assertion in assertions:
-        by_turn[assertion.turn].append(assertion)
-    for index in sorted(excerpt.wanted):
-        for contributor_id in excerpt.contributors:
-            yield Reading(excerpt.sources[index], contributor_id, extractor, by_turn[index])
+def _commit_local(batch: Batch, findings: LocalFindings, subject: Subject) -> None:
+    _commit(findings.readings, subject)
+    save_inferred(batch, subject, findings.memories, extractor=LOCAL)
 
 
 def _commit(readings: list[Reading], subject: Subject) -> None:

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from memory.recall.embedders import model_folder
 MOST_TOKENS = 24_000
 # A tenant may forbid these two, so a doubt counts as a yes.
 PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.2
-IN_VALUE_FROM = 0.4
+JOINED_FROM = 0.35
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Sentence:
 class _Phrase:
     tokens: list[int]
     span: Span
+    # The chance that it is not a piece of a longer one.
+    whole: float
 
 
 _networks: dict[int, Network] = {}
@@ -94,15 +97,14 @@ def _choose_categories(scores: Scores, row: int) -> tuple[Category, ...]:
 
 
 def _find_phrases(words: Mapping[int, Span], scores: Scores) -> Iterator[_Phrase]:
-    runs: list[list[int]] = []
-    inside = False
-    for token in words:
-        was_inside, inside = inside, 1 - scores.tags[token, Tag.NONE] > IN_VALUE_FROM
-        if inside and was_inside and scores.begins[token] < 0.5:
-            runs[-1].append(token)
-        elif inside:
-            runs.append([token])
-    return (_Phrase(run, Span(words[run[0]].start, words[run[-1]].end)) for run in runs)
+    tokens = list(words)
+    inside = 1 - scores.tags[tokens, Tag.NONE]
+    # The chance that a word carries on the phrase of the word before it.
+    joins = np.append(np.minimum(inside, np.append(0, inside[:-1])) * (1 - scores.begins[tokens]), 0)
+    for start, end in pairwise(np.flatnonzero(joins < JOINED_FROM)):
+        if inside[start:end].mean() > JOINED_FROM:
+            span = Span(words[tokens[start]].start, words[tokens[end - 1]].end)
+            yield _Phrase(tokens[start:end], span, whole=(1 - joins[start]) * (1 - joins[end]))
 
 
 def _read_fact(value: _Phrase, phrases: list[_Phrase], scores: Scores) -> Fact | None:
@@ -115,5 +117,5 @@ def _read_fact(value: _Phrase, phrases: list[_Phrase], scores: Scores) -> Fact |
     subjects |= {phrase.span: pointed[phrase.tokens].sum() for phrase in phrases if phrase is not value}
     subject = max(subjects, key=lambda each: float(subjects[each]))
     ended = scores.ended[value.tokens].mean()
-    confidence = tags[tag] * subjects[subject] * max(ended, 1 - ended)
+    confidence = tags[tag] * value.whole * subjects[subject] * max(ended, 1 - ended)
     return Fact(subject, tag, value.span, bool(ended > 0.5), float(confidence))

@@ -1,91 +1,134 @@
 """The reader's facts are stretches of text. This finds who and what they stand for."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity
 from graphapp.extraction.names import TECHNOLOGY, fold, load_technologies
 from graphapp.extraction.vocabulary import ANIMAL, KINSHIP, PERSON, built_in
+from memory.lib.categories import Category
 from memory.reading.reader import Fact, Sentence
 from memory.reading.sentences import Span
 from memory.reading.tags import Tag
 
 LASTING_FROM, SURE_FROM = 0.4, 0.6
-# The stored confidence is that of a rule which had to resolve a pronoun.
+# What is stored: the same as for a rule that had to resolve a pronoun.
 CONFIDENCE = 0.7
 MOST_WORDS = 5
 # The rules know which names are services and which are tools, and follow them from turn to turn.
 LEFT_TO_RULES = {Tag.WORKS_ON, Tag.OWNS, Tag.DEPENDS_ON, Tag.USES, Tag.REPORTS_TO}
+
 _KIN = {Tag[edge_type]: node_type for node_type, edge_type in KINSHIP.items()}
+# "My friend" is someone else each time, so without a name there is no node to gather their facts on.
+_ONE_OF_MANY = {
+    "friend",
+    "colleague",
+    "coworker",
+    "neighbor",
+    "neighbour",
+    "amigo",
+    "amiga",
+    "colega",
+    "vizinho",
+    "vizinha",
+}
 _HE_OR_SHE = {"he", "she", "him", "her", "his", "hes", "shes", "ele", "ela", "dele", "dela"}
-_OTHER_PRONOUNS = {"it", "its", "they", "them", "their", "you", "your", "that", "this", "eles", "elas", "voce", "isso"}
-_PRONOUNS = _HE_OR_SHE | _OTHER_PRONOUNS
+_PRONOUNS = _HE_OR_SHE | {
+    "it",
+    "its",
+    "they",
+    "them",
+    "their",
+    "you",
+    "your",
+    "that",
+    "this",
+    "eles",
+    "elas",
+    "voce",
+    "isso",
+}
 
 
 class Cast:
-    """The relatives, pets and other people that one speaker has brought up, over the turns that it is shown."""
+    """The relatives, pets and other people that one speaker has brought up, in the turns that it has read."""
 
     def __init__(self) -> None:
         self._known: dict[str, list[Entity]] = {}
         self._latest: list[Entity] = []
 
     def read(self, index: int, text: str, sentences: Sequence[Sentence]) -> list[DraftAssertion]:
-        stated = [
-            (sentence, fact)
-            for sentence in sentences
-            for fact in sentence.facts
-            if sentence.lasting >= LASTING_FROM and fact.confidence >= SURE_FROM and _is_name(fact.value.of(text))
-        ]
-        # What is said of another fact's value: a pet's name, or the kind of a favourite.
-        about: dict[tuple[Span | None, Tag], list[str]] = defaultdict(list)
-        for _, fact in stated:
-            about[fact.subject, fact.tag].append(fact.value.of(text))
-        kin = {
-            fact.value: self._meet(text, fact, about[fact.value, Tag.NAMED]) for _, fact in stated if fact.tag in _KIN
-        }
+        stated = [(sentence, fact) for sentence in sentences for fact in _list_sure(text, sentence)]
+        names = [fact for _, fact in stated if fact.tag == Tag.NAMED]
+        kin = {fact.value: self._meet(text, fact, names) for _, fact in stated if fact.tag in _KIN}
         return [
             DraftAssertion(index, source, type, target, not fact.ended, CONFIDENCE, *sentence.span, detail=detail)
             for sentence, fact in stated
-            for source, type, target, detail in self._state(text, fact, kin, about[fact.value, Tag.FAVOURITE])
+            for source, type, target, detail in self._state(text, fact, kin)
         ]
 
-    def _meet(self, text: str, fact: Fact, names: list[str]) -> list[Entity]:
-        word, type = fact.value.of(text), _KIN[fact.tag]
-        met = [Entity(type, name) for name in names]
-        if not met and fact.subject is None:
-            met = [Entity(type, word, unnamed=True)]
-        self._known |= {fold(name): [Entity(type, name)] for name in names} | {fold(word): met}
+    def _meet(self, text: str, tie: Fact, names: Sequence[Fact]) -> list[Entity]:
+        """Whom "daughter" or "cats" stands for."""
+        word, type = tie.value.of(text), _KIN[tie.tag]
+        met = [Entity(type, name.value.of(text)) for name in names if name.subject == tie.value]
+        self._known |= {fold(each.name): [each] for each in met}
+        if not met and tie.subject is None and fold(word).removesuffix("s") not in _ONE_OF_MANY:
+            met = [Entity(type, word.lower(), unnamed=True)]
+        self._known[fold(word)] = met
         return met
 
     def _state(
-        self, text: str, fact: Fact, kin: dict[Span, list[Entity]], favourite: list[str]
+        self, text: str, fact: Fact, kin: Mapping[Span, list[Entity]]
     ) -> Iterator[tuple[Entity, str, Entity, str]]:
-        value = " ".join(fact.value.of(text).split())
-        if fact.tag in LEFT_TO_RULES or fact.tag == Tag.FAVOURITE:
-            return
-        sources = [SPEAKER] if fact.subject is None else kin.get(fact.subject) or self._resolve(fact.subject.of(text))
+        """Each source, type, target and detail."""
+        value, type = fact.value.of(text), fact.tag.name
+        sources = [SPEAKER] if fact.subject is None else kin.get(fact.subject, self._resolve(fact.subject.of(text)))
         if fact.tag in _KIN or fact.subject:
             self._latest = kin.get(fact.value, sources)
         for source in sources:
             if fact.tag in _KIN:
-                yield from ((source, fact.tag.name, target, value.lower()) for target in kin[fact.value])
+                yield from ((source, type, target, value.lower()) for target in kin[fact.value])
             elif fact.tag == Tag.NAMED and source == SPEAKER:
                 yield source, NAMED, Entity(PERSON, value), ""
             elif fact.tag == Tag.NAMED and source.unnamed:
-                # "She's called Mia", a turn after "I have a cat".
+                # "She's called Mia", after "I have a cat".
                 self._latest = self._known[fold(value)] = [Entity(source.type, value)]
-                yield SPEAKER, KINSHIP[source.type], Entity(source.type, value), source.name.lower()
+                yield SPEAKER, KINSHIP[source.type], Entity(source.type, value), source.name
             elif fact.tag == Tag.AGE:
-                yield source, Tag.HAS_ATTRIBUTE.name, Entity(built_in(Tag.HAS_ATTRIBUTE.name).target, value), "age"
-            elif fact.tag != Tag.NAMED and (source.type != ANIMAL or built_in(fact.tag.name).category != "work"):
-                yield source, fact.tag.name, _make_target(fact.tag, value), "".join(favourite[:1]).lower()
+                yield source, Tag.HAS_ATTRIBUTE.name, _make_target(Tag.HAS_ATTRIBUTE, value), "age"
+            elif fact.tag != Tag.NAMED and not (source.type == ANIMAL and built_in(type).category == Category.WORK):
+                yield source, type, _make_target(fact.tag, value), ""
 
     def _resolve(self, words: str) -> list[Entity]:
         if fold(words) in _HE_OR_SHE:
             return self._latest if len(self._latest) == 1 else []
-        if fold(words) in self._known:
-            return self._known[fold(words)]
-        return [Entity(PERSON, words)] if words.istitle() and _is_name(words) else []
+        return self._known.get(fold(words), [Entity(PERSON, words)] if words.istitle() and _is_name(words) else [])
+
+
+def refers_back(sentences: Sequence[Sentence]) -> bool:
+    """Whether a fact is about someone whom the turn does not introduce."""
+    facts = [fact for sentence in sentences for fact in sentence.facts]
+    return bool({fact.subject for fact in facts} - {None, *(fact.value for fact in facts)})
+
+
+def find_favourite(text: str, sentences: Sequence[Sentence], liked: str) -> str:
+    """Of which kind something is the favourite: "band". Empty if it is just liked."""
+    kinds = (
+        fact.value.of(text).lower()
+        for sentence in sentences
+        for fact in sentence.facts
+        if fact.tag == Tag.FAVOURITE and fact.subject and fold(fact.subject.of(text)) in fold(liked)
+    )
+    return next(filter(_is_name, kinds), "")
+
+
+def _list_sure(text: str, sentence: Sentence) -> list[Fact]:
+    return [
+        fact
+        for fact in (sentence.facts if sentence.lasting >= LASTING_FROM else ())
+        if fact.confidence >= SURE_FROM
+        and fact.tag not in (*LEFT_TO_RULES, Tag.FAVOURITE)
+        and _is_name(fact.value.of(text))
+    ]
 
 
 def _is_name(words: str) -> bool:
@@ -94,8 +137,9 @@ def _is_name(words: str) -> bool:
         len(words.split()) <= MOST_WORDS
         and fold(words) not in _PRONOUNS
         and words[0].isalnum()
+        and (words[-1].isalnum() or words[-1] in "+#")
         and words.isprintable()
-        and not {"<", ">"} & set(words)
+        and not {"<", ">", "_"} & set(words)
     )
 
 

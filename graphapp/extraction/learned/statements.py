@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graphapp.extraction.drafts import DraftAssertion
+from graphapp.extraction.drafts import NAMED, DraftAssertion
 from graphapp.extraction.vocabulary import built_in
 from memory.lib.categories import Category
 from memory.reading.reader import PRIVATE, Sentence
 from memory.reading.sentences import Span
 
-KEPT_FROM = 0.5
+KEPT_FROM = 0.35
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def find_statements(index: int, sentences: Sequence[Sentence], assertions: Seque
             continue
         stated = (each for each in assertions if sentence.span.overlaps(each.start, each.end))
         span, answers = sentence.span, sentence.leans_back and before is None
-        categories = [*sentence.categories, *(built_in(each.type).category for each in stated if each.type != "NAMED")]
+        categories = [*sentence.categories, *(built_in(each.type).category for each in stated if each.type != NAMED)]
         if sentence.leans_back and before:
             if statements and statements[-1].span.end == before.span.end:
                 earlier = statements.pop()

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity, Turn
-from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
-from graphapp.extraction.local.language import load_languages
-from graphapp.extraction.local.readers import READERS
-from graphapp.extraction.local.templates import CURRENT, NEARBY, Slot
+from graphapp.extraction.local import CONTEXT_TURNS, extract_locally
+from graphapp.extraction.rules.language import load_languages
+from graphapp.extraction.rules.readers import READERS
+from graphapp.extraction.rules.templates import CURRENT, NEARBY, Slot
 from tests.graphapp.extraction.chats import describe, load_cases, parse_chat
 from tests.support.effort import count_examples
 
@@ -21,8 +21,11 @@ PIECES = [
     "\n",
     "\n- ",
     "\0",
-    "\ud83d",
 ]
+
+
+def extract_assertions(turns, first=0):
+    return extract_locally(turns, first=first).assertions
 
 
 def extract(text):

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from graphapp.extraction.local.mentions import Mention
-from graphapp.extraction.local.phrases import read_phrase
-from graphapp.extraction.local.templates import GAP, Part, Rule, Slot, Words
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules.mentions import Mention
+from graphapp.extraction.rules.phrases import read_phrase
+from graphapp.extraction.rules.templates import GAP, Part, Rule, Slot, Words
+from graphapp.extraction.rules.tokens import Sentence
 
 _LONGEST_GAP = 3
 

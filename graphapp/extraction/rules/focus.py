@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from graphapp.extraction.drafts import SPEAKER, DraftAssertion, Entity
-from graphapp.extraction.local.mentions import (
+from graphapp.extraction.names import fold, name_key
+from graphapp.extraction.rules.mentions import (
     OBJECT,
     ORGANIZATION,
     PERSON,
@@ -16,7 +17,6 @@ from graphapp.extraction.local.mentions import (
     TECHNOLOGY,
     Mention,
 )
-from graphapp.extraction.names import fold, name_key
 
 # "It" is the commonest word of small talk, so a project stays its referent only briefly.
 _THING_SENTENCES = 3

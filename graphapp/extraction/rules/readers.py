@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from graphapp.extraction.local import nouns
-from graphapp.extraction.local.lexicon import COMMON, KNOWN
-from graphapp.extraction.local.mentions import (
+from graphapp.extraction.rules import nouns
+from graphapp.extraction.rules.lexicon import COMMON, KNOWN
+from graphapp.extraction.rules.mentions import (
     ME,
     ORGANIZATION,
     PERSON,
@@ -17,7 +17,7 @@ from graphapp.extraction.local.mentions import (
     Mention,
     Phrase,
 )
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules.tokens import Sentence
 
 _DETERMINERS = ("articles", "indefinites", "possessives")
 

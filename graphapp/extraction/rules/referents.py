@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from graphapp.extraction.local import nouns
-from graphapp.extraction.local.lexicon import KNOWN
-from graphapp.extraction.local.mentions import (
+from graphapp.extraction.rules import nouns
+from graphapp.extraction.rules.lexicon import KNOWN
+from graphapp.extraction.rules.mentions import (
     OBJECT,
     ORGANIZATION,
     PERSON,
@@ -16,7 +16,7 @@ from graphapp.extraction.local.mentions import (
     Mention,
     Phrase,
 )
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules.tokens import Sentence
 
 
 def find_passing_mentions(sentence: Sentence) -> list[tuple[int, Mention]]:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from graphapp.extraction.local import nouns
-from graphapp.extraction.local.mentions import ORGANIZATION, TECHNOLOGY, Phrase
-from graphapp.extraction.local.readers import READERS
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules import nouns
+from graphapp.extraction.rules.mentions import ORGANIZATION, TECHNOLOGY, Phrase
+from graphapp.extraction.rules.readers import READERS
+from graphapp.extraction.rules.tokens import Sentence
 
 _LONGEST_LIST = 30
 _LISTED = frozenset(

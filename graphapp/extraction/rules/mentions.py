@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from graphapp.extraction.local.templates import Fact
+from graphapp.extraction.rules.templates import Fact
 
 PERSON, PROJECT, TECHNOLOGY, PREFERENCE = "Person", "Project", "Technology", "Preference"
 ORGANIZATION, TEAM, PLACE, ROLE = "Organization", "Team", "Place", "Role"

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import islice, product
 
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity
-from graphapp.extraction.local.focus import Focus
-from graphapp.extraction.local.mentions import (
+from graphapp.extraction.names import fold, name_key
+from graphapp.extraction.rules.focus import Focus
+from graphapp.extraction.rules.mentions import (
     ORGANIZATION,
     PERSON,
     PLACE,
@@ -17,9 +18,8 @@ from graphapp.extraction.local.mentions import (
     TECHNOLOGY,
     Statement,
 )
-from graphapp.extraction.local.templates import CURRENT, NEARBY, Fact
-from graphapp.extraction.local.tokens import Sentence
-from graphapp.extraction.names import fold, name_key
+from graphapp.extraction.rules.templates import CURRENT, NEARBY, Fact
+from graphapp.extraction.rules.tokens import Sentence
 
 INSTEAD = "INSTEAD"
 """The relation of "Emeka does": whatever was denied just before."""

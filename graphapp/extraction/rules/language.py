@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from graphapp.extraction.local.lexicon import BASIC, KNOWN, load_ranks
-from graphapp.extraction.local.templates import Rule, compile_rules, index_rules
 from graphapp.extraction.names import fold
+from graphapp.extraction.rules.lexicon import BASIC, KNOWN, load_ranks
+from graphapp.extraction.rules.templates import Rule, compile_rules, index_rules
 
 WORDING = Path(__file__).with_name("wording")
 PUNCTUATION = frozenset(",;:()—•")

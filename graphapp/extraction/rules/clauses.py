@@ -6,13 +6,13 @@ tails after it. Every look to either side is bounded, which keeps the time linea
 
 from dataclasses import replace
 
-from graphapp.extraction.local import mood
-from graphapp.extraction.local.matching import Match, match_parts, match_rules
-from graphapp.extraction.local.mentions import ME, Statement
-from graphapp.extraction.local.named_subjects import Subject
-from graphapp.extraction.local.subjects import TYPES, find_subject
-from graphapp.extraction.local.templates import CURRENT, Fact, Rule, Slot, Words
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules import mood
+from graphapp.extraction.rules.matching import Match, match_parts, match_rules
+from graphapp.extraction.rules.mentions import ME, Statement
+from graphapp.extraction.rules.named_subjects import Subject
+from graphapp.extraction.rules.subjects import TYPES, find_subject
+from graphapp.extraction.rules.templates import CURRENT, Fact, Rule, Slot, Words
+from graphapp.extraction.rules.tokens import Sentence
 
 _OBJECT_KINDS = ("name", "role", "liking", "tech", "place", "org")
 _MOST_TAILS = 6

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from graphapp.extraction.local.language import PUNCTUATION, Language, load_languages
-from graphapp.extraction.local.spelling import OPAQUE, Token, normalise
 from graphapp.extraction.names import fold
+from graphapp.extraction.rules.language import PUNCTUATION, Language, load_languages
+from graphapp.extraction.rules.spelling import OPAQUE, Token, normalise
 
 _LETTER = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(

@@ -105,12 +105,12 @@ organizations: >-
   ifood ikea intel itau meta microsoft natura netflix nike nubank nvidia oracle orange petrobras philips samsung shell
   siemens sky sony spotify starbucks stripe target tesco tesla uber vale visa vivo walmart
 
-# Organisations that far more people join as users than as staff.
 # How the name of a piece of software ends: "billing-api". After such a prefix it is an ordinary word: "self-service".
 software_parts: >-
   agent api app backend bot cache cli client core daemon db engine frontend gateway indexer infra lib pipeline proxy
   queue router scheduler sdk server service store svc sync ui web worker
 adjective_prefixes: anti co cross full hard in multi non out re self
+# Organisations that far more people join as users than as staff.
 venues: >-
   discord facebook gmail instagram linkedin meet netflix reddit skype slack teams telegram tiktok twitter webex whatsapp
   youtube zoom

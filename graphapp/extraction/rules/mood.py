@@ -1,7 +1,7 @@
 """Stage 2: which words of a sentence are asserted, as against asked, supposed, doubted or planned."""
 
-from graphapp.extraction.local.language import PUNCTUATION
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules.language import PUNCTUATION
+from graphapp.extraction.rules.tokens import Sentence
 
 _SUBJECTS = ("speaker", "we", "you", "person_pronouns", "thing_pronouns", "question_subjects")
 _TRAILER_WORDS = 8

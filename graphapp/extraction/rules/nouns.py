@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from graphapp.extraction.local.lexicon import BASIC, COMMON, KNOWN
-from graphapp.extraction.local.mentions import (
+from graphapp.extraction.names import Technology, fold, load_technologies
+from graphapp.extraction.rules.lexicon import BASIC, COMMON, KNOWN
+from graphapp.extraction.rules.mentions import (
     ORGANIZATION,
     PERSON,
     PLACE,
@@ -15,8 +16,7 @@ from graphapp.extraction.local.mentions import (
     Mention,
     Phrase,
 )
-from graphapp.extraction.local.tokens import Sentence
-from graphapp.extraction.names import Technology, fold, load_technologies
+from graphapp.extraction.rules.tokens import Sentence
 
 _LONGEST_NAME = 6
 _LONGEST_LOWER_CASE = 4

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphapp.extraction.local.clauses import find_statements
-from graphapp.extraction.local.matching import match_rules
-from graphapp.extraction.local.mentions import ME, Mention, Statement
-from graphapp.extraction.local.phrases import read_phrase
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules.clauses import find_statements
+from graphapp.extraction.rules.matching import match_rules
+from graphapp.extraction.rules.mentions import ME, Mention, Statement
+from graphapp.extraction.rules.phrases import read_phrase
+from graphapp.extraction.rules.tokens import Sentence
 
 _LONGEST_QUESTION = 40
 _SPEAKERS = ("speaker", "we")

@@ -4,8 +4,8 @@ Between a subject and its verb only adverbs, auxiliaries and negation may stand.
 "I might use" and "I want to work on" from making facts, with no list of all the ways to wish.
 """
 
-from graphapp.extraction.local.mentions import ME, PERSON, PROJECT, TEAM, TECHNOLOGY, Mention, Statement
-from graphapp.extraction.local.named_subjects import (
+from graphapp.extraction.rules.mentions import ME, PERSON, PROJECT, TEAM, TECHNOLOGY, Mention, Statement
+from graphapp.extraction.rules.named_subjects import (
     Subject,
     find_antecedent,
     find_bare,
@@ -14,7 +14,7 @@ from graphapp.extraction.local.named_subjects import (
     find_names,
     is_surely_named,
 )
-from graphapp.extraction.local.tokens import Sentence
+from graphapp.extraction.rules.tokens import Sentence
 
 _LONGEST_LEAD = 6
 _LOOK_BACK = 20

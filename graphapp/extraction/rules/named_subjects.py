@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from graphapp.extraction.local.lexicon import BASIC
-from graphapp.extraction.local.mentions import PERSON, PROJECT, Mention, Statement
-from graphapp.extraction.local.phrases import read_phrase
-from graphapp.extraction.local.readers import READERS
-from graphapp.extraction.local.tokens import Sentence
 from graphapp.extraction.names import fold
+from graphapp.extraction.rules.lexicon import BASIC
+from graphapp.extraction.rules.mentions import PERSON, PROJECT, Mention, Statement
+from graphapp.extraction.rules.phrases import read_phrase
+from graphapp.extraction.rules.readers import READERS
+from graphapp.extraction.rules.tokens import Sentence
 
 _LONGEST_SUBJECT = 12
 _LONGEST_BARE = 6

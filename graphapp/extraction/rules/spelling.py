@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from graphapp.extraction.local.language import Language
+from graphapp.extraction.rules.language import Language
 
 OPAQUE = "<>"
 """The word for a placeholder, an address or an overlong string: something stands there, but it is no name."""

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from graphapp.extraction.drafts import SPEAKER, DraftAssertion, Entity, Turn
-from graphapp.extraction.local import mood, referents
-from graphapp.extraction.local.answers import find_questions, read_answer
-from graphapp.extraction.local.binding import make_claims
-from graphapp.extraction.local.clauses import find_statements
-from graphapp.extraction.local.focus import Focus
-from graphapp.extraction.local.mentions import PERSON, Mention, Statement
-from graphapp.extraction.local.subjects import is_note
-from graphapp.extraction.local.tokens import Sentence, split_sentences
+from graphapp.extraction.rules import mood, referents
+from graphapp.extraction.rules.answers import find_questions, read_answer
+from graphapp.extraction.rules.binding import make_claims
+from graphapp.extraction.rules.clauses import find_statements
+from graphapp.extraction.rules.focus import Focus
+from graphapp.extraction.rules.mentions import PERSON, Mention, Statement
+from graphapp.extraction.rules.subjects import is_note
+from graphapp.extraction.rules.tokens import Sentence, split_sentences
 
 _CONTEXT_SENTENCES = 12
 
@@ -44,6 +44,17 @@ def parse_turn(turn: Turn) -> ParsedTurn:
             statement.asserted = False
         parsed.append(ParsedSentence(sentence, statements, referents.find_passing_mentions(sentence)))
     return ParsedTurn(turn, parsed)
+
+
+def find_settled(parsed_turn: ParsedTurn) -> Iterator[tuple[int, int]]:
+    """The stretches of text on which the rules have a view: they read a statement there, or find nothing asserted."""
+    for parsed in parsed_turn.sentences:
+        sentence = parsed.sentence
+        if sentence.quoted or parsed.statements or mood.find_retraction(sentence) >= 0:
+            yield sentence.start, sentence.end
+        else:
+            asserted = zip(sentence.tokens, mood.mark_asserted(sentence), strict=True)
+            yield from ((token.start, token.end) for token, is_asserted in asserted if not is_asserted)
 
 
 def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) -> list[DraftAssertion]:

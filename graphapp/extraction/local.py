@@ -1,0 +1,87 @@
+"""Extraction with no LLM: the learned reader and the rules, each where it is the better.
+
+The reader finds what is lasting, and the facts of people's lives. The rules follow named services, teams and tools from
+turn to turn. Both find likings, homes and jobs: there the reader fills in where the rules have no view.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from graphapp.extraction.drafts import DraftAssertion, Turn
+from graphapp.extraction.learned.facts import Cast, find_favourite, refers_back
+from graphapp.extraction.learned.statements import Statement, find_statements
+from graphapp.extraction.names import fold
+from graphapp.extraction.rules.dialogue import ParsedTurn, find_settled, parse_turn, read_claims
+from graphapp.extraction.vocabulary import CORE_EDGE_TYPES
+from memory.reading.reader import PRIVATE, Fact, Sentence, read_turn
+from memory.reading.tags import Tag
+
+CONTEXT_TURNS = 4
+"""What a turn gives depends on it and on this many turns before it, so batching never changes that."""
+
+# A template takes "I love that little plan" for a liking. The reader overrules it if it is this sure that nothing lasts.
+OVERRULED_BELOW = 0.05
+OVERRULED = {"PREFERS", "DISLIKES"}
+
+
+@dataclass
+class Extracted:
+    assertions: list[DraftAssertion] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
+
+
+def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
+    """What the user's turns among `turns[first:]` hold, in text order. Every other turn is only context."""
+
+    @lru_cache(maxsize=CONTEXT_TURNS + 1)
+    def parse(index: int) -> ParsedTurn:
+        return parse_turn(turns[index])
+
+    @lru_cache(maxsize=CONTEXT_TURNS + 1)
+    def read(index: int) -> list[Sentence]:
+        return read_turn(turns[index].text, turns[index - 1].text if index else "")
+
+    extracted = Extracted()
+    for index, turn in enumerate(turns[first:], first):
+        if turn.role != "user":
+            continue
+        context = range(max(index - CONTEXT_TURNS, 0), index)
+        ruled = read_claims(index, parse(index), [parse(earlier) for earlier in context])
+        cast, sentences = Cast(), read(index)
+        if refers_back(sentences):
+            # Reading a turn takes the one before it too, so this looks back one turn less.
+            for earlier in range(max(index - CONTEXT_TURNS + 1, 0), index):
+                if (turns[earlier].role, turns[earlier].speaker) == (turn.role, turn.speaker):
+                    cast.read(earlier, turns[earlier].text, read(earlier))
+        learned = cast.read(index, turn.text, _leave_to_rules(sentences, list(find_settled(parse(index)))))
+        checked = (_check(each, turn.text, sentences) for each in [*ruled, *_drop_repeats(learned, ruled)])
+        assertions = sorted(filter(None, checked), key=lambda assertion: assertion.start)
+        extracted.assertions += assertions
+        extracted.statements += find_statements(index, sentences, assertions)
+    return extracted
+
+
+def _leave_to_rules(sentences: Sequence[Sentence], settled: Sequence[tuple[int, int]]) -> list[Sentence]:
+    def is_free(fact: Fact) -> bool:
+        is_shared = fact.tag.name in CORE_EDGE_TYPES or (fact.tag == Tag.NAMED and fact.subject is None)
+        return not (is_shared and any(fact.value.overlaps(*span) for span in settled))
+
+    return [replace(sentence, facts=tuple(filter(is_free, sentence.facts))) for sentence in sentences]
+
+
+def _drop_repeats(learned: Sequence[DraftAssertion], ruled: Sequence[DraftAssertion]) -> list[DraftAssertion]:
+    """Such as a short answer, which the rules read apart from any statement."""
+    known = {(each.type, each.target and fold(each.target.name)) for each in ruled}
+    return [each for each in learned if (each.type, each.target and fold(each.target.name)) not in known]
+
+
+def _check(assertion: DraftAssertion, text: str, sentences: Sequence[Sentence]) -> DraftAssertion | None:
+    """With what the reader knows of its sentence, or None if that overrules it."""
+    read = [sentence for sentence in sentences if sentence.span.overlaps(assertion.start, assertion.end)]
+    if assertion.type in OVERRULED and read and max(sentence.lasting for sentence in read) < OVERRULED_BELOW:
+        return None
+    if assertion.type == "PREFERS" and assertion.target:
+        assertion = replace(assertion, detail=find_favourite(text, read, assertion.target.name))
+    private = frozenset(each for sentence in read for each in sentence.categories if each in PRIVATE)
+    return replace(assertion, categories=private)
