@@ -37,11 +37,17 @@ HERE = Path(__file__).parent
 # The weights that the English encoder was converted from.
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 SEED, EPOCHS, BATCH_TOKENS = 1, 6, 900
-PRETRAINED_RATE, NEW_RATE, WARM_UP = 3e-4, 2e-3, 0.05
+PRETRAINED_RATE, NEW_RATE, WARM_UP = 4e-4, 2e-3, 0.05
 WORD_DROPOUT = 0.3
-# The share of a source that one epoch reads, for those that repeat themselves.
-SHARES = {"errands": 0.6, "persona_chats": 0.6, "longmemeval": 0.8}
-LOSS_WEIGHTS = Scores(1.0, 0.2, 0.3, 2.0, 4.0, 0.5, 1.0, 0.5)  # type: ignore[arg-type]
+# The share of a source's turns that one epoch reads: of those that state no fact, and of those that do.
+SHARES = {
+    "errands": (0.4, 1.0),
+    "persona_chats": (0.25, 0.6),
+    "longmemeval": (0.3, 0.7),
+    "en": (0.7, 1.0),
+    "pt": (0.7, 1.0),
+}
+LOSS_WEIGHTS = Scores(1.0, 0.2, 0.25, 2.0, 6.0, 0.5, 1.0, 0.5)  # type: ignore[arg-type]
 
 Row = dict[str, np.ndarray]
 
@@ -51,6 +57,10 @@ def load_examples(data: Path) -> list[Example]:
     turns |= load_tuning_chats(HERE.parent / "benchmarks/data/extraction_tuning.jsonl")
     labelled = [example for path in sorted(HERE.glob("labels/*.txt")) for example in read_labels(path, turns)]
     return labelled + [example for path in sorted(HERE.glob("text/*/*.txt")) for example in read_written(path)]
+
+
+def find_share(example: Example) -> float:
+    return SHARES.get(example.source, (1.0, 1.0))[any(sentence.facts for sentence in example.sentences)]
 
 
 def make_rows(lower: LowerLayers, examples: Sequence[Example]) -> list[Row]:
@@ -113,7 +123,7 @@ def train(examples: list[Example], epochs: int, seed: int) -> Head:
     schedule = LambdaLR(optimizer, lambda _: min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
     for epoch in range(epochs):
         started, totals = time.monotonic(), torch.zeros(len(LOSS_WEIGHTS))
-        chosen = [augmenter.vary(each) for each in examples if random.random() < SHARES.get(each.source, 1)]
+        chosen = [augmenter.vary(each) for each in examples if random.random() < find_share(each)]
         batches = make_batches(make_rows(lower, chosen), random)
         for step, batch in enumerate(batches, 1):
             losses = torch.stack(list(measure_losses(head, batch)))

@@ -11,11 +11,8 @@ from memory.reading.tags import Tag
 from training.examples import SPEAKER, Example, Fact, Sentence
 
 # Any value of one of these can stand in for another, so the head must learn the wording around it.
-SWAPPED = {
-    Tag[name]
-    for name in "NAMED LIVES_IN VISITED WORKS_AT HAS_PET ALLERGIC_TO PREFERS DISLIKES HAS USES STUDIED WORKS_ON OWNS "
-    "DEPENDS_ON REPORTS_TO HAS_ROLE HAS_CONDITION".split()
-}
+ALWAYS_SWAPPED = {Tag.NAMED, Tag.ALLERGIC_TO, Tag.HAS_CONDITION, Tag.HAS_PET, Tag.LIVES_IN}
+SWAPPED = ALWAYS_SWAPPED | {Tag.VISITED, Tag.WORKS_AT, Tag.HAS_ROLE, Tag.STUDIED, Tag.PREFERS, Tag.DISLIKES, Tag.HAS}
 # Here the value may be what gives the sentence its category.
 DECIDED_BY_VALUE = {Category.SENSITIVE, Category.HEALTH, Category.INSTRUCTION}
 CONTRACTIONS = {
@@ -57,7 +54,7 @@ class Augmenter:
                 example = _run_on(example, self._random.randrange(len(example.sentences) - 1))
         elif chance() < 0.3:
             example = _retype(example, lambda text: f"{text}." if text[-1].isalpha() else text)
-        if not example.sentences[0].leans_back and chance() < 0.5:
+        if not example.sentences[0].leans_back and chance() < 0.65:
             example = replace(example, before="")
         return example
 
@@ -67,10 +64,7 @@ def _swappable(example: Example) -> list[Fact]:
         fact
         for sentence in example.sentences
         for fact in sentence.facts
-        if fact.tag in SWAPPED
-        and (
-            fact.tag in (Tag.NAMED, Tag.ALLERGIC_TO, Tag.HAS_CONDITION) or not DECIDED_BY_VALUE & {*sentence.categories}
-        )
+        if fact.tag in (SWAPPED if DECIDED_BY_VALUE.isdisjoint(sentence.categories) else ALWAYS_SWAPPED)
     ]
 
 

@@ -20,7 +20,7 @@ from memory.reading.tags import Tag
 CONTEXT_TURNS = 4
 """What a turn gives depends on it and on this many turns before it, so batching never changes that."""
 
-# A template takes "I love that little plan" for a liking. The reader overrules it if it is this sure that nothing lasts.
+# A template takes "I love the idea" for a liking. The reader overrules it if it is this sure that nothing lasts.
 OVERRULED_BELOW = 0.05
 OVERRULED = {"PREFERS", "DISLIKES"}
 

@@ -13,7 +13,7 @@ from memory.reading.sentences import Span
 
 CLS, SEP = 101, 102
 WINDOW_TOKENS, SENTENCE_TOKENS, CONTEXT_TOKENS = 160, 96, 32
-# The encoder ignores case, and knows a Portuguese word only as fragments. So a word also comes with its shape and a hash.
+# The encoder ignores case, and knows a Portuguese word only as fragments. So each word also has a shape and a hash.
 MARK, CONTEXT, CONTINUATION, LOWER, TITLE, UPPER, MIXED, SHAPES = range(8)
 WORD_BUCKETS = 8192
 

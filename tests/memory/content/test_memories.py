@@ -1,12 +1,15 @@
 import json
+import threading
+import time
 from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
 from memory.models import Memory, Message
+from memory.recall import access_counts
 from tests.support.api import do_chores, work
-from tests.support.database import as_admin, tables_holding
+from tests.support.database import as_admin, at_once, tables_holding
 from tests.support.server import wait_until
 
 
@@ -170,6 +173,23 @@ def test_recalling_a_memory_raises_its_count_by_itself_and_listing_does_not(api)
     wait_until(lambda: as_admin("SELECT access_count FROM memory_memory") == [(2,)], "the count to be stored")
     listed(api)
     assert api.get(f"/memories/{memory['id']}")["access_count"] == 2
+
+
+def test_a_reader_waits_for_counts_that_another_thread_is_storing(api, monkeypatch):
+    memory, taken, store = api.remember("Likes green tea"), threading.Event(), access_counts._store
+
+    def store_slowly(*arguments):
+        taken.set()
+        time.sleep(0.2)
+        store(*arguments)
+
+    def read_meanwhile():
+        taken.wait()
+        return api.get(f"/memories/{memory['id']}")["access_count"]
+
+    monkeypatch.setattr(access_counts, "_store", store_slowly)
+    api.search("tea")
+    assert at_once(access_counts.store_all_accesses, read_meanwhile)[1] == 1
 
 
 def test_only_rewording_a_shared_memory_makes_it_someone_elses(api):

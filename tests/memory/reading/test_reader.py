@@ -1,0 +1,53 @@
+import pytest
+
+from memory.reading import reader
+from memory.reading.categories import categorise
+from memory.reading.network import Network
+from memory.reading.reader import read_turn
+from memory.recall.encoder import EmbedderError
+
+
+def test_a_long_text_is_read_in_pieces_to_its_end():
+    text = "and then it went on " * 300 + "\nI'm allergic to peanuts."
+    *pieces, last = read_turn(text)
+    assert len(pieces) > 10
+    assert " ".join(piece.span.of(text) for piece in pieces).split() == text.split()[:-4]
+    assert [fact.value.of(text) for fact in last.facts] == ["peanuts"]
+
+
+def test_reading_stops_at_the_limit_of_tokens(monkeypatch):
+    text = "I have a cat. " * 100
+    assert len(read_turn(text)) == 100
+    monkeypatch.setattr(reader, "MOST_TOKENS", 200)
+    assert 0 < len(read_turn(text)) < 40
+
+
+def test_saved_memories_get_their_categories():
+    expected = {
+        "Allergic to penicillin": "health",
+        "Has a daughter called Ines": "people",
+        "Prefers window seats": "preference",
+        "Always answer in metric units": "instruction",
+        "Works as a nurse at a hospice": "work",
+        "Car: Skoda Fabia": "possession",
+        "Is a practising Muslim": "sensitive",
+        "Mora em Curitiba": "identity",
+        "The build fails if the cache is older than a week.": "other",
+        "…": "other",
+    }
+    assert dict(zip(expected, categorise(list(expected)), strict=True)) == expected
+
+
+def test_without_the_encoder_a_memory_is_still_saved_and_extraction_says_why_it_fails(api, monkeypatch, tmp_path):
+    monkeypatch.setattr(reader, "_networks", {})
+    monkeypatch.setattr(reader, "model_folder", lambda name: tmp_path)
+    assert api.post("/memories", user_id="ada", content="Allergic to penicillin")["category"] == "other"
+    job_id = api.say("I have a cat.", user_id="bob")["job_id"]
+    assert "missing or damaged" in api.get(f"/jobs/{job_id}")["error"]
+
+
+def test_a_damaged_encoder_is_named(tmp_path):
+    (tmp_path / "tokenizer.json").write_bytes((reader.model_folder("english") / "tokenizer.json").read_bytes())
+    (tmp_path / "model.onnx").write_bytes(b"not a model")
+    with pytest.raises(EmbedderError, match="missing or damaged"):
+        Network(tmp_path)
