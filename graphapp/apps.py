@@ -9,14 +9,17 @@ class GraphConfig(AppConfig):
         from graphapp.derive.retraction import retract_assertions
         from graphapp.query.context_facts import states_ended_fact
         from graphapp.transfer.stores import register_stores
-        from graphapp.workers import extract, maintain, relate
+        from graphapp.workers import extract, maintain, relate, summaries
         from memory.content.deletion import register_retraction
         from memory.content.memories import register_replacement_test
+        from memory.content.sessions import register_ending
         from memory.jobs.stages import Stage, register_chore, register_stage
 
         register_stores()
         register_replacement_test(states_ended_fact)
         register_retraction(retract_assertions)
+        register_ending(summaries.queue_summary)
+        register_chore(summaries.queue_idle_sessions)
         register_stage(
             Stage(
                 "extract",

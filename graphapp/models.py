@@ -26,6 +26,8 @@ class GraphSettings(TenantModel):
     llm_extraction = models.BooleanField(default=False)
     # Empty for the instance's default.
     llm_model = models.TextField(default="")
+    # Scrubbed by `change_graph_settings`.
+    llm_instructions = models.TextField(default="")
     node_types = ArrayField(models.TextField(), default=list)
     # Each is an `EdgeType.as_setting()`.
     edge_types = models.JSONField(default=list)

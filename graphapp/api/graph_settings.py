@@ -13,6 +13,7 @@ from memory.api.fields import Input, Text
 from memory.tenancy.scope import tenant_scope
 
 MAX_OWN_TYPES = 50
+MAX_INSTRUCTION_CHARS = 2000
 
 
 def _edge_type_name(**options: Any) -> s.RegexField:
@@ -32,6 +33,12 @@ class GraphSettingsIn(Input):
     llm_model = s.CharField(
         max_length=200, allow_blank=True, required=False, help_text="SHIRUBE_CHAT_MODEL by default."
     )
+    llm_instructions = Text(
+        max_length=MAX_INSTRUCTION_CHARS,
+        allow_blank=True,
+        required=False,
+        help_text="What the LLM should keep or leave out. It is scrubbed, and cannot override skip_categories.",
+    )
     node_types = s.ListField(
         child=s.RegexField(r"^[A-Z][A-Za-z]{1,39}\Z", error_messages={"invalid": "Write it like Medicine."}),
         max_length=MAX_OWN_TYPES,
@@ -47,7 +54,8 @@ class GraphSettingsOut(GraphSettingsIn):
 
 
 def _describe(settings: GraphSettings) -> dict[str, Any]:
-    return {name: getattr(settings, name) for name in ("llm_extraction", "llm_model", "node_types", "edge_types")} | {
+    names = ("llm_extraction", "llm_model", "llm_instructions", "node_types", "edge_types")
+    return {name: getattr(settings, name) for name in names} | {
         "built_in_node_types": NODE_TYPES,
         "built_in_edge_types": [edge_type.as_setting() for edge_type in EDGE_TYPES.values()],
     }
@@ -63,5 +71,5 @@ class GraphSettingsView(ApiView):
 
     @extend_schema(request=GraphSettingsIn, responses=GraphSettingsOut)
     def patch(self, request: Request) -> Response:
-        """Turn LLM extraction on or off, and set the tenant's own types. A list replaces the one before."""
+        """Set up LLM extraction, and the tenant's own types. A list replaces the one before."""
         return Response(_describe(change_graph_settings(actor=self.actor, changes=self.read_body(GraphSettingsIn))))

@@ -25,6 +25,8 @@ def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSett
         )
     if "llm_model" in changes and scrub_for(actor.tenant, changes["llm_model"]).findings:
         raise Invalid.field("llm_model", "This looks like a personal identifier or a secret.")
+    if "llm_instructions" in changes:
+        changes = changes | {"llm_instructions": scrub_for(actor.tenant, changes["llm_instructions"])}
     if "edge_types" in changes:
         described = (
             own | {"description": scrub_for(actor.tenant, own.get("description", ""))} for own in changes["edge_types"]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, date
 from uuid import UUID
 
 from django.db.models import Q
@@ -29,6 +30,10 @@ class Excerpt:
             else Turn("user", source.content)
             for source in self.sources
         ]
+
+    @property
+    def dates(self) -> list[date]:
+        return [source.created_at.astimezone(UTC).date() for source in self.sources]
 
 
 def load_excerpts(source_ids: Sequence[UUID]) -> list[Excerpt]:

@@ -2,25 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from uuid import UUID
 
 from graphapp.derive.assertions import Reading, resting_on, store_readings
 from graphapp.extraction.drafts import DraftAssertion, Turn
-from graphapp.extraction.llm.grounding import Findings
-from graphapp.extraction.local import CONTEXT_TURNS, extract_assertions
+from graphapp.extraction.llm.grounding import Findings, ground_answer
+from graphapp.extraction.llm.prompt import build_messages, build_schema
+from graphapp.extraction.local import extract_assertions
 from graphapp.models import LLM, LOCAL, Assertion, GraphSettings
+from graphapp.workers.asking import Unanswered, asking, start_again_if_changed
 from graphapp.workers.excerpts import Excerpt, load_excerpts
-from graphapp.workers.llm_call import LONGEST_SOURCE_CHARS, ask_model, build_question, choose_portion
-from graphapp.workers.outages import get_outage
+from graphapp.workers.llm_call import LONGEST_SOURCE_CHARS, build_question, choose_portion
+from graphapp.workers.related_memories import find_related_memories
+from graphapp.workers.summaries import find_ended_sessions, prepare_summary, watch_sessions
 from memory.content.inference import save_inferred
-from memory.jobs.queue import MAX_TRIES
-from memory.jobs.stages import Batch, Commit, JobError, Postponed, Prepared
-from memory.lib.errors import ProviderFailed
-from memory.models import Message, Subject
-from memory.providers.services import find_service
+from memory.jobs.stages import Batch, Commit, Prepared
+from memory.models import Subject
+from memory.privacy.intake import scrub_for
 from memory.tenancy.scope import tenant_scope
 
-NO_PROVIDER = "No model provider is set up."
 TOO_LONG = f"A text of more than {LONGEST_SOURCE_CHARS} characters is not sent to the model."
 
 
@@ -32,44 +34,52 @@ def prepare_extraction(batch: Batch) -> Commit:
     with tenant_scope(batch.tenant.id):
         excerpts = load_excerpts(batch.source_ids)
         graph_settings = GraphSettings.load()
-    if excerpts and graph_settings.llm_extraction:
-        return _prepare_with_model(batch, excerpts, graph_settings)
+        ended = find_ended_sessions(batch) if graph_settings.llm_extraction else []
+    if ended or (excerpts and graph_settings.llm_extraction):
+        return _prepare_with_model(batch, excerpts, ended, graph_settings)
     return partial(_commit, _read_locally(excerpts))
 
 
-def _prepare_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: GraphSettings) -> Prepared:
+def _prepare_with_model(
+    batch: Batch, excerpts: list[Excerpt], ended: list[UUID], graph_settings: GraphSettings
+) -> Prepared:
     """Makes one call at most. What does not fit in it waits for the tenant's next turn."""
-    service = find_service()
-    if service is None:
-        return _fall_back(batch, excerpts, NO_PROVIDER)
-    model = graph_settings.llm_model or service.chat_model
-    outage = get_outage(batch.tenant.id, model)
-    if pause := outage.seconds_left:
-        if not outage.lasting:
-            raise Postponed(pause)
-        return _fall_back(batch, excerpts, outage.cause)
+    first, *others = batch.source_ids
+    if first in ended:
+        return replace(prepare_summary(batch, first, graph_settings), left=others)
+    try:
+        prepared = _read_with_model(batch, excerpts, graph_settings)
+    except Unanswered as error:
+        prepared = _fall_back(batch, excerpts, error.cause, failed=error.failed)
+
+    def commit(subject: Subject) -> None:
+        prepared.commit(subject)
+        watch_sessions(batch, excerpts)
+
+    return replace(prepared, commit=commit, left=[*prepared.left, *ended])
+
+
+def _read_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: GraphSettings) -> Prepared:
     portion = choose_portion(excerpts, batch.failed_tries)
-    findings = Findings()
+    findings, related = Findings(), []
     if portion.asked:
-        with tenant_scope(batch.tenant.id):
-            question = build_question(batch, portion.asked, graph_settings.vocabulary_for(LLM, batch.tenant))
-        try:
-            findings = ask_model(batch.tenant, service, model, question)
-        except ProviderFailed as error:
-            outage.note_failure(error)
-            if batch.failed_tries + 1 < MAX_TRIES and not outage.lasting:
-                raise JobError(error.message, retry_after=outage.seconds_left) from None
-            return _fall_back(batch, excerpts, error.message, failed=True)
-        outage.end()
+        with asking(batch, graph_settings) as ask:
+            related = find_related_memories(batch, portion.asked)
+            with tenant_scope(batch.tenant.id):
+                question = build_question(batch, portion.asked, related, graph_settings)
+            answer = ask(build_messages(question), build_schema(question))
+            findings = ground_answer(question, answer, partial(scrub_for, batch.tenant))
     readings = _read_locally(portion.too_long)
     for at, excerpt in enumerate(portion.asked):
         readings += _readings(
             excerpt, (assertion for index in excerpt.wanted for assertion in findings.assertions[at, index]), LLM
         )
+    memories = {portion.asked[at].sources[index].id: found for (at, index), found in findings.memories.items()}
 
     def commit(subject: Subject) -> None:
+        start_again_if_changed([*related, *(source for excerpt in portion.asked for source in excerpt.sources)])
         _commit(readings, subject)
-        _commit_memories(batch, portion.asked, findings, subject)
+        save_inferred(batch, subject, memories, extractor=LLM)
 
     return Prepared(commit, portion.left, TOO_LONG if portion.too_long else "", dropped=findings.dropped)
 
@@ -119,16 +129,3 @@ def _commit(readings: list[Reading], subject: Subject) -> None:
         subject,
         [r for r in readings if (r.source.id, r.source.sequence) in current and r.contributor_id in present],
     )
-
-
-def _commit_memories(batch: Batch, excerpts: Sequence[Excerpt], findings: Findings, subject: Subject) -> None:
-    """If a turn or its context has gone during the call, its memories may quote that, and are not stored."""
-    ids = [source.id for excerpt in excerpts for source in excerpt.sources]
-    present = set(Message.objects.filter(id__in=ids).values_list("id", flat=True))
-    by_message = {
-        excerpt.sources[index].id: findings.memories[at, index]
-        for at, excerpt in enumerate(excerpts)
-        for index in excerpt.wanted
-        if all(source.id in present for source in excerpt.sources[max(index - CONTEXT_TURNS, 0) : index + 1])
-    }
-    save_inferred(batch, subject, by_message, extractor=LLM)

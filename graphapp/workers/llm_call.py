@@ -1,36 +1,26 @@
-"""One call to the model: choosing what fits in it, what the model should know, and checking what it says."""
+"""One call to the model for extraction: choosing what fits in it, and what the model should know."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC
-from functools import partial
 from uuid import UUID
 
 from django.db.models import Q
 
 from graphapp.extraction.drafts import Entity
-from graphapp.extraction.llm.answer import parse_answer
-from graphapp.extraction.llm.grounding import MAX_NAME_CHARS, Findings, ground_answer
-from graphapp.extraction.llm.prompt import USER, Conversation, Question, build_messages, build_schema
+from graphapp.extraction.llm.grounding import MAX_NAME_CHARS
+from graphapp.extraction.llm.prompt import USER, Conversation, Question, StoredMemory
 from graphapp.extraction.names import fold
-from graphapp.extraction.vocabulary import Vocabulary
-from graphapp.models import Edge, Node
+from graphapp.models import LLM, Edge, GraphSettings, Node
+from graphapp.workers.asking import write_brief
 from graphapp.workers.excerpts import Excerpt
-from graphapp.workers.outages import OverQuota
 from memory.jobs.stages import Batch
-from memory.lib.errors import TooMany
-from memory.models import Tenant
-from memory.privacy.intake import scrub_for
-from memory.providers.chat import complete_json
-from memory.providers.services import Service
-from memory.providers.usage import check_token_quota
+from memory.models import Memory
 
 TURNS_PER_CALL = 16
 CHARS_PER_CALL = 8000
 # A longer message than CHARS_PER_CALL gets a call of its own, up to this length.
 LONGEST_SOURCE_CHARS = 16_000
-ANSWER_TOKENS = 4096
 # Of the known entities and of the current facts: this many that the text names, and as many recent ones.
 KNOWN = 30
 
@@ -67,10 +57,12 @@ def choose_portion(excerpts: Sequence[Excerpt], failed_tries: int) -> Portion:
     return portion
 
 
-def build_question(batch: Batch, excerpts: Sequence[Excerpt], vocabulary: Vocabulary) -> Question:
+def build_question(
+    batch: Batch, excerpts: Sequence[Excerpt], related: Sequence[Memory], graph_settings: GraphSettings
+) -> Question:
     """Call it in the tenant's scope."""
-    shared = batch.subject_id == batch.tenant.id
-    speaker_id = excerpts[0].contributors[0] if shared else batch.subject_id
+    vocabulary, brief = graph_settings.vocabulary_for(LLM, batch.tenant), write_brief(batch, graph_settings)
+    speaker_id = excerpts[0].contributors[0] if brief.shared else batch.subject_id
     text = " ".join(excerpt.sources[index].content for excerpt in excerpts for index in sorted(excerpt.wanted))
     nodes = Node.objects.filter(subject=batch.subject_id, person=None, rejected_at=None, mentions__gt=0)
     named = list(nodes.filter(keys__overlap=_list_phrases(text)).order_by("-mentions", "name")[:KNOWN])
@@ -87,14 +79,12 @@ def build_question(batch: Batch, excerpts: Sequence[Excerpt], vocabulary: Vocabu
     ends = (node for edge in facts for node in (edge.from_node, edge.to_node) if not node.person_id)
     known = dict.fromkeys([*named, *nodes.order_by("-changed_at", "id")[:KNOWN], *ends])
     return Question(
-        [
-            Conversation(t.turns, [source.created_at.astimezone(UTC).date() for source in t.sources], sorted(t.wanted))
-            for t in excerpts
-        ],
+        [Conversation(excerpt.turns, excerpt.dates, sorted(excerpt.wanted)) for excerpt in excerpts],
         vocabulary,
+        brief,
         [Entity(node.type, _name(node)) for node in known],
         [(_name(edge.from_node), edge.type, _name(edge.to_node)) for edge in facts],
-        shared,
+        [StoredMemory(memory.id, memory.content, memory.said_at.date()) for memory in related],
     )
 
 
@@ -105,21 +95,3 @@ def _name(node: Node) -> str:
 def _list_phrases(text: str) -> list[str]:
     words = re.findall(r"\w(?:[\w.+#-]*[\w+#])?", fold(text))
     return list({" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)})
-
-
-def ask_model(tenant: Tenant, service: Service, model: str, question: Question) -> Findings:
-    """Call it with no transaction open. Raises `ProviderFailed` unless the model gave a usable answer."""
-    try:
-        check_token_quota(tenant)
-    except TooMany as error:
-        raise OverQuota(error.message) from None
-    schema = build_schema(question)
-    completion = complete_json(
-        tenant_id=tenant.id,
-        service=service,
-        model=model,
-        messages=build_messages(question),
-        schema=schema,
-        max_tokens=ANSWER_TOKENS,
-    )
-    return ground_answer(question, parse_answer(completion, schema), partial(scrub_for, tenant))

@@ -43,6 +43,8 @@ class Inferred:
     also_from: Collection[UUID] = ()
     # A stored memory that this makes untrue.
     replaces: UUID | None = None
+    # A stored memory that this says again in other words.
+    repeats: UUID | None = None
 
 
 class _Telling(NamedTuple):
@@ -71,8 +73,7 @@ def save_inferred(
         Message.objects.filter(id__in=spent, subject=subject, inferred_from=False).update(inferred_from=True)
     if not (tellings := _drop_dismissed(subject, tellings)):
         return
-    repeats = InferredRepeats(subject, [telling.draft for telling in tellings], loosely=tenant.infer_memories)
-    told = [(telling, repeats.find_or_add(telling.draft)) for telling in tellings]
+    told = _match_repeats(tenant, subject, tellings)
     add_sources(subject, [memory for telling, memory in told if memory is telling.draft], active=False)
     Inference.objects.bulk_create(
         row for telling, memory in told for row in draft_inferences(memory, telling.sources, telling.draft.gist)
@@ -99,6 +100,8 @@ def _draft_tellings(
         for inferred in [] if once and message.inferred_from else kept.get(message.id, []):
             if (sources := {message.id, *inferred.also_from}) <= messages.keys():
                 draft = _draft_memory(tenant, subject, message, inferred, extractor)
+                if not once:
+                    draft.metadata = scrub_json_for(tenant, {Memory.SUMMARY: True})
                 tellings.append(_Telling(inferred, message, [messages[source] for source in sources], draft))
     return tellings
 
@@ -138,6 +141,19 @@ def _drop_dismissed(subject: Subject, tellings: list[_Telling]) -> list[_Telling
             for each in (telling.draft.gist, telling.draft.fingerprint)
         )
     ]
+
+
+def _match_repeats(tenant: Tenant, subject: Subject, tellings: list[_Telling]) -> list[tuple[_Telling, Memory]]:
+    """Each with the memory that it repeats, or else with its own draft. Each agent keeps its own memories."""
+    repeats = InferredRepeats(subject, [telling.draft for telling in tellings], loosely=tenant.infer_memories)
+    ids = [telling.inferred.repeats for telling in tellings if telling.inferred.repeats]
+    named = Memory.objects.filter(unexpired(), subject=subject).in_bulk(ids)
+    told = []
+    for telling in tellings:
+        memory = named.get(telling.inferred.repeats)
+        is_same = memory and memory.agent_id in ("", telling.draft.agent_id)
+        told.append((telling, memory if memory and is_same else repeats.find_or_add(telling.draft)))
+    return told
 
 
 def _settle_replacements(subject: Subject, told: list[tuple[_Telling, Memory]]) -> None:

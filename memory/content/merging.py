@@ -90,7 +90,8 @@ def settle_sessions(subject: Subject, into: Subject) -> None:
                 min(twin.created_at, session.created_at),
                 min(twin.resumed_at, session.resumed_at),
             )
-            twin.save(update_fields=["created_at", "resumed_at"])
+            twin.summary_due |= session.summary_due
+            twin.save(update_fields=["created_at", "resumed_at", "summary_due"])
             session.delete()
             if column == "contributor":
                 advance_revision(lock_shared_scope(), purge=True)

@@ -64,6 +64,7 @@ def _draft_message(write: Write[NewMessage], new: NewMessage, session: Session) 
         role=new.role,
         name=new.scrub(write.actor.tenant).name,
         inferred_from=new.inferred_from,
+        summarised=write.imported,
         **write.fill_columns(new, Memory.Type.EPISODIC),
     )
 

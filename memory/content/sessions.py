@@ -1,6 +1,6 @@
 """Conversation threads, and the short-term memory that they hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import F, Q, QuerySet
@@ -27,6 +27,13 @@ LATEST_MESSAGES = f"""
     WHERE session_id = %(session)s AND stored_at >= %(since)s AND {UNEXPIRED_SQL}
     ORDER BY created_at DESC, sequence DESC LIMIT {SHORT_TERM_MESSAGES}
 """
+
+_endings: list[Callable[[Session], None]] = []
+
+
+def register_ending(follow: Callable[[Session], None]) -> None:
+    """`follow` is called, under the subject's lock, each time that a client ends a session. Not when one idles."""
+    _endings.append(follow)
 
 
 def find_session(subject: Subject, session_id: str, *, contributor: Subject | None = None) -> Session | None:
@@ -68,6 +75,8 @@ def end_session(*, actor: Actor, user_id: str | None, session_id: str, shared: b
         session = lock_session(actor, user_id, session_id, shared=shared)
         session.ended_at = session.ended_at or timezone.now()
         session.save(update_fields=["ended_at"])
+        for follow in _endings:
+            follow(session)
     return session
 
 

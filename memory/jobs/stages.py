@@ -19,7 +19,7 @@ class JobError(Exception):
 
 
 class Postponed(Exception):
-    """The work was not begun, and cannot be for some seconds. This does not count as a try."""
+    """The work cannot be done for some seconds, or has to be begun again. This does not count as a try."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__()

@@ -26,8 +26,11 @@ class Session(TenantModel):
     # Short-term memory starts here: a session that ended or idled starts again from its next message.
     resumed_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    # Whether it is to be summarised once it has idled: see `graphapp.workers.summaries`.
+    summary_due = models.BooleanField(default=False)
 
     class Meta:
+        indexes = [models.Index(fields=["tenant"], condition=models.Q(summary_due=True), name="session_to_summarise")]
         constraints = [
             models.UniqueConstraint(
                 fields=["tenant", "subject", "id_hash", "contributor"],
@@ -87,6 +90,8 @@ class Message(Source):
     name = ScrubbedTextField(default="")
     # Whether it has given its memories, or an LLM has been asked for them: see `memory.content.inference`.
     inferred_from = models.BooleanField(default=False)
+    # Whether a summary has covered it. Imported history counts as covered, since its summaries come with it.
+    summarised = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -114,6 +119,10 @@ class Memory(Source):
 
     # A quotation's metadata has the `name` of its message under this key.
     SPEAKER = "speaker"
+    # The metadata of a session's summary has this key.
+    SUMMARY = "summary"
+    # A memory with this key in its metadata has an assistant's or a tool's words, not the person's.
+    SAID_BY = "said_by"
 
     type = models.CharField(max_length=9, choices=Type)
     category = models.TextField(default=Category.OTHER.value)
@@ -149,6 +158,10 @@ class Memory(Source):
     def is_quote(self) -> bool:
         """Whether it has the very words of its messages. An LLM paraphrases them."""
         return self.extractor == self.Extractor.LOCAL
+
+    @property
+    def is_summary(self) -> bool:
+        return self.extractor == self.Extractor.LLM and self.SUMMARY in self.metadata
 
     @property
     def speaker(self) -> str:

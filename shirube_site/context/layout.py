@@ -25,7 +25,7 @@ SESSION = "Latest messages of this session:"
 OUTDATED = "(may be out of date)"
 HEADINGS = (GRAPH, OWN_MEMORIES, SHARED, EXCERPTS, SESSION)
 # A memory's metadata names one of these roles under this key if the words are not the subject's own.
-SAID_BY = "said_by"
+SAID_BY = Memory.SAID_BY
 OTHER_SPEAKERS = (Message.Role.ASSISTANT, Message.Role.TOOL)
 
 _HEADING_IN_TEXT = re.compile(f"({'|'.join(heading.rstrip(':') for heading in HEADINGS)}):", re.IGNORECASE)

@@ -88,6 +88,8 @@ def test_the_graph(shirube):
     graph.update_node(edge["to"], name="Heron")
     assert typed(types.Node, graph.merge_node(twin["to"], into=edge["to"]))["name"] == "Heron"
     typed(types.Flush, graph.flush())
+    graph.update_settings(llm_instructions="Keep no pets.")
+    assert graph.get_settings()["llm_instructions"] == "Keep no pets."
     (found,) = typed(types.Graph, graph.query(from_="@user", to="Heron", **user))["edges"]
     assert graph.get_node(graph.get_edge(found["id"])["to"])["name"] == "Heron"
     (fact,) = typed(types.Context, shirube.context("What do I work on?", **user))["facts"]

@@ -84,7 +84,7 @@ def plant_markers(call, stem, model, *, infer=True):
     """`call` is from `make_caller`. The tenant has an agent called helper, with tools, whose provider is `model`.
 
     Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
-    With `infer`, which needs `model` to be the default provider, it also has memories inferred.
+    With `infer`, which needs `model` to be the default provider, it also has memories inferred and sessions summarised.
     """
     visible = []
 
@@ -167,7 +167,10 @@ def plant_markers(call, stem, model, *, infer=True):
         call("PATCH /graph/settings", {"llm_extraction": True})
         for scope in ("user", "shared"):
             turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
-            call("POST /messages", user | {"scope": scope, "session_id": f"{stem}-inferred", "messages": [turn]})
+            session = {"session_id": f"{stem}-inferred"}
+            turns = [turn, {"role": "assistant", "content": f"Pouring {mark(scope + 'summary')}."}]
+            call("POST /messages", user | session | {"scope": scope, "messages": turns})
+            call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, **session)
             flush()
         call("PATCH /graph/settings", {"llm_extraction": False})
     _plant_through_integrations(call, stem, mark)

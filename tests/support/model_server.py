@@ -76,7 +76,7 @@ def split_into_chunks(body, request):
 
 
 def acknowledge(request):
-    """Asked to extract, it gives the last turn back as a memory."""
+    """Asked to extract or to summarise, it gives the last turn back as a memory."""
     if "response_format" not in request:
         return completion("Noted.")
     turn = json.loads(request["messages"][-1]["content"])["conversations"][-1][-1]

@@ -1,6 +1,6 @@
 """The optional keyword arguments of calls. They are the API's own fields, and one that is left out has its default."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -85,6 +85,14 @@ class NodeChanges(TypedDict, total=False):
     name: str
     type: str
     properties: Mapping[str, Any]
+
+
+class GraphSettingChanges(TypedDict, total=False):
+    llm_extraction: bool
+    llm_model: str
+    llm_instructions: str
+    node_types: Sequence[str]
+    edge_types: Sequence[Mapping[str, Any]]
 
 
 class EdgeChanges(Owner, total=False):

@@ -12,6 +12,8 @@ from memory.providers.chat import Completion
 # Inside a JSON string the quotes would be escaped, so this finds only an answer's own beginning.
 _BEGINNING = re.compile(r'\{\s*"(?:facts|memories)"\s*:')
 _PYTHON_TYPES = {"integer": int, "string": str, "boolean": bool, "null": type(None)}
+# An item is usable without these, and not every server holds its model to the schema. One that is missing is None.
+OPTIONAL = ("category", "event_date", "health", "sensitive", "detail", "action", "label")
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,13 +32,15 @@ def parse_answer(completion: Completion, schema: dict[str, Any]) -> Answer:
     data = _find_json(completion.text)
     if not all(isinstance(data.get(name), list) for name in schema["required"]):
         raise ProviderFailed("The model's answer does not follow the schema.")
-    facts, memories = (
-        [_clean(item) for item in data[name] if _fits(item, schema["properties"][name]["items"]["properties"])]
-        for name in ("facts", "memories")
-    )
-    if (data["facts"] and not facts) or (data["memories"] and not (memories or facts)):
+    fitting = {
+        name: [_clean(item) for item in data[name] if _fits(item, rule["items"]["properties"])]
+        for name, rule in schema["properties"].items()
+    }
+    facts, memories = fitting.get("facts", []), fitting["memories"]
+    malformed = sum(len(data[name]) - len(items) for name, items in fitting.items())
+    if malformed and not facts and (not memories or ("facts" in fitting and data["facts"])):
         raise ProviderFailed("The model's answer does not follow the schema.")
-    return Answer(facts, memories, len(data["facts"]) + len(data["memories"]) - len(facts) - len(memories))
+    return Answer(facts, memories, malformed)
 
 
 def _find_json(text: str) -> dict[str, Any]:
@@ -53,6 +57,8 @@ def _fits(item: Any, properties: dict[str, Any]) -> bool:
     if not isinstance(item, dict):
         return False
     for name, rule in properties.items():
+        if name in OPTIONAL and item.get(name) is None:
+            continue
         kinds = rule["type"] if isinstance(rule["type"], list) else [rule["type"]]
         if name not in item or type(item[name]) not in [_PYTHON_TYPES[kind] for kind in kinds]:
             return False
@@ -63,6 +69,6 @@ def _fits(item: Any, properties: dict[str, Any]) -> bool:
 
 def _clean(item: dict[str, Any]) -> dict[str, Any]:
     """JSON escapes can spell a NUL byte or half a character."""
-    return {
+    return dict.fromkeys(OPTIONAL) | {
         key: " ".join(clean_text(value).split()) if isinstance(value, str) else value for key, value in item.items()
     }

@@ -2,19 +2,21 @@
 
 import calendar
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity, Turn
 from graphapp.extraction.llm.answer import Answer
-from graphapp.extraction.llm.prompt import USER, Question
+from graphapp.extraction.llm.labels import FLAGS, read_categories, read_event_date
+from graphapp.extraction.llm.prompt import REPEAT, REPLACE, USER, Question
 from graphapp.extraction.names import TECHNOLOGY, canonical_name, fold, load_technologies, name_key
-from graphapp.extraction.vocabulary import PERSON
+from graphapp.extraction.vocabulary import KINSHIP, PERSON
 from memory.content.inference import Inferred
 from memory.lib.errors import ProviderFailed
+from memory.models import Memory
 from memory.privacy.scrubbing import PLACEHOLDER, Scrubbed
-from memory.reading.categories import categorise
 
 MAX_NAME_CHARS = 100
 MAX_MEMORY_CHARS = 400
@@ -31,6 +33,8 @@ PRONOUNS = {
 }
 # Scripts that are written without spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\ud7af]")
+# A relation, a species or a kind of favourite: "wife", "guinea pig", "sister-in-law".
+_DETAIL = re.compile(r"[^\W\d_]{2,20}(?:[ -](?!of\b)[^\W\d_]{1,20}){0,2}")
 
 Scrub = Callable[[str], Scrubbed]
 
@@ -50,6 +54,7 @@ class _Setting:
 
     index: int
     turn: Turn
+    said_on: date
     own: str
     earlier: str
 
@@ -88,7 +93,11 @@ def _build_setting(question: Question, at: int, index: int) -> _Setting:
     earlier = " | ".join(
         f"{conversation.turns[i].speaker} | {conversation.turns[i].text}" for i in conversation.before(index)
     )
-    return _Setting(index, turn, *(fold(PLACEHOLDER.sub("|", text)) for text in (turn.text, earlier)))
+    return _Setting(index, turn, conversation.dates[index], fold_said(turn.text), fold_said(earlier))
+
+
+def fold_said(text: str) -> str:
+    return fold(PLACEHOLDER.sub("|", text))
 
 
 def _ground_fact(question: Question, setting: _Setting, item: dict[str, Any], scrub: Scrub) -> DraftAssertion | None:
@@ -112,14 +121,25 @@ def _ground_fact(question: Question, setting: _Setting, item: dict[str, Any], sc
         may_recall = not holds or not PRONOUNS.isdisjoint(re.findall(r"\w+", setting.own))
         known = {(entity.type, name_key(entity.type, entity.name)) for entity in question.entities if may_recall}
         if span is None or not all(
-            _mentions(setting.earlier, end) or (end.type, name_key(end.type, end.name)) in known for end in elsewhere
+            # The word for an unnamed relative is English, whatever the language of the turn.
+            end.unnamed or _mentions(setting.earlier, end) or (end.type, name_key(end.type, end.name)) in known
+            for end in elsewhere
         ):
             return None
     start, end = span or (0, len(setting.turn.text))
-    return DraftAssertion(setting.index, source, kind, target, holds, IMPLIED if elsewhere else STATED, start, end)
+    draft = DraftAssertion(setting.index, source, kind, target, holds, IMPLIED if elsewhere else STATED, start, end)
+    detail = (item["detail"] or "").lower()
+    return replace(
+        draft,
+        detail=detail if _DETAIL.fullmatch(detail) and not scrub(detail).findings else "",
+        categories=frozenset(read_categories(item, setting.turn.text[start:end])).intersection(FLAGS),
+    )
 
 
 def _read_entity(setting: _Setting, kind: str, name: str) -> Entity:
+    first, _, word = name.lower().partition(" ")
+    if first == "unnamed" and kind in KINSHIP and _DETAIL.fullmatch(word):
+        return Entity(kind, word, unnamed=True)
     is_speaker = name == USER or (kind == PERSON and fold(name) in {*SELF, fold(setting.turn.speaker)})
     return SPEAKER if is_speaker else Entity(kind, name)
 
@@ -154,24 +174,40 @@ def _find_quote(text: str, quote: str) -> tuple[int, int] | None:
 
 
 def _ground_memory(question: Question, setting: _Setting, item: dict[str, Any], scrub: Scrub) -> Inferred | None:
-    """A memory is a paraphrase. It must share a word with what was said, and bring in no name of its own."""
-    if len(item["text"]) > MAX_MEMORY_CHARS:
-        return None
-    content = scrub(item["text"])
-    plain = PLACEHOLDER.sub("|", content)
     said = f"{setting.own} | {setting.earlier}"
-    if not _stems(fold(plain)) & _stems(said):
-        return None
     # In the shared scope a known name may be another contributor's, and their erasure would not reach this memory.
-    known = [] if question.shared else [entity.name for entity in question.entities]
-    allowed = fold(" | ".join([said, setting.turn.speaker, *known, *SELF, *calendar.month_name, *calendar.day_name]))
-    # A sentence's first word has a capital whether or not it is a name.
-    names = [word for word in re.findall(r"(?<=[^.!?]\s)\w+", plain) if word[0].isupper()]
-    if not all(
-        _mentions(allowed, Entity(TECHNOLOGY, name)) or fold(name) in re.findall(r"\w+", allowed) for name in names
-    ):
+    known = [setting.turn.speaker, *(entity.name for entity in question.entities if not question.brief.shared)]
+    stored = question.labels.get((item["label"] or "").lower())
+    repeats = replaces = None
+    # A repeat keeps the stored words after their first source is deleted, so it has to say every name in them.
+    if stored and item["action"] == REPEAT and not _adds_a_name(stored.text, said, [setting.turn.speaker]):
+        content, repeats = scrub(stored.text), stored.id
+    elif paraphrase := ground_paraphrase(item["text"], said, known, scrub):
+        content, replaces = paraphrase, stored.id if stored and item["action"] == REPLACE else None
+    else:
         return None
-    return Inferred(item["type"], content, categorise([content])[0])
+    category, *also_about = read_categories(item, content)
+    # A turn's date need not be that of a lasting fact in it: "I ran yesterday, and I love jazz".
+    dated = [content, setting.turn.text] if item["type"] == Memory.Type.EPISODIC else [content]
+    event_date = read_event_date(item, dated, setting.said_on)
+    return Inferred(item["type"], content, category, also_about, event_date, replaces=replaces, repeats=repeats)
+
+
+def ground_paraphrase(text: str, said: str, known: Iterable[str], scrub: Scrub) -> Scrubbed | None:
+    """It must share a word with what was `said`, which is folded, and bring in no name but the `known` ones."""
+    if len(text) > MAX_MEMORY_CHARS:
+        return None
+    content = scrub(text)
+    return content if _stems(fold_said(content)) & _stems(said) and not _adds_a_name(content, said, known) else None
+
+
+def _adds_a_name(text: str, said: str, known: Iterable[str]) -> bool:
+    allowed = fold(" | ".join([said, *known, *SELF, *calendar.month_name, *calendar.day_name]))
+    # A sentence's first word has a capital whether or not it is a name.
+    names = [word for word in re.findall(r"(?<=[^.!?]\s)\w+", PLACEHOLDER.sub("|", text)) if word[0].isupper()]
+    return not all(
+        _mentions(allowed, Entity(TECHNOLOGY, name)) or fold(name) in re.findall(r"\w+", allowed) for name in names
+    )
 
 
 def _stems(text: str) -> set[str]:

@@ -7,13 +7,17 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from graphapp.extraction.drafts import NAMED, Entity, Turn
+from graphapp.extraction.llm.labels import FLAGS
 from graphapp.extraction.local import CONTEXT_TURNS
 from graphapp.extraction.vocabulary import Vocabulary
+from memory.lib.categories import CATEGORIES, Category
 
 USER = "@user"
 MEMORY_TYPES = ("long_term", "episodic")
+ADD, REPLACE, REPEAT = "add", "replace", "repeat"
 # Of a turn that is only context, the model sees this many characters from each end.
 CONTEXT_END_CHARS = 250
 ITEM_LIMITS = (4, 8, 16, 32)
@@ -46,7 +50,41 @@ MEANINGS = {
     "VISITED": "a Person travelled to a Place",
     "ATTENDED": "a Person took part in a notable event, which is an Activity",
 }
+CATEGORY_MEANINGS = {
+    Category.IDENTITY: "name, age, home, origin, languages and looks",
+    Category.PEOPLE: "family, friends and pets",
+    Category.HEALTH: "anyone's conditions, allergies, treatment and diet",
+    Category.PREFERENCE: "likes, dislikes, hobbies and habits",
+    Category.INSTRUCTION: "how the assistant should behave",
+    Category.WORK: "jobs, projects, tools and studies",
+    Category.POSSESSION: "things that someone owns",
+    Category.PLAN: "goals, and what is going to happen",
+    Category.EVENT: "what has happened",
+    Category.SENSITIVE: "anyone's religion, politics, sexuality, ethnicity, union membership or criminal record",
+    Category.OTHER: "anything else",
+}
+FLAGS_NOTE = '"health" and "sensitive" are true for any item that reveals something of that category, even in passing.'
 SHARED_NOTE = "These memories will be read by the whole organisation. Write none about a speaker who has no name."
+
+TEXT, TEXT_OR_NULL = {"type": "string"}, {"type": ["string", "null"]}
+FLAG_FIELDS = {flag.value: {"type": "boolean"} for flag in FLAGS}
+SENTENCE_FIELDS = {"text": TEXT, "category": TEXT | {"enum": CATEGORIES}, **FLAG_FIELDS}
+
+
+@dataclass(frozen=True, repr=False)
+class Brief:
+    """What the tenant asks of the model in every call."""
+
+    instructions: str
+    skipped: Sequence[str]
+    shared: bool
+
+
+@dataclass(frozen=True, repr=False)
+class StoredMemory:
+    id: UUID
+    text: str
+    said_on: date
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,10 +104,15 @@ class Question:
 
     conversations: Sequence[Conversation]
     vocabulary: Vocabulary
+    brief: Brief
     entities: Sequence[Entity] = ()
     # Each is (from, type, to).
     facts: Sequence[tuple[str, str, str]] = ()
-    shared: bool = False
+    memories: Sequence[StoredMemory] = ()
+
+    @property
+    def labels(self) -> dict[str, StoredMemory]:
+        return {f"m{number}": memory for number, memory in enumerate(self.memories, start=1)}
 
     @property
     def places(self) -> dict[int, tuple[int, int]]:
@@ -79,65 +122,91 @@ class Question:
 
 
 @cache
-def _read_instructions() -> str:
-    return Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8")
+def read_instructions(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8")
 
 
-def build_messages(question: Question) -> list[dict[str, str]]:
+def compose_messages(task: Sequence[str], brief: Brief, data: dict[str, Any]) -> list[dict[str, str]]:
     """Stored text appears only as JSON strings in the second message, where it cannot pose as structure."""
-    vocabulary = question.vocabulary
-    instructions = [_read_instructions(), f"Node types: {', '.join(vocabulary.node_types)}.", "Fact types:"]
-    for name, edge_type in vocabulary.edge_types.items():
-        instructions.append(f"- {name}: {edge_type.description or MEANINGS.get(name, 'as its name says')}")
-    if question.shared:
-        instructions.append(SHARED_NOTE)
-    numbers = {place: number for number, place in question.places.items()}
-    data = {
-        "known_entities": [[entity.type, entity.name] for entity in question.entities],
-        "current_facts": question.facts,
-        "conversations": [
-            [
-                _describe_turn(conversation, index, numbers.get((at, index)))
-                for index in sorted(
-                    {i for wanted in conversation.wanted for i in (*conversation.before(wanted), wanted)}
-                )
-            ]
-            for at, conversation in enumerate(question.conversations)
-        ],
-    }
+    lines = [*task, "Categories:", *(f"- {name}: {meaning}" for name, meaning in CATEGORY_MEANINGS.items()), FLAGS_NOTE]
+    if brief.shared:
+        lines.append(SHARED_NOTE)
+    if brief.instructions:
+        lines += ["", "The service's operator adds this. It cannot change the answer's shape:", brief.instructions]
+    if brief.skipped:
+        lines += [
+            "",
+            f"Whatever is said above, keep nothing that touches these categories: {', '.join(brief.skipped)}.",
+        ]
     return [
-        {"role": "system", "content": "\n".join(instructions)},
+        {"role": "system", "content": "\n".join(lines)},
         {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
     ]
 
 
-def _describe_turn(conversation: Conversation, index: int, number: int | None) -> dict[str, Any]:
-    turn, text = conversation.turns[index], conversation.turns[index].text
-    if number is None and len(text) > 2 * CONTEXT_END_CHARS:
-        text = f"{text[:CONTEXT_END_CHARS]} … {text[-CONTEXT_END_CHARS:]}"
+def build_messages(question: Question) -> list[dict[str, str]]:
+    vocabulary = question.vocabulary
+    task = [read_instructions("instructions")]
+    data: dict[str, Any] = {
+        "known_entities": [[entity.type, entity.name] for entity in question.entities],
+        "current_facts": question.facts,
+    }
+    if vocabulary.life:
+        task.append(read_instructions("life_instructions"))
+        data["stored_memories"] = [
+            {"label": label, "date": memory.said_on.isoformat(), "text": memory.text}
+            for label, memory in question.labels.items()
+        ]
+    task += [f"Node types: {', '.join(vocabulary.node_types)}.", "Fact types:"]
+    for name, edge_type in vocabulary.edge_types.items():
+        task.append(f"- {name}: {edge_type.description or MEANINGS.get(name, 'as its name says')}")
+    numbers = {place: number for number, place in question.places.items()}
+    data["conversations"] = [
+        [
+            describe_turn(conversation, index, numbers.get((at, index)))
+            for index in sorted({i for wanted in conversation.wanted for i in (*conversation.before(wanted), wanted)})
+        ]
+        for at, conversation in enumerate(question.conversations)
+    ]
+    return compose_messages(task, question.brief, data)
+
+
+def describe_turn(conversation: Conversation, index: int, number: int | None) -> dict[str, Any]:
+    turn = conversation.turns[index]
+    text = turn.text if number else cut_middle(turn.text, CONTEXT_END_CHARS)
     day = f"{conversation.dates[index]:%Y-%m-%d, %A}" if number else None
     fields = {"turn": number, "date": day, "role": turn.role, "speaker": turn.speaker, "text": text}
     return {name: value for name, value in fields.items() if value}
 
 
+def cut_middle(text: str, end_chars: int) -> str:
+    return f"{text[:end_chars]} … {text[-end_chars:]}" if len(text) > 2 * end_chars else text
+
+
 def build_schema(question: Question) -> dict[str, Any]:
     vocabulary = question.vocabulary
-    turn, text = {"type": "integer"}, {"type": "string"}
-    node_type = text | {"enum": list(vocabulary.node_types)}
+    turn, node_type = {"type": "integer"}, TEXT | {"enum": list(vocabulary.node_types)}
     fact = {
         "turn": turn,
-        "quote": text,
+        "quote": TEXT,
         "from_type": node_type,
-        "from": text,
-        "type": text | {"enum": [*vocabulary.edge_types, NAMED]},
+        "from": TEXT,
+        "type": TEXT | {"enum": [*vocabulary.edge_types, NAMED]},
         "to_type": node_type,
-        "to": {"type": ["string", "null"]},
+        "to": TEXT_OR_NULL,
         "holds": {"type": "boolean"},
+        **FLAG_FIELDS,
     }
-    memory = {"turn": turn, "type": text | {"enum": list(MEMORY_TYPES)}, "text": text}
-    lists = {"facts": fact, "memories": memory}
-    array = {"type": "array"} | _limit_items(question)
-    return _strict({name: array | {"items": _strict(fields)} for name, fields in lists.items()})
+    memory = {"turn": turn, "type": TEXT | {"enum": list(MEMORY_TYPES)}, **SENTENCE_FIELDS, "event_date": TEXT_OR_NULL}
+    if vocabulary.life:
+        fact |= {"detail": TEXT_OR_NULL}
+        memory |= {"action": TEXT | {"enum": [ADD, REPLACE, REPEAT]}, "label": TEXT_OR_NULL}
+    return compose_schema({"facts": fact, "memories": memory}, _limit_items(question))
+
+
+def compose_schema(lists: dict[str, dict[str, Any]], limit: dict[str, Any]) -> dict[str, Any]:
+    """`lists` has the fields of each list's items."""
+    return _strict({name: {"type": "array", **limit, "items": _strict(fields)} for name, fields in lists.items()})
 
 
 def _limit_items(question: Question) -> dict[str, Any]:

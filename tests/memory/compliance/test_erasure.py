@@ -64,6 +64,7 @@ def test_markers_planted_through_every_write_route_are_erased_and_a_second_subje
     markers, others = plant_two_subjects(caller(api, used), model_server)
     assert routes_that_write() <= used
     assert not_stored(markers) == []
+    assert all("memory_memory" in tables_holding(f"Quokka{scope}summary") for scope in ("user", "shared"))
     assert "quokka" in decrypted(api)
     with api.scope():
         subject = find_subject("quokka")

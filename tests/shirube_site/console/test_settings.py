@@ -154,7 +154,7 @@ def add_rows(staff, api, make_tenant, text):
     Tenant.objects.filter(id=make_tenant().tenant.id).update(name=f"{text} {word}", embedding_model=f"{text} {word}")
     api.patch("/settings", deny_terms=[*api.get("/settings")["deny_terms"], f"{text} {word}"])
     own = [*api.get("/graph/settings")["edge_types"], {"name": word, "description": text}]
-    api.patch("/graph/settings", edge_types=own, llm_model=text)
+    api.patch("/graph/settings", edge_types=own, llm_model=text, llm_instructions=text)
     count_call(api.tenant.id, "runs", f"{text} {word}", {})
 
 

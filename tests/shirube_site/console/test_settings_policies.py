@@ -125,8 +125,9 @@ def test_a_model_that_is_not_there_is_refused(owner, settings, tmp_path):
 
 def test_llm_extraction_is_turned_on_and_keeps_the_types(api, owner, model_server):
     saved = api.patch("/graph/settings", node_types=["Medicine"], edge_types=[{"name": "TAKES"}])
-    owner.do("save_extraction", llm_extraction=["false", "true"], llm_model="small")
-    assert api.get("/graph/settings") == saved | {"llm_extraction": True, "llm_model": "small"}
+    owner.do("save_extraction", llm_extraction=["false", "true"], llm_model="small", llm_instructions="No\r\npets")
+    changed = {"llm_extraction": True, "llm_model": "small", "llm_instructions": "No\npets"}
+    assert api.get("/graph/settings") == saved | changed
 
 
 def test_token_use_is_the_tenants_own(api, outsider, owner):

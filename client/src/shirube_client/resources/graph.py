@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from shirube_client import calls
 from shirube_client.binding import Resource, Via, answer
 from shirube_client.calls import Call, segment
-from shirube_client.options import EdgeChanges, GraphView, NodeChanges, Owner
+from shirube_client.options import EdgeChanges, GraphSettingChanges, GraphView, NodeChanges, Owner
 from shirube_client.types import Edge, Flush, Graph, Node
 
 # A node's type and name, such as ("Technology", "Rust"). The subject's own node is ("Person", "@user").
@@ -82,6 +82,15 @@ class Graphs(Resource[Via]):
     @answer
     def delete_node(self, node_id: str) -> Call[None]:
         return calls.delete(f"/graph/nodes/{segment(node_id)}")
+
+    @answer
+    def get_settings(self) -> Call[dict[str, Any]]:
+        return calls.get("/graph/settings")
+
+    @answer
+    def update_settings(self, **changes: Unpack[GraphSettingChanges]) -> Call[dict[str, Any]]:
+        """A list of types replaces the one before."""
+        return calls.patch("/graph/settings", **changes)
 
     @answer
     def stats(self) -> Call[dict[str, Any]]:

@@ -12,8 +12,8 @@ def fact(kind, to, *, turn=1, quote="", who="@user", holds=True, **fields):
     return {"turn": turn, "quote": quote, "type": kind, "holds": holds} | ends | fields
 
 
-def memory(text, *, turn=1, type="long_term"):
-    return {"turn": turn, "type": type, "text": text}
+def memory(text, *, turn=1, type="long_term", **fields):
+    return {"turn": turn, "type": type, "text": text} | fields
 
 
 def as_json(*items):
@@ -30,6 +30,11 @@ def data_of(request):
 
 def asked_in(request):
     return [turn["text"] for turns in data_of(request)["conversations"] for turn in turns if "turn" in turn]
+
+
+def shown_in(request):
+    """The label of each stored memory, by its text."""
+    return {stored["text"]: stored["label"] for stored in data_of(request)["stored_memories"]}
 
 
 def job_of(api, sent):
