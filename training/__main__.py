@@ -1,14 +1,11 @@
 """python -m training DATA_FOLDER: trains the head, and writes it where `memory.reading` loads it from."""
 
 import argparse
-import os
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
-
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import torch

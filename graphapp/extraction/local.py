@@ -13,7 +13,7 @@ from graphapp.extraction.learned.facts import Cast, find_favourite, refers_back
 from graphapp.extraction.learned.statements import Statement, find_statements
 from graphapp.extraction.names import fold
 from graphapp.extraction.rules.dialogue import ParsedTurn, find_settled, parse_turn, read_claims
-from graphapp.extraction.vocabulary import CORE_EDGE_TYPES
+from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, LIFE_EDGE_TYPES
 from memory.reading.reader import PRIVATE, Fact, Sentence, read_turn
 from memory.reading.tags import Tag
 
@@ -23,6 +23,8 @@ CONTEXT_TURNS = 4
 # A template takes "I love the idea" for a liking. The reader overrules it if it is this sure that nothing lasts.
 OVERRULED_BELOW = 0.05
 OVERRULED = {"PREFERS", "DISLIKES"}
+# One can both like the guitar and play it, or report to one's sister.
+BESIDE_RULES = LIFE_EDGE_TYPES.keys() - {"HAS", "WORKS_IN", "STUDIED", "VISITED", "ATTENDED"}
 
 
 @dataclass
@@ -71,9 +73,11 @@ def _leave_to_rules(sentences: Sequence[Sentence], settled: Sequence[tuple[int, 
 
 
 def _drop_repeats(learned: Sequence[DraftAssertion], ruled: Sequence[DraftAssertion]) -> list[DraftAssertion]:
-    """Such as a short answer, which the rules read apart from any statement."""
-    known = {(each.type, each.target and fold(each.target.name)) for each in ruled}
-    return [each for each in learned if (each.type, each.target and fold(each.target.name)) not in known]
+    """A name that a rule has placed is not also a belonging or a field of work: "I own billing-api"."""
+    placed = {fold(each.target.name) for each in ruled if each.target}
+    return [
+        each for each in learned if each.type in BESIDE_RULES or not (each.target and fold(each.target.name) in placed)
+    ]
 
 
 def _check(assertion: DraftAssertion, text: str, sentences: Sequence[Sentence]) -> DraftAssertion | None:

@@ -15,6 +15,8 @@ from graphapp.extraction.rules.subjects import is_note
 from graphapp.extraction.rules.tokens import Sentence, split_sentences
 
 _CONTEXT_SENTENCES = 12
+# An assistant's turn is only ever context, and reading all of it would take most of extraction's time.
+_CONTEXT_CHARS = 400
 
 
 @dataclass
@@ -34,7 +36,7 @@ class ParsedTurn:
 
 def parse_turn(turn: Turn) -> ParsedTurn:
     parsed: list[ParsedSentence] = []
-    for sentence in split_sentences(turn.text):
+    for sentence in split_sentences(turn.text if turn.role == "user" else turn.text[-_CONTEXT_CHARS:]):
         statements = find_statements(sentence)
         retraction = mood.find_retraction(sentence)
         taken_back = [statement for statement in statements if statement.end <= retraction]
