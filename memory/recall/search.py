@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
-from uuid import UUID
 
 import numpy as np
 from django.db.models import Q
@@ -17,6 +16,7 @@ from memory.recall.embedders import EmbedderError, baseline_of
 from memory.recall.index import Matches
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
+from memory.recall.quotes import find_echoes
 from memory.recall.ranking import Ranked, choose_rows, credit_accesses, rank
 from memory.recall.signals import Evidence
 from memory.recall.sources import NO_FILTERS, Filters, find_passing, read_sources
@@ -61,21 +61,34 @@ class Lookup:
     evidence: Evidence | None = None
     warnings: list[str] = field(default_factory=list)
 
-    def find_hits(self, limit: int, filters: Filters, *, keep: Callable[[Ranked], bool]) -> list[Hit]:
-        """Of the best `limit` sources that pass the filters, those to `keep`. The others are not read."""
+    def find_hits(
+        self, limit: int, filters: Filters, *, keep: Callable[[Ranked], bool], echoes: bool = True
+    ) -> list[Hit]:
+        """Of the best `limit` sources that pass the filters, those to `keep`. The others are not read.
+
+        Without `echoes`, a quotation and a message that it holds whole take one place, which the better one gets.
+        """
         evidence, kinds = self.evidence, filters.allowed_kinds()
         if evidence is None or limit < 1:
             return []
-
-        def find_best(sources: set[UUID] | None) -> list[Ranked]:
-            return list(filter(keep, rank(evidence, choose_rows(evidence, kinds=kinds, sources=sources), limit=limit)))
-
-        best = find_best(None)
-        hits = self._read_hits(best, filters)
-        if len(hits) < len(best):
-            # Some have expired or fail a filter, which only the database knows. Ask it which pass, and rank those.
-            hits = self._read_hits(find_best(find_passing(Q(subject__in=self.subjects), filters)), filters)
-        return hits
+        # An echo is known only once it has been read, so those that could take its place are read with it.
+        depth = limit if echoes or len(kinds) < 2 else 2 * limit
+        passing = None
+        while True:
+            best = list(filter(keep, rank(evidence, choose_rows(evidence, kinds=kinds, sources=passing), limit=depth)))
+            if len({each.is_memory for each in best[:limit]}) < 2:
+                best = best[:limit]
+            read = self._read_hits(best, filters)
+            needless = set() if echoes else find_echoes(hit.source for hit in read)
+            hits = [hit for hit in read if hit.source.id not in needless]
+            if len(hits) < limit and len(read) < len(best) and passing is None:
+                # Some have expired or fail a filter, which only the database knows. Ask it which pass, and rank those.
+                passing = find_passing(Q(subject__in=self.subjects), filters)
+            elif len(hits) < limit and needless and len(best) == depth:
+                # Something was said so often that its echoes took every spare place.
+                depth *= 4
+            else:
+                return sorted(hits[:limit], key=lambda hit: -hit.score)
 
     def _read_hits(self, ranked: list[Ranked], filters: Filters) -> list[Hit]:
         sources = read_sources(
@@ -84,8 +97,7 @@ class Lookup:
             memory_ids=[each.source_id for each in ranked if each.is_memory],
             message_ids=[each.source_id for each in ranked if not each.is_memory],
         )
-        hits = [_make_hit(each, source) for each in ranked if (source := sources.get(each.source_id))]
-        return sorted(hits, key=lambda hit: -hit.score)
+        return [_make_hit(each, source) for each in ranked if (source := sources.get(each.source_id))]
 
 
 def search(
@@ -99,7 +111,7 @@ def search(
 ) -> Recall:
     """The best `limit` sources for a scrubbed query. It embeds the query, so call it outside any transaction."""
     with look_up(actor, user_id, query) as lookup:
-        hits = lookup.find_hits(limit, filters, keep=lambda ranked: ranked.score >= (min_score or 0))
+        hits = lookup.find_hits(limit, filters, keep=lambda ranked: ranked.score >= (min_score or 0), echoes=False)
     return Recall(hits, lookup.warnings)
 
 

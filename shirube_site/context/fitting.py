@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from graphapp.query.context_facts import RankedFact
 from memory.models import Memory
 from memory.recall.analysis import fold
+from memory.recall.quotes import list_quoted, read_words
 from memory.recall.search import Hit
 from shirube_site.context import layout
 
@@ -20,7 +21,6 @@ SESSION_SHARE = 0.3
 SHORTEST_LINE_TOKENS = 20
 TRUNCATED = "truncated"
 
-_WORD = re.compile(r"\w+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -33,27 +33,21 @@ class Context:
     warnings: list[str] = field(default_factory=list)
 
 
-def _read_words(text: str) -> str:
-    """Spaced so that one result is found in another only as whole words."""
-    return f" {' '.join(_WORD.findall(fold(text)))} "
-
-
 class _Item:
     def __init__(self, hit: Hit) -> None:
         self.hit = hit
         self.is_memory = isinstance(hit.source, Memory)
         self.text = layout.excerpt(hit)
-        # The messages whose words it has.
-        self.quoted = hit.source.source_ids if isinstance(hit.source, Memory) and hit.source.is_quote else []
+        self.quoted = list_quoted(hit.source)
 
     @cached_property
     def words(self) -> str:
-        return _read_words(self.text)
+        return read_words(self.text)
 
     @cached_property
     def point(self) -> str:
         """Its last sentence. In a quotation, what stands before that is only there to explain it."""
-        return _read_words(_SENTENCE_END.split(self.text)[-1])
+        return read_words(_SENTENCE_END.split(self.text)[-1])
 
     @cached_property
     def sentences(self) -> set[tuple[str, str]]:
@@ -109,7 +103,7 @@ class _Fitter:
                 continue
             if item.sentences <= self._sentences or (item.sentences <= saved and not item.is_memory):
                 continue
-            if not any(item.point in _read_words(self._lines[each]) for each in item.quoted if each in self._lines):
+            if not any(item.point in read_words(self._lines[each]) for each in item.quoted if each in self._lines):
                 self.cut |= not self._add(item, heading)
 
     def has_said(self, message: Hit) -> bool:
