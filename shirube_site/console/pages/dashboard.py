@@ -21,8 +21,9 @@ def show_dashboard(request: ConsoleRequest) -> HttpResponse:
         chart_total("Memories", Memory.objects.filter(unexpired()), "stored_at"),
         chart_total("Current facts", Edge.objects.filter(valid_to=None), "valid_from"),
     ]
+    written = (Message.objects.all(), Memory.objects.filter(extractor=""))
     flows = [
-        chart_daily("Writes", *(count_by_day(model.objects.all(), "stored_at") for model in (Message, Memory))),
+        chart_daily("Writes", *(count_by_day(rows, "stored_at") for rows in written)),
         chart_daily(
             "Identifiers scrubbed", count_by_day(select_events(action=Action.PII_ANONYMIZATION), "timestamp", entities)
         ),

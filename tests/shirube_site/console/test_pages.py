@@ -29,16 +29,16 @@ def kill_jobs(api):
 def test_a_new_tenant_is_shown_how_to_start_and_then_its_figures(api):
     owner = Staff(api)
     assert "Send your first message" in owner.read("dashboard")
-    api.say("I use Rust and Go. Mail a@example.org or b@example.org", ("assistant", "Sure"))
+    api.say("I use Rust and Go.", ("assistant", "Mail a@example.org or b@example.org"))
     api.remember("Likes")
     api.post("/privacy-requests", kind="access", user_id="ada", received_on="2020-01-01")
     response = owner.client.get(owner.url("dashboard"))
     charts = {chart.title: list(chart.values.values())[-2:] for row in response.context["chart_rows"] for chart in row}
     assert charts == {
         "Subjects": [0, 1],
-        "Memories": [0, 1],
+        "Memories": [0, 2],
         "Current facts": [0, 2],
-        "Writes": [0, 3],
+        "Writes": [0, 3],  # The inferred memory is not one.
         "Identifiers scrubbed": [0, 2],
     }
     assert "Overdue" in response.content.decode()
@@ -99,6 +99,7 @@ def test_a_transcript_is_in_order_and_opening_it_is_audited(api):
 
 
 def test_workers_are_paused_resumed_and_retried(api):
+    api.patch("/settings", infer_memories=False)
     api.send("I use Rust.")
     api.send("I use Go.")
     kill_jobs(api)
