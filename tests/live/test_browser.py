@@ -53,7 +53,8 @@ def test_compliance_goes_from_an_email_address_to_a_receipt(server, page):
     expect(page.get_by_role("radio", name="<script>alert(1)</script> Only mentioned it")).not_to_be_checked()
     page.get_by_label("How did you check").fill("Marlowe replied from that address")
     page.get_by_role("button", name="Mark as verified").click()
-    expect(page.get_by_text("Marlowe is at <EMAIL_ADDRESS> <script>")).to_be_visible()
+    # It is listed twice if it also became an inferred memory.
+    expect(page.get_by_text("Marlowe is at <EMAIL_ADDRESS> <script>").first).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="A page to read").click()
     assert "I work at Halvern" in download.value.path().read_text()

@@ -16,8 +16,8 @@ AROUND = 5
 @pytest.mark.parametrize(
     ("path", "body", "statements"),
     [
-        # Memories, messages.
-        ("/search", QUESTION, 2),
+        # Memories, messages. The limit leaves room for both, whichever ranks better.
+        ("/search", QUESTION | {"limit": 50}, 2),
         # Those, the survey of the graph, edges.
         ("/context", QUESTION, 4),
         # Those, the subject, the session, its latest messages.

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from memory.accounts.tenants import delete_tenant
 from memory.lib.errors import Conflict
-from memory.models import Message
+from memory.models import Memory, Message
 from tests.support.api import do_chores
 from tests.support.database import tables_holding
 
@@ -140,6 +140,7 @@ def test_the_preview_lists_where_others_name_the_person(api):
     mentions = api.post("/users/preview", user_id="ines@example.org", names=["nené"])["mentions"]
     assert {(row["user_id"], row["store"], row["excerpt"]) for row in mentions} == {
         ("bruno", "identifiers", None),
+        ("bruno", "memories", "I report to Inês."),
         ("bruno", "messages", "I report to Inês."),
         ("bruno", "messages", "Ask <EMAIL_ADDRESS>, or Nené"),
         ("bruno", "nodes", "Inês"),
@@ -152,7 +153,8 @@ def test_a_legal_hold_visibly_blocks_erasure_and_expiry(api):
     assert api.search("Halvern")[0] == "I work at Halvern."
     api.post("/users/hold", user_id="ada")
     with api.scope():
-        Message.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+        for model in (Message, Memory):
+            model.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
 
     do_chores(api)
     assert code(api.request("POST", "/users/forget", {"user_id": "ada"})) == "legal_hold"
@@ -162,11 +164,13 @@ def test_a_legal_hold_visibly_blocks_erasure_and_expiry(api):
     [request] = api.get("/privacy-requests")["results"]
     assert request["legal_hold_since"] == api.get("/users")["results"][0]["legal_hold_since"] is not None
     assert api.search("Halvern") == []
-    assert len(api.post("/users/export", user_id="ada")["provided"]["messages"]) == 2
+    exported = api.post("/users/export", user_id="ada")
+    assert len(exported["provided"]["messages"]) == 2
+    assert "I work at Halvern." in [memory["content"] for memory in exported["inferred"]["memories"]]
 
     api.post("/users/hold", user_id="ada", held=False)
     do_chores(api)
-    assert "memory_message" not in tables_holding("Halvern") | tables_holding("Ledger")
+    assert {"memory_message", "memory_memory"}.isdisjoint(tables_holding("Halvern") | tables_holding("Ledger"))
     assert steps(api, request, "run")["status"] == "completed"
 
 

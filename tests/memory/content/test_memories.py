@@ -138,9 +138,10 @@ def test_a_held_subjects_data_cannot_be_deleted(api):
 
 
 def test_what_has_expired_is_never_returned_and_is_then_really_deleted(api):
+    api.patch("/settings", infer_memories=False)
     memory = api.remember("Marzipan is a treat")
-    api.say("I work at Halvern. Marzipan again!", session_id="s")
-    assert len(api.search("marzipan")) == 2
+    api.say("I work at Halvern.", ("assistant", "Marzipan again!"), session_id="s")
+    assert len(api.search("marzipan")) == 3
     assert "Marzipan again!" in api.context("marzipan", session_id="s")
     assert "Marzipan is a treat" in api.context("")
     expire(api, Memory)
@@ -155,7 +156,7 @@ def test_what_has_expired_is_never_returned_and_is_then_really_deleted(api):
     assert tables_holding("Marzipan") == set()
     assert as_admin("SELECT id FROM memory_passage") == api.get("/sessions", user_id="ada")["results"] == []
     [row] = api.get("/audit", action="data_expired")["results"]
-    assert row["details"] == {"messages": 1, "memories": 1, "sessions": 1}
+    assert row["details"] == {"messages": 2, "memories": 1, "sessions": 1}
     assert api.facts() == {"@user WORKS_AT Halvern"}
 
 

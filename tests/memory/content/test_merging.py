@@ -9,6 +9,7 @@ def merge(api):
 
 
 def test_a_visitor_is_merged_into_a_known_subject(api):
+    api.patch("/settings", infer_memories=False)
     api.say("I'm Ada. I use Postgres. I live in Porto.", session_id="s", created_at="2025-01-01")
     api.say("I use PostgreSQL. I moved to Graz. Mail me at v@example.org", user_id="visitor", session_id="s")
     for user_id in ("ada", "visitor"):

@@ -14,7 +14,7 @@ def test_a_message_is_acknowledged_then_processed(api):
     assert api.get(f"/jobs/{sent['job_id']}")["status"] == "queued"
     work()
     assert api.get(f"/jobs/{sent['job_id']}").items() >= {"status": "done", "tries": 1, "error": None}.items()
-    [hit] = api.post("/search", user_id="ada", query="programming language")["results"]
+    [hit] = api.post("/search", user_id="ada", query="programming language", kinds=["message"])["results"]
     assert (hit["id"], hit["kind"], hit["session_id"]) == (sent["message_ids"][0], "message", sent["session_id"])
 
 

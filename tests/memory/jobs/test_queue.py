@@ -138,7 +138,8 @@ def test_flush_says_what_is_left(api, worked):
     for stage in worked:
         work(stage)
     response = api.request("POST", "/graph/flush", {"timeout": 0})
-    expected = {0: {"embed": 1, "extract": 1}, 1: {"extract": 1}, 3: {"maintain": 1}}[len(worked)]
+    # Once the message has been read, its inferred memory waits to be embedded.
+    expected = {0: {"embed": 1, "extract": 1}, 1: {"extract": 1}, 3: {"embed": 1, "maintain": 1}}[len(worked)]
     assert (response.status_code, response.json()["remaining"]) == (202, expected)
     work()
     assert api.request("POST", "/graph/flush").status_code == 200

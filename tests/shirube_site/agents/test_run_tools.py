@@ -47,7 +47,7 @@ def test_the_model_recalls_saves_and_queries_for_its_own_subject_only(api, model
     assert [(fact["from"]["name"], fact["to"]["name"]) for fact in graph["facts"]] == [("@user", "Porto")]
     assert "user_id: Unknown field" in other["error"] and "scope: Unknown field" in shared["error"]
     assert "Graz" not in json.dumps(second)
-    [memory] = api.get("/memories", user_id="ada")["results"]
+    [memory] = [row for row in api.get("/memories", user_id="ada")["results"] if not row["inferred"]]
     assert (memory["id"], memory["content"]) == (saved["id"], "Ada's address is <EMAIL_ADDRESS>")
     assert (result["output"], result["usage"]["total_tokens"], result["warnings"]) == ("Noted.", 28, ["tool_failed"])
     assert api.get("/usage")["totals"]["total_tokens"] == 28

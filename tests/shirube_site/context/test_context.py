@@ -14,7 +14,7 @@ def headings(context):
 @pytest.fixture
 def ada(api):
     api.say(
-        "I'm Ada. I work on Shirube.", "The Shirube launch slipped to June.", session_id="s", created_at="2025-03-01"
+        "The Shirube launch slipped to June.", "I'm Ada. I work on Shirube.", session_id="s", created_at="2025-03-01"
     )
     api.remember("Wants Shirube updates kept short")
     api.remember("Allergic to walnuts")

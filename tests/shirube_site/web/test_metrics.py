@@ -52,6 +52,7 @@ def test_requests_are_counted_by_pattern_and_no_client_can_add_a_label(api):
 
 
 def test_the_queue_is_measured_across_tenants(api, outsider):
+    outsider.patch("/settings", infer_memories=False)
     api.send("I use Rust.")
     outsider.send("I use Go.")
     Job.across_tenants.filter(tenant=api.tenant).update(created_at=timezone.now() - timedelta(hours=1))

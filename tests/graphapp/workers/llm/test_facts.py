@@ -44,6 +44,7 @@ def test_no_call_is_made_for_a_tenant_that_has_not_asked(api, outsider, model):
 
 
 def test_the_model_knows_only_this_subjects_graph_and_can_end_a_fact(api, model):
+    api.patch("/settings", skip_categories=[])
     model.replies += [answer(fact("WORKS_AT", "Dunmere")), answer(fact("WORKS_AT", "Halvern"))]
     api.say("I work at Dunmere.", user_id="bruno")
     api.say("I work at Halvern.", session_id="one")
@@ -162,8 +163,9 @@ def test_a_short_text_limits_the_length_of_the_answer(api, model):
 )
 def test_the_tenants_settings_decide_whether_a_life_fact_is_asked_for_and_kept(api, model, changes, offered, kept):
     api.patch("/settings", **changes)
-    model.default = answer(fact("ALLERGIC_TO", "peanuts", to_type="Thing"), fact("LIVES_IN", "Graz"))
-    api.say("Home is Graz, and peanuts make me ill.")
+    allergy = fact("ALLERGIC_TO", "peanuts", to_type="Thing", quote="Peanuts make me ill.")
+    model.default = answer(allergy, fact("LIVES_IN", "Graz", quote="I live in Graz."))
+    api.say("I live in Graz. Peanuts make me ill.")
     [request] = model.requests
     for part in (request["messages"][0], request["response_format"]):
         assert ("ALLERGIC_TO" in json.dumps(part), "Animal" in json.dumps(part)) == (offered, offered)

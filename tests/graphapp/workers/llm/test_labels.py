@@ -6,6 +6,7 @@ from tests.support.database import tables_holding
 
 
 def test_a_memory_has_the_models_category_and_a_real_date_or_else_the_one_that_was_said(api, model):
+    api.patch("/settings", skip_categories=[])
     cases = [
         ("Ran a race.", "episodic", "2024-03-02", "2024-03-02"),
         ("Ran a hard race.", "episodic", "2024-02-31", "2024-03-04"),
@@ -20,10 +21,10 @@ def test_a_memory_has_the_models_category_and_a_real_date_or_else_the_one_that_w
 
 
 def test_what_the_model_or_the_classifier_puts_in_a_skipped_category_is_not_kept(api, model, monkeypatch):
-    def categorise(texts):
-        return [Category.SENSITIVE if "mass" in text else Category.OTHER for text in texts]
+    def list_categories(text):
+        return [Category.SENSITIVE if "mass" in text else Category.OTHER]
 
-    monkeypatch.setattr("graphapp.extraction.llm.labels.categorise", categorise)
+    monkeypatch.setattr("graphapp.extraction.llm.labels.list_categories", list_categories)
     model.default = answer(
         memory("Is Catholic.", category="sensitive"),
         memory("Does physio.", category="preference", health=True),

@@ -91,7 +91,9 @@ def test_a_reworded_memory_is_the_clients_own(api):
 
 def test_a_deleted_memory_comes_back_only_if_it_is_said_anew(api, model):
     api.patch("/graph/settings", llm_extraction=False)
+    api.patch("/settings", infer_memories=False)
     api.say(SAID, session_id="not yet read by the model")
+    api.patch("/settings", infer_memories=True)
     api.patch("/graph/settings", llm_extraction=True)
     api.say(SAID)
     api.delete(f"/memories/{memories_of(api)[0]['id']}")

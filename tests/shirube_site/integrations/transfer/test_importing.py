@@ -64,7 +64,8 @@ def test_every_format_is_scrubbed_dated_added_once_and_forgotten_for_good(api, l
         (f"I work on Quokka{name}. Mail <EMAIL_ADDRESS>", DATE) for name in FORMATS
     }
     assert api.facts() == {f"@user WORKS_ON Quokka{name}" for name in FORMATS}
-    assert len(api.search("work")) == 5
+    hits = api.post("/search", user_id="ada", query="work")["results"]
+    assert sum(not hit.get("inferred") for hit in hits) == 5
     assert api.post("/users/lookup", identifier="quokka@example.org")["results"][0]["user_id"] == "ada"
     assert tables_holding("quokka") >= {"memory_memory", "memory_message", "graphapp_node"}
     assert tables_holding("quokka@") == set()

@@ -1,6 +1,8 @@
 import io
 import json
 
+import pytest
+
 from shirube_site.integrations.transfer.exporting import write_tenant
 from tests.graphapp.workers.llm.answers import answer, memory
 from tests.shirube_site.integrations.transfer.files import counts
@@ -90,21 +92,24 @@ def test_a_tenant_comes_back_the_same_and_its_people_can_still_be_forgotten(api,
     assert tables_holding("Adasdoor") | tables_holding("Payroll") == set()
 
 
-def test_a_subject_comes_back_the_same_also_from_the_first_releases_export(api, make_tenant, load):
+@pytest.mark.parametrize("first_release", [False, True])
+def test_a_subject_comes_back_the_same_also_from_the_first_releases_export(api, outsider, load, first_release):
+    # The first release inferred no memories without an LLM.
+    api.patch("/settings", infer_memories=not first_release)
     live_a_little(api)
     exported = api.post("/users/export", user_id="ada")
     assert len(exported["provided"]["memory_history"]) == 2
+    assert any(row["sources"] for row in exported["inferred"].get("memories", [])) != first_release
+    file, without = (as_first_released(exported), ["restore"]) if first_release else (exported, [])
 
-    for file, without in ((exported, ()), (as_first_released(exported), ["restore"])):
-        target = make_tenant()
-        assert load(target, file).problems == []
-        work()
-        again = target.post("/users/export", user_id="ada")
-        for section in ("provided", "inferred"):
-            assert essence(again[section], without) == essence(exported[section], without)
-        tea = next(row for row in again["provided"]["memories"] if "tea" in row["content"])
-        assert target.get(f"/memories/{tea['id']}/history")["results"][0]["content"] == "I prefer tea."
-        assert [load(tenant, file).total("added") for tenant in (api, target)] == [0, 0]
+    assert load(outsider, file).problems == []
+    work()
+    again = outsider.post("/users/export", user_id="ada")
+    for section in ("provided", "inferred"):
+        assert essence(again[section], without) == essence(exported[section], without)
+    tea = next(row for row in again["provided"]["memories"] if "tea" in row["content"])
+    assert outsider.get(f"/memories/{tea['id']}/history")["results"][0]["content"] == "I prefer tea."
+    assert [load(tenant, file).total("added") for tenant in (api, outsider)] == [0, 0]
 
 
 def test_labels_links_and_what_a_memory_quotes_come_back(api, outsider, load, finds):
