@@ -105,7 +105,8 @@ def store_conversation(client: Client, conversation: Conversation, *, wait: bool
 
 def ask_questions(client: Client, conversation: Conversation, turn_ids: dict[str, str], limit: int) -> Iterator[Result]:
     for question in conversation.questions:
-        response = client.post("/search", {"user_id": conversation.user_id, "query": question.text, "limit": limit})
+        body = {"user_id": conversation.user_id, "query": question.text, "limit": limit, "kinds": ["message"]}
+        response = client.post("/search", body)
         answer = response.json()
         turns = [turn_ids.get(hit["id"], "") for hit in answer["results"]]
         yield Result(question, turns, response.elapsed.total_seconds(), answer["warnings"])
@@ -115,7 +116,8 @@ def measure_contexts(client: Client, conversation: Conversation, turn_ids: dict[
     """For each question, the share of its evidence that a context holds."""
     for question in conversation.questions:
         body = {"user_id": conversation.user_id, "query": question.text, "max_tokens": CONTEXT_TOKENS}
-        turns = {turn_ids.get(item["id"]) for item in client.post("/context", body).json()["items"]}
+        items = client.post("/context", body).json()["items"]
+        turns = {turn_ids.get(source_id) for item in items for source_id in (item["id"], *item["sources"])}
         yield len(question.evidence & turns) / len(question.evidence)
 
 

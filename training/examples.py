@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from memory.lib.categories import Category
 from memory.reading.tags import Tag
@@ -76,7 +77,7 @@ def _parse_sentence(part: str, look_up: Callable[[str], str]) -> Sentence:
     return Sentence(look_up(text), categories, tuple(facts), leans_back="^" in head, unclear="?" in head)
 
 
-def read_rows(path: Path) -> list[dict]:
+def read_rows(path: Path) -> list[dict[str, Any]]:
     with gzip.open(path, "rt") as lines:
         return [json.loads(line) for line in lines]
 

@@ -40,10 +40,10 @@ def make_targets(tokenizer: Tokenizer, example: Example) -> Iterator[tuple[Windo
             if not sentence.unclear:
                 targets["lasting"][row] = bool(sentence.categories)
                 targets["tags"][list(words)] = Tag.NONE
+                targets["categories"][row] = [category in sentence.categories for category in CATEGORIES]
             if sentence.categories:
                 targets["leans_back"][row] = sentence.leans_back
                 targets["main_category"][row] = CATEGORIES.index(sentence.categories[0])
-                targets["categories"][row] = [category in sentence.categories for category in CATEGORIES]
         for each in located:
             subject = _tokens_in(window, each.subject) if each.subject else [0]
             if each.subject and subject and targets["tags"][subject[0]] == Tag.NONE:

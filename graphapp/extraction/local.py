@@ -12,7 +12,8 @@ from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.learned.facts import Cast, find_favourite, refers_back
 from graphapp.extraction.learned.statements import Statement, find_statements
 from graphapp.extraction.names import fold
-from graphapp.extraction.rules.dialogue import ParsedTurn, find_settled, parse_turn, read_claims
+from graphapp.extraction.rules.dialogue import ParsedTurn, parse_turn, read_claims
+from graphapp.extraction.rules.vetoes import is_vetoed
 from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, LIFE_EDGE_TYPES
 from memory.reading.reader import PRIVATE, Fact, Sentence, read_turn
 from memory.reading.tags import Tag
@@ -20,9 +21,6 @@ from memory.reading.tags import Tag
 CONTEXT_TURNS = 4
 """What a turn gives depends on it and on this many turns before it, so batching never changes that."""
 
-# A template takes "I love the idea" for a liking. The reader overrules it if it is this sure that nothing lasts.
-OVERRULED_BELOW = 0.05
-OVERRULED = {"PREFERS", "DISLIKES"}
 # One can both like the guitar and play it, or report to one's sister.
 BESIDE_RULES = LIFE_EDGE_TYPES.keys() - {"HAS", "WORKS_IN", "STUDIED", "VISITED", "ATTENDED"}
 
@@ -56,18 +54,18 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
             for earlier in range(max(index - CONTEXT_TURNS + 1, 0), index):
                 if (turns[earlier].role, turns[earlier].speaker) == (turn.role, turn.speaker):
                     cast.read(earlier, turns[earlier].text, read(earlier))
-        learned = cast.read(index, turn.text, _leave_to_rules(sentences, list(find_settled(parse(index)))))
-        checked = (_check(each, turn.text, sentences) for each in [*ruled, *_drop_repeats(learned, ruled)])
-        assertions = sorted(filter(None, checked), key=lambda assertion: assertion.start)
+        learned = cast.read(index, turn.text, _leave_to_rules(sentences, parse(index)))
+        labelled = (_add_labels(each, turn.text, sentences) for each in [*ruled, *_drop_repeats(learned, ruled)])
+        assertions = sorted(labelled, key=lambda assertion: assertion.start)
         extracted.assertions += assertions
         extracted.statements += find_statements(index, sentences, assertions)
     return extracted
 
 
-def _leave_to_rules(sentences: Sequence[Sentence], settled: Sequence[tuple[int, int]]) -> list[Sentence]:
+def _leave_to_rules(sentences: Sequence[Sentence], parsed: ParsedTurn) -> list[Sentence]:
     def is_free(fact: Fact) -> bool:
         is_shared = fact.tag.name in CORE_EDGE_TYPES or (fact.tag == Tag.NAMED and fact.subject is None)
-        return not (is_shared and any(fact.value.overlaps(*span) for span in settled))
+        return not (is_shared and is_vetoed(parsed, fact.tag.name, fact.value.start))
 
     return [replace(sentence, facts=tuple(filter(is_free, sentence.facts))) for sentence in sentences]
 
@@ -80,11 +78,9 @@ def _drop_repeats(learned: Sequence[DraftAssertion], ruled: Sequence[DraftAssert
     ]
 
 
-def _check(assertion: DraftAssertion, text: str, sentences: Sequence[Sentence]) -> DraftAssertion | None:
-    """With what the reader knows of its sentence, or None if that overrules it."""
+def _add_labels(assertion: DraftAssertion, text: str, sentences: Sequence[Sentence]) -> DraftAssertion:
+    """What the reader knows of its sentence: whether that is private, and whether it names a favourite."""
     read = [sentence for sentence in sentences if sentence.span.overlaps(assertion.start, assertion.end)]
-    if assertion.type in OVERRULED and read and max(sentence.lasting for sentence in read) < OVERRULED_BELOW:
-        return None
     if assertion.type == "PREFERS" and assertion.target:
         assertion = replace(assertion, detail=find_favourite(text, read, assertion.target.name))
     private = frozenset(each for sentence in read for each in sentence.categories if each in PRIVATE)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -18,8 +18,9 @@ from memory.recall.embedders import model_folder
 # Bounds the time that one text can take. 64,000 characters of English are about 15,000 tokens.
 MOST_TOKENS = 24_000
 # A tenant may forbid these two, so a doubt counts as a yes.
-PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.2
+PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.15
 JOINED_FROM = 0.35
+_IS_PRIVATE = np.isin(CATEGORIES, PRIVATE)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class _Phrase:
     tokens: list[int]
     span: Span
     # The chance that it is not a piece of a longer one.
-    whole: float
+    whole: float = 1
 
 
 _networks: dict[int, Network] = {}
@@ -72,7 +73,9 @@ def read_turn(text: str, before: str = "") -> list[Sentence]:
             break
         scores = network.score(window)
         phrases = [list(_find_phrases(words, scores)) for words in window.sentences]
-        subjects = [phrase for found in phrases for phrase in found]
+        # A subject is a phrase, or else a single word such as "she".
+        owners = {token: _Phrase([token], span) for words in window.sentences for token, span in words.items()}
+        owners |= {token: phrase for found in phrases for phrase in found for token in phrase.tokens}
         for row, words in enumerate(window.sentences):
             sentences.append(
                 Sentence(
@@ -80,20 +83,17 @@ def read_turn(text: str, before: str = "") -> list[Sentence]:
                     float(scores.lasting[row]),
                     _choose_categories(scores, row),
                     bool(scores.leans_back[row] > 0.5),
-                    tuple(fact for phrase in phrases[row] if (fact := _read_fact(phrase, subjects, scores))),
+                    tuple(fact for phrase in phrases[row] if (fact := _read_fact(phrase, owners, scores))),
                 )
             )
     return sentences
 
 
 def _choose_categories(scores: Scores, row: int) -> tuple[Category, ...]:
-    main = CATEGORIES[scores.main_category[row].argmax()]
-    others = (
-        category
-        for category, chance in zip(CATEGORIES, scores.categories[row], strict=True)
-        if category != main and chance > (PRIVATE_FROM if category in PRIVATE else 0.5)
-    )
-    return (main, *others)
+    touched = scores.categories[row] > np.where(_IS_PRIVATE, PRIVATE_FROM, 0.5)
+    # Something has to be the main one, but a private one only if it is touched at all.
+    main = CATEGORIES[(scores.main_category[row] * (touched | ~_IS_PRIVATE)).argmax()]
+    return tuple(dict.fromkeys([main, *compress(CATEGORIES, touched)]))
 
 
 def _find_phrases(words: Mapping[int, Span], scores: Scores) -> Iterator[_Phrase]:
@@ -107,15 +107,13 @@ def _find_phrases(words: Mapping[int, Span], scores: Scores) -> Iterator[_Phrase
             yield _Phrase(tokens[start:end], span, whole=(1 - joins[start]) * (1 - joins[end]))
 
 
-def _read_fact(value: _Phrase, phrases: list[_Phrase], scores: Scores) -> Fact | None:
+def _read_fact(value: _Phrase, owners: Mapping[int, _Phrase], scores: Scores) -> Fact | None:
     tags = scores.tags[value.tokens].mean(axis=0)
     tag = Tag(1 + int(tags[1:].argmax()))
-    if tag == Tag.MENTION:
-        return None
     pointed = scores.subjects[value.tokens].mean(axis=0)
-    subjects: dict[Span | None, np.floating] = {None: pointed[0]}
-    subjects |= {phrase.span: pointed[phrase.tokens].sum() for phrase in phrases if phrase is not value}
-    subject = max(subjects, key=lambda each: float(subjects[each]))
+    subject = owners.get(int(pointed.argmax()))
+    if tag == Tag.MENTION or subject is value:
+        return None
     ended = scores.ended[value.tokens].mean()
-    confidence = tags[tag] * value.whole * subjects[subject] * max(ended, 1 - ended)
-    return Fact(subject, tag, value.span, bool(ended > 0.5), float(confidence))
+    confidence = tags[tag] * value.whole * pointed[subject.tokens if subject else [0]].sum() * max(ended, 1 - ended)
+    return Fact(subject.span if subject else None, tag, value.span, bool(ended > 0.5), float(confidence))

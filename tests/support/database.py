@@ -32,6 +32,16 @@ def tables_holding(marker):
     return found | {table for table, rows in pickled.items() if marker in repr(rows).lower()}
 
 
+def move_clock_on(*, days):
+    """PostgreSQL's clock cannot be moved, so every stored time is moved back, except in the append-only audit log."""
+    columns = as_admin(
+        "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = current_schema() "
+        "AND data_type = 'timestamp with time zone' AND table_name ~ '^(memory|graphapp)_(?!audit)'"
+    )
+    for table, column in columns:
+        as_admin(f"UPDATE {table} SET {column} = {column} - make_interval(days => %s)", [days])
+
+
 def snapshot(api):
     """All of a tenant's rows, by table."""
     tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")

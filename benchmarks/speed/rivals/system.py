@@ -54,7 +54,9 @@ class Shirube:
 
     def search(self, user_id: str, query: str) -> tuple[float, list[str]]:
         reply = self._connection.post("/search", {"user_id": user_id, "query": query, "limit": LIMIT})
-        return reply.seconds, [self._turn_ids.get(hit["id"], "") for hit in reply.json()["results"]]
+        # An inferred memory stands for the last turn that it quotes.
+        ids = ([hit["id"], *hit["sources"]][-1] for hit in reply.json()["results"])
+        return reply.seconds, [self._turn_ids.get(source_id, "") for source_id in ids]
 
     def write(self, user_id: str, text: str) -> float:
         return time_write(self._connection, user_id, text)

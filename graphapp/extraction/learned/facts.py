@@ -10,13 +10,15 @@ from memory.reading.reader import Fact, Sentence
 from memory.reading.sentences import Span
 from memory.reading.tags import Tag
 
-LASTING_FROM, SURE_FROM = 0.4, 0.6
+SURE_FROM, SURER_FROM = 0.7, 0.9
 # What is stored: the same as for a rule that had to resolve a pronoun.
 CONFIDENCE = 0.7
 MOST_WORDS = 5
 # The rules know which names are services and which are tools, and follow them from turn to turn.
 LEFT_TO_RULES = {Tag.WORKS_ON, Tag.OWNS, Tag.DEPENDS_ON, Tag.USES, Tag.REPORTS_TO}
 
+# A wrong one of these can end the right one.
+_COSTLY = {Tag.LIVES_IN, Tag.WORKS_AT, Tag.MEMBER_OF}
 _KIN = {Tag[edge_type]: node_type for node_type, edge_type in KINSHIP.items()}
 # "My friend" is someone else each time, so without a name there is no node to gather their facts on.
 _ONE_OF_MANY = {
@@ -124,8 +126,8 @@ def find_favourite(text: str, sentences: Sequence[Sentence], liked: str) -> str:
 def _list_sure(text: str, sentence: Sentence) -> list[Fact]:
     return [
         fact
-        for fact in (sentence.facts if sentence.lasting >= LASTING_FROM else ())
-        if fact.confidence >= SURE_FROM
+        for fact in sentence.facts
+        if fact.confidence * sentence.lasting >= (SURER_FROM if fact.tag in _COSTLY else SURE_FROM)
         and fact.tag not in (*LEFT_TO_RULES, Tag.FAVOURITE)
         and _is_name(fact.value.of(text))
     ]

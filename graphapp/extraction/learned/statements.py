@@ -9,7 +9,7 @@ from memory.lib.categories import Category
 from memory.reading.reader import PRIVATE, Sentence
 from memory.reading.sentences import Span
 
-KEPT_FROM = 0.35
+KEPT_FROM = 0.5
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@
     focus       who a pronoun means (`referents` finds what is named in passing, and who is being quoted)
     answers     short answers to a question
     dialogue    statements to claims, turn by turn (`binding` makes those of one statement)
+    vetoes      where the learned reader must leave a liking, home, job or name to the rules
 
 The code holds no wording. To teach a new way of saying something, add a template under `rules/`; to stop a word from
 being taken for a name, add it to `vocabulary.yaml`.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import zip_longest
 
 from graphapp.extraction.drafts import SPEAKER, DraftAssertion, Entity, Turn
@@ -25,6 +26,10 @@ class ParsedSentence:
     statements: list[Statement]
     mentions: list[tuple[int, Mention]]
 
+    @cached_property
+    def asserted(self) -> list[bool]:
+        return mood.mark_asserted(self.sentence)
+
 
 @dataclass
 class ParsedTurn:
@@ -46,17 +51,6 @@ def parse_turn(turn: Turn) -> ParsedTurn:
             statement.asserted = False
         parsed.append(ParsedSentence(sentence, statements, referents.find_passing_mentions(sentence)))
     return ParsedTurn(turn, parsed)
-
-
-def find_settled(parsed_turn: ParsedTurn) -> Iterator[tuple[int, int]]:
-    """The stretches of text on which the rules have a view: they read a statement there, or find nothing asserted."""
-    for parsed in parsed_turn.sentences:
-        sentence = parsed.sentence
-        if sentence.quoted or parsed.statements or mood.find_retraction(sentence) >= 0:
-            yield sentence.start, sentence.end
-        else:
-            asserted = zip(sentence.tokens, mood.mark_asserted(sentence), strict=True)
-            yield from ((token.start, token.end) for token, is_asserted in asserted if not is_asserted)
 
 
 def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) -> list[DraftAssertion]:

@@ -1,15 +1,12 @@
 """What people say, through the real extractor with no LLM, to facts, memories and the context."""
 
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from memory.models import Message
 from tests.graphapp.drafting import detailed
 from tests.graphapp.helpers import edge_to
 from tests.support.api import do_chores, work
-from tests.support.database import tables_holding
+from tests.support.database import move_clock_on, tables_holding
 
 ALLERGY, DOG = "I'm allergic to peanuts.", "My dog is called Biscuit."
 
@@ -100,10 +97,9 @@ def test_a_short_answer_is_kept_with_its_question_and_goes_with_it(api):
     assert contents(api) == set()
 
 
-def test_what_was_said_outlives_its_messages(api, monkeypatch):
+def test_what_was_said_outlives_its_messages(api):
     api.say(ALLERGY, DOG)
-    later = timezone.now() + timedelta(days=91)
-    monkeypatch.setattr(timezone, "now", lambda: later)
+    move_clock_on(days=91)
     do_chores(api)
     do_chores(api, "maintain")
     with api.scope():
