@@ -4,6 +4,7 @@
 
 A line of a file is one chat: `lang`, `kind`, `messages`, and the `facts` that hold at its end, as [from, type, to].
 Case and accents do not count, a node matches by its name or any alias, and "@user" is the subject's own node.
+The chats are labelled with the eleven types about work, likings and homes, so no other edge is scored.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.client import BenchmarkError, Client, add_server_arguments, create_tenant
 from graphapp.extraction.names import fold
+from graphapp.extraction.vocabulary import CORE_EDGE_TYPES
 
 USER = "@user"
 
@@ -65,6 +67,7 @@ def score_graph(chat: Chat, graph: dict[str, Any]) -> Result:
     names = {
         node["id"]: set(map(fold, [labels[node["id"]], node["name"], *node["aliases"]])) for node in graph["nodes"]
     }
+    edges = [edge for edge in graph["edges"] if edge["type"] in CORE_EDGE_TYPES]
 
     def states(edge: dict[str, Any], fact: Fact) -> bool:
         return (
@@ -75,11 +78,11 @@ def score_graph(chat: Chat, graph: dict[str, Any]) -> Result:
 
     wrong = [
         Fact(labels[edge["from"]], edge["type"], labels[edge["to"]])
-        for edge in graph["edges"]
+        for edge in edges
         if not any(states(edge, fact) for fact in chat.facts)
     ]
-    missed = [fact for fact in chat.facts if not any(states(edge, fact) for edge in graph["edges"])]
-    return Result(chat, len(graph["edges"]), wrong, missed)
+    missed = [fact for fact in chat.facts if not any(states(edge, fact) for edge in edges)]
+    return Result(chat, len(edges), wrong, missed)
 
 
 def score_chats(client: Client, chats: Sequence[Chat]) -> list[Result]:
