@@ -13,6 +13,7 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.optim.lr_scheduler import LambdaLR
 
 from memory.reading.network import ENCODER, HEAD_FILE, LowerLayers, Scores
@@ -32,15 +33,15 @@ from training.targets import IGNORED, make_targets
 
 HERE = Path(__file__).parent
 # The weights that the English encoder was converted from.
-PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-SEED, EPOCHS, BATCH_TOKENS = 1, 6, 900
+PRETRAINED, REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+SEED, EPOCHS, BATCH_TOKENS = 1, 14, 900
 PRETRAINED_RATE, NEW_RATE, WARM_UP = 4e-4, 2e-3, 0.05
 WORD_DROPOUT = 0.3
 # The share of a source's turns that one epoch reads: of those that state no fact, and of those that do.
 SHARES = {
     "errands": (0.4, 1.0),
-    "persona_chats": (0.25, 0.6),
-    "longmemeval": (0.3, 0.7),
+    "persona_chats": (0.35, 0.6),
+    "longmemeval": (0.45, 0.7),
     "en": (0.7, 1.0),
     "pt": (0.7, 1.0),
 }
@@ -90,10 +91,13 @@ def stack(batch: list[Row], name: str, fill: int) -> Tensor:
     return torch.from_numpy(stacked)
 
 
-def measure_losses(head: Head, batch: list[Row]) -> Iterator[Tensor]:
+def measure_losses(head: Head, batch: list[Row], *, bfloat16: bool) -> Iterator[Tensor]:
     inputs = {name: stack(batch, name, 0) for name in ("states", "shapes", "hashes", "members", "present")}
     inputs["hashes"] *= torch.rand(inputs["hashes"].shape) > WORD_DROPOUT
-    for name, logits in zip(Scores._fields, head(**inputs), strict=True):
+    # The fused attention is slow in bfloat16.
+    with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16), sdpa_kernel(SDPBackend.MATH):
+        outputs = head(**inputs)
+    for name, logits in zip(Scores._fields, map(Tensor.float, outputs), strict=True):
         wanted = stack(batch, name, IGNORED)
         if name == "subjects":
             right = wanted > 0
@@ -108,11 +112,11 @@ def measure_losses(head: Head, batch: list[Row]) -> Iterator[Tensor]:
         yield losses.sum() / max(len(losses), 16)
 
 
-def train(examples: list[Example], epochs: int, seed: int) -> Head:
+def train(examples: list[Example], epochs: int, seed: int, *, bfloat16: bool) -> Head:
     random = Random(seed)
     torch.manual_seed(seed)
     lower, augmenter = LowerLayers(fetch_model(ENCODER, progress=True)), Augmenter(examples, random)
-    head = Head(load_file(hf_hub_download(PRETRAINED, "model.safetensors")))
+    head = Head(load_file(hf_hub_download(PRETRAINED, "model.safetensors", revision=REVISION)))
     new = [each for name, each in head.named_parameters() if not name.startswith("layers.")]
     groups = [{"params": list(head.layers.parameters()), "lr": PRETRAINED_RATE}, {"params": new, "lr": NEW_RATE}]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
@@ -123,7 +127,7 @@ def train(examples: list[Example], epochs: int, seed: int) -> Head:
         chosen = [augmenter.vary(each) for each in examples if random.random() < find_share(each)]
         batches = make_batches(make_rows(lower, chosen), random)
         for step, batch in enumerate(batches, 1):
-            losses = torch.stack(list(measure_losses(head, batch)))
+            losses = torch.stack(list(measure_losses(head, batch, bfloat16=bfloat16)))
             (losses @ torch.tensor(LOSS_WEIGHTS)).backward()
             torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)
             optimizer.step()
@@ -142,8 +146,10 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=EPOCHS)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--output", type=Path, default=HEAD_FILE)
+    parser.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it, and else slower")
     arguments = parser.parse_args()
-    export(train(load_examples(arguments.data), arguments.epochs, arguments.seed), arguments.output)
+    head = train(load_examples(arguments.data), arguments.epochs, arguments.seed, bfloat16=arguments.bfloat16)
+    export(head, arguments.output)
 
 
 if __name__ == "__main__":
