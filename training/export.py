@@ -1,5 +1,6 @@
-"""Writes a trained head as an int8 ONNX file that takes one window and gives probabilities."""
+"""Writes trained heads as one int8 ONNX file that takes a window and gives the mean of their probabilities."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,20 +15,21 @@ CHOICES = {"main_category", "tags", "subjects"}
 
 
 class _ForOneWindow(nn.Module):
-    def __init__(self, head: Head) -> None:
+    def __init__(self, heads: Sequence[Head]) -> None:
         super().__init__()
-        self.head = head
+        self.heads = nn.ModuleList(heads)
 
     def forward(self, states: Tensor, shapes: Tensor, hashes: Tensor, members: Tensor) -> list[Tensor]:
         present = torch.ones_like(shapes, dtype=torch.float32)
-        logits = self.head(states[None], shapes[None], hashes[None], members[None], present[None])
+        outputs = [head(states[None], shapes[None], hashes[None], members[None], present[None]) for head in self.heads]
+        logits = [torch.cat(each) for each in zip(*outputs, strict=True)]
         return [
-            each[0].softmax(-1) if name in CHOICES else each[0].sigmoid()
+            (each.softmax(-1) if name in CHOICES else each.sigmoid()).mean(0)
             for name, each in zip(Scores._fields, logits, strict=True)
         ]
 
 
-def export(head: Head, target: Path) -> None:
+def export(heads: Sequence[Head], target: Path) -> None:
     numbers = torch.zeros(9, dtype=torch.int64)
     sample = {
         "states": torch.zeros(9, WIDTH),
@@ -39,7 +41,7 @@ def export(head: Head, target: Path) -> None:
     with TemporaryDirectory() as scratch:
         floats = Path(scratch) / "head.onnx"
         torch.onnx.export(
-            _ForOneWindow(head).eval(),
+            _ForOneWindow(heads).eval(),
             tuple(sample.values()),
             floats,
             input_names=list(sample),
