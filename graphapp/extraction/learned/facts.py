@@ -10,7 +10,7 @@ from memory.reading.reader import Fact, Sentence
 from memory.reading.sentences import Span
 from memory.reading.tags import Tag
 
-SURE_FROM, SURER_FROM = 0.7, 0.9
+SURE_FROM, SURER_FROM = 0.72, 0.9
 # What is stored: the same as for a rule that had to resolve a pronoun.
 CONFIDENCE = 0.7
 MOST_WORDS = 5

@@ -7,8 +7,8 @@ from graphapp.extraction.rules import mood
 from graphapp.extraction.rules.dialogue import ParsedTurn
 from graphapp.extraction.rules.phrases import read_phrase
 
-# A wrong one of these ends the right one, so its value must also look like that kind of name.
-_KINDS = {"LIVES_IN": "place", "WORKS_AT": "org", NAMED: "name"}
+# The value of one of these must also look like that kind of name: a father is no job.
+_KINDS = {"LIVES_IN": "place", "WORKS_AT": "org", "HAS_ROLE": "role", NAMED: "name"}
 
 
 def is_vetoed(turn: ParsedTurn, type: str, start: int) -> bool:
@@ -17,7 +17,10 @@ def is_vetoed(turn: ParsedTurn, type: str, start: int) -> bool:
         return False
     parsed = turn.sentences[max(bisect_right(turn.sentences, start, key=lambda each: each.sentence.start) - 1, 0)]
     sentence = parsed.sentence
-    if parsed.statements or sentence.quoted or mood.find_retraction(sentence) >= 0:
+    if sentence.quoted or mood.find_retraction(sentence) >= 0:
         return True
     at = max(bisect_right(sentence.tokens, start, key=lambda token: token.start) - 1, 0)
+    # The word after a statement's "and" or "in" is one that its rule has turned down.
+    if any(statement.start <= at <= statement.end + 1 for statement in parsed.statements):
+        return True
     return not parsed.asserted[at] or (type in _KINDS and read_phrase(sentence, at, _KINDS[type]) is None)

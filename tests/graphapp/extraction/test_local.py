@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity, Turn
-from graphapp.extraction.local import CONTEXT_TURNS, extract_locally
+from graphapp.extraction.local import CONTEXT_TURNS, Extracted, extract_locally
 from graphapp.extraction.rules.language import load_languages
 from graphapp.extraction.rules.readers import READERS
 from graphapp.extraction.rules.templates import CURRENT, NEARBY, Slot
+from graphapp.extraction.vocabulary import CORE_EDGE_TYPES
 from tests.graphapp.extraction.chats import describe, load_cases, parse_chat
 from tests.support.effort import count_examples
 
@@ -24,8 +25,13 @@ PIECES = [
 ]
 
 
-def extract_assertions(turns, first=0):
-    return extract_locally(turns, first=first).assertions
+def extract_assertions(turns):
+    """Those that every tenant gets. `test_remembering.py` has the facts of people's lives."""
+    return [
+        each
+        for each in extract_locally(turns).assertions
+        if each.type in (NAMED, *CORE_EDGE_TYPES) and not any(end.unnamed for end in each.ends)
+    ]
 
 
 def extract(text):
@@ -76,14 +82,17 @@ def test_only_the_user_makes_claims(role):
     assert extract_assertions([Turn(role, "I work at Dunmere")]) == []
 
 
-def test_batching_does_not_change_the_claims():
-    batched = []
-    for index in range(len(TURNS)):
+def test_batching_does_not_change_what_is_extracted():
+    turns = [turn for chat, _ in CASES if " // " in chat for turn in parse_chat(chat)]
+    batched = Extracted()
+    for index in range(len(turns)):
         start = max(index - CONTEXT_TURNS, 0)
-        claims = extract_assertions(TURNS[start : index + 1], first=index - start)
-        batched += [replace(claim, turn=index) for claim in claims]
-    assert batched
-    assert batched == extract_assertions(TURNS)
+        extracted = extract_locally(turns[start : index + 1], first=index - start)
+        batched.assertions += [replace(each, turn=index) for each in extracted.assertions]
+        batched.statements += [replace(each, turn=index) for each in extracted.statements]
+    assert batched.assertions
+    assert batched.statements
+    assert batched == extract_locally(turns)
 
 
 def test_longest_message_is_read_to_its_end():

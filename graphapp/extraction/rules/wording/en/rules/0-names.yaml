@@ -4,16 +4,10 @@ statements:
   - say: ["am {name!}"]
     means: [subject NAMED name]
     denied: []
-  - say: ["am|is called|named {name}"]
-    means: [subject NAMED name]
-    denied: []
   - say: ["first|full? name is|: {name}"]
     subject: owner
     means: [subject NAMED name]
-  - say:
-      - "you+can|just|people|everyone|friends? call|calls me {name!} ."
-      - "it|this is {name!} again|here|speaking"
-      - "name is {name!}"
+  - say: ["it|this is {name!} again|here|speaking", "name is {name!}"]
     subject: none
     means: [subject NAMED name]
   - say: ["here ."]
@@ -28,6 +22,3 @@ statements:
   - say: ["this is {name!} from|at {org!}"]
     subject: none
     means: [subject NAMED name, subject WORKS_AT org]
-  - say: ["go|goes by {name!}"]
-    means: [subject NAMED name]
-    denied: []

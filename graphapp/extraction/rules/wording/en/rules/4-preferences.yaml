@@ -6,7 +6,6 @@ statements:
       - "prefer|prefers to+be|being contacted|reached by|via|on|over {choice}"
       - "swear|swears by {choice:liking}"
       - "would $adverbs? rather use|get|receive {choice}"
-      - "have|has a strong? preference for {choice}"
       - "prefer|prefers to? get|receive|getting|receiving {choice}"
     means: [subject PREFERS choice]
   - say:
@@ -14,37 +13,27 @@ statements:
       - "am|is|are|'s $adverbs|$negators? $adverbs? a? big|huge|massive? fan of {liking}"
       - "am|is|are|'s $adverbs|$negators? $adverbs? big? into|keen+on|fond+of {liking}"
       - "big|huge|a fan of {liking}"
-      - "a big|huge fan of {liking}"
       - "like|likes to use {liking:tech!}"
     means: [subject PREFERS liking]
     denied: [subject DISLIKES liking]
   - say:
       - "love|loves|adore|adores|have+always+loved|has+always+loved using|both? {liking}"
-      - "am|is|are|'s $adverbs? passionate+about|obsessed+with|crazy+about|partial+to {liking}"
       - "am|is $adverbs? a|an big|huge|massive|lifelong|total|real|true|die-hard? {liking} fan|lover"
       - "am|is|are|'s $adverbs? hooked+on|addicted+to|mad+about|in+love+with|a+sucker+for|all+about|big+on {liking}"
-      - "have|has a passion+for|soft+spot+for|weakness+for|love+of|love+for {liking}"
-      - "always liked|loved|enjoyed|preferred {liking}"
       - "can not get+enough+of {liking}"
       - "fell|fallen in love with {liking}"
-      - "grown|come to love|like|enjoy {liking}"
       - "got|gotten|getting $adverbs? into {liking:pastime}"
       - "took|taken up {liking:pastime}"
-      - "loving|enjoying {liking:pastime}"
       - "am|is $adverbs? a|an avid|keen|big? {liking} enthusiast|addict|nerd|buff|junkie"
       - "been $adverbs? into|obsessed+with|a+fan+of|a+big+fan+of {liking}"
       - "am|is more into {liking}"
-      - "will always love {liking}"
-      - "share a love|passion for|of {liking}"
       - "play|plays|practice|practise the? {liking:played}"
       - "been playing the? {liking:played} for|since"
     means: [subject PREFERS liking]
   - say:
       - "favorite|preferred * is|are|: $adverbs? {choice}"
       - "favorites are|: {choice}"
-      - "preference is|: for? {choice}"
       - "main|biggest|other? hobby|hobbies|passion|passions|interests is|are|:|include {choice:liking}"
-      - "passion|love for|of {choice:liking}"
       - "go-to * is {choice}"
       - "editor|ide|language|framework|tool|drink|database|browser|weapon of choice is {choice}"
     subject: owner
@@ -53,48 +42,30 @@ statements:
       - "hate|hates|have+hated|has+hated|dislike|dislikes|detest|detests using|both? {liking}"
       - "despise|despises|loathe|loathes using|both? {liking}"
       - "can not stand|bear {liking}"
-      - "can not stand|bear using {liking}"
-      - "always hated|disliked {liking}"
       - "am|is|are $adverbs? sick+of|fed+up+with {liking!}"
-      - "am|is no fan of {liking}"
       - "find|finds {liking} $adverbs? awful|annoying|terrible|unbearable|horrible"
     means: [subject DISLIKES liking]
   - say:
       - "is|are|'s $adverbs? one+of? my all-time|absolute? favorite|favorites * ."
       - "works|work best for me"
       - "is|are|has+been|has+always+been $adverbs? one+of? my main|biggest|new|true? hobby|hobbies|passion|passions|thing|jam|go-to"
-      - "is|has+been|has+always+been a big|huge|real? passion|hobby|favorite of mine"
-      - "is my * of choice"
       - "is my top pick|choice"
     subject: liking
     means: [speaker PREFERS subject]
-  - say: ["not $adverbs? a|much+of+a big|huge? fan of {liking}", "not $adverbs? keen+on|into|big+on {liking}"]
-    subject: none
-    means: [subject DISLIKES liking]
   - say: ["care|cares for {liking}"]
     means: []
     denied: [subject DISLIKES liking]
-  - say: ["big|huge|massive fan of {liking}", "big|huge|massive|lifelong {liking} fan"]
+  - say: ["big|huge|massive fan of {liking}"]
     subject: none
     means: [subject PREFERS liking]
-  - say:
-      - "one of my favorite * is {liking}"
-      - "one of my favorites|hobbies|passions is {liking}"
-      - "likes|loves|hobbies|interests :|— {liking}"
-    subject: none
-    means: [subject PREFERS liking]
-  - say:
-      - "dislikes|hates :|— {liking}"
-      - "never liked|enjoyed {liking}"
-      - "i have? never liked|enjoyed|been+a+fan+of {liking}"
+  - say: ["i have? never liked|enjoyed|been+a+fan+of {liking}"]
     subject: none
     means: [subject DISLIKES liking]
-  - say: ["least favorite * is|are {liking:choice}", "biggest? pet peeve is {liking}"]
+  - say: ["least favorite * is|are {liking:choice}"]
     subject: owner
     means: [subject DISLIKES liking]
   - say:
       - "is|are not $adverbs? my thing|cup+of+tea"
-      - "drive|drives me crazy|nuts|mad|insane"
       - "is|are my least favorite"
       - "is|are not for me"
     subject: liking
@@ -109,12 +80,6 @@ statements:
   - say: ["dig|digs {liking} .", "am|is|are|'s $adverbs|$negators? $adverbs? big+on|crazy+about|wild+about {liking}"]
     means: [subject PREFERS liking]
     denied: [subject DISLIKES liking]
-  - say: ["one|the|another thing i $adverbs? love|like|enjoy $adverbs? is {liking}"]
-    subject: none
-    means: [subject PREFERS liking]
-  - say: ["one|the|another thing i $adverbs? hate|dislike|can+not+stand $adverbs? is {liking}"]
-    subject: none
-    means: [subject DISLIKES liking]
   - say: ["give me {choice} over * any day"]
     subject: none
     means: [subject PREFERS choice]

@@ -1,11 +1,10 @@
-# Work. A student does not work at their school.
+# Work. A student does not work at their school, nor an applicant where they applied.
 
 statements:
-  - say: ["am|is a * student at {org}"]
+  - say: ["am|is a * student at {org}", "applied|interviewed to|at|with {org} as {role}"]
     means: []
   - say:
       - "work|works|working|have+worked|has+worked $adverbs? over? at|for {org}"
-      - "employed at|by|with {org}"
       - "started|began working|work|a+job|a+new+job at|for {org}"
       - "got|took|landed a new? job at|with {org}"
       - "started at {org}"
@@ -15,17 +14,13 @@ statements:
       - "got|was? hired at|by {org}"
       - "am|is|been an? employee|staff at|of {org}"
       - "am|is a|an {org!} employee"
-      - "intern|interning|contracting|consulting|teach|teaches|teaching at {org!}"
       - "accepted|started a|my new? job|role|position at|with {org}"
       - "switched|changed|moved jobs ,|—? to|i+am+at {org!}"
       - "am|is with {org!} now|these_days"
       - "am|is new at {org!}"
       - "founded|co-founded {org!}"
       - "work|works|working in * at {org!}"
-      - "teach|teaches * at {org!}"
       - "do|does $roles|$fields for|at {org!}"
-      - "am|is in $fields at {org!}"
-      - "manage|manages|lead|leads|run|runs a * team at {org!}"
       - "am|is|are still with {org!}"
       - "work|works|working $adverbs? from {place!} for {org!}"
       - "head|heads|lead|leads|run|runs|manage|manages|handle|handles up? $fields at|for {org!}"
@@ -43,21 +38,14 @@ statements:
   - say: ["joined|rejoined {org:joined!}"]
     unless: [$occasions]
     means: [subject WORKS_AT org]
-  - say:
-      - "employer|company is|: called? {org}"
-      - "day? job is at|with {org}"
-      - "workplace is {org!}"
-      - "employer ,? {org!}"
+  - say: ["employer|company is|: called? {org}", "employer ,? {org!}"]
     subject: owner
     means: [subject WORKS_AT org]
   - say:
-      - "quit|resigned+from|retired+from {org}"
       - "quit|left|lost my|his|her job at {org}"
-      - "stopped working at|for {org}"
       - "got|was laid+off|fired|let+go from|by|at {org}"
       - "stopped working {org:that_org}"
       - "was|were at|with {org!} until"
-      - "used_to be at|with {org}"
       - "left|quit $adverbs? {org:last_employer} ."
     means: [not subject WORKS_AT org]
   - say: ["left {org}"]
@@ -83,23 +71,17 @@ statements:
     means: [not subject WORKS_AT *]
   - say:
       - "am|is|be|been $adverbs|$negators? $adverbs? {role!}"
-      - "'s $adverbs|$negators? a|an|the {role!}"
       - "work|works|working|employed $adverbs? as {role}"
       - "are|am|is $adverbs? {role:roles}"
       - "got|landed|took|have|has a new? job|position|role as {role}"
       - "got|was? hired as {role}"
-      - "started|serve|serves|freelance as {role!}"
       - "make|makes|earn a|my living as {role}"
       - "are $adverbs|$negators? a|an|the {role!}"
-      - "joined us|the+team|the+company|our+team? as {role!}"
       - "am|is|'s one of the|our|two|three {role:roles}"
     means: [subject HAS_ROLE role]
   - say: ["am|is a|an {role} at {org!}"]
     means: [subject HAS_ROLE role, subject WORKS_AT org]
-  - say:
-      - "job? role|title|position is|: {role}"
-      - "job is|: {role!}"
-      - "occupation|profession is|: {role}"
+  - say: ["job? role|title|position is|: {role}"]
     subject: owner
     means: [subject HAS_ROLE role]
   - say:
@@ -195,13 +177,6 @@ statements:
       - "am no_longer with+them|there {org:last_employer}"
     means: []
     denied: [not subject WORKS_AT org]
-  - say: ["at {org!} ,? where i work"]
-    subject: anything
-    means: [subject WORKS_AT org]
-  - say: ["in|for my role|job|work|position as {role!}"]
-    subject: anything
-    unless: [$bygone]
-    means: [subject HAS_ROLE role]
   - say: ["was my last day at|with {org}", "had my last day at|with {org}"]
     subject: anything
     means: [not subject WORKS_AT org]
@@ -226,14 +201,9 @@ statements:
     means: [not speaker WORKS_AT subject]
   - say: ["work|works|working with {people:known_people} at {org!}"]
     means: [subject WORKS_AT org, people WORKS_AT org]
-  - say: ["the company|firm|startup|place that|where? i work for|at? is called? {org}"]
-    subject: none
-    means: [subject WORKS_AT org]
   - say: ["the person|one|manager that|who? i report to is {person}"]
     subject: none
     means: [subject REPORTS_TO person]
-  - say: ["been at|with {org} for * $units now? ,? $adverbs? as {role!}"]
-    means: [subject WORKS_AT org, subject HAS_ROLE role]
   - say: ["from {org!} called|rang|phoned|emailed|wrote|asked|sent|reached+out"]
     subject: known_person
     means: [subject WORKS_AT org]

@@ -1,17 +1,15 @@
-# Home
+# Home. Leaving for a while is no move.
 
 statements:
+  - say: ["left {place!} for * $units"]
+    means: []
   - say:
       - "live|lives|living|reside|resides|residing|have+lived|has+lived $adverbs? in {place}"
       - "based|located|settled in|out+of {place}"
       - "moved|relocated back|over|out|up|down? to {place}"
       - "live|lives|living|moved|based $adverbs? {place:that_place}"
-      - "live|lives|living $adverbs? over|up|down|out|back in {place}"
-      - "live|lives|living with * in {place!}"
       - "call|calls|called {place!} home"
-      - "am|is a resident of {place}"
       - "moved house|home to {place}"
-      - "live|lives|living in a|an * in {place!}"
       - "made the move to {place!}"
       - "am|is|are $adverbs? in {place!} for_good|permanently"
     means: [subject LIVES_IN place]
@@ -20,7 +18,7 @@ statements:
       - "moved|relocated to {place} from {old:place}"
       - "left {old:place!} for {place!} for_good"
     means: [not subject LIVES_IN old, subject LIVES_IN place]
-  - say: ["moved out+of|away+from {place}", "left {place!}"]
+  - say: ["left {place!}"]
     unless: [early, late, at, around, on, this_morning, today, yesterday, by, for]
     means: [not subject LIVES_IN place]
   - say: ["moved|relocated away|house|out? $adverbs? ."]
@@ -31,10 +29,10 @@ statements:
       - "new? address|place|flat|apartment|house is in {place!}"
     subject: owner
     means: [subject LIVES_IN place]
-  - say: ["city|location : {place}", "it is {place} i live in"]
+  - say: ["city|location : {place}"]
     subject: none
     means: [subject LIVES_IN place]
-  - say: ["is $adverbs? my? home .", "is where i live", "resident|local here"]
+  - say: ["is $adverbs? my? home .", "resident|local here"]
     subject: place
     means: [speaker LIVES_IN subject]
   - say:
@@ -49,9 +47,4 @@ statements:
     means: [speaker HAS_ROLE role, speaker LIVES_IN subject]
   - say: ["the city|town|place that|where? i live in? is called? {place}"]
     subject: none
-    means: [subject LIVES_IN place]
-  - say: ["home $adverbs? is {place} $adverbs? ."]
-    subject: none
-    means: [subject LIVES_IN place]
-  - say: ["live|lives and work|works in {place}", "work|works and live|lives in {place}"]
     means: [subject LIVES_IN place]

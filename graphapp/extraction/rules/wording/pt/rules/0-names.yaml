@@ -11,6 +11,5 @@ statements:
       - "aqui eh|e|quem+fala+eh {name!}"
       - "pode|podem me chamar de {name}"
       - "me chama|chame|chamam de {name!}"
-      - "chamo-me {name}"
     subject: none
     means: [subject NAMED name]

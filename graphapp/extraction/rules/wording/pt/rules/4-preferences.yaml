@@ -22,7 +22,6 @@ statements:
   - say:
       - "o|a? meu|minha|meus|minhas * favorito|favoritos eh|e|são {choice}"
       - "o|a|os|as? meu|minha|meus|minhas hobby|hobbies|passatempo|paixão eh|são {choice:liking}"
-      - "o|a? meu|minha preferência eh por? {choice}"
     subject: none
     means: [subject PREFERS choice]
   - say:
@@ -40,12 +39,6 @@ statements:
   - say: ["o|a * favorito do|da {person} eh {choice}"]
     subject: none
     means: [person PREFERS choice]
-  - say: ["nunca gostei de {liking}"]
-    subject: none
-    means: [subject DISLIKES liking]
   - say: ["eu odeio|detesto|não+suporto ."]
     subject: liking
     means: [speaker DISLIKES subject]
-  - say: ["eu adoro|amo ."]
-    subject: liking
-    means: [speaker PREFERS subject]

@@ -42,12 +42,7 @@ statements:
       - "sou|eh $adverbs? {role!}"
       - "somos|são $adverbs? {role:roles}"
       - "trabalho|trabalha|trabalhando|atuo|atua $adverbs? como {role}"
-      - "fui|foi contratado|contratada como {role}"
-      - "trabalho|trabalha|trabalhando de {role!}"
       - "sou|eh um|uma dos|das {role:roles}"
-    means: [subject HAS_ROLE role]
-  - say: ["cargo|função|profissão eh|e|: de? {role}"]
-    subject: owner
     means: [subject HAS_ROLE role]
   - say:
       - "reporto|reporta|reportam|respondo|responde $adverbs|direto? a|ao|para {person!}"
@@ -110,16 +105,12 @@ statements:
     subject: none
     whereabouts: yes
     means: [subject WORKS_AT org]
-  - say: ["entrei|entrou na|no|para {org!} como {role!}"]
-    means: [subject WORKS_AT org, subject HAS_ROLE role]
   - say: ["me demitiram", "me mandaram embora $times|hoje? ."]
     subject: none
     means: [not subject WORKS_AT *]
   - say: ["a empresa onde|em+que|que|na+qual eu? trabalho eh|se+chama {org}"]
     subject: none
     means: [subject WORKS_AT org]
-  - say: ["entrei|entrou|começou|comecei no+time|na+equipe|na+empresa|aqui? como {role!}"]
-    means: [subject HAS_ROLE role]
   - say: [", da {org!} ,"]
     subject: named
     means: [subject WORKS_AT org]

@@ -5,7 +5,6 @@ statements:
       - "moro|mora|moram|moramos|morando|a+morar|vivo|vive|vivem|vivendo|resido|reside $adverbs? em|no|na|nos {place}"
       - "mudei|mudou|mudamos|mudei-me|acabei+de+me+mudar|acabei+de+mudar para {place}"
       - "moro|mora|morando|vivo|vive {place:that_place}"
-      - "vim|veio|fui|foi morar em|no|na {place}"
       - "moro|mora|morando com * em|no|na {place!}"
       - "mudei|mudou de cidade|volta ,? para {place}"
       - "moro|mora|moramos|vivo|vive|resido há|faz|desde * em|no|na {place}"
