@@ -11,15 +11,17 @@ import hashlib
 import re
 import secrets
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from benchmarks.client import BenchmarkError, Client, create_tenant
 from benchmarks.extraction import USER, Fact, format_share
 from graphapp.extraction.names import fold
+from memory.reading.reader import PRIVATE
 from memory.reading.tags import Tag
-from training.examples import Example, load_conversations, read_labels, read_rows, read_written
+from training.examples import Example, Sentence, load_conversations, read_labels, read_rows, read_written
 
 DATA = Path(__file__).with_name("data")
 VERDICTS = DATA / "edge_verdicts.txt"
@@ -36,6 +38,8 @@ class Text:
     values: Sequence[str] = ()
     # None if the labels leave it open.
     lasting: bool | None = None
+    # Its sentences that are about health, or are sensitive.
+    private: Sequence[Sentence] = ()
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,9 @@ class Outcome:
     def kept(self, value: str) -> bool:
         return self.in_graph(value) or _share_a_word(value, self.memories)
 
-
-Remember = Callable[[Sequence[Text], str], list[Outcome]]
+    def holds(self, sentence: Sentence) -> bool:
+        quoted = any(sentence.text in memory for memory in self.memories)
+        return quoted or any(self.in_graph(fact.value) for fact in sentence.facts)
 
 
 def _share_a_word(value: str, texts: Iterable[str]) -> bool:
@@ -93,7 +98,8 @@ def _as_text(example: Example, said: str) -> Text:
     lasting = any(sentence.categories for sentence in example.sentences)
     unclear = not lasting and any(sentence.unclear for sentence in example.sentences)
     values = [fact.value for fact in facts if not fact.ended and fact.tag != Tag.FAVOURITE]
-    return Text(example.id, said, values, None if unclear else lasting)
+    private = [sentence for sentence in example.sentences if set(sentence.categories) & set(PRIVATE)]
+    return Text(example.id, said, values, None if unclear else lasting, private)
 
 
 def _load_errands(path: Path) -> list[Text]:
@@ -109,17 +115,16 @@ def _load_errands(path: Path) -> list[Text]:
     return list(errands.values())
 
 
-def remember_through(url: str) -> Remember:
-    def remember(texts: Sequence[Text], language: str) -> list[Outcome]:
-        client = Client(url, create_tenant("remembering", language=language))
-        subjects = {secrets.token_urlsafe(9): text for text in texts}
-        for user_id, text in subjects.items():
-            messages = [{"role": "user", "content": text.said}]
-            client.post("/messages", {"user_id": user_id, "session_id": user_id, "messages": messages})
-        client.flush()
-        return [_read_outcome(client, user_id, text) for user_id, text in subjects.items()]
-
-    return remember
+def remember(url: str, name: str, texts: Sequence[Text], **settings: Any) -> list[Outcome]:
+    """In a new tenant, with its default settings unless others are given."""
+    client = Client(url, create_tenant("remembering", language="pt" if name == "Portuguese" else "en"))
+    client.send("PATCH", "/settings", json=settings)
+    subjects = {secrets.token_urlsafe(9): text for text in texts}
+    for user_id, text in subjects.items():
+        messages = [{"role": "user", "content": text.said}]
+        client.post("/messages", {"user_id": user_id, "session_id": user_id, "messages": messages})
+    client.flush()
+    return [_read_outcome(client, user_id, text) for user_id, text in subjects.items()]
 
 
 def _read_outcome(client: Client, user_id: str, text: Text) -> Outcome:
@@ -155,11 +160,20 @@ def print_precision(name: str, outcomes: Sequence[Outcome]) -> None:
             print(f"No verdict: {key} {' '.join(edge)} <- {text.said!r}", file=sys.stderr)
 
 
-def run_benchmark(sets: dict[str, list[Text]], remember: Remember, *, tuning: bool) -> None:
+def print_private(url: str, sets: dict[str, list[Text]]) -> None:
+    """There are few of these, so both halves count."""
+    outcomes = [
+        outcome
+        for name, texts in sets.items()
+        for outcome in remember(url, name, [text for text in texts if text.private], skip_categories=PRIVATE)
+    ]
+    stored = (each.holds(sentence) for each in outcomes for sentence in each.text.private)
+    print_share("Health and sensitive sentences that are stored though skipped", stored)
+
+
+def run_benchmark(url: str, sets: dict[str, list[Text]], *, tuning: bool) -> None:
     """Errors were read, and thresholds chosen, on every second text. The figures come from the others."""
-    outcomes = {
-        name: remember(texts[not tuning :: 2], "pt" if name == "Portuguese" else "en") for name, texts in sets.items()
-    }
+    outcomes = {name: remember(url, name, texts[not tuning :: 2]) for name, texts in sets.items()}
     persona = [(each, value) for each in outcomes["persona"] for value in each.text.values]
     print_share("Labelled persona facts that reach the graph", (each.in_graph(value) for each, value in persona))
     print_share("Those that are kept, as a fact or a memory", (each.kept(value) for each, value in persona))
@@ -171,6 +185,7 @@ def run_benchmark(sets: dict[str, list[Text]], remember: Remember, *, tuning: bo
     print_turns("LongMemEval alone", outcomes["LongMemEval"])
     print_turns("Portuguese (model-written)", outcomes["Portuguese"])
     print_precision("  Edges that are right (model-labelled)", outcomes["Portuguese"])
+    print_private(url, sets)
 
 
 def main() -> None:
@@ -184,7 +199,7 @@ def main() -> None:
     except (OSError, ValueError, KeyError) as error:
         sys.exit(f"Could not read the data in {arguments.folder} ({type(error).__name__}: {error}).")
     try:
-        run_benchmark(sets, remember_through(arguments.url), tuning=arguments.tuning)
+        run_benchmark(arguments.url, sets, tuning=arguments.tuning)
     except BenchmarkError as error:
         sys.exit(str(error))
 
