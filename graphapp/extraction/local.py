@@ -12,7 +12,7 @@ from graphapp.extraction.drafts import DraftAssertion, Turn
 from graphapp.extraction.learned.facts import Cast, find_favourite, refers_back
 from graphapp.extraction.learned.statements import Statement, find_statements
 from graphapp.extraction.names import fold
-from graphapp.extraction.rules.dialogue import ParsedTurn, parse_turn, read_claims
+from graphapp.extraction.rules.dialogue import ParsedTurn, read_claims
 from graphapp.extraction.rules.vetoes import is_vetoed
 from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, LIFE_EDGE_TYPES
 from memory.reading.reader import PRIVATE, Fact, Sentence, read_turn
@@ -36,7 +36,7 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)
     def parse(index: int) -> ParsedTurn:
-        return parse_turn(turns[index])
+        return ParsedTurn(turns[index])
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)
     def read(index: int) -> list[Sentence]:

@@ -15,8 +15,8 @@ from memory.reading.tags import CATEGORIES, Tag
 from memory.reading.windows import lay_out
 from memory.recall.embedders import model_folder
 
-# Bounds the time that one text can take. 64,000 characters of English are about 15,000 tokens.
-MOST_TOKENS = 24_000
+# Bounds the time that one text can take. 64,000 characters of English are up to 18,000 tokens.
+MOST_TOKENS = 20_000
 # A tenant may forbid these two, so a doubt counts as a yes.
 PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.15
 JOINED_FROM = 0.35

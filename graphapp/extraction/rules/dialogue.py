@@ -33,27 +33,33 @@ class ParsedSentence:
 
 @dataclass
 class ParsedTurn:
-    """All that can be read from a turn alone."""
+    """All that can be read from a turn alone. It is read when first needed, which for most context is never."""
 
     turn: Turn
-    sentences: list[ParsedSentence]
 
+    @cached_property
+    def sentences(self) -> list[ParsedSentence]:
+        parsed: list[ParsedSentence] = []
+        for sentence in self.tokenised:
+            statements = find_statements(sentence)
+            retraction = mood.find_retraction(sentence)
+            taken_back = [statement for statement in statements if statement.end <= retraction]
+            if retraction >= 0 and not taken_back and parsed:
+                taken_back = parsed[-1].statements
+            for statement in taken_back:
+                statement.asserted = False
+            parsed.append(ParsedSentence(sentence, statements, referents.find_passing_mentions(sentence)))
+        return parsed
 
-def parse_turn(turn: Turn) -> ParsedTurn:
-    parsed: list[ParsedSentence] = []
-    for sentence in split_sentences(turn.text if turn.role == "user" else turn.text[-_CONTEXT_CHARS:]):
-        statements = find_statements(sentence)
-        retraction = mood.find_retraction(sentence)
-        taken_back = [statement for statement in statements if statement.end <= retraction]
-        if retraction >= 0 and not taken_back and parsed:
-            taken_back = parsed[-1].statements
-        for statement in taken_back:
-            statement.asserted = False
-        parsed.append(ParsedSentence(sentence, statements, referents.find_passing_mentions(sentence)))
-    return ParsedTurn(turn, parsed)
+    @cached_property
+    def tokenised(self) -> list[Sentence]:
+        return list(split_sentences(self.turn.text if self.turn.role == "user" else self.turn.text[-_CONTEXT_CHARS:]))
 
 
 def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) -> list[DraftAssertion]:
+    reply = _find_reply(current, context)
+    if not reply and not any(each.asserted for parsed in current.sentences for each in parsed.statements):
+        return []
     focus = Focus()
     for earlier in context:
         stated = focus.stated
@@ -72,7 +78,9 @@ def read_claims(index: int, current: ParsedTurn, context: Sequence[ParsedTurn]) 
         focus.person = SPEAKER
     # After someone else's words, "I love it" is about those.
     focus.item_age += 2
-    claims = [*_read_reply(current, context, focus), *_read_sentences(current.sentences, focus)]
+    focus.voice = SPEAKER
+    claims = list(make_claims(reply, current.tokenised[0], focus)) if reply else []
+    claims += _read_sentences(current.sentences, focus)
     unique: dict[object, DraftAssertion] = {}
     for claim in claims:
         unique.setdefault(
@@ -88,7 +96,7 @@ def _is_other_person(turn: Turn, current: Turn) -> bool:
 
 def _is_note(current: ParsedTurn) -> bool:
     """A saved memory is a lone turn in the third person. With an "I" in it, "the customer" is someone else."""
-    sentences = [parsed.sentence for parsed in current.sentences]
+    sentences = current.tokenised
     if not sentences or current.turn.speaker or not is_note(sentences[0]):
         return False
     return not any(
@@ -98,16 +106,14 @@ def _is_note(current: ParsedTurn) -> bool:
     )
 
 
-def _read_reply(current: ParsedTurn, context: Sequence[ParsedTurn], focus: Focus) -> Iterator[DraftAssertion]:
-    if not context or not current.sentences:
-        return
+def _find_reply(current: ParsedTurn, context: Sequence[ParsedTurn]) -> Statement | None:
+    if not context or not current.tokenised:
+        return None
     if context[-1].turn.role != "assistant" and not _is_other_person(context[-1].turn, current.turn):
-        return
-    questions = find_questions([parsed.sentence for parsed in context[-1].sentences[-3:]])
-    answer = current.sentences[0].sentence
-    if questions and (statement := read_answer(questions, answer)):
-        focus.voice = SPEAKER
-        yield from make_claims(replace(statement, whereabouts=False), answer, focus)
+        return None
+    questions = find_questions(context[-1].tokenised[-3:])
+    statement = read_answer(questions, current.tokenised[0]) if questions else None
+    return replace(statement, whereabouts=False) if statement else None
 
 
 def _read_sentences(sentences: Sequence[ParsedSentence], focus: Focus) -> Iterator[DraftAssertion]:
