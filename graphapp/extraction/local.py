@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from graphapp.extraction.drafts import DraftAssertion, Turn
-from graphapp.extraction.learned.facts import Cast, find_favourite, refers_back
+from graphapp.extraction.learned.facts import Cast, find_favourite, has_pronoun, refers_back
 from graphapp.extraction.learned.statements import Statement, find_statements
 from graphapp.extraction.names import fold
 from graphapp.extraction.rules.dialogue import ParsedTurn, read_claims
@@ -40,7 +40,7 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)
     def read(index: int) -> list[Sentence]:
-        return read_turn(turns[index].text, turns[index - 1].text if index else "")
+        return read_turn(turns[index].text, _find_context(turns[index - 1], turns[index]) if index else "")
 
     extracted = Extracted()
     for index, turn in enumerate(turns[first:], first):
@@ -52,7 +52,7 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
         if refers_back(sentences):
             # Reading a turn takes the one before it too, so this looks back one turn less.
             for earlier in range(max(index - CONTEXT_TURNS + 1, 0), index):
-                if (turns[earlier].role, turns[earlier].speaker) == (turn.role, turn.speaker):
+                if _same_speaker(turns[earlier], turn):
                     cast.read(earlier, turns[earlier].text, read(earlier))
         learned = cast.read(index, turn.text, _leave_to_rules(sentences, parse(index)))
         labelled = (_add_labels(each, turn.text, sentences) for each in [*ruled, *_drop_repeats(learned, ruled)])
@@ -60,6 +60,15 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
         extracted.assertions += assertions
         extracted.statements += find_statements(index, sentences, assertions)
     return extracted
+
+
+def _same_speaker(one: Turn, other: Turn) -> bool:
+    return (one.role, one.speaker) == (other.role, other.speaker)
+
+
+def _find_context(before: Turn, turn: Turn) -> str:
+    """The reader takes a turn for a reply to its context. To one's own words, only "he" or "it" makes it one."""
+    return before.text if not _same_speaker(before, turn) or has_pronoun(turn.text) else ""
 
 
 def _leave_to_rules(sentences: Sequence[Sentence], parsed: ParsedTurn) -> list[Sentence]:

@@ -20,6 +20,8 @@ MOST_TOKENS = 20_000
 # A tenant may forbid these two, so a doubt counts as a yes.
 PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.15
 JOINED_FROM = 0.35
+# A pastime is both liked and done, so a doubt between these two is no doubt about the fact.
+_PASTIMES = [Tag.PREFERS, Tag.DOES]
 _IS_PRIVATE = np.isin(CATEGORIES, PRIVATE)
 
 
@@ -115,5 +117,6 @@ def _read_fact(value: _Phrase, owners: Mapping[int, _Phrase], scores: Scores) ->
     if tag == Tag.MENTION or subject is value:
         return None
     ended = scores.ended[value.tokens].mean()
-    confidence = tags[tag] * value.whole * pointed[subject.tokens if subject else [0]].sum() * max(ended, 1 - ended)
+    tagged = tags[_PASTIMES].sum() if tag in _PASTIMES else tags[tag]
+    confidence = tagged * value.whole * pointed[subject.tokens if subject else [0]].sum() * max(ended, 1 - ended)
     return Fact(subject.span if subject else None, tag, value.span, bool(ended > 0.5), float(confidence))

@@ -1,5 +1,6 @@
 """The reader's facts are stretches of text. This finds who and what they stand for."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity
@@ -11,44 +12,25 @@ from memory.reading.sentences import Span
 from memory.reading.tags import Tag
 
 SURE_FROM, SURER_FROM = 0.72, 0.9
+# A fact needs a surer sentence than a memory does, because it is shown without its words.
+LASTING_FROM = 0.9
 # What is stored: the same as for a rule that had to resolve a pronoun.
 CONFIDENCE = 0.7
 MOST_WORDS = 5
 # The rules know which names are services and which are tools, and follow them from turn to turn.
 LEFT_TO_RULES = {Tag.WORKS_ON, Tag.OWNS, Tag.DEPENDS_ON, Tag.USES, Tag.REPORTS_TO}
 
-# A wrong one of these can end the right one.
-_COSTLY = {Tag.LIVES_IN, Tag.WORKS_AT, Tag.MEMBER_OF}
+# A wrong home, employer or team ends the right one. Traits and conditions are what the reader most often gets wrong.
+_RISKY = {Tag.LIVES_IN, Tag.WORKS_AT, Tag.MEMBER_OF, Tag.HAS_ATTRIBUTE, Tag.HAS_CONDITION}
 _KIN = {Tag[edge_type]: node_type for node_type, edge_type in KINSHIP.items()}
 # "My friend" is someone else each time, so without a name there is no node to gather their facts on.
 _ONE_OF_MANY = {
-    "friend",
-    "colleague",
-    "coworker",
-    "neighbor",
-    "neighbour",
-    "amigo",
-    "amiga",
-    "colega",
-    "vizinho",
-    "vizinha",
+    *("friend", "colleague", "coworker", "neighbor", "neighbour"),
+    *("amigo", "amiga", "colega", "vizinho", "vizinha"),
 }
 _HE_OR_SHE = {"he", "she", "him", "her", "his", "hes", "shes", "ele", "ela", "dele", "dela"}
-_PRONOUNS = _HE_OR_SHE | {
-    "it",
-    "its",
-    "they",
-    "them",
-    "their",
-    "you",
-    "your",
-    "that",
-    "this",
-    "eles",
-    "elas",
-    "voce",
-    "isso",
-}
+_THIRD_PERSON = _HE_OR_SHE | {"it", "its", "they", "them", "their", "eles", "elas"}
+_PRONOUNS = _THIRD_PERSON | {"you", "your", "that", "this", "voce", "isso"}
 
 
 class Cast:
@@ -106,6 +88,10 @@ class Cast:
         return self._known.get(fold(words), [Entity(PERSON, words)] if words.istitle() and _is_name(words) else [])
 
 
+def has_pronoun(text: str) -> bool:
+    return not _THIRD_PERSON.isdisjoint(re.findall(r"\w+", text.lower()))
+
+
 def refers_back(sentences: Sequence[Sentence]) -> bool:
     """Whether a fact is about someone whom the turn does not introduce."""
     facts = [fact for sentence in sentences for fact in sentence.facts]
@@ -127,7 +113,8 @@ def _list_sure(text: str, sentence: Sentence) -> list[Fact]:
     return [
         fact
         for fact in sentence.facts
-        if fact.confidence * sentence.lasting >= (SURER_FROM if fact.tag in _COSTLY else SURE_FROM)
+        if sentence.lasting >= LASTING_FROM
+        and fact.confidence >= (SURER_FROM if fact.tag in _RISKY else SURE_FROM)
         and fact.tag not in (*LEFT_TO_RULES, Tag.FAVOURITE)
         and _is_name(fact.value.of(text))
     ]

@@ -83,6 +83,11 @@ def test_only_the_persons_lasting_sentences_become_memories(api):
     assert [each["sources"] for each in memories(api)] == [sent["message_ids"][:1] + again["message_ids"]]
 
 
+def test_a_turn_is_not_read_as_a_reply_to_the_speakers_own_last_one(api):
+    api.say(ALLERGY, "Please always keep your answers short.")
+    assert sorted(memory["category"] for memory in memories(api)) == ["health", "instruction"]
+
+
 def test_an_event_is_episodic_and_dated(api):
     api.say("I ran my first marathon last Saturday!", created_at="2025-03-12T10:00:00Z")
     [memory] = memories(api)
