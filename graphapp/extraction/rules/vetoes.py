@@ -7,7 +7,7 @@ from graphapp.extraction.rules import mood
 from graphapp.extraction.rules.dialogue import ParsedTurn
 from graphapp.extraction.rules.phrases import read_phrase
 
-# The value of one of these must also look like that kind of name: a father is no job.
+# One of these must also be plainly asserted, and look like that kind of name: a father is no job.
 _KINDS = {"LIVES_IN": "place", "WORKS_AT": "org", "HAS_ROLE": "role", NAMED: "name"}
 
 
@@ -23,4 +23,4 @@ def is_vetoed(turn: ParsedTurn, type: str, start: int) -> bool:
     # The word after a statement's "and" or "in" is one that its rule has turned down.
     if any(statement.start <= at <= statement.end + 1 for statement in parsed.statements):
         return True
-    return not parsed.asserted[at] or (type in _KINDS and read_phrase(sentence, at, _KINDS[type]) is None)
+    return type in _KINDS and (not parsed.asserted[at] or read_phrase(sentence, at, _KINDS[type]) is None)
