@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -86,26 +87,26 @@ def load_conversations(path: Path) -> dict[str, tuple[str, str]]:
     """Each user turn by its id, after the turn before it in its session."""
     turns = {}
     for subject in read_rows(path):
-        for before, turn in zip([{}, *subject["turns"]], subject["turns"], strict=False):
+        for before, turn in pairwise([{"session": None}, *subject["turns"]]):
             if turn["role"] == "user":
-                context = before["text"] if before.get("session") == turn["session"] else ""
+                context = before["text"] if before["session"] == turn["session"] else ""
                 turns[f"{subject['id']}/{turn['id']}"] = (context, turn["text"])
     return turns
 
 
 def load_persona_chats(path: Path) -> dict[str, tuple[str, str]]:
-    turns = {}
+    turns: dict[str, tuple[str, str]] = {}
     for number, chat in enumerate(read_rows(path)):
         for who, persona in enumerate(chat["personas"]):
             turns |= {f"{number}/persona/{who}/{at}": ("", text) for at, text in enumerate(persona)}
         lines = [re.sub(r"^User \d: ", "", line) for line in chat["chat"].split("\n")]
-        turns |= {f"{number}/chat/{at}": pair for at, pair in enumerate(zip(["", *lines], lines, strict=False))}
+        turns |= {f"{number}/chat/{at}": pair for at, pair in enumerate(pairwise(["", *lines]))}
     return turns
 
 
 def load_tuning_chats(path: Path) -> dict[str, tuple[str, str]]:
-    turns = {}
+    turns: dict[str, tuple[str, str]] = {}
     for number, line in enumerate(path.read_text().splitlines()):
         texts = [message["content"] for message in json.loads(line)["messages"]]
-        turns |= {f"tuning/{number}/{at}": pair for at, pair in enumerate(zip(["", *texts], texts, strict=False))}
+        turns |= {f"tuning/{number}/{at}": pair for at, pair in enumerate(pairwise(["", *texts]))}
     return turns

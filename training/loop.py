@@ -75,7 +75,7 @@ def stack(batch: list[Row], name: str, fill: int) -> Tensor:
     arrays = [row[name] for row in batch]
     stacked = np.full((len(arrays), *np.max([each.shape for each in arrays], axis=0)), fill, arrays[0].dtype)
     for at, each in enumerate(arrays):
-        stacked[(at, *map(slice, each.shape))] = each
+        stacked[at][tuple(map(slice, each.shape))] = each
     return torch.from_numpy(stacked)
 
 
