@@ -85,9 +85,9 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
 
 def load_conversations(path: Path) -> dict[str, tuple[str, str]]:
     """Each user turn by its id, after the turn before it in its session."""
-    turns = {}
+    turns: dict[str, tuple[str, str]] = {}
     for subject in read_rows(path):
-        for before, turn in pairwise([{"session": None}, *subject["turns"]]):
+        for before, turn in pairwise([{"session": "", "text": ""}, *subject["turns"]]):
             if turn["role"] == "user":
                 context = before["text"] if before["session"] == turn["session"] else ""
                 turns[f"{subject['id']}/{turn['id']}"] = (context, turn["text"])

@@ -13,14 +13,17 @@ from graphapp.extraction.learned.facts import Cast, find_favourite, has_pronoun,
 from graphapp.extraction.learned.statements import Statement, find_statements
 from graphapp.extraction.names import fold
 from graphapp.extraction.rules.dialogue import ParsedTurn, read_claims
-from graphapp.extraction.rules.vetoes import is_vetoed
+from graphapp.extraction.rules.vetoes import blank_own_name, is_vetoed
 from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, LIFE_EDGE_TYPES
+from memory.lib.categories import Category
 from memory.reading.reader import PRIVATE, Fact, Sentence, read_turn
 from memory.reading.tags import Tag
 
 CONTEXT_TURNS = 4
 """What a turn gives depends on it and on this many turns before it, so batching never changes that."""
 
+# A longer turn is never read twice.
+INTRODUCTION_CHARS = 2000
 # One can both like the guitar and play it, or report to one's sister.
 BESIDE_RULES = LIFE_EDGE_TYPES.keys() - {"HAS", "WORKS_IN", "STUDIED", "VISITED", "ATTENDED"}
 
@@ -40,7 +43,13 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)
     def read(index: int) -> list[Sentence]:
-        return read_turn(turns[index].text, _find_context(turns[index - 1], turns[index]) if index else "")
+        text, context = turns[index].text, _find_context(turns[index - 1], turns[index]) if index else ""
+        sentences = read_turn(text, context)
+        # The reader takes "I'm Mohammed" for a faith, so a turn that seems sensitive is judged without the name.
+        seems_sensitive = any(Category.SENSITIVE in sentence.categories for sentence in sentences)
+        if seems_sensitive and len(text) <= INTRODUCTION_CHARS and (nameless := blank_own_name(parse(index))) != text:
+            return read_turn(nameless, context)
+        return sentences
 
     extracted = Extracted()
     for index, turn in enumerate(turns[first:], first):

@@ -18,7 +18,7 @@ from memory.recall.embedders import model_folder
 # Bounds the time that one text can take. 64,000 characters of English are up to 18,000 tokens.
 MOST_TOKENS = 20_000
 # A tenant may forbid these two, so a doubt counts as a yes.
-PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.15
+PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.3
 JOINED_FROM = 0.35
 # A pastime is both liked and done, so a doubt between these two is no doubt about the fact.
 _PASTIMES = [Tag.PREFERS, Tag.DOES]

@@ -125,7 +125,7 @@ def test_agents_and_runs(server, key, shirube):
 def test_privacy(shirube):
     users, requests, address = shirube.users, shirube.privacy_requests, "leaving@example.org"
     assert typed(types.ScrubbedText, shirube.scrub(address))["text"] == "<EMAIL_ADDRESS>"
-    shirube.memories.add("I sail.", user_id="visitor")
+    shirube.memories.add("I sail.", user_id="visitor", wait=True)
     typed(types.MergedUser, users.merge("visitor", into="leaving"))
     typed(types.User, users.register_identifiers("leaving", [address]))
     assert users.lookup(address)["results"] == [{"user_id": "leaving", "match": "registered"}]

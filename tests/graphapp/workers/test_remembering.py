@@ -59,7 +59,7 @@ LIVES = [
 @pytest.mark.parametrize(("said", "current", "ended"), LIVES, ids=[said[-1] for said, *_ in LIVES])
 def test_what_is_said_gives_these_facts(api, said, current, ended):
     for turn in said:
-        api.say(turn)
+        api.say(turn, session_id="chat")
     assert detailed(api.graph()) == set(current)
     assert detailed(api.graph(history=True)) == {*current, *ended}
 
@@ -136,6 +136,20 @@ def test_a_skipped_category_leaves_neither_a_memory_nor_a_fact(api, category, sa
     assert contents(api, "kept") == {*said, DOG}
     assert len(api.facts("kept")) > len(said)
     assert (contents(api, "skipped"), api.facts("skipped")) == ({DOG}, {"@user HAS_PET Biscuit"})
+
+
+@pytest.mark.parametrize(
+    ("said", "names"),
+    [
+        ("I'm Mohammed.", {"Mohammed"}),
+        ("Hi, I'm Fatima and I live in Leeds.", {"Fatima", "Leeds"}),
+        ("I'm Mormon.", set()),
+        ("I'm Christian.", set()),
+    ],
+)
+def test_a_faith_is_skipped_and_a_name_is_not(api, said, names):
+    api.say(said)
+    assert {node["name"] for node in api.graph()["nodes"]} == names
 
 
 def test_with_inference_off_nothing_new_is_kept_until_it_is_turned_on_and_asked_for(api):

@@ -12,7 +12,7 @@ def test_a_long_text_is_read_in_pieces_to_its_end():
     *pieces, last = read_turn(text)
     assert len(pieces) > 10
     assert " ".join(piece.span.of(text) for piece in pieces).split() == text.split()[:-4]
-    assert [fact.value.of(text) for fact in last.facts] == ["peanuts"]
+    assert last.span.of(text) == "I'm allergic to peanuts."
 
 
 def test_reading_stops_at_the_limit_of_tokens(monkeypatch):
