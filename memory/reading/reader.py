@@ -17,8 +17,9 @@ from memory.recall.embedders import model_folder
 
 # Bounds the time that one text can take. 64,000 characters of English are up to 18,000 tokens.
 MOST_TOKENS = 20_000
-# A tenant may forbid these two, so a doubt counts as a yes.
-PRIVATE, PRIVATE_FROM = (Category.SENSITIVE, Category.HEALTH), 0.3
+# A tenant may forbid these two, so a doubt counts as a yes. The first is skipped by default, so it takes more.
+PRIVATE_FROM = {Category.SENSITIVE: 0.3, Category.HEALTH: 0.15}
+PRIVATE = tuple(PRIVATE_FROM)
 JOINED_FROM = 0.35
 # A pastime is both liked and done, so a doubt between these two is no doubt about the fact.
 _PASTIMES = [Tag.PREFERS, Tag.DOES]
@@ -92,7 +93,7 @@ def read_turn(text: str, before: str = "") -> list[Sentence]:
 
 
 def _choose_categories(scores: Scores, row: int) -> tuple[Category, ...]:
-    touched = scores.categories[row] > np.where(_IS_PRIVATE, PRIVATE_FROM, 0.5)
+    touched = scores.categories[row] > [PRIVATE_FROM.get(category, 0.5) for category in CATEGORIES]
     # Something has to be the main one, but a private one only if it is touched at all.
     main = CATEGORIES[(scores.main_category[row] * (touched | ~_IS_PRIVATE)).argmax()]
     return tuple(dict.fromkeys([main, *compress(CATEGORIES, touched)]))

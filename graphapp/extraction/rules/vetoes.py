@@ -33,7 +33,7 @@ def blank_own_name(turn: ParsedTurn) -> str:
         for statement in parsed.statements:
             if any(fact.relation == NAMED for fact in statement.facts):
                 for at in range(statement.start, statement.end):
-                    if parsed.sentence.has(at, "given_names") and not parsed.sentence.has(at, "adjectives"):
+                    if parsed.sentence.has(at, "given_names") and not parsed.sentence.has(at, "faiths"):
                         token = parsed.sentence.tokens[at]
                         text = text[: token.start].ljust(token.end) + text[token.end :]
     return text

@@ -145,6 +145,7 @@ def test_a_skipped_category_leaves_neither_a_memory_nor_a_fact(api, category, sa
         ("Hi, I'm Fatima and I live in Leeds.", {"Fatima", "Leeds"}),
         ("I'm Mormon.", set()),
         ("I'm Christian.", set()),
+        ("My name is Christian.", {"Christian"}),
     ],
 )
 def test_a_faith_is_skipped_and_a_name_is_not(api, said, names):

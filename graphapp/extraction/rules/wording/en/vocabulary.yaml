@@ -22,7 +22,7 @@ people: >-
 adjectives: >-
   able absent afraid african alive amazing american angry annoyed arabic asian atheist australian available awake aware
   away awesome awful back bad beautiful best better big black blank bored boring brazilian brilliant british buddhist
-  busy calm canadian catholic certain cheap chinese christian classic classical clean clear close cold confident confused
+  busy calm canadian catholic certain cheap chinese classic classical clean clear close cold confident confused
   contemporary cool crazy curious cute different difficult done dutch easy empty english european excited exciting
   existing fair fantastic far fast favorite fine free french fresh full fun funny gay german glad good gorgeous grateful
   great greek grumpy happy hard high hindu home hot huge hungry important impressed incorrect incredible indian
