@@ -15,6 +15,8 @@ from memory.tenancy.scope import tenant_scope
 COLUMNS = (
     "infer_memories",
     "skip_categories",
+    "standing_profile",
+    "timezone",
     "scrub_model_input",
     "require_second_approver",
     "session_idle_hours",

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 from uuid import UUID
+from zoneinfo import available_timezones
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
@@ -77,6 +79,23 @@ class Time(serializers.DateTimeField):
         if not EARLIEST <= moment < LATEST:
             raise serializers.ValidationError("Give a time between the years 1900 and 3000.")
         return moment
+
+
+@cache
+def list_time_zones() -> dict[str, str]:
+    """By their names in lower case."""
+    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+
+
+class TimeZone(serializers.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        kwargs.setdefault("help_text", "An IANA name, such as America/Sao_Paulo. Dates are read and shown in it.")
+        super().__init__(**kwargs)
+
+    def to_internal_value(self, data: Any) -> str:
+        if name := list_time_zones().get(super().to_internal_value(data).lower()):
+            return name
+        raise serializers.ValidationError("Unknown time zone. Give an IANA name, such as America/Sao_Paulo.")
 
 
 _UUID = {"type": "string", "format": "uuid"}

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.base import ApiView
-from memory.api.fields import Input
+from memory.api.fields import Input, TimeZone
 from memory.api.outputs import Output
 from memory.lib.categories import CATEGORIES
 from memory.models import Tenant
@@ -40,6 +40,8 @@ class SettingsIn(Input):
         max_length=len(CATEGORIES),
         help_text="Categories that no extractor keeps, as a memory or as a fact.",
     )
+    standing_profile = s.BooleanField(help_text="Whether a context opens with the standing profile, unless it says.")
+    timezone = TimeZone()
     scrub_model_input = s.BooleanField(help_text="Scrub a run's live turn too before it goes to the model.")
     require_second_approver = s.BooleanField(
         help_text="Whoever opened or verified a privacy request cannot approve it."

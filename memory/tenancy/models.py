@@ -1,9 +1,10 @@
 import uuid
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.utils import timezone
+from django.utils.timezone import now
 
 from memory.lib.categories import Category
 from memory.tenancy.datakey import unseal
@@ -44,6 +45,9 @@ class Tenant(models.Model):
     infer_memories = models.BooleanField(default=True)
     # What no extractor keeps, as a memory or as a fact. A caller may still save it.
     skip_categories = ArrayField(models.TextField(), default=skipped_by_default)
+    # The defaults of a context's `profile`, and of the IANA time zone in which dates are read and shown.
+    standing_profile = models.BooleanField(default=True)
+    timezone = models.TextField(default="UTC")
     scrub_model_input = models.BooleanField(default=False)
     require_second_approver = models.BooleanField(default=False)
     # Encrypted, because deny and allow terms can be personal.
@@ -57,7 +61,7 @@ class Tenant(models.Model):
     # Quotas, which only the instance's administrator sets. Empty means the instance's default, and zero no limit.
     max_backlog = models.PositiveIntegerField(null=True)
     max_daily_tokens = models.PositiveBigIntegerField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=now)
 
     class Meta:
         constraints = [
@@ -70,6 +74,10 @@ class Tenant(models.Model):
     @property
     def wanted_embedding_model(self) -> str:
         return self.next_embedding_model or self.embedding_model
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
 
     def default_expiry(self, memory_type: str, stored_at: datetime, *, inferred: bool = False) -> datetime | None:
         """Counted from when it is stored, not from when it was said, so that imported history does not vanish."""
@@ -98,8 +106,8 @@ class Subject(TenantModel):
     # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
     purged_revision = models.BigIntegerField(default=0)
     held_since = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    last_active_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=now)
+    last_active_at = models.DateTimeField(default=now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id")]

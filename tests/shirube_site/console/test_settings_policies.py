@@ -40,6 +40,14 @@ def test_a_new_tenant_infers_all_but_sensitive_memories_until_that_is_changed(ap
     assert api.get("/settings")["skip_categories"] == []
 
 
+def test_the_profile_and_the_time_zone_are_set_with_what_is_remembered(api, owner):
+    assert ticked(owner.read("remembering"), "standing_profile") == ["true"]
+    owner.do("save_remembering", standing_profile="false", timezone="america/sao_paulo")
+    settings = api.get("/settings")
+    assert (settings["standing_profile"], settings["timezone"]) == (False, "America/Sao_Paulo")
+    assert "Unknown time zone" in owner.attempt("save_remembering", timezone="Mars/Olympus").json()["error"]
+
+
 def test_one_bad_period_saves_nothing(api, owner):
     before = api.get("/settings")
     assert "audit_days" in owner.attempt("save_retention", episodic_days="5", audit_days="1").json()["error"]

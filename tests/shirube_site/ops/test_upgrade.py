@@ -100,6 +100,7 @@ def test_unfinished_jobs_get_done_and_a_dead_one_waits_for_its_retry(served):
 def test_an_upgraded_tenant_infers_and_skips_nothing_new(served):
     settings = served.get("/settings").json()
     assert (settings["infer_memories"], settings["skip_categories"]) == (False, [])
+    assert (settings["standing_profile"], settings["timezone"]) == (False, "UTC")
 
 
 def test_released_memories_read_with_every_new_field(restored):

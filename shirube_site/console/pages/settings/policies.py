@@ -10,6 +10,7 @@ from graphapp.edit.graph_settings import change_graph_settings
 from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
 from graphapp.models import GraphSettings
 from memory.accounts.tenant_settings import change_settings, describe_settings
+from memory.api.fields import list_time_zones
 from memory.api.tenant_settings import SettingsIn
 from memory.lib.categories import CATEGORIES
 from memory.lib.errors import Invalid
@@ -66,7 +67,7 @@ def save_retention(request: ConsoleRequest) -> HttpResponse:
 
 @page("settings/policies/remembering/", "remembering", Right.SETTINGS)
 def show_remembering(request: ConsoleRequest) -> HttpResponse:
-    return show(request, "settings/remembering", "Policies", categories=CATEGORIES)
+    return show(request, "settings/remembering", "Policies", categories=CATEGORIES, zones=list_time_zones().values())
 
 
 @action("settings/policies/remembering/save/", "save_remembering", Right.SETTINGS)
