@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from memory.lib.categories import Category
@@ -29,7 +30,10 @@ class Augmenter:
     def __init__(self, examples: Iterable[Example], random: Random) -> None:
         self._random = random
         values = defaultdict(set)
+        self._questions = defaultdict(list)
         for example in examples:
+            if _only_asks(example):
+                self._questions[example.source == "pt"].append(example.sentences)
             for fact in _swappable(example):
                 values[example.source == "pt", fact.tag].add(fact.value)
         self._values = {key: sorted(found) for key, found in values.items()}
@@ -55,8 +59,27 @@ class Augmenter:
         elif chance() < 0.3:
             example = _retype(example, lambda text: f"{text}." if text[-1].isalpha() else text)
         if not example.sentences[0].leans_back and chance() < 0.65:
-            example = replace(example, before="")
+            example = self._change_surroundings(replace(example, before=""))
         return example
+
+    def _change_surroundings(self, example: Example) -> Example:
+        """People change the subject, both within a turn and from the turn before."""
+        chance, questions = self._random.random, self._questions[example.source == "pt"]
+        if not questions or not any(sentence.categories for sentence in example.sentences):
+            return example
+        if chance() < 0.1:
+            return replace(example, before=self._random.choice(questions)[-1].text)
+        if chance() < 0.08:
+            asked = self._random.choices(questions, k=self._random.randint(1, 3))
+            return replace(example, sentences=(*chain.from_iterable(asked), *example.sentences))
+        return example
+
+
+def _only_asks(example: Example) -> bool:
+    """An ordinary question. It does not say that what follows is pasted or made up."""
+    text = " ".join(sentence.text for sentence in example.sentences)
+    is_plain = example.source != "errands" and text.endswith("?") and not set(text) & set(':"\n')
+    return is_plain and not any(sentence.categories or sentence.unclear for sentence in example.sentences)
 
 
 def _swappable(example: Example) -> list[Fact]:

@@ -19,9 +19,7 @@ from torch.optim.lr_scheduler import LambdaLR
 from memory.reading.network import ENCODER, LowerLayers, Scores
 from memory.recall.embedders import fetch_model
 from training.augment import Augmenter
-from training.examples import (
-    Example,
-)
+from training.examples import Example
 from training.head import NEVER, Head
 from training.targets import IGNORED, make_targets
 
