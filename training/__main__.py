@@ -22,7 +22,7 @@ from training.loop import train
 
 HERE = Path(__file__).parent
 # Heads from different seeds make different mistakes, so the mean of two is right more often than either.
-SEED, HEADS, EPOCHS = 1, 2, 12
+SEED, HEADS, EPOCHS = 1, 2, 9
 
 
 def load_examples(data: Path) -> list[Example]:

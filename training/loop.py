@@ -30,9 +30,9 @@ PRETRAINED_RATE, NEW_RATE, WARM_UP = 4e-4, 2e-3, 0.05
 WORD_DROPOUT = 0.3
 # The share of a source's turns that one epoch reads: of those that state no fact, and of those that do.
 SHARES = {
-    "errands": (0.4, 1.0),
+    "errands": (0.35, 1.0),
     "persona_chats": (0.35, 0.6),
-    "longmemeval": (0.45, 0.7),
+    "longmemeval": (0.35, 0.65),
     "en": (0.7, 1.0),
     "pt": (0.7, 1.0),
 }
