@@ -19,10 +19,11 @@ from training.examples import (
 )
 from training.export import export
 from training.loop import train
+from training.restore import read_weights
 
 HERE = Path(__file__).parent
 # Heads from different seeds make different mistakes, so the mean of two is right more often than either.
-SEED, HEADS, EPOCHS = 1, 2, 9
+SEED, HEADS, EPOCHS = 1, 2, 12
 
 
 def load_examples(data: Path) -> list[Example]:
@@ -37,13 +38,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with longmemeval.jsonl.gz and persona_chats.jsonl.gz")
     parser.add_argument("--epochs", type=int, default=EPOCHS)
     parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--start-from", type=Path, help="a head.onnx to go on from, which needs fewer epochs")
     parser.add_argument("--output", type=Path, default=HEAD_FILE)
     parser.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it, and else slower")
     arguments = parser.parse_args()
     examples, threads = load_examples(arguments.data), max(torch.get_num_threads() // HEADS, 1)
     from_seed = partial(train, examples, arguments.epochs, threads=threads, bfloat16=arguments.bfloat16)
+    starts = [arguments.start_from and read_weights(arguments.start_from, number) for number in range(HEADS)]
     with ProcessPoolExecutor(HEADS, multiprocessing.get_context("spawn")) as pool:
-        export(list(pool.map(from_seed, range(arguments.seed, arguments.seed + HEADS))), arguments.output)
+        export(list(pool.map(from_seed, range(arguments.seed, arguments.seed + HEADS), starts)), arguments.output)
 
 
 if __name__ == "__main__":

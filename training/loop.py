@@ -27,6 +27,7 @@ from training.targets import IGNORED, make_targets
 PRETRAINED, REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 BATCH_TOKENS, WIDTH_STEP = 900, 4
 PRETRAINED_RATE, NEW_RATE, WARM_UP = 4e-4, 2e-3, 0.05
+RESUMED_RATE_SHARE = 0.5
 WORD_DROPOUT = 0.3
 # The share of a source's turns that one epoch reads: of those that state no fact, and of those that do.
 SHARES = {
@@ -98,17 +99,23 @@ def measure_losses(head: Head, batch: list[Row], *, bfloat16: bool) -> Iterator[
         yield losses.sum() / max(len(losses), 16)
 
 
-def train(examples: list[Example], epochs: int, seed: int, *, threads: int, bfloat16: bool) -> Head:
+def train(
+    examples: list[Example], epochs: int, seed: int, start: dict[str, Tensor] | None, *, threads: int, bfloat16: bool
+) -> Head:
+    """`start` has the weights of a head that is to learn more."""
     random = Random(seed)
     torch.manual_seed(seed)
     torch.set_num_threads(threads)
     lower, augmenter = LowerLayers(fetch_model(ENCODER, progress=True)), Augmenter(examples, random)
     head = Head(load_file(hf_hub_download(PRETRAINED, "model.safetensors", revision=REVISION)))
+    if start:
+        head.load_state_dict(start)
+    peak = RESUMED_RATE_SHARE if start else 1
     new = [each for name, each in head.named_parameters() if not name.startswith("layers.")]
     groups = [{"params": list(head.layers.parameters()), "lr": PRETRAINED_RATE}, {"params": new, "lr": NEW_RATE}]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
     done = 0.0
-    schedule = LambdaLR(optimizer, lambda _: min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
+    schedule = LambdaLR(optimizer, lambda _: peak * min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
     for epoch in range(epochs):
         started, totals = time.monotonic(), torch.zeros(len(LOSS_WEIGHTS))
         chosen = [augmenter.vary(each) for each in examples if random.random() < find_share(each)]
