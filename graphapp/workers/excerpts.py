@@ -32,6 +32,10 @@ class Excerpt:
             for source in self.sources
         ]
 
+    @property
+    def is_section(self) -> bool:
+        return isinstance(self.sources[0], Memory) and bool(self.sources[0].document_id)
+
     def share_out(self, assertions: Iterable[DraftAssertion], extractor: str) -> Iterator[Reading]:
         """One for each wanted source and each of its contributors, even if nothing was found in it."""
         by_turn = defaultdict(list)

@@ -28,7 +28,7 @@ def prepare_extraction(batch: Batch) -> Commit:
         excerpts = load_excerpts(batch.source_ids)
         graph_settings = GraphSettings.load()
         ended = find_ended_sessions(batch) if graph_settings.llm_extraction else []
-    if ended or (excerpts and graph_settings.llm_extraction):
+    if ended or (graph_settings.llm_extraction and not all(excerpt.is_section for excerpt in excerpts)):
         return _prepare_with_model(batch, excerpts, ended, graph_settings)
     return partial(_commit_local, batch, read_locally(batch.tenant, excerpts))
 
@@ -53,7 +53,9 @@ def _prepare_with_model(
 
 
 def _read_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: GraphSettings) -> Prepared:
-    portion = choose_portion(excerpts, batch.failed_tries)
+    # A handbook would take hundreds of calls, and its tables say exactly what they mean.
+    sections = [excerpt for excerpt in excerpts if excerpt.is_section]
+    portion = choose_portion([excerpt for excerpt in excerpts if not excerpt.is_section], batch.failed_tries)
     findings, related = Findings(), []
     if portion.asked:
         with asking(batch, graph_settings) as ask:
@@ -62,7 +64,7 @@ def _read_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: Grap
                 question = build_question(batch, portion.asked, related, graph_settings)
             answer = ask(build_messages(question), build_schema(question))
             findings = ground_answer(question, answer, partial(scrub_for, batch.tenant))
-    local = read_locally(batch.tenant, portion.too_long)
+    local = read_locally(batch.tenant, [*portion.too_long, *sections])
     readings: list[Reading] = []
     for at, excerpt in enumerate(portion.asked):
         assertions = (assertion for index in excerpt.wanted for assertion in findings.assertions[at, index])

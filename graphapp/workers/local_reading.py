@@ -9,6 +9,7 @@ from graphapp.derive.assertions import Reading
 from graphapp.extraction.drafts import Turn
 from graphapp.extraction.learned.statements import Statement
 from graphapp.extraction.local import extract_locally
+from graphapp.extraction.sections import read_section
 from graphapp.models import LOCAL
 from graphapp.workers.excerpts import Excerpt
 from memory.content.inference import Inferred
@@ -36,6 +37,11 @@ def warm_up() -> None:
 def read_locally(tenant: Tenant, excerpts: Sequence[Excerpt]) -> LocalFindings:
     findings = LocalFindings()
     for excerpt in excerpts:
+        if excerpt.is_section:
+            section = excerpt.sources[0]
+            drafts = read_section(section.content, str(section.metadata.get(Memory.DOCUMENT, "")))
+            findings.readings += excerpt.share_out(drafts, LOCAL)
+            continue
         try:
             extracted = extract_locally(excerpt.turns, first=min(excerpt.wanted))
         except EmbedderError as error:

@@ -53,5 +53,6 @@ def _may_show(tenant: Tenant, memory: Memory, turn: Message) -> bool:
         # One turn neither repeats a long text nor makes all of it untrue.
         and len(memory.content) <= MAX_MEMORY_CHARS
         and not memory.is_summary
+        and not memory.document_id
         and Memory.SAID_BY not in memory.metadata
     )

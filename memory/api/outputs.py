@@ -35,6 +35,7 @@ class MemoryOut(SourceOut):
     replaces = s.UUIDField(allow_null=True, help_text="The memory that this one replaced. Of several, the latest.")
     replaces_all = s.ListField(child=s.UUIDField())
     replaced_by = s.UUIDField(allow_null=True, help_text="Null while the memory is current.")
+    document_id = s.UUIDField(allow_null=True, help_text="The document that it is a section of.")
 
 
 class MessageOut(SourceOut):
@@ -58,6 +59,7 @@ class HitOut(SourceOut):
     replaces = s.UUIDField(allow_null=True, required=False)
     replaces_all = s.ListField(child=s.UUIDField(), required=False)
     replaced_by = s.UUIDField(allow_null=True, required=False)
+    document_id = s.UUIDField(allow_null=True, required=False)
     role = s.ChoiceField(Message.Role.values, required=False)
     name = s.CharField(allow_null=True, required=False)
     session_id = s.CharField(required=False)

@@ -1,5 +1,6 @@
 from memory.api import (
     audit,
+    documents,
     jobs,
     keys,
     memories,
@@ -20,6 +21,8 @@ urlpatterns = [
     *route("memories", memories.MemoriesView),
     *route("memories/<uuid:memory_id>", memories.MemoryView),
     *route("memories/<uuid:memory_id>/history", memories.HistoryView),
+    *route("documents", documents.DocumentsView),
+    *route("documents/<uuid:document_id>", documents.DocumentView),
     *route("messages/<uuid:message_id>", messages.MessageView),
     *route("sessions", sessions.SessionsView),
     # A client's session id may hold slashes.

@@ -34,6 +34,7 @@ INTERNAL_COLUMNS = {
     "details",
     "restore",
     "sources",
+    "document_id",
     "replaces",
     "replaces_all",
 }

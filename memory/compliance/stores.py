@@ -29,6 +29,15 @@ OWN_STORES = (
         text="content",
     ),
     Store(
+        "documents",
+        models.Document,
+        OWN_OR_CONTRIBUTED,
+        describe=content_json.describe_document,
+        origin=Origin.PROVIDED,
+        text="name",
+        before_merge=merging.settle_documents,
+    ),
+    Store(
         "memories",
         models.Memory,
         OWN_OR_CONTRIBUTED,

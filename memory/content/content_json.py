@@ -4,7 +4,19 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from memory.models import AuditEvent, Endorsement, Inference, Memory, MemoryVersion, Message, Session, Source, Subject
+from memory.models import (
+    AuditEvent,
+    Document,
+    Endorsement,
+    Inference,
+    Memory,
+    MemoryVersion,
+    Message,
+    Session,
+    Source,
+    Subject,
+)
+from memory.privacy.scrubbing import PLACEHOLDER
 from memory.recall.search import Hit
 
 
@@ -45,6 +57,18 @@ def describe_endorsement(endorsement: Endorsement) -> dict[str, Any]:
     }
 
 
+def describe_document(document: Document) -> dict[str, Any]:
+    return {
+        "id": str(document.id),
+        "name": document.name,
+        "scope": scope_name(document),
+        "metadata": document.metadata,
+        "section_count": document.section_count,
+        "created_at": iso(document.created_at),
+        "updated_at": iso(document.updated_at),
+    }
+
+
 def _describe_source(source: Source) -> dict[str, Any]:
     return {
         "id": str(source.id),
@@ -78,6 +102,7 @@ def describe_memory(memory: Memory) -> dict[str, Any]:
         "access_count": memory.access_count,
         "inferred": bool(memory.extractor),
         "extractor": memory.extractor or None,
+        "document_id": memory.document_id and str(memory.document_id),
         **describe_labels(memory),
     }
 
@@ -119,7 +144,10 @@ def describe_restoration(row: object) -> dict[str, Any]:
             "messages": list(map(str, row.source_ids)),
             "bundles": _list_bundles(row) if row.extractor else [],
             "replacement_basis": row.replacement_basis or None,
-        }
+        } | ({"position": row.position} if row.document_id else {})
+    if isinstance(row, Document) and PLACEHOLDER.search(row.name):
+        # Its name no longer tells it from others.
+        return {"name_hash": row.name_hash}
     if isinstance(row, MemoryVersion):
         return {"memory": str(row.memory_id)}
     if isinstance(row, Endorsement):

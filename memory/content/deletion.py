@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
+
 from memory.content.destinations import lock_row
 from memory.content.guards import refuse_if_held
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.lineage import dismiss_memories, withdraw_inferences
 from memory.content.replacement import Replacements
 from memory.content.sessions import lock_session
-from memory.models import Inference, Memory, Message, Source, Subject, unexpired
+from memory.models import Document, Inference, Memory, Message, Source, Subject, unexpired
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -39,6 +41,7 @@ def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: boo
     Replacements(subject).close_gaps(source_ids)
     for model in (Message, Memory):
         model.objects.filter(id__in=source_ids).delete()
+    Document.objects.filter(~Exists(Memory.objects.filter(document=OuterRef("id"))), subject=subject).delete()
     drop_quoting_responses(subject, source_ids if expired else None)
     advance_revision(subject, purge=True)
 

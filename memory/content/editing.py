@@ -61,6 +61,8 @@ def edit_memory(
                 "expires_at", actor.tenant.default_expiry(wanted.get("type", memory.type), memory.stored_at)
             )
         changed = {name: value for name, value in wanted.items() if value != getattr(memory, name)}
+        if memory.document_id and changed.keys() - set(LABELS):
+            raise Conflict("This is a section of a document. Send the document again to change it.", code="in_document")
         author = editor or memory.contributor or subject
         record_scrubbing(actor, author, "memory", [(memory.id, intake)])
         if "replaces" in changes:

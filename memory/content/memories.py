@@ -129,6 +129,8 @@ def _draft_memory(write: Write[NewMemory], new: NewMemory) -> Memory:
         updated_at=new.updated_at,
         restated_at=new.restated_at and min(new.restated_at, write.now),
         access_count=new.access_count,
+        document_id=new.document_id,
+        position=new.position,
         **write.fill_columns(new, new.type, inferred=bool(new.extractor)),
     )
     memory.expires_at = new.expires_at or memory.expires_at

@@ -8,11 +8,13 @@ from django.db.models.functions import Cast, Now
 
 from memory.content.deletion import remove_sources
 from memory.content.destinations import lock_or_create_subject
+from memory.content.documents import remove_document
 from memory.content.guards import refuse_if_held
 from memory.content.repeats import are_twins
 from memory.content.replacement import Replacements
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import (
+    Document,
     Endorsement,
     Identifier,
     Inference,
@@ -95,6 +97,16 @@ def settle_sessions(subject: Subject, into: Subject) -> None:
             session.delete()
             if column == "contributor":
                 advance_revision(lock_shared_scope(), purge=True)
+
+
+def settle_documents(subject: Subject, into: Subject) -> None:
+    """Of two with the same name, the one that was changed last replaces the other."""
+    ours = {document.name_hash: document for document in Document.objects.filter(subject=into)}
+    for document in Document.objects.filter(subject=subject, name_hash__in=ours):
+        older = min(document, ours[document.name_hash], key=lambda each: each.updated_at)
+        owner = subject if older is document else into
+        refuse_if_held(owner)
+        remove_document(owner, older)
 
 
 def settle_memories(subject: Subject, into: Subject) -> None:

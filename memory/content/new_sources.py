@@ -75,6 +75,9 @@ class NewMemory(NewSource):
     expires_at: datetime | None = None
     # As in mem0, the same words are a repeat only with the same metadata, which holds the run, and the same dates.
     distinct: bool = False
+    # For a section. `documents.store_document` sets them.
+    document_id: UUID | None = None
+    position: int | None = None
     # From a file: its id there, which is that of a stored memory if the file was made from this tenant.
     known_as: str = ""
     # From a file: columns that are copied as they are.

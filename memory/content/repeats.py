@@ -33,6 +33,9 @@ def read_words(row: Memory | MemoryVersion) -> tuple[str, str, tuple[str, ...]]:
 
 def fingerprint_memory(memory: Memory) -> str:
     """Only the same words are a repeat: a changed number or a "not" is new, and so is another day's event."""
+    if memory.document_id:
+        # Each document keeps its own sections, and in code even the spaces matter.
+        return keyed_hash(current_tenant_id(), "section", f"{memory.document_id} {memory.content}")
     memory_type, agent_id, words = read_words(memory)
     day = memory.created_at.astimezone(UTC).date().isoformat() if memory.type == Memory.Type.EPISODIC else ""
     return keyed_hash(current_tenant_id(), "memory", json.dumps([memory_type, agent_id, day, words]))
@@ -40,6 +43,8 @@ def fingerprint_memory(memory: Memory) -> str:
 
 def hash_gist(memory: Memory) -> str:
     """The same whatever the case and punctuation, but not for another speaker, or for an event at another time."""
+    if memory.document_id:
+        return ""
     text = unicodedata.normalize("NFC", memory.content).casefold()
     words = _PUNCTUATION.sub(" ", _APOSTROPHE.sub("", text)).split()
     when = memory.event_date
@@ -50,7 +55,7 @@ def hash_gist(memory: Memory) -> str:
 
 
 def are_twins(one: Memory, other: Memory) -> bool:
-    """Memories of the first release have no gist."""
+    """Sections, and memories of the first release, have no gist."""
     if (one.extractor or other.extractor) and one.gist and other.gist:
         return one.gist == other.gist
     return one.fingerprint == other.fingerprint
@@ -147,6 +152,8 @@ class Repeats:
         return new.distinct or is_undated or isinstance(new.event_date, date)
 
     def _is_same(self, new: NewMemory, draft: Memory, memory: Memory, wording: Memory | MemoryVersion) -> bool:
+        if draft.document_id or memory.document_id:
+            return False
         if new.known_as == str(memory.id):
             return True
         if new.created_at not in (None, memory.created_at) or _is_another_event(new, memory):

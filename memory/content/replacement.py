@@ -108,12 +108,14 @@ def link_by_facts(subject: Subject, successors: Mapping[UUID, UUID | None]) -> N
     """For the graph: each memory's facts were ended by those of its successor, or with None, by no memory's.
 
     Ids that are not of the subject's memories are ignored, and so is a summary, which tells of a conversation and
-    stays true. A tenant with `infer_memories` off gets no new links.
+    stays true, and a document's section, which says more than its facts. A tenant with `infer_memories` off gets no
+    new links.
     """
     ids = {*successors, *filter(None, successors.values())}
     # In the same query, because this runs for most batches.
     wanted = Q(tenant__infer_memories=True) | Q(replacement_basis=Basis.FACTS)
     wanted &= ~Q(extractor=Memory.Extractor.LLM, metadata__has_key=Memory.SUMMARY)
+    wanted &= Q(document=None)
     rows = Memory.objects.filter(wanted, subject=subject, id__in=ids).values_list("id", "tenant__infer_memories")
     may_link, replacements = dict(rows), Replacements(subject)
     free = [older for older in successors if older in may_link and replacements.read_basis(older) in ("", Basis.FACTS)]

@@ -7,12 +7,19 @@ from django.core.exceptions import ImproperlyConfigured
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 MAX_TEXT_CHARS = 64_000
+MAX_DOCUMENT_CHARS = 500_000
+MAX_SECTIONS = 5000
 MAX_MESSAGES = 500
 MAX_METADATA_BYTES = 16 * 1024
 MAX_METADATA_DEPTH = 8
 MAX_ID_CHARS = 255
 
 BODY_TOO_LARGE = "The request body is over the limit of 4 MiB."
+DOCUMENT_TOO_LONG = f"This is over the limit of {MAX_DOCUMENT_CHARS:,} characters. Split it into several documents."
+NOT_TEXT = (
+    "This is a PDF or another binary file. Convert it to Markdown or plain text first, "
+    "for example with pdftotext or pandoc."
+)
 PERIOD_SECONDS = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hour": 3600}
 
 

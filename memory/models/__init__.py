@@ -4,6 +4,7 @@ from memory.models.accounts import ApiKey, Member, RateBucket
 from memory.models.compliance import PrivacyRequest, PrivacyStep, Tombstone
 from memory.models.content import (
     UNEXPIRED_SQL,
+    Document,
     Endorsement,
     IdempotencyRecord,
     Inference,

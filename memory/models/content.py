@@ -1,4 +1,4 @@
-"""The tables of what people said: sessions, messages and memories."""
+"""The tables of what people said: sessions, messages, memories and documents."""
 
 from datetime import datetime
 from typing import Any
@@ -100,6 +100,27 @@ class Message(Source):
         ]
 
 
+class Document(TenantModel):
+    """A named text. It is stored as its sections, which are memories."""
+
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    name = ScrubbedTextField()
+    # Of the name as it was sent, since scrubbing can make two names alike.
+    name_hash = models.TextField()
+    metadata = ScrubbedJsonField(default=dict)
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "subject", "name_hash"], name="one_document_per_name")]
+
+    # It costs a query, unless the document came from `list_documents`.
+    @cached_property
+    def section_count(self) -> int:
+        return Memory.objects.filter(document=self).count()
+
+
 class Memory(Source):
     class Type(models.TextChoices):
         LONG_TERM = "long_term"
@@ -123,6 +144,8 @@ class Memory(Source):
     SUMMARY = "summary"
     # A memory with this key in its metadata has an assistant's or a tool's words, not the person's.
     SAID_BY = "said_by"
+    # A section's metadata has the name of its document under this key.
+    DOCUMENT = "document"
 
     type = models.CharField(max_length=9, choices=Type)
     category = models.TextField(default=Category.OTHER.value)
@@ -141,6 +164,9 @@ class Memory(Source):
     # When it was last reworded, or saved again after something else had replaced it.
     restated_at = models.DateTimeField(null=True)
     access_count = models.BigIntegerField(default=0)
+    # Only a document's section has these two. Sections are in the order of their positions.
+    document = Link(Document, null=True)
+    position = models.IntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "subject", "fingerprint"], name="no_repeated_memory")]

@@ -22,6 +22,8 @@ class Action(StrEnum):
     PII_ANONYMIZATION = "pii_anonymization"
     MEMORY_DELETED = "memory_deleted"
     MEMORY_EDITED = "memory_edited"
+    DOCUMENT_STORED = "document_stored"
+    DOCUMENT_DELETED = "document_deleted"
     MESSAGE_DELETED = "message_deleted"
     SESSION_DELETED = "session_deleted"
     DATA_EXPIRED = "data_expired"

@@ -55,7 +55,7 @@ def take_in(
         content=scrub_for(tenant, content),
         name=seen[name],
         agent_id=seen[agent_id],
-        metadata=scrub_json_for(tenant, metadata or {}),
+        metadata=metadata if isinstance(metadata, ScrubbedJson) else scrub_json_for(tenant, metadata or {}),
     )
 
 

@@ -58,6 +58,17 @@ def test_memories(shirube):
     assert shirube.memories.delete_all(**user) == {"deleted": 2}
 
 
+def test_documents(shirube):
+    documents, user = shirube.documents, {"user_id": "documents"}
+    saved = typed(types.SavedDocument, documents.add("a/b.md", "# Kiln\nOwner: Ines Rocha", wait=True, **user))
+    assert saved["status"] == "done"
+    assert [typed(types.Document, found)["id"] for found in documents.list(name="a/b.md", **user)] == [saved["id"]]
+    (section,) = typed(types.WholeDocument, documents.get(saved["id"]))["sections"]
+    assert shirube.memories.get(section["id"])["document_id"] == saved["id"]
+    documents.delete(saved["id"])
+    assert list(documents.list(**user)) == []
+
+
 def test_sessions_whatever_their_ids(shirube):
     user, names = {"user_id": "sessions"}, ["a", "a/", "..", "é ?#%2F/b"]
     sent = [typed(types.AddedMessages, shirube.messages.add(f"In {name}", session_id=name, **user)) for name in names]

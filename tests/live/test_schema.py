@@ -57,6 +57,7 @@ class Scene:
             "node_id": nodes[0],
             "other_node_id": nodes[1],
             "memory_id": self.post("/memories", user_id="ada", content="Spends summers in Zanzibar")["id"],
+            "document_id": self.post("/documents", user_id="ada", name="trips.md", content="# Zanzibar")["id"],
             "message_id": sent["message_ids"][0],
             "job_id": sent["job_id"],
             "session_id": "s1",

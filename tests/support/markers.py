@@ -111,6 +111,9 @@ def plant_markers(call, stem, model, *, infer=True):
         call("POST /memories", user | newer | {"scope": scope, "event_date": "1987-06-05"})
         edit = {"content": f"I work on {mark(scope + 'edit')}.", "metadata": {mark("editedmeta"): 1}}
         call("PATCH /memories/<uuid:memory_id>", edit, memory_id=saved["id"])
+        page = f"# {mark(scope + 'heading')}\n\nOwner: {mark(scope + 'owner')}"
+        document = {"name": mark(scope + "document"), "content": page, "metadata": {"a": mark(scope + "filed")}}
+        call("POST /documents", user | document | {"scope": scope})
         call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, session_id=f"{stem}-session")
 
         def state(name, scope=scope):

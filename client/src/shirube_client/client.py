@@ -12,7 +12,7 @@ from shirube_client.options import ContextOptions, SearchOptions
 from shirube_client.resources.agents import Agents, Runs
 from shirube_client.resources.graph import Graphs
 from shirube_client.resources.privacy import Audit, PrivacyRequests, Users
-from shirube_client.resources.remembering import Jobs, Memories, Messages, Sessions
+from shirube_client.resources.remembering import Documents, Jobs, Memories, Messages, Sessions
 from shirube_client.transport import AsyncTransport, Transport
 from shirube_client.types import Context, ScrubbedText, SearchResults
 
@@ -35,6 +35,7 @@ class _Client(Resource[Via]):
         super().__init__(transport)
         self.messages = Messages(transport)
         self.memories = Memories(transport)
+        self.documents = Documents(transport)
         self.sessions = Sessions(transport)
         self.jobs = Jobs(transport)
         self.graph = Graphs(transport)

@@ -46,6 +46,12 @@ class MemoryChanges(MemoryFields, total=False):
     content: str
 
 
+class DocumentFields(Owner, total=False):
+    metadata: Mapping[str, Any]
+    wait: bool
+    imported: bool
+
+
 class Conditions(TypedDict, total=False):
     category: Category
     agent_id: str

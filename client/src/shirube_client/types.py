@@ -73,9 +73,36 @@ class Memory(Source):
     replaces: str | None
     replaces_all: list[str]
     replaced_by: str | None
+    document_id: str | None
 
 
 class SavedMemory(Memory):
+    job_id: str | None
+    status: JobStatus | None
+
+
+class Document(TypedDict):
+    id: str
+    name: str
+    scope: Scope
+    metadata: dict[str, Any]
+    section_count: int
+    created_at: str
+    updated_at: str
+
+
+class Section(TypedDict):
+    id: str
+    content: str
+
+
+class WholeDocument(Document):
+    sections: list[Section]
+
+
+class SavedDocument(Document):
+    added: int
+    removed: int
     job_id: str | None
     status: JobStatus | None
 
@@ -104,6 +131,7 @@ class Hit(Source):
     replaces: NotRequired[str | None]
     replaces_all: NotRequired[list[str]]
     replaced_by: NotRequired[str | None]
+    document_id: NotRequired[str | None]
     role: NotRequired[Role]
     name: NotRequired[str | None]
     session_id: NotRequired[str]

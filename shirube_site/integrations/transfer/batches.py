@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from memory.content.documents import NewDocument, SavedDocument, hash_name, store_document
 from memory.content.memories import SavedMemory, store_memories
 from memory.content.messages import store_messages
 from memory.content.new_sources import NewMemory, NewMessage
@@ -14,7 +15,7 @@ from memory.content.repeats import fingerprint_memory
 from memory.content.replacement import Replacements
 from memory.content.writing import Write
 from memory.models import Memory, MemoryVersion, Subject
-from memory.privacy.intake import record_scrubbing
+from memory.privacy.intake import record_scrubbing, take_in
 from memory.tenancy.actors import Actor
 from memory.tenancy.subjects import lock_subjects
 from shirube_site.integrations.mem0.entities import store_extra_ids
@@ -72,6 +73,9 @@ class Batches:
             "stored_at": data.get("stored_at") or data.get("written_at"),
             "bundles": [[self.stored_ids[name] for name in names if name in self.stored_ids] for names in bundles],
             "is_endorsement": row.kind == Kind.ENDORSEMENT,
+            # Those of the file mean nothing here. A section gets its own when its document is stored.
+            "document_id": None,
+            "position": None,
         }
         # A whole number of days after it was stored is not a date of its own, but the retention of its last tenant.
         expires_at, stored_at = data.get("expires_at"), data.get("stored_at")
@@ -98,6 +102,27 @@ class Batches:
             Result(bool(saved.job_id), saved.author, saved.memory.id, _identify(new, saved)) if saved else None
             for new, saved in zip(batch, saves, strict=True)
         ]
+
+    def prepare_document(self, row: Row, sections: Sequence[NewMemory]) -> NewDocument:
+        """`sections` are those of an exported one."""
+        tenant, data = self.actor.tenant, row.data
+        name, metadata = data["name"], data.get("metadata")
+        if "content" in data:
+            return NewDocument.read(tenant, name=name, content=data["content"], metadata=metadata)
+        intake = take_in(tenant, "", name=name, metadata=metadata)
+        name_hash = data.get("name_hash") or hash_name(tenant, name)
+        return NewDocument(intake, name_hash, sections, data.get("created_at"), data.get("updated_at"))
+
+    def write_document(self, owner: Owner, new: NewDocument) -> SavedDocument | None:
+        saved = store_document(actor=self.actor, new=new, imported=True, **owner._asdict())
+        for section in new.sections:
+            if (
+                saved
+                and section.known_as
+                and (stored := saved.section_ids.get(section.scrub(self.actor.tenant).content))
+            ):
+                self.stored_ids[section.known_as] = stored
+        return saved
 
     def link_replaced(self, rows: Sequence[Row]) -> None:
         """Once all memories are stored, since a successor can come later in the file. A link that is there stays."""

@@ -20,7 +20,17 @@ from memory.tenancy.subjects import find_subject, lock_subject
 
 TENANT_FORMAT = "shirube-tenant"
 # The stores that an import reads.
-CARRIED = ("sessions", "messages", "memories", "memory_history", "endorsements", "nodes", "edges", "evidence")
+CARRIED = (
+    "sessions",
+    "messages",
+    "documents",
+    "memories",
+    "memory_history",
+    "endorsements",
+    "nodes",
+    "edges",
+    "evidence",
+)
 
 
 def _encode(value: Any, indent: int | None = None) -> bytes:

@@ -17,9 +17,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from graphapp.transfer.importing import import_graph
+from memory.content.documents import NewDocument
+from memory.content.guards import OnHold
 from memory.content.new_sources import NewSource
 from memory.jobs.backlog import check_backlog, exempt_from_quota
-from memory.lib.errors import TooMany
+from memory.lib.errors import Invalid, TooMany
 from memory.models import PENDING, Job
 from memory.privacy.audit import Action, record
 from memory.privacy.scrubbing import ScrubError
@@ -57,7 +59,7 @@ def import_file(
 ) -> Report:
     """`patience` is how many seconds to wait on a full backlog that does not move."""
     actor.require("write")
-    contents = read_file(path, encoding=options.encoding)
+    contents = read_file(path, encoding=options.encoding, name=options.name)
     check_rows(contents, options)
     if any(row.owner.shared for row in contents.rows):
         actor.require("share")
@@ -81,12 +83,17 @@ class _Import:
         self.actor, self.contents, self.patience, self.watch = actor, contents, patience, watch
         self.report = Report(contents, dry_run)
         self.rows: dict[Kind, list[Row]] = {kind: [] for kind in Kind}
+        # An exported document's sections, by its id in the file. They are stored with it.
+        self.sections: dict[str, list[Row]] = {
+            row.data["id"]: [] for row in contents.rows if row.kind == Kind.DOCUMENT and "id" in row.data
+        }
         for row in contents.rows:
-            self.rows[row.kind].append(row)
+            self.sections.get(row.data.get("document_id", ""), self.rows[row.kind]).append(row)
         self.batches = Batches(actor, self.rows)
         self.identities: set[tuple[object, str]] = set()
         # A row is scrubbed, and then stored.
         self.steps = 2 * sum(len(self.rows[kind]) for kind in WITH_TEXT) + len(self.rows[Kind.ASSERTION])
+        self.steps += len(self.rows[Kind.DOCUMENT]) + sum(map(len, self.sections.values()))
         self.done = 0
 
     def _advance(self, steps: int, doing: str = "Importing") -> None:
@@ -98,10 +105,17 @@ class _Import:
         for kind in WITH_TEXT:
             for owner, rows in _group_by_owner(self.rows[kind]).items():
                 self._store_rows(kind, owner, rows)
-        for rows in _group_by_owner(row for row in self.rows[Kind.MEMORY] if "replaced_by" in row.data).values():
+        for row in self.rows[Kind.DOCUMENT]:
+            self._store_document(row)
+        sections = [row for rows in self.sections.values() for row in rows]
+        for rows in _group_by_owner(
+            row for row in self.rows[Kind.MEMORY] + sections if "replaced_by" in row.data
+        ).values():
             self._transact(partial(self.batches.link_replaced, rows))
         graph = (row for kind in (Kind.NODE, Kind.EDGE, Kind.ASSERTION) for row in self.rows[kind])
-        for owner, rows in _group_by_owner(graph).items():
+        # The facts of a section that a newer version has dropped must not come back.
+        dropped = {row.data["id"] for row in sections if "id" in row.data} - self.batches.stored_ids.keys()
+        for owner, rows in _group_by_owner(row for row in graph if row.data.get("source") not in dropped).items():
             self._store_graph(owner, rows)
 
     def _store_rows(self, kind: Kind, owner: Owner, rows: list[Row]) -> None:
@@ -115,6 +129,27 @@ class _Import:
             for row, result in zip(part, self._transact(partial(self._write, kind, owner, part, batch)), strict=True):
                 self._count(row, result)
             self._advance(len(part))
+
+    def _store_document(self, row: Row) -> None:
+        self._advance(1)
+        rows = sorted(self.sections.get(row.data.get("id", ""), []), key=lambda section: section.data["position"])
+        sections: list[Any] = list(filter(None, map(self._prepare, rows)))
+        if not sections and "content" not in row.data:
+            self.contents.skipped["documents with no section left"] += 1
+            return
+        try:
+            new = self.batches.prepare_document(row, sections)
+            self._count(row, self._transact(partial(self._write_document, row.owner, new)))
+        except (Invalid, OnHold, ScrubError) as error:
+            self.contents.refuse(row.place, str(error))
+
+    def _write_document(self, owner: Owner, new: NewDocument) -> Result | None:
+        saved = self.batches.write_document(owner, new)
+        if saved and saved.changed:
+            record(self.actor, Action.DATA_IMPORTED, saved.author, kind="document", added=1)
+            if not saved.created:
+                self.contents.note("A document that replaces one of the same name counts as added.")
+        return Result(saved.changed, saved.author) if saved else None
 
     def _prepare(self, row: Row) -> NewSource | None:
         self._advance(1)

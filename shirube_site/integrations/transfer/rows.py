@@ -11,6 +11,7 @@ class Kind(StrEnum):
 
     SESSION = "sessions"
     MESSAGE = "messages"
+    DOCUMENT = "documents"
     MEMORY = "memories"
     ENDORSEMENT = "endorsements"
     VERSION = "earlier versions"

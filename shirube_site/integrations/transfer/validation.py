@@ -7,12 +7,13 @@ from rest_framework import serializers as s
 
 from graphapp.api.transfer import AssertionRow, EdgeRow, NodeRow
 from graphapp.models import DELIBERATE, LLM, LOCAL
+from memory.api.documents import DocumentIn, DocumentText
 from memory.api.errors import summarise
 from memory.api.fields import LATEST, Id, Scoped, Text, Time
 from memory.api.memories import MemoryIn
 from memory.api.messages import MessageIn
 from memory.lib.errors import Invalid
-from memory.lib.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
+from memory.lib.limits import MAX_ID_CHARS, MAX_SECTIONS, MAX_TEXT_CHARS
 from memory.models import Memory
 from shirube_site.integrations.transfer.dates import Order, find_order, read_date
 from shirube_site.integrations.transfer.readers.field_names import NOTHING
@@ -27,6 +28,9 @@ class Options:
     user_id: str | None = None
     dates: Order | None = None
     encoding: str | None = None
+    # These two are for Markdown and text files.
+    name: str | None = None
+    shared: bool = False
 
 
 class SessionRow(Scoped):
@@ -65,6 +69,18 @@ class MemoryRow(MemoryIn, SourceRow):
     bundles = s.ListField(child=s.ListField(child=Id()), required=False)
     replaced_by = Id(required=False)
     replacement_basis = s.ChoiceField(Memory.Basis.values, default=Memory.Basis.CALLER)
+    document_id = Id(required=False)
+    position = s.IntegerField(min_value=0, max_value=MAX_SECTIONS, default=0)
+
+
+class DocumentRow(DocumentIn):
+    """A file has `content`. An export has the rest, and its sections are among its memories."""
+
+    content = DocumentText(required=False)
+    id = Id(required=False)
+    name_hash = Id(required=False)
+    created_at = Time(required=False)
+    updated_at = Time(required=False)
 
 
 class VersionRow(MemoryIn):
@@ -101,6 +117,7 @@ class ExportedAssertion(AssertionRow, Scoped):
 SERIALIZERS: dict[Kind, type[Scoped]] = {
     Kind.SESSION: SessionRow,
     Kind.MESSAGE: MessageRow,
+    Kind.DOCUMENT: DocumentRow,
     Kind.MEMORY: MemoryRow,
     Kind.ENDORSEMENT: MemoryRow,
     Kind.VERSION: VersionRow,
@@ -113,6 +130,7 @@ SERIALIZERS: dict[Kind, type[Scoped]] = {
 def check_rows(contents: Contents, options: Options) -> None:
     """Leave only the valid rows in `contents`. Raises Invalid if an option is needed to read the file."""
     order = options.dates or find_order((row.place, row.data[name]) for row in contents.rows for name in _dates(row))
+    _settle_scope(contents, options)
     _give_owner(contents, options.user_id)
     serializers = {kind: _build_serializer(serializer) for kind, serializer in SERIALIZERS.items()}
     valid = []
@@ -137,6 +155,16 @@ def _build_serializer(serializer: type[Scoped]) -> Scoped:
 
 def _is_ownerless(row: Row) -> bool:
     return row.data.get("user_id") is None and row.data.get("scope") != "shared"
+
+
+def _settle_scope(contents: Contents, options: Options) -> None:
+    files = [row for row in contents.rows if row.kind == Kind.DOCUMENT and "content" in row.data]
+    if options.shared and len(files) < len(contents.rows):
+        raise Invalid("--shared is for Markdown and text files. Give this file's rows a scope instead.")
+    if files and not options.shared and options.user_id is None:
+        raise Invalid("Give --shared to let everyone in the tenant recall it, or --user to say whose it is.")
+    for row in files if options.shared else ():
+        row.data |= {"scope": "shared", "user_id": options.user_id}
 
 
 def _give_owner(contents: Contents, user_id: str | None) -> None:

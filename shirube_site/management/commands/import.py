@@ -20,15 +20,18 @@ SOME_ROWS_FAILED = 3
 
 class Command(DatabaseCommand):
     help = (
-        "Import memories or conversations. Example: shirube import chats.jsonl --tenant acme --user ada\n"
+        "Import memories, conversations or documents. Example: shirube import chats.jsonl --tenant acme --user ada\n"
         "It reads Shirube's export, mem0's JSON, chat transcripts, CSV and SQLite, and finds the format itself. "
+        "A Markdown or text file, or each one in a folder, becomes a document. "
         f"The exit status is {SOME_ROWS_FAILED} if some rows could not be imported; the others are kept."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="A file, or a folder of Markdown and text files.")
         parser.add_argument("--tenant", required=True, metavar="NAME")
         parser.add_argument("--user", metavar="ID", help="Whose the rows are that name no user_id.")
+        parser.add_argument("--shared", action="store_true", help="Put documents in the shared scope.")
+        parser.add_argument("--name", help="Import the file as a document of this name.")
         parser.add_argument("--dry-run", action="store_true", help="Report what would happen, and store nothing.")
         parser.add_argument("--dates", choices=[order.value for order in Order], help="How to read 01/02/2024.")
         parser.add_argument("--encoding", help="If it is not UTF-8, UTF-16 or Windows-1252.")
@@ -42,12 +45,13 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         actor = system_actor(find_tenant(options["tenant"]))
+        dates = options["dates"] and Order(options["dates"])
         with open_progress() as progress:
             task = progress.add_task("Reading", total=None)
             report = import_file(
                 actor=actor,
                 path=options["file"],
-                options=Options(options["user"], options["dates"] and Order(options["dates"]), options["encoding"]),
+                options=Options(options["user"], dates, options["encoding"], options["name"], options["shared"]),
                 dry_run=options["dry_run"],
                 patience=options["wait"],
                 watch=lambda done, doing: progress.update(task, total=1, completed=done, description=doing),

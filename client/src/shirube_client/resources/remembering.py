@@ -1,4 +1,4 @@
-"""Messages, memories, sessions and their jobs."""
+"""Messages, memories, documents, sessions and their jobs."""
 
 from collections.abc import Sequence
 from typing import Unpack
@@ -6,17 +6,29 @@ from typing import Unpack
 from shirube_client import calls
 from shirube_client.binding import Resource, Via, answer, pages
 from shirube_client.calls import Call, segment
-from shirube_client.options import DeletionFilters, Filters, MemoryChanges, MemoryFields, NewMessage, Owner, Write
+from shirube_client.options import (
+    DeletionFilters,
+    DocumentFields,
+    Filters,
+    MemoryChanges,
+    MemoryFields,
+    NewMessage,
+    Owner,
+    Write,
+)
 from shirube_client.types import (
     AddedMessages,
     Deleted,
+    Document,
     Job,
     Memory,
     MemoryType,
     MemoryVersion,
     Message,
+    SavedDocument,
     SavedMemory,
     Session,
+    WholeDocument,
 )
 
 
@@ -88,6 +100,29 @@ class Memories(Resource[Via]):
     ) -> Call[Memory]:
         """Newest first."""
         return calls.get("/memories", type=type, limit=page_size, **filters)
+
+
+class Documents(Resource[Via]):
+    @answer
+    def add(
+        self, name: str, content: str, *, idempotency_key: str | None = None, **fields: Unpack[DocumentFields]
+    ) -> Call[SavedDocument]:
+        """Store Markdown or plain text. It replaces the scope's document of the same name."""
+        return calls.create("/documents", idempotency_key, name=name, content=content, **fields)
+
+    @answer
+    def get(self, document_id: str) -> Call[WholeDocument]:
+        return calls.get(f"/documents/{segment(document_id)}")
+
+    @answer
+    def delete(self, document_id: str) -> Call[None]:
+        """The facts that rested on it alone go too."""
+        return calls.delete(f"/documents/{segment(document_id)}")
+
+    @pages
+    def list(self, *, name: str | None = None, page_size: int | None = None, **owner: Unpack[Owner]) -> Call[Document]:
+        """Newest first."""
+        return calls.get("/documents", name=name, limit=page_size, **owner)
 
 
 class Sessions(Resource[Via]):

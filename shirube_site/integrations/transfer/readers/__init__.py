@@ -1,35 +1,21 @@
-"""Finding a file's format from what it holds, whatever it is called."""
+"""Finding a file's format from what it holds, whatever it is called. Only a document goes by its suffix."""
 
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from memory.lib.errors import Invalid
-from shirube_site.integrations.transfer.readers.csv_text import read_table
+from shirube_site.integrations.transfer.readers.csv_text import has_header, read_table
+from shirube_site.integrations.transfer.readers.decoding import read_text
 from shirube_site.integrations.transfer.readers.json_formats import read_documents
+from shirube_site.integrations.transfer.readers.markdown_files import (
+    MARKDOWN_SUFFIXES,
+    TEXT_SUFFIXES,
+    read_document,
+    read_folder,
+)
 from shirube_site.integrations.transfer.readers.sqlite import SQLITE_MAGIC, read_sqlite
 from shirube_site.integrations.transfer.rows import Contents
 
-# With the names that a report gives them. Listing ASCII makes the library settle on UTF-8 whenever that reads well.
-ENCODINGS = {
-    "ascii": "UTF-8",
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16-LE",
-    "utf_16_be": "UTF-16-BE",
-    "utf_32": "UTF-32",
-    "cp1252": "Windows-1252",
-}
-UNDECODABLE = (
-    "The file cannot be decoded: it is not text in UTF-8, UTF-16 or Windows-1252, or some of its bytes are damaged. "
-    "Save it again as UTF-8, or give its --encoding."
-)
-PACKED = {
-    b"PK\x03\x04": "This is a ZIP archive or an Excel workbook. Unpack it, or save the sheet as CSV.",
-    b"\xd0\xcf\x11\xe0": "This is an Excel workbook. Save the sheet as CSV.",
-    b"\x1f\x8b": "This file is compressed with gzip. Unpack it first.",
-}
 # A spreadsheet's title may begin with a bracket too.
 _JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"]|null|\d+\s*[,\]]))')
 # As a file comes when it is copied out of a chat. Both are removed without moving any line.
@@ -37,25 +23,34 @@ _FENCE = re.compile(r"\A```\w*(\n.*\n)```\s*+\Z", re.DOTALL)
 _COMMENTS = re.compile(r"\A(?>\s*+(?://|#).*+)++")
 
 
-def read_file(path: Path, *, encoding: str | None = None) -> Contents:
-    """Raises Invalid if the file as a whole cannot be read."""
+def read_file(path: Path, *, encoding: str | None = None, name: str | None = None) -> Contents:
+    """With a `name`, it is a document. Raises Invalid if the file or folder as a whole cannot be read."""
     try:
+        if path.is_dir():
+            if name:
+                raise Invalid("--name is for one file. A folder's documents are named by their paths.")
+            return read_folder(path, encoding)
+        if name or path.suffix.lower() in MARKDOWN_SUFFIXES:
+            return read_document(path, name or path.name, encoding)
         with path.open("rb") as file:
             start = file.read(len(SQLITE_MAGIC))
             if start == SQLITE_MAGIC:
                 return read_sqlite(path)
             data = start + file.read()
+        if path.suffix.lower() in TEXT_SUFFIXES and not _holds_rows(read_text(data, encoding)[0]):
+            return read_document(path, path.name, encoding)
     except OSError as error:
         raise Invalid(f"The file cannot be read: {error.strerror}.") from None
     return read_bytes(data, encoding=encoding)
 
 
+def _holds_rows(text: str) -> bool:
+    """Spreadsheets and chats are saved as .txt too."""
+    return bool(_JSON.match(_COMMENTS.sub("", _FENCE.sub(r"\1", text)))) or has_header(text)
+
+
 def read_bytes(data: bytes, *, encoding: str | None = None) -> Contents:
-    for magic, advice in PACKED.items():
-        if data.startswith(magic):
-            raise Invalid(advice)
-    text, encoding = _decode(data, encoding)
-    text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    text, encoding = read_text(data, encoding)
     text = _FENCE.sub(r"\1", text)
     if not text.strip():
         raise Invalid("The file is empty.")
@@ -63,15 +58,3 @@ def read_bytes(data: bytes, *, encoding: str | None = None) -> Contents:
     contents = read_documents(uncommented) if _JSON.match(uncommented) else read_table(text)
     contents.encoding = encoding
     return contents
-
-
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding:
-        try:
-            return data.decode(encoding), encoding
-        except (LookupError, ValueError):
-            raise Invalid("The file is not in the encoding that --encoding names.") from None
-    match = from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-    if match is None:
-        raise Invalid(UNDECODABLE)
-    return str(match), ENCODINGS[match.encoding]

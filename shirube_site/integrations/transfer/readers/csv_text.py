@@ -61,6 +61,15 @@ def read_table(text: str) -> Contents:
     return contents
 
 
+def has_header(text: str) -> bool:
+    """Prose can have "memory" between two commas, so below the first line it takes two columns that we know."""
+    try:
+        line, _, header = _find_header(text.split("\n", HEADER_LINES))
+    except Invalid:
+        return False
+    return line == 1 or sum(simplify(name) in FIELD_OF for name in header) > 1
+
+
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     """The first line, and the delimiter, that give the most columns that we know."""
     best, most = None, (0, 0)
@@ -71,7 +80,10 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
             if "content" in known and (len(known), len(cells) > 1) > most:
                 best, most = (number, delimiter, cells), (len(known), len(cells) > 1)
     if best is None:
-        raise Invalid("This is not JSON or SQLite, nor CSV whose header has a column called content, memory or text.")
+        raise Invalid(
+            "This is not JSON or SQLite, nor CSV whose header has a column called content, memory or text. "
+            "To import it as a document, give the command a --name."
+        )
     if len(best[2]) > MAX_COLUMNS:
         raise Invalid(f"line {best[0]}: The header has more than {MAX_COLUMNS} columns.")
     names = [simplify(name) or name for name in best[2] if name]

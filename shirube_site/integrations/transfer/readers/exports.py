@@ -22,6 +22,7 @@ SOURCE_FIELDS = ("id", "content", "agent_id", "metadata", "created_at", "expires
 FIELDS = {
     Kind.SESSION: ("session_id", "created_at", "last_active_at", "resumed_at", "ended_at"),
     Kind.MESSAGE: (*SOURCE_FIELDS, "role", "name", "session_id", "inferred_from"),
+    Kind.DOCUMENT: ("id", "name", "name_hash", "metadata", "created_at", "updated_at"),
     Kind.MEMORY: (
         *SOURCE_FIELDS,
         "type",
@@ -37,6 +38,8 @@ FIELDS = {
         "replaced_by",
         "replacement_basis",
         "distinct",
+        "document_id",
+        "position",
     ),
     Kind.ENDORSEMENT: ("content", "type", "agent_id", "metadata", "created_at", "expires_at", "stored_at"),
     Kind.VERSION: ("content", "type", "agent_id", "metadata", "written_at", "memory"),
@@ -90,7 +93,11 @@ def _read_scope(contents: Contents, place: Place, document: dict[str, Any], sect
     if any(person.get("legal_hold_since") for person in people):
         contents.note("The file holds a subject who is under a legal hold. Holds are not imported: place it again.")
     messages, memories = items("messages"), items("memories")
-    for kind, rows in ((Kind.SESSION, items("sessions")), (Kind.MESSAGE, messages)):
+    for kind, rows in (
+        (Kind.SESSION, items("sessions")),
+        (Kind.MESSAGE, messages),
+        (Kind.DOCUMENT, items("documents")),
+    ):
         for at, item in rows:
             add(kind, at, item)
     # The mem0 API keeps the same words once for each run, set of metadata and date.
