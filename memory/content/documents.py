@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
 from memory.content.deletion import remove_sources
 from memory.content.destinations import lock_row
@@ -86,7 +86,8 @@ def list_documents() -> QuerySet[Document]:
     """Those that have not expired, each with its `section_count`."""
     sections = Memory.objects.filter(unexpired(), document=OuterRef("id")).values("document")
     count = Subquery(sections.annotate(count=Count("id")).values("count"))
-    return Document.objects.annotate(section_count=count).filter(section_count__gt=0)
+    counted: dict[str, Any] = {"section_count": count}
+    return Document.objects.annotate(**counted).filter(Exists(sections))
 
 
 def store_document(
@@ -142,9 +143,10 @@ def store_document(
 
 def _renew(write: Write[NewMemory], kept: dict[NewMemory, Memory]) -> None:
     """An unchanged section takes the new version's labels and place, and its retention starts again."""
+    contributor = write.destination.contributor
     for new, row in kept.items():
-        columns = write.fill_columns(new, row.type) | {"position": new.position}
-        columns["contributor_id"] = columns["contributor"] and columns["contributor"].id
+        columns = write.fill_columns(new, row.type)
+        columns.update(position=new.position, contributor_id=contributor and contributor.id)
         names = ("contributor_id", "metadata", "expires_at", "position")
         if changes := {name: columns[name] for name in names if columns[name] != getattr(row, name)}:
             Memory.objects.filter(id=row.id).update(**changes)

@@ -37,6 +37,9 @@ def story(tmp_path_factory):
 
     with server:
         api = connect(server, derive_api_key("acme"))
+        for user_id in ("ada", "bob"):
+            page = {"user_id": user_id, "scope": "shared", "name": f"{user_id}.md", "content": "# Kiln\nIt is hot."}
+            api.post("/documents", json=page).raise_for_status()
         assert api.post("/graph/flush").status_code == 200
         seen.waiting = api.get("/graph", params={"user_id": "waiting"}).json()
         unread = api.get("/memories?user_id=ada").json()
@@ -58,6 +61,7 @@ def story(tmp_path_factory):
     (server.directory / "broken.sql").write_bytes(broken)
     seen.broken = server.run_command("restore", "broken.sql", check=False)
     others = [("acme", "GET", "/users", None), ("lusa", "GET", "/users", None)]
+    others.append(("acme", "GET", "/documents?scope=shared", None))
     seen.restored = inspect_installation(server, [*questions_about("ada"), *questions_about("bob"), *others]).answers
     return seen
 
@@ -76,12 +80,13 @@ def test_its_vectors_are_searched_and_its_queued_jobs_done(story):
 
 
 def test_after_backup_erasure_and_restore_the_person_is_gone_and_the_others_whole(story):
-    ada, (graph, sessions, _), (users, lusa) = story.restored[:3], story.restored[3:6], story.restored[6:]
+    ada, (graph, sessions, _), (users, lusa, documents) = story.restored[:3], story.restored[3:6], story.restored[6:]
     assert "@user LIVES_IN Lisbon" in triples(story.bob[0]) and story.bob[1]["results"]
     assert (graph["nodes"], sessions["results"]) == ([], [])
     assert story.ada[0]["edges"] and story.ada[1]["results"] and story.ada[2]["results"]
     assert cut_to(ada, story.ada) == story.ada
     assert {user["user_id"] for user in users["results"]} == {"ada", "held", "waiting"}
+    assert [(row["name"], row["section_count"]) for row in documents["results"]] == [("ada.md", 1)]
     assert lusa["error"]["code"] == "unauthorized"
     assert "1 subject(s), 1 tenant(s)" in story.restore.stdout
 
