@@ -68,15 +68,28 @@ class DeletionFilters(Conditions, total=False):
     type: MemoryType
 
 
-class SearchOptions(Filters, total=False):
+class RecallOptions(Owner, total=False):
+    """`now` is when the question is asked, and `timezone` an IANA name."""
+
+    now: Time
+    timezone: str
+    agent_id: str
+    metadata: Mapping[str, Any]
+    types: list[MemoryType]
+    since: Time
+    until: Time
+
+
+class SearchOptions(RecallOptions, total=False):
+    category: Category
     limit: int
     kinds: list[Literal["memory", "message"]]
-    types: list[MemoryType]
     min_score: float
     explain: bool
 
 
-class ContextOptions(Owner, total=False):
+class ContextOptions(RecallOptions, total=False):
+    profile: bool
     session_id: str | None
     max_tokens: int
     include: list[Literal["graph", "memories", "messages"]]

@@ -208,11 +208,16 @@ class Flush(TypedDict):
     dead: int
 
 
+class ContextItem(Hit):
+    # True if it came from the standing profile.
+    standing: NotRequired[bool]
+
+
 class Context(TypedDict):
     context: str
     tokens: int
     facts: list[Fact]
-    items: list[Hit]
+    items: list[ContextItem]
     warnings: list[str]
 
 
