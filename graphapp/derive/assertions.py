@@ -76,7 +76,7 @@ def _prepare(reading: Reading, tenant: Tenant, graph_settings: GraphSettings) ->
     """What is done to every extractor's drafts."""
     vocabulary = graph_settings.vocabulary_for(reading.extractor, tenant)
     admitted = admit(reading.assertions, vocabulary, skipped=tenant.skip_categories)
-    dated = date_drafts(admitted, reading.source.content, reading.source.said_at.date())
+    dated = date_drafts(admitted, reading.source.content, reading.source.said_at.astimezone(tenant.zone).date())
     return replace(reading, assertions=list(add_ties(dated)))
 
 

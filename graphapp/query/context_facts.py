@@ -9,14 +9,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import Q
+
+from graphapp.derive.edges import triple_of
 from graphapp.derive.nodes import name_terms
-from graphapp.extraction.vocabulary import PERSON
+from graphapp.extraction.vocabulary import EDGE_TYPES, PERSON
 from graphapp.models import Assertion, Edge, Node
 from graphapp.query.context_sql import MAX_SEEDS, Candidate, Survey, find_outdated, read_current_edges
 from graphapp.query.questions import Question
 from graphapp.query.subgraphs import add_twins, visible_nodes
+from memory.lib.categories import Category
 from memory.models import Memory, Subject
 from memory.recall.analysis import keywords
+from memory.recall.sources import Filters, find_passing
 
 MAX_FACTS = 40
 MAX_EDGES = 3 * MAX_FACTS
@@ -26,6 +31,7 @@ MIN_OVERLAP = 0.5
 ASKED, FURTHER = 3.0, 0.4
 # And for having its detail in the query: "who is my wife?".
 DETAILED = 2.0
+HEALTH = [name for name, edge_type in EDGE_TYPES.items() if edge_type.category == Category.HEALTH]
 
 
 @dataclass(frozen=True)
@@ -99,12 +105,40 @@ def find_facts(subjects: Sequence[Subject], question: Question, survey: Survey) 
     return sorted(scored.values(), key=lambda fact: -fact.score)[:MAX_FACTS]
 
 
-def find_profile_facts(subjects: Sequence[Subject], survey: Survey) -> list[RankedFact]:
+def find_own_facts(subjects: Sequence[Subject], survey: Survey) -> list[RankedFact]:
     """The current facts about the subject themselves, most certain first."""
     own = _find_own_nodes(subjects, survey.candidates)
     edges = read_current_edges(wholly=own, outward=True, limit=MAX_FACTS)
     return [RankedFact(edge, edge.confidence, 1) for edge in edges]
 
 
+def find_name(subjects: Sequence[Subject], survey: Survey) -> str:
+    """The subject's own, if they have said it."""
+    people = [subject.id for subject in subjects if not subject.is_shared]
+    return next((node.name for node in survey.candidates if node.person_id in people and node.aliases), "")
+
+
+def find_health_facts(subjects: Sequence[Subject], survey: Survey) -> list[RankedFact]:
+    """The subject's own, allergies first."""
+    people = [subject.id for subject in subjects if not subject.is_shared]
+    own = [node.id for node in survey.candidates if node.person_id in people]
+    edges = read_current_edges(partly=own, types=HEALTH, outward=True, limit=MAX_FACTS) if own else []
+    # Not by confidence, which changes as facts age.
+    edges.sort(key=lambda edge: (HEALTH.index(edge.type), edge.to_node.name))
+    return [RankedFact(edge, edge.confidence, 1) for edge in edges]
+
+
+def keep_passing(facts: list[RankedFact], filters: Filters) -> list[RankedFact]:
+    """Those that rest on a stored message or memory which passes the filters."""
+    if not (facts and filters.as_memory_condition()):
+        return facts
+    edges = [fact.edge for fact in facts]
+    ends = {"from_node__in": [edge.from_node_id for edge in edges], "to_node__in": [edge.to_node_id for edge in edges]}
+    rows = Assertion.objects.filter(**ends, holds=True, rejected_at=None)
+    passing = find_passing(Q(id__in=[row.source_id for row in rows if row.source_id]), filters)
+    stated = {triple_of(row) for row in rows if row.source_id in passing}
+    return [fact for fact in facts if triple_of(fact.edge) in stated]
+
+
 def states_ended_fact(memory: Memory) -> bool:
-    return any(ended for _, ended in find_outdated([memory.id]).get(memory.id, []))
+    return any(fact.ended for fact in find_outdated([memory.id]).get(memory.id, []))

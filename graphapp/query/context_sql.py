@@ -21,7 +21,7 @@ _EDGE, _FROM, _TO = Columns(Edge, "edge"), Columns(Node, "source", *_END), Colum
 
 _OWN_TYPES = "SELECT edge_types FROM graphapp_graphsettings"
 _CANDIDATES = """
-    SELECT json_agg(json_build_array(id, person_id, aliases, confidence, mentions)) FROM graphapp_node
+    SELECT json_agg(json_build_array(id, person_id, name, aliases, confidence, mentions)) FROM graphapp_node
     WHERE subject_id = ANY(%(subjects)s) AND mentions > 0 AND (terms && %(words)s OR person_id = ANY(%(subjects)s))
 """
 # In a CASE, because the database could otherwise measure a vector of another size before it tests the model.
@@ -34,7 +34,8 @@ _CLOSEST = f"""
 """
 _OUTDATED = """
     SELECT json_object_agg(source_id, facts) FROM (
-        SELECT coalesce(message_id, memory_id) AS source_id, json_agg(json_build_array(type, ended)) AS facts
+        SELECT coalesce(message_id, memory_id) AS source_id,
+               json_agg(json_build_array(type, to_name, start, "end", ended, rejected_at IS NOT NULL)) AS facts
         FROM graphapp_assertion stated, coalesce((
             SELECT valid_to IS NOT NULL FROM graphapp_edge edge
             WHERE (from_node_id, type, to_node_id) = (stated.from_node_id, stated.type, stated.to_node_id)
@@ -56,8 +57,20 @@ _CURRENT_EDGES = f"""
     ORDER BY unasked, edge.pinned DESC, edge.confidence DESC, edge.last_said_at DESC, edge.id
 """
 
-# The sources that state an ended or rejected fact: each of their facts' types, and whether it has ended.
-Outdated = dict[UUID, list[tuple[str, bool]]]
+
+class Stated(NamedTuple):
+    """A fact as a source states it, between `start` and `end`."""
+
+    type: str
+    target: str
+    start: int
+    end: int
+    ended: bool
+    rejected: bool = False
+
+
+# All the facts of each source that states an ended or rejected one.
+Outdated = dict[UUID, list[Stated]]
 
 
 class Candidate(NamedTuple):
@@ -65,6 +78,7 @@ class Candidate(NamedTuple):
 
     id: UUID
     person_id: UUID | None
+    name: str
     aliases: list[str]
     confidence: float
     mentions: int
@@ -105,7 +119,7 @@ def find_outdated(source_ids: list[UUID]) -> Outdated:
 
 
 def _read_outdated(found: dict[str, list[Any]] | None) -> Outdated:
-    return {UUID(id): list(map(tuple, facts)) for id, facts in (found or {}).items()}
+    return {UUID(id): list(map(Stated._make, facts)) for id, facts in (found or {}).items()}
 
 
 def read_current_edges(

@@ -42,13 +42,13 @@ relations:
     pet, pets, animal*, dog, dogs, pupp*, cat, cats, kitten*, rabbit*, hamster*, parrot*, horse, horses, breed, vet,
     animais, bicho*, cachorr*, cao, caes, cadela*, gato*, gata*, gatinh*, coelh*, papagaio*, cavalo*, raca, veterinari*
   ALLERGIC_TO: >-
-    allerg*, intoleran*, eat, dietary, recipe*, restaurant*, alerg*, comer, restric*, receita*
+    allerg*, intoleran*, eat, cook, bake, dietary, recipe*, restaurant*, alerg*, comer, cozinhar, restric*, receita*
   HAS_CONDITION: >-
     health*, condition, conditions, illness*, disease*, diagnos*, medical, suffer*, injur*, pregnan*, saude, doenca*,
     condicao, condicoes, sofr*, lesao, lesoes, gravida
   FOLLOWS_DIET: >-
-    diet*, vegan*, vegetarian*, pescatarian*, pescetarian*, eat, meat, recipe*, restaurant*, comer, carne, restric*,
-    receita*
+    diet*, vegan*, vegetarian*, pescatarian*, pescetarian*, eat, cook, meat, recipe*, restaurant*, comer, cozinhar,
+    carne, restric*, receita*
   HAS_ATTRIBUTE: >-
     how old, age, aged, tall, height, hair, eyes, look like, personality, married, single, describe, idade,
     quantos anos, altura, cabelo*, olhos, personalidade, casad*, solteir*, descrev*
@@ -89,4 +89,4 @@ about_all: >-
 # It asks about the past, so what is no longer true is of interest.
 about_past: >-
   did, was, were, had, used to, before, previous*, former*, earlier, past, history, ever, old, last, ago, when, since,
-  antes, anterior*, antig*, era, morava, trabalhava, usava, gostava, morei, trabalhei, ja, quando, passado, historico
+  antes, anterior*, antig*, era, tinha, morava, trabalhava, usava, gostava, morei, trabalhei, ja, quando, passado, historico

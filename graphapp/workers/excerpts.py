@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date
+from datetime import date, tzinfo
 from uuid import UUID
 
 from django.db.models import Q
@@ -45,9 +45,8 @@ class Excerpt:
             for contributor_id in self.contributors:
                 yield Reading(self.sources[index], contributor_id, extractor, by_turn[index])
 
-    @property
-    def dates(self) -> list[date]:
-        return [source.created_at.astimezone(UTC).date() for source in self.sources]
+    def list_days(self, zone: tzinfo) -> list[date]:
+        return [source.created_at.astimezone(zone).date() for source in self.sources]
 
 
 def load_excerpts(source_ids: Sequence[UUID]) -> list[Excerpt]:

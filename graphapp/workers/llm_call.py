@@ -78,13 +78,14 @@ def build_question(
     facts = list(dict.fromkeys([*edges.filter(near)[:KNOWN], *edges[:KNOWN]]))
     ends = (node for edge in facts for node in (edge.from_node, edge.to_node) if not node.person_id)
     known = dict.fromkeys([*named, *nodes.order_by("-changed_at", "id")[:KNOWN], *ends])
+    zone = batch.tenant.zone
     return Question(
-        [Conversation(excerpt.turns, excerpt.dates, sorted(excerpt.wanted)) for excerpt in excerpts],
+        [Conversation(excerpt.turns, excerpt.list_days(zone), sorted(excerpt.wanted)) for excerpt in excerpts],
         vocabulary,
         brief,
         [Entity(node.type, _name(node)) for node in known],
         [(_name(edge.from_node), edge.type, _name(edge.to_node)) for edge in facts],
-        [StoredMemory(memory.id, memory.content, memory.said_at.date()) for memory in related],
+        [StoredMemory(memory.id, memory.content, memory.said_at.astimezone(zone).date()) for memory in related],
     )
 
 

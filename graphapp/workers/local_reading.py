@@ -70,6 +70,6 @@ def _quote(tenant: Tenant, statement: Statement, excerpt: Excerpt) -> Inferred:
         scrub_for(tenant, f"“{question}” {said}" if question else said),
         category,
         also_about=others,
-        event_date=find_event_date(said, message.said_at),
+        event_date=find_event_date(said, message.said_at.astimezone(tenant.zone)),
         also_from=[asker.id] if asker and question else [],
     )

@@ -76,9 +76,10 @@ def prepare_summary(batch: Batch, session_id: UUID, graph_settings: GraphSetting
     if not _wants_summaries(batch.tenant) or not any(message.role == Message.Role.USER for message in shown):
         return Prepared(_store_nothing)
     excerpt, brief = Excerpt(shown, frozenset(), []), write_brief(batch, graph_settings)
+    days = excerpt.list_days(batch.tenant.zone)
     try:
         with asking(batch, graph_settings) as ask:
-            answer = ask(build_summary_messages(excerpt.turns, excerpt.dates, brief), SUMMARY_SCHEMA)
+            answer = ask(build_summary_messages(excerpt.turns, days, brief), SUMMARY_SCHEMA)
     except Unanswered as error:
         return Prepared(_store_nothing, fallback=error.cause, failed=error.failed)
     scrub = partial(scrub_for, batch.tenant)
@@ -87,7 +88,7 @@ def prepare_summary(batch: Batch, session_id: UUID, graph_settings: GraphSetting
         Memory.Type.EPISODIC,
         scrub(" ".join(sentences)),
         Category.EVENT,
-        event_date=excerpt.dates[-1],
+        event_date=days[-1],
         also_from=[message.id for message in shown],
     )
     # So that its embedding is queued under the ticket of the job that asked for it.

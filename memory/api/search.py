@@ -1,12 +1,15 @@
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ApiView
-from memory.api.fields import Id, Metadata, Scoped, Text, Time
+from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time, TimeZone
 from memory.api.outputs import HitOut, Output, warnings_field
 from memory.content.content_json import describe_hit
 from memory.lib.categories import CATEGORIES
@@ -17,16 +20,28 @@ from memory.recall.search import search
 from memory.recall.sources import Filters
 
 
-class SearchIn(Scoped):
+class Asking(Input):
+    """What every way of recalling takes: filters, and the time at which the question is asked."""
+
+    types = s.ListField(
+        child=s.ChoiceField(Memory.Type.values),
+        allow_empty=False,
+        required=False,
+        help_text="Only these types of memory. Messages are episodic.",
+    )
+    agent_id = Id(required=False, help_text="Only what was stored with this agent_id.")
+    since = Time(required=False, help_text="Only what was said at or after this ISO 8601 time.")
+    until = Time(required=False, help_text="Only what was said at or before this ISO 8601 time.")
+    metadata = Metadata(required=False, help_text="Only results whose metadata contains this.")
+    now = Time(required=False, help_text='When the question is asked, for reading "yesterday". By default, now.')
+    timezone = TimeZone(required=False)
+
+
+class SearchIn(Scoped, Asking):
     query = Text()
     limit = s.IntegerField(min_value=1, max_value=500, default=10)
     kinds = s.ListField(child=s.ChoiceField(["memory", "message"]), allow_empty=False, required=False)
-    types = s.ListField(child=s.ChoiceField(Memory.Type.values), allow_empty=False, required=False)
     category = s.ChoiceField(CATEGORIES, required=False, help_text="Only memories have one.")
-    agent_id = Id(required=False)
-    since = Time(required=False)
-    until = Time(required=False)
-    metadata = Metadata(required=False, help_text="Only results whose metadata contains this.")
     min_score = s.FloatField(required=False)
     explain = s.BooleanField(default=False, help_text="Add the parts of each score.")
 
@@ -49,6 +64,11 @@ def read_filters(tenant: Tenant, data: dict[str, Any]) -> Filters:
     return Filters(**filters)
 
 
+def read_now(tenant: Tenant, data: dict[str, Any]) -> datetime:
+    """In the time zone in which dates are to be read and shown."""
+    return timezone.localtime(data.get("now"), ZoneInfo(data.get("timezone", tenant.timezone)))
+
+
 class SearchView(ApiView):
     scopes = {"post": "read"}
     goes_first = True
@@ -65,6 +85,7 @@ class SearchView(ApiView):
             limit=data["limit"],
             filters=read_filters(tenant, data),
             min_score=data.get("min_score"),
+            now=read_now(tenant, data),
         )
         count_accesses(hit.source for hit in recall.hits)
         results = [describe_hit(hit, explain=data["explain"]) for hit in recall.hits]

@@ -48,11 +48,13 @@ class Destination:
 def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Destination:
     if shared:
         actor.require("share")
-        contributor = None if user_id is None else lock_or_create_subject(user_id)
-        return Destination(lock_shared_scope(), contributor)
-    if user_id is None:
+    elif user_id is None:
         raise Invalid.field("user_id", 'This field is required, unless scope is "shared".')
-    return Destination(lock_or_create_subject(user_id))
+    person = None if user_id is None else lock_or_create_subject(user_id)
+    destination = Destination(lock_shared_scope(), person) if shared or person is None else Destination(person)
+    # Indexing reads the tenant's time zone, which would otherwise cost a query.
+    destination.subject.tenant = actor.tenant
+    return destination
 
 
 def lock_row(actor: Actor, rows: QuerySet[R], row_id: UUID) -> tuple[Subject, R]:

@@ -84,6 +84,7 @@ def edit_memory(
         record(actor, Action.MEMORY_EDITED, author, memory_id=memory.id, fields=sorted(changed))
         if "content" in changed:
             said_at = changed["restated_at"] or changed.get("created_at", memory.created_at)
+            said_at = said_at.astimezone(actor.tenant.zone)
             changed["category"] = changes.get("category", category)
             changed["event_date"] = changes.get("event_date", find_event_date(intake.content, said_at))
         return SavedMemory(memory, False, _apply(subject, memory, changed, distinct=distinct), author)

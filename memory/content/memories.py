@@ -135,7 +135,8 @@ def _draft_memory(write: Write[NewMemory], new: NewMemory) -> Memory:
     )
     memory.expires_at = new.expires_at or memory.expires_at
     memory.feeds_graph &= not memory.extractor
-    memory.event_date = find_event_date(memory.content, memory.created_at) if new.event_date is ... else new.event_date
+    said_at = memory.created_at.astimezone(write.actor.tenant.zone)
+    memory.event_date = find_event_date(memory.content, said_at) if new.event_date is ... else new.event_date
     memory.fingerprint, memory.gist = fingerprint_memory(memory), hash_gist(memory)
     return memory
 

@@ -190,6 +190,11 @@ class Memory(Source):
         return self.extractor == self.Extractor.LLM and self.SUMMARY in self.metadata
 
     @property
+    def heading_path(self) -> str:
+        """A section's first line. Empty for any other memory."""
+        return self.content.partition("\n")[0] if self.document_id else ""
+
+    @property
     def speaker(self) -> str:
         return str(self.metadata.get(self.SPEAKER, "")) if self.is_quote else ""
 

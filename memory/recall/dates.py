@@ -14,7 +14,7 @@ def _number(names: str, start: int) -> dict[str, int]:
     return {name: number for number, group in enumerate(names.split(), start) for name in group.split("/")}
 
 
-_MONTHS = _number(
+MONTHS = _number(
     "january/janeiro/jan february/fevereiro/feb march/marco april/abril/apr may/maio june/junho/jun july/julho/jul "
     "august/agosto/aug september/setembro/sept/sep october/outubro/oct november/novembro/nov december/dezembro/dec",
     1,
@@ -38,9 +38,20 @@ _STEPS = {
     **dict.fromkeys(["next", "proximo", "proxima", "que vem"], 1),
 }
 
-_MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
+_MONTH = f"(?P<month>{'|'.join(MONTHS)})"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|o)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
+# Alone, a number is a year only after a word that leads to a time, and if it counts nothing: not "port 2025".
+_BEFORE_YEAR = (
+    "in|of|during|since|until|till|from|before|after|around|between|throughout|early|late|mid|year|q[1-4]"
+    "|spring|summer|autumn|fall|winter|christmas|em|de|desde|ate|durante|entre|apos|ano"
+)
+_UNITS = (
+    "words|characters|tokens|lines|rows|records|requests|users|people|steps|calories|kcal|[kmg]?b|bytes|ms|seconds|k?m"
+    "|miles|k?g|px|rpm|euros|dollars|pounds|palavras|caracteres|linhas|pessoas|passos|calorias|metros|reais|dolares"
+)
+_AFTER_A_YEAR = r"(?<=(?:19|20)\d\d )(?:and|or|to|e|ou|a)"
+_LONE_YEAR = rf"(?:{_BEFORE_YEAR}|{_AFTER_A_YEAR})[ -]{_YEAR}(?![.,]\d| ?(?:[%€$]|(?:{_UNITS})\b))"
 _THEN_YEAR = rf"(?:,? ?(?:of |de )?{_YEAR})"
 _COUNT = rf"(?P<count>\d\d?|{'|'.join(_COUNTS)})(?: of)? (?P<unit>{'|'.join(_UNIT_DAYS)})(?:e?s)?"
 _SPAN = f"(?P<span>weekend|fim de semana|week|semana|month|mes|year|ano|{'|'.join(_WEEKDAYS)})(?:-feira)?"
@@ -55,7 +66,7 @@ _PATTERNS = [
         rf"{_MONTH}{_THEN_YEAR}",
         # Alone, "may", "march" and "marco" are more often something else.
         rf"(?:in|of|during|since|until|early|late|mid|last|next|em|de|desde)[ -]{_MONTH}",
-        _YEAR,
+        _LONE_YEAR,
         f"(?P<near>{'|'.join(_NEAR_DAYS)})",
         f"{_COUNT} (?:ago|back|atras)",
         f"(?:ha|faz) {_COUNT}",
@@ -99,7 +110,7 @@ def _read_period(found: dict[str, str], today: date) -> Period:
         return _step_from(today, found["span"], _STEPS[found["step"]])
     if "month" not in found:
         return _whole_year(int(found["year"]))
-    month = _MONTHS.get(found["month"]) or int(found["month"])
+    month = MONTHS.get(found["month"]) or int(found["month"])
     year = int(found.get("year") or today.year + round((today.month - month) / 12))
     first = date(year, month, int(found.get("day") or 1))
     return Period(first, first if "day" in found else first + relativedelta(day=31), any_year=not found.get("year"))

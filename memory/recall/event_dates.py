@@ -11,7 +11,7 @@ from datetime import date, datetime, timedelta
 from dateutil.relativedelta import relativedelta
 
 from memory.recall.analysis import fold
-from memory.recall.dates import Period, find_periods
+from memory.recall.dates import MONTHS, Period, find_periods
 
 PAST, FUTURE = -1, 1
 
@@ -58,8 +58,10 @@ _TENSE = re.compile(
         |\w{2,}[^e\W]ed|fui|foi|fomos|foram|fiz|fez|tive|teve|estive|vi|sai|vim|mudamos|compramos|\w{3,}(?:ei|ou|eu|iu|aram))\b""",
     re.VERBOSE,
 )
-# Without such a word before it, a year is a part of a name: "a 2015 Civic".
-_YEAR = re.compile(r"(?P<dated>\b(?:in|em|on|around|of|de) (?:\S+ ){0,2}?)?\b(?:19|20)\d\d\b")
+# In "I moved it to 9 February" the moving is past, which says nothing of the date.
+_TOWARDS_A_DATE = re.compile(
+    rf"\b(?:to|until|till|for|para|pra|pro|ate) (?:the |o |dia )*(?:\d|(?:{'|'.join(MONTHS)})\b)"
+)
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
@@ -74,8 +76,7 @@ def find_event_date(text: str, said_at: datetime) -> date | None:
 
 def find_past_period(clause: str, today: date) -> Period | None:
     """The day, month or year of a clause that tells of the past."""
-    clause = _YEAR.sub(lambda year: year[0] if year["dated"] else "|", _simplify(clause))
-    period = next(find_periods(clause, today), None)
+    period = next(find_periods(_simplify(clause), today), None)
     if period and period.any_year and period.first > today:
         return Period(period.first - relativedelta(years=1), period.last - relativedelta(years=1))
     return period
@@ -94,7 +95,8 @@ def _find_days(sentence: str, today: date) -> Iterator[date]:
     for period in find_periods(_CALENDAR_WEEK.sub("|", sentence), today):
         if period.last - period.first < timedelta(weeks=1):
             day = _middle(period)
-            tense = _read_tense(sentence, len(sentence)) if period.any_year else 0
+            is_placed_by_tense = period.any_year and not _TOWARDS_A_DATE.search(sentence)
+            tense = _read_tense(sentence, len(sentence)) if is_placed_by_tense else 0
             yield day + relativedelta(years=tense) if (day - today).days * tense < 0 else day
     if weekday := _BARE_WEEKDAY.search(sentence):
         if week := _CALENDAR_WEEK.search(sentence):

@@ -9,7 +9,7 @@ from uuid import UUID
 
 import numpy as np
 
-from memory.recall.pieces import NOBODY, TERM_TYPE
+from memory.recall.pieces import NOBODY, TERM_TYPE, Trait
 
 SECONDS_A_DAY = 86_400
 UNIX_EPOCH_ORDINAL = 719_163
@@ -38,6 +38,8 @@ ROW = np.dtype(
         # Its place in the thread.
         ("turn", "i4"),
         ("embedded", "?"),
+        # The same for the rows and the asides of one source.
+        ("owner", "i4"),
     ],
     align=True,
 )
@@ -69,6 +71,8 @@ class Matches:
 
     rows: np.ndarray
     cosines: np.ndarray
+    # For each row, that of the best aside in its source, or -1.
+    aside_cosines: np.ndarray
     # Each time that a row holds one of the terms.
     found: np.ndarray
 
@@ -78,7 +82,8 @@ class Matches:
         threads[threads != NO_THREAD] += self.rows["thread"].max() + 1
         found = np.concatenate([self.found, other.found])
         found["row"][len(self.found) :] += len(self.rows)
-        return Matches(rows, np.concatenate([self.cosines, other.cosines]), found)
+        asides = np.concatenate([self.aside_cosines, other.aside_cosines])
+        return Matches(rows, np.concatenate([self.cosines, other.cosines]), asides, found)
 
 
 def is_among(values: np.ndarray, wanted: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -96,6 +101,34 @@ def _make_room(array: np.ndarray, size: int) -> np.ndarray:
     return grown
 
 
+class _Asides:
+    """The vectors of single sentences, and the number of the source that each is from."""
+
+    def __init__(self) -> None:
+        self._ids: set[int] = set()
+        self._owners = np.zeros(0, np.int32)
+        self._vectors = np.zeros((0, 0), np.float32)
+
+    @property
+    def nbytes(self) -> int:
+        return self._owners.nbytes + self._vectors.nbytes + BYTES_A_DICT_ENTRY * len(self._ids)
+
+    def add(self, entry_id: UUID, owner: int, vector: np.ndarray) -> None:
+        if entry_id.int not in self._ids:
+            at = len(self._ids)
+            self._ids.add(entry_id.int)
+            self._owners = _make_room(self._owners, at + 1)
+            self._vectors = _make_room(self._vectors.reshape(len(self._vectors), len(vector)), at + 1)
+            self._owners[at], self._vectors[at] = owner, vector
+
+    def match(self, vector: np.ndarray | None, owners: int) -> np.ndarray:
+        """The best cosine of each owner."""
+        best, size = np.full(owners, -1, np.float32), len(self._ids)
+        if size and vector is not None:
+            np.maximum.at(best, self._owners[:size], self._vectors[:size] @ vector)
+        return best
+
+
 class Index:
     """Rows are only ever added or given their vector. Not thread-safe, except that `speakers` may be read freely."""
 
@@ -103,6 +136,8 @@ class Index:
         self.speakers: frozenset[int] = frozenset()
         self._positions: dict[int, int] = {}
         self._threads: dict[UUID, int] = {}
+        self._owners: dict[int, int] = {}
+        self._asides = _Asides()
         self._rows = np.zeros(0, ROW)
         self._vectors = np.zeros((0, 0), np.float32)
         # Every keyword of every row, end to end. Scanning a million takes a few milliseconds.
@@ -115,11 +150,16 @@ class Index:
 
     @property
     def nbytes(self) -> int:
-        arrays = (self._rows, self._vectors, self._terms, self._term_rows)
-        return sum(array.nbytes for array in arrays) + BYTES_A_DICT_ENTRY * (len(self) + len(self._threads))
+        arrays = (self._rows, self._vectors, self._terms, self._term_rows, self._asides)
+        keys = len(self) + len(self._threads) + len(self._owners)
+        return sum(array.nbytes for array in arrays) + BYTES_A_DICT_ENTRY * keys
 
     def add(self, entries: Sequence[Entry]) -> None:
         """An entry that is already here only brings its vector."""
+        for entry in entries:
+            if entry.traits & Trait.ASIDE.value and entry.vector is not None:
+                self._asides.add(entry.id, self._number_owner(entry), entry.vector)
+        entries = [entry for entry in entries if not entry.traits & Trait.ASIDE.value]
         if fresh := [entry for entry in entries if entry.id.int not in self._positions]:
             self._append(fresh)
         if vectors := {self._positions[entry.id.int]: entry.vector for entry in entries if entry.vector is not None}:
@@ -137,7 +177,11 @@ class Index:
             rows["embedded"] = False
         elif len(vectors := self._vectors[: len(rows)]):
             cosines[: len(vectors)] = vectors @ vector
-        return Matches(rows, cosines, self._find_terms(np.array(terms, TERM_TYPE)))
+        asides = self._asides.match(vector, len(self._owners))[rows["owner"]]
+        return Matches(rows, cosines, asides, self._find_terms(np.array(terms, TERM_TYPE)))
+
+    def _number_owner(self, entry: Entry) -> int:
+        return self._owners.setdefault(entry.source_id.int, len(self._owners))
 
     def _find_terms(self, terms: np.ndarray) -> np.ndarray:
         """In one pass however many terms there are: a sieve on their low bits lets few others through."""
@@ -173,7 +217,7 @@ class Index:
         length = len(entry.terms) // TERM_TYPE.itemsize
         where = (entry.source_id.bytes, entry.start, entry.end, thread, said, entry.sequence)
         what = (entry.speaker, entry.traits, entry.first_day, entry.last_day, length, zlib.crc32(entry.terms))
-        return (*where, *what, 0, 0, 0, False)
+        return (*where, *what, 0, 0, 0, False, self._number_owner(entry))
 
     def _link_neighbours(self, threads: np.ndarray) -> None:
         """By when things were said, since an import can put a turn between two that are already here."""

@@ -11,7 +11,7 @@ from memory.lib.prepared_sql import insert_rows
 from memory.models import Memory, Message, Passage, Subject, Tenant
 from memory.recall.embedders import load_embedder
 from memory.recall.encoder import EmbedderError
-from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces
+from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces, read_piece
 from memory.recall.reembedding import EMBED, OUTAGE, continue_change
 from memory.recall.vectors import Vectors, hold_models, holding, store_vectors, tidy_slots
 from memory.tenancy.scope import tenant_scope
@@ -33,7 +33,13 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
             **vars(piece),
         )
         for source in sources
-        for piece in describe_pieces(source.content, said_on=source.created_at.date(), name=_name_speaker(source))
+        for piece in describe_pieces(
+            source.content,
+            said_on=source.created_at.astimezone(subject.tenant.zone).date(),
+            name=_name_speaker(source),
+            role=source.role if isinstance(source, Message) else "",
+            heading=_read_heading(source),
+        )
     ]
     insert_rows(passages)
 
@@ -48,6 +54,10 @@ def _link_to(source: Message | Memory) -> dict[str, UUID]:
     if isinstance(source, Message):
         return {"message_id": source.id, "thread": source.session_id}
     return {"memory_id": source.id}
+
+
+def _read_heading(source: Message | Memory) -> str:
+    return source.heading_path if isinstance(source, Memory) else ""
 
 
 def _name_speaker(source: Message | Memory) -> str:
@@ -87,11 +97,11 @@ def _read_unembedded(batch: Batch, model: str) -> dict[UUID, str]:
         waiting = Passage.objects.filter(**{f"{link}__in": batch.source_ids}).exclude(holding(model))
         if not (passages := list(waiting.values_list("id", link, "start", "end", "speaker"))):
             continue
-        contents = dict(table.objects.filter(id__in=batch.source_ids).values_list("id", "content"))
+        sources = table.objects.in_bulk(batch.source_ids)
         names = (speakers | {passage[-1] for passage in passages}) - {NOBODY} if table is Message else set()
         for passage_id, source_id, start, end, _ in passages:
-            if source_id in contents:
-                texts[passage_id] = cut_speakers(contents[source_id][start:end], names)
+            if source := sources.get(source_id):
+                texts[passage_id] = cut_speakers(read_piece(source.content, start, end, _read_heading(source)), names)
     return texts
 
 

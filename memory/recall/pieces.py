@@ -6,15 +6,19 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from enum import IntFlag
+from itertools import pairwise
 
 import numpy as np
 
-from memory.recall.analysis import fold, keywords, split_words
+from memory.recall.analysis import content_words, fold, keywords, split_words
 from memory.recall.dates import find_periods
 from memory.recall.word_lists import FIRST_PERSON, NUMBER_WORDS, STOP_WORDS, TIME_WORDS
 
 # About 150 tokens: the models were trained on short texts, and blur longer ones.
 PIECE_CHARACTERS = 600
+# An aside is a sentence of a turn about something else. Past this many sentences, a text is mostly pasted.
+MOST_ASIDES = 12
+LEAST_ASIDE_KEYWORDS = 2
 TERM_TYPE = np.dtype("<u4")
 NOBODY = 0
 
@@ -26,11 +30,14 @@ _PROPER_NAME = re.compile(r"(?<![.!?] )\b[a-zà-ÿ]+ [\"“']?[A-ZÀ-Þ]\w")
 
 class Trait(IntFlag):
     ASKS = 1
-    ENDS_ASKING = 2
+    # Older passages use 2, which is no longer read.
     TELLS_TIME = 4
     FIRST_PERSON = 8
     NAMES_SOMETHING = 16
     TELLS_NUMBER = 32
+    BY_ASSISTANT = 64
+    # Only its vector counts, for the message that it is in.
+    ASIDE = 128
 
 
 @dataclass(frozen=True)
@@ -82,16 +89,39 @@ def split_text(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def describe_pieces(text: str, *, said_on: date, name: str = "") -> Iterator[Piece]:
+def find_sentences(text: str) -> list[tuple[int, int]]:
+    """Spans that cover the text."""
+    return list(pairwise(dict.fromkeys([0, *(match.end() for match in _BREAKS[0].finditer(text)), len(text)])))
+
+
+def _describe_asides(text: str) -> Iterator[Piece]:
+    """What a person says of themselves in passing is lost in the vector of the whole turn, so it gets its own."""
+    sentences = find_sentences(text)
+    for start, end in sentences[:MOST_ASIDES] if len(sentences) > 1 else ():
+        sentence = text[start:end].rstrip()
+        tells = len(content_words(sentence)) >= LEAST_ASIDE_KEYWORDS and not sentence.endswith("?")
+        if tells and len(sentence) <= PIECE_CHARACTERS:
+            yield Piece(start, start + len(sentence), b"", NOBODY, Trait.ASIDE.value, 0, 0)
+
+
+def read_piece(text: str, start: int, end: int, heading: str) -> str:
+    """A later piece of a section needs its heading path too, to say what it is about."""
+    return f"{heading}\n{text[start:end]}" if heading and start else text[start:end]
+
+
+def describe_pieces(text: str, *, said_on: date, name: str = "", role: str = "", heading: str = "") -> Iterator[Piece]:
+    """`role` is a message's, and `heading` a section's."""
+    if role == "user":
+        yield from _describe_asides(text)
     for start, end in split_text(text):
-        part = text[start:end]
+        part = read_piece(text, start, end, heading)
         period = next(find_periods(part, said_on), None)
         yield Piece(
             start=start,
             end=end,
             terms=np.array([hash_term(term) for term in keywords(part)], dtype=TERM_TYPE).tobytes(),
             speaker=hash_speaker(name),
-            traits=_find_traits(part, dated=period is not None),
+            traits=_find_traits(part, dated=period is not None) | Trait.BY_ASSISTANT.value * (role == "assistant"),
             first_day=period.first.toordinal() if period else 0,
             last_day=period.last.toordinal() if period else 0,
         )
@@ -101,7 +131,6 @@ def _find_traits(text: str, *, dated: bool) -> int:
     words = set(split_words(text))
     holds = {
         Trait.ASKS: "?" in text,
-        Trait.ENDS_ASKING: text.rstrip().endswith("?"),
         Trait.TELLS_TIME: dated or not words.isdisjoint(TIME_WORDS),
         Trait.FIRST_PERSON: not words.isdisjoint(FIRST_PERSON),
         Trait.NAMES_SOMETHING: _PROPER_NAME.search(text) is not None,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -23,6 +23,19 @@ _ASKS_WHEN = re.compile(
 )
 _ASKS_NUMBER = re.compile(r"\b(?:how (?:many|much|long|old|often)|quant[oa]s?)\b")
 _ASKS_NAME = re.compile(r"\b(?:where|which|who|names?|called|onde|qual|quais|quem|nomes?|chama)\b")
+_ASKS_ASSISTANT = re.compile(
+    r"""\b(?:
+        you(?:'ve|'d|\ have|\ had|\ \w+ly|\ once|\ also)?
+        \ (?:\w{2,}[^e\W]ed|said|told|gave|given|wrote|written|made|sent|came\ up)
+      | did\ you | (?:was|were)\ your | resend | reenvi\w+ | (?:send|show|manda|mostra)\ .{0,60}(?:again|de\ novo)
+      | your\ (?:\w+\ )?(?:answer|reply|advice|list|suggestion|recommendation|explanation)s?
+      | (?:our|that|the)\ (?:previous|last|earlier)\ (?:chat|conversation|discussion) | we\ (?:discussed|talked)
+      | (?:voce|vc|tu)\ (?:me\ |tinha\ )*(?:\w+(?:ou|iu|eu|ado|ido)|disse|fez)
+      | me\ (?:\w+[aei]ste|\w{3,}ou|disse|deu|sugeriu)
+      | [st]uas?\ (?:resposta|lista|dica|sugest\w+|recomendac\w+)s? | nossa\ (?:ultima\ )?conversa
+    )\b""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -39,14 +52,21 @@ class Query:
     asks_when: bool
     asks_name: bool
     asks_number: bool
-    today: date
+    # It asks what the assistant said.
+    asks_assistant: bool
+    # When it is asked, in the time zone in which its dates are read.
+    now: datetime
+
+    @property
+    def is_about_time(self) -> bool:
+        return self.asks_when or bool(self.periods)
 
     @property
     def wanted_terms(self) -> list[int]:
         return [*self.terms, *chain.from_iterable(self.relatives), *self.name_terms]
 
 
-def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
+def parse_query(text: str, *, speakers: Collection[int], now: datetime) -> Query:
     """Of a very long query, the start and the end are used: that is where a pasted text has its question."""
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
@@ -62,11 +82,12 @@ def parse_query(text: str, *, speakers: Collection[int], today: date) -> Query:
         relatives=[list(_hash_relatives(words[term]) - words.keys()) for term in terms],
         name_terms=list({*map(hash_term, keywords(text))} - words.keys())[:MAX_TERMS],
         speakers=named,
-        periods=list(islice(find_periods(text, today), MAX_PERIODS)),
+        periods=list(islice(find_periods(text, now.date()), MAX_PERIODS)),
         asks_when=_ASKS_WHEN.search(fold(text)) is not None,
         asks_name=_ASKS_NAME.search(fold(text)) is not None,
         asks_number=_ASKS_NUMBER.search(fold(text)) is not None,
-        today=today,
+        asks_assistant=_ASKS_ASSISTANT.search(fold(text)) is not None,
+        now=now,
     )
 
 

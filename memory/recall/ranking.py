@@ -1,7 +1,7 @@
 """One linear score over the named signals of `signals.py`, with weights for each kind of source."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
@@ -10,27 +10,27 @@ import numpy as np
 
 from memory.recall.signals import Evidence
 
-# Printed by benchmarks/fit_ranking.py, which fits all but `recency`.
+# Printed by `python -m benchmarks.ranking`, which fits all but `recency`.
 MESSAGE_WEIGHTS = {
-    "base": -5.87,
-    "meaning": 3.22,
-    "keywords": 0.24,
-    "nearby_meaning": 4.01,
-    "lead_up_coverage": 1.11,
-    "question_meaning": 1.45,
-    "topic": 6.03,
-    "opens_session": 0.44,
-    "speaker": 1.7,
-    "said_then": 3.67,
-    "about_then": 0.85,
-    "tells_when": 1.46,
-    "tells_name": 0.83,
-    "tells_number": 0.91,
-    "tells_time": 0.13,
-    "names_something": 0.14,
-    "first_person": 0.27,
-    "asks": -0.43,
-    "length": 0.27,
+    "base": -5.9,
+    "meaning": 0.74,
+    "best_sentence": 4.3,
+    "keywords": 0.71,
+    "nearby_meaning": 3.13,
+    "lead_up_coverage": 0.66,
+    "question_meaning": 0.74,
+    "topic": 1.91,
+    "opens_session": 0.93,
+    "speaker": 1.68,
+    "said_then": 3.07,
+    "about_then": 0.78,
+    "tells_when": 0.69,
+    "tells_name": 0.67,
+    "tells_number": 0.94,
+    "first_person": 0.85,
+    "length": -0.83,
+    "assistant": -1.9,
+    "assistant_asked": 2.55,
     "recency": 0.15,
 }
 # Chosen, not fitted.
@@ -50,19 +50,30 @@ MEMORY_WEIGHTS = {
 # The most that being recalled often adds to a memory's log-odds, and how many recalls earn half of it.
 ACCESS_WEIGHT = 0.1
 HALF_ACCESS_COUNT = 10
-# A passage is relevant if its match, meaning plus a share of coverage, reaches both of these.
-LEAST_MATCH = 0.19
-LEAST_SHARE_OF_BEST_MATCH = 0.33
 COVERAGE_IN_MATCH = 0.3
-# Or if it answers a question that is this close to the query.
+LEAST_SHARE_OF_BEST_MATCH = 0.33
+# A turn is relevant if it answers a question that is this close to the query, however poor its own match.
 LEAST_QUESTION_MEANING = 0.35
-# Among weak matches the order is unsure. So if any memory comes near, the best few need less, and the rest more.
-NEAR_MATCH = 0.18
-FEW_MEMORIES = 3
-LEAST_MATCH_OF_FEW = 0.12
-LEAST_MATCH_OF_MORE = 0.21
 # How many rows are looked at closely, with their neighbours, however large the index is.
 SHORTLIST = 300
+
+
+class Bar(NamedTuple):
+    """The match, which is meaning plus a share of coverage, that makes a passage relevant.
+
+    Among weak matches the order is unsure. So if any comes `near`, the best `few` need less than the rest.
+    """
+
+    usual: float
+    near: float
+    few: int
+    for_few: float
+    # How far its log-odds may be behind the best. A memory that is far behind can be the one that corrects it.
+    behind: float = math.inf
+
+
+MESSAGE_BAR = Bar(usual=0.19, near=0.25, few=6, for_few=0.12, behind=4)
+MEMORY_BAR = Bar(usual=0.21, near=0.18, few=3, for_few=0.12)
 
 
 class Ranked(NamedTuple):
@@ -72,6 +83,9 @@ class Ranked(NamedTuple):
     end: int
     score: float
     relevant: bool
+    # How well it matches in itself, whatever its surroundings.
+    match: float
+    row: int
     # They add up to the log-odds of `score`.
     parts: dict[str, float]
 
@@ -100,25 +114,30 @@ def shortlist(evidence: Evidence, allowed: np.ndarray, size: int) -> np.ndarray:
     return np.flatnonzero(chosen & allowed)
 
 
-def rank(evidence: Evidence, allowed: np.ndarray, *, limit: int) -> list[Ranked]:
+def rank(
+    evidence: Evidence, allowed: np.ndarray, *, limit: int, message_weights: Mapping[str, float] = MESSAGE_WEIGHTS
+) -> list[Ranked]:
     """The best sources, each by its best piece."""
     size = max(SHORTLIST, 2 * limit)
     # A few long texts can fill a shortlist with their pieces.
-    while len(ranked := _rank_rows(evidence, shortlist(evidence, allowed, size), limit)) < limit:
+    while len(ranked := _rank_rows(evidence, shortlist(evidence, allowed, size), limit, message_weights)) < limit:
         if size >= allowed.sum():
             break
         size *= 4
     return ranked
 
 
-def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
+def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int, message_weights: Mapping[str, float]) -> list[Ranked]:
     signals = {"base": np.ones(len(at)), **evidence.describe(at)}
     is_memory = evidence.is_memory[at]
-    weights = np.array([[kind.get(name, 0) for name in signals] for kind in (MESSAGE_WEIGHTS, MEMORY_WEIGHTS)])
+    weights = np.array([[kind.get(name, 0) for name in signals] for kind in (message_weights, MEMORY_WEIGHTS)])
     parts = np.array(list(signals.values()), dtype=float).T * weights[is_memory.astype(int)]
-    scores = 1 / (1 + np.exp(-parts.sum(axis=1)))
+    odds = parts.sum(axis=1)
+    scores = 1 / (1 + np.exp(-odds))
     order = np.lexsort([-evidence.rows["sequence"][at], -scores])
-    relevant = _judge_relevance(signals, memories=order[is_memory[order]])
+    match = np.maximum(signals["meaning"], signals["best_sentence"]) + COVERAGE_IN_MATCH * signals["coverage"]
+    kinds = {MESSAGE_BAR: order[~is_memory[order]], MEMORY_BAR: order[is_memory[order]]}
+    relevant = _judge_relevance(match, odds, signals, kinds)
     firsts: dict[bytes, int] = {}
     for place, source in zip(order.tolist(), evidence.rows["source"][at[order]].tolist(), strict=True):
         firsts.setdefault(source, place)
@@ -126,7 +145,7 @@ def _rank_rows(evidence: Evidence, at: np.ndarray, limit: int) -> list[Ranked]:
             break
     best = np.array(list(firsts.values()), dtype=int)
     starts, ends = evidence.rows["start"][at], evidence.rows["end"][at]
-    columns = (column[best].tolist() for column in (is_memory, starts, ends, scores, relevant))
+    columns = (column[best].tolist() for column in (is_memory, starts, ends, scores, relevant, match, at))
     named = (dict(compress(zip(signals, row, strict=True), row)) for row in parts[best].round(4).tolist())
     return list(map(Ranked, (UUID(bytes=source) for source in firsts), *columns, named))
 
@@ -140,16 +159,19 @@ def credit_accesses(ranked: Ranked, count: int) -> Ranked:
     return ranked._replace(score=raised / (raised + 1 - ranked.score), parts=ranked.parts | {"accesses": part})
 
 
-def _judge_relevance(signals: dict[str, np.ndarray], *, memories: np.ndarray) -> np.ndarray:
-    """Not by score, part of which is relative to the other rows and so is high for the best of a bad lot.
+def _judge_relevance(
+    match: np.ndarray, odds: np.ndarray, signals: dict[str, np.ndarray], kinds: Mapping[Bar, np.ndarray]
+) -> np.ndarray:
+    """Not by score alone, part of which is relative to the other rows and so is high for the best of a bad lot.
 
-    `memories` holds the places of the saved memories, best first.
+    `kinds` holds the places of the messages and of the memories, best first.
     """
-    match = signals["meaning"] + COVERAGE_IN_MATCH * signals["coverage"]
-    least = np.full(len(match), LEAST_MATCH)
-    least[memories] = LEAST_MATCH_OF_MORE
-    if match[memories].max(initial=0) >= NEAR_MATCH:
-        least[memories[:FEW_MEMORIES]] = LEAST_MATCH_OF_FEW
-    least = np.maximum(least, LEAST_SHARE_OF_BEST_MATCH * match.max(initial=0))
+    least, is_behind = np.zeros(len(match)), np.zeros(len(match), bool)
+    for bar, places in kinds.items():
+        least[places] = bar.usual
+        if match[places].max(initial=0) >= bar.near:
+            least[places[: bar.few]] = bar.for_few
+        is_behind[places] = odds[places] < odds[places].max(initial=-np.inf) - bar.behind
+    matches = match >= np.maximum(least, LEAST_SHARE_OF_BEST_MATCH * match.max(initial=0))
     dated = np.maximum(signals["said_then"], signals["about_then"]) > 0.5
-    return (match >= least) | (signals["question_meaning"] >= LEAST_QUESTION_MEANING) | dated
+    return (matches | dated | (signals["question_meaning"] >= LEAST_QUESTION_MEANING)) & ~is_behind

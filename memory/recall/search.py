@@ -1,10 +1,14 @@
 """The search service: ranks a subject's own and shared sources, then reads the best from the database."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import reduce
+from datetime import datetime
+from functools import partial, reduce
+from itertools import islice, takewhile
+from typing import Self
+from uuid import UUID
 
 import numpy as np
 from django.db.models import Q
@@ -30,6 +34,8 @@ logger = logging.getLogger("shirube.recall")
 KEYWORDS_ONLY = "keywords_only"
 # Some of the subject's text has no vector yet, and can be found only by its keywords.
 EMBEDDING_PENDING = "embedding_pending"
+# How many turns are read on each side of a message: its question, its reply, and the answer if that asks something.
+SURROUNDINGS = {"before": 1, "after": 2}
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,20 @@ class Hit:
     end: int
     # Whether it is worth a place in a prompt.
     relevant: bool
+    # How well it matches in itself, whatever its surroundings.
+    match: float = 0
+    # The turns on either side of a message, the nearest first, where they were asked for.
+    before: Sequence[Message] = ()
+    after: Sequence[Message] = ()
+
+    @classmethod
+    def whole(cls, source: Message | Memory) -> Self:
+        """Something that is there for what it is, not for how it matches."""
+        return cls(source, score=1.0, parts={}, start=0, end=len(source.content), relevant=True)
+
+    @property
+    def text(self) -> str:
+        return self.source.content[self.start : self.end]
 
 
 @dataclass(frozen=True)
@@ -62,11 +82,12 @@ class Lookup:
     warnings: list[str] = field(default_factory=list)
 
     def find_hits(
-        self, limit: int, filters: Filters, *, keep: Callable[[Ranked], bool], echoes: bool = True
+        self, limit: int, filters: Filters, *, keep: Callable[[Ranked], bool], echoes: bool = True, surrounded: int = 0
     ) -> list[Hit]:
         """Of the best `limit` sources that pass the filters, those to `keep`. The others are not read.
 
         Without `echoes`, a quotation and a message that it holds whole take one place, which the better one gets.
+        The best `surrounded` messages come with the turns on either side.
         """
         evidence, kinds = self.evidence, filters.allowed_kinds()
         if evidence is None or limit < 1:
@@ -78,7 +99,7 @@ class Lookup:
             best = list(filter(keep, rank(evidence, choose_rows(evidence, kinds=kinds, sources=passing), limit=depth)))
             if len({each.is_memory for each in best[:limit]}) < 2:
                 best = best[:limit]
-            read = self._read_hits(best, filters)
+            read = make_hits(evidence, best, partial(read_sources, self.subjects, filters), surrounded=surrounded)
             needless = set() if echoes else find_echoes(hit.source for hit in read)
             hits = [hit for hit in read if hit.source.id not in needless]
             if len(hits) < limit and len(read) < len(best) and passing is None:
@@ -90,15 +111,6 @@ class Lookup:
             else:
                 return sorted(hits[:limit], key=lambda hit: -hit.score)
 
-    def _read_hits(self, ranked: list[Ranked], filters: Filters) -> list[Hit]:
-        sources = read_sources(
-            self.subjects,
-            filters,
-            memory_ids=[each.source_id for each in ranked if each.is_memory],
-            message_ids=[each.source_id for each in ranked if not each.is_memory],
-        )
-        return [_make_hit(each, source) for each in ranked if (source := sources.get(each.source_id))]
-
 
 def search(
     *,
@@ -108,18 +120,24 @@ def search(
     limit: int = 10,
     filters: Filters = NO_FILTERS,
     min_score: float | None = None,
+    now: datetime | None = None,
 ) -> Recall:
     """The best `limit` sources for a scrubbed query. It embeds the query, so call it outside any transaction."""
-    with look_up(actor, user_id, query) as lookup:
+    with look_up(actor, user_id, query, now=now) as lookup:
         hits = lookup.find_hits(limit, filters, keep=lambda ranked: ranked.score >= (min_score or 0), echoes=False)
     return Recall(hits, lookup.warnings)
 
 
 @contextmanager
-def look_up(actor: Actor, user_id: str | None, query: str | None, *, ranked: bool = True) -> Iterator[Lookup]:
-    """Embed a scrubbed query, and then open the tenant's scope. Unless `ranked`, no index is loaded or matched."""
+def look_up(
+    actor: Actor, user_id: str | None, query: str | None, *, ranked: bool = True, now: datetime | None = None
+) -> Iterator[Lookup]:
+    """Embed a scrubbed query, and then open the tenant's scope. Unless `ranked`, no index is loaded or matched.
+
+    The query's dates are read against `now`, in its time zone. What has expired is still a matter for the real clock.
+    """
     actor.require("read")
-    tenant, today = actor.tenant, timezone.now().date()
+    tenant, now = actor.tenant, now or timezone.localtime(timezone=actor.tenant.zone)
     if query is None:
         with tenant_scope(tenant.id):
             yield Lookup(readable_subjects(user_id))
@@ -129,7 +147,7 @@ def look_up(actor: Actor, user_id: str | None, query: str | None, *, ranked: boo
         keys.append((tenant.id, hash_user_id(tenant.id, user_id)))
 
     # What is embedded depends on who the speakers are. Guessing them from the cache lets one transaction do the rest.
-    parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys) if ranked else (), today=today)
+    parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys) if ranked else (), now=now)
     guessed = True
     while True:
         vector = _try_embedding(tenant.embedding_model, parsed)
@@ -138,7 +156,7 @@ def look_up(actor: Actor, user_id: str | None, query: str | None, *, ranked: boo
             indexes = [INDEXES.get_current(subject, tenant.embedding_model) for subject in subjects if ranked]
             speakers = frozenset().union(*(cached.index.speakers for cached in indexes))
             if guessed and find_speakers(query, speakers) != parsed.speakers:
-                parsed, guessed = parse_query(query, speakers=speakers, today=today), False
+                parsed, guessed = parse_query(query, speakers=speakers, now=now), False
                 continue
             lookup = Lookup(subjects, vector, _match(indexes, parsed, vector))
             if vector is None:
@@ -165,7 +183,34 @@ def _match(indexes: list[CachedIndex], query: Query, vector: np.ndarray | None) 
     return Evidence(query, reduce(Matches.join, matches), baseline=baseline)
 
 
-def _make_hit(ranked: Ranked, source: Message | Memory) -> Hit:
+def make_hits(
+    evidence: Evidence,
+    ranked: list[Ranked],
+    read: Callable[[list[UUID], list[UUID]], Mapping[UUID, Message | Memory]],
+    *,
+    surrounded: int,
+) -> list[Hit]:
+    """`read` takes the ids of memories and of messages, and gives those that may be returned."""
+    messages = [each for each in ranked if not each.is_memory]
+    around = {
+        each.row: [list(islice(evidence.follow_thread(each.row, way), count)) for way, count in SURROUNDINGS.items()]
+        for each in messages[:surrounded]
+    }
+    neighbours = (key for sides in around.values() for side in sides for key in side)
+    memory_ids = [each.source_id for each in ranked if each.is_memory]
+    sources = read(memory_ids, [*(each.source_id for each in messages), *neighbours])
+
+    def list_turns(ids: list[UUID]) -> list[Message]:
+        return [turn for turn in takewhile(bool, map(sources.get, ids)) if isinstance(turn, Message)]
+
+    return [
+        _make_hit(each, source, *map(list_turns, around.get(each.row, ())))
+        for each in ranked
+        if (source := sources.get(each.source_id))
+    ]
+
+
+def _make_hit(ranked: Ranked, source: Message | Memory, *around: list[Message]) -> Hit:
     if isinstance(source, Memory):
         ranked = credit_accesses(ranked, source.access_count)
-    return Hit(source, ranked.score, ranked.parts, ranked.start, ranked.end, ranked.relevant)
+    return Hit(source, ranked.score, ranked.parts, ranked.start, ranked.end, ranked.relevant, ranked.match, *around)

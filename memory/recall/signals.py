@@ -1,5 +1,9 @@
 """The evidence that a passage answers a query: one array for each named signal, most of them between 0 and 1."""
 
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from uuid import UUID
+
 import numpy as np
 
 from memory.recall.dates import Period
@@ -58,6 +62,7 @@ class Evidence:
         self._match_keywords(matches.found)
         cosines = (matches.cosines - baseline) / (1 - baseline)
         self.meaning = np.where(rows["embedded"], cosines, COSINE_OF_FULL_MATCH * self.coverage)
+        self.best_sentence = np.maximum(self.meaning, (matches.aside_cosines - baseline) / (1 - baseline))
         self.speaker = self._match_speakers(matches.found)
         self.said_then, self.about_then = self._match_dates()
 
@@ -96,10 +101,10 @@ class Evidence:
         rows = self.rows
         said_then, about_then = np.zeros(len(rows)), np.zeros(len(rows))
         for period in self.query.periods:
-            said = np.floor(rows["said"])
+            said = self._find_local_days(rows["said"], near=period.first)
             first, last = _place_period(period, said)
             late, early = np.maximum(said - last, 0), np.maximum(first - said, 0)
-            share = 1 if period.any_year or period.last < self.query.today else UNFINISHED_PERIOD_SHARE
+            share = 1 if period.any_year or period.last < self.query.now.date() else UNFINISHED_PERIOD_SHARE
             said_then = np.maximum(said_then, share * np.exp(-late / TOLD_WITHIN_DAYS - early / ANNOUNCED_WITHIN_DAYS))
 
             dated = np.flatnonzero(rows["first_day"])
@@ -109,22 +114,38 @@ class Evidence:
             about_then[dated] = np.maximum(about_then[dated], np.sqrt(overlap))
         return said_then, about_then
 
+    def _find_local_days(self, said: np.ndarray, *, near: date) -> np.ndarray:
+        """The offset of one day serves for all: summer time matters only around that day."""
+        offset = datetime.combine(near, time(12), self.query.now.tzinfo).utcoffset() or timedelta()
+        return np.floor(said + offset / timedelta(days=1))
+
     def estimate(self) -> np.ndarray:
         """A rough score, good enough to choose which rows deserve a closer look."""
-        return 2 * self.meaning + self.keywords + 0.4 * self.speaker + self.said_then + 0.4 * self.about_then
+        unasked = _has(self.rows["traits"], Trait.BY_ASSISTANT) & (not self.query.asks_assistant)
+        dated = self.said_then + 0.4 * self.about_then
+        return 2 * self.best_sentence + self.keywords + 0.4 * self.speaker + dated - 0.4 * unasked
 
     def step(self, positions: np.ndarray, direction: str) -> np.ndarray:
         """The neighbour "before" or "after" each row, or the row itself where it has none."""
         return positions + self.rows[direction][positions]
 
+    def follow_thread(self, row: int, direction: str) -> Iterator[UUID]:
+        """The ids of the messages "before" or "after" the one that this row is a piece of, the nearest first."""
+        sources = self.rows["source"]
+        while gap := self.rows[direction][row]:
+            row += gap
+            if sources[row] != sources[row - gap]:
+                yield UUID(bytes=sources[row].tobytes())
+
     def describe(self, at: np.ndarray) -> dict[str, np.ndarray]:
         traits = self.rows["traits"][at]
-        tells_time = _has(traits, Trait.TELLS_TIME)
-        names_something = _has(traits, Trait.NAMES_SOMETHING)
-        age = np.maximum(self.query.today.toordinal() - np.floor(self.rows["said"][at]), 0)
+        by_assistant = _has(traits, Trait.BY_ASSISTANT)
+        today = self.query.now.date()
+        age = np.maximum(today.toordinal() - self._find_local_days(self.rows["said"][at], near=today), 0)
         meaning, restated = self._join_restatements(at)
         return {
             "meaning": meaning,
+            "best_sentence": self.best_sentence[at],
             "keywords": self.keywords[at],
             "coverage": self.coverage[at],
             # Several of the query's words together say more than one rare word does.
@@ -133,13 +154,12 @@ class Evidence:
             "speaker": self.speaker[at],
             "said_then": self.said_then[at],
             "about_then": self.about_then[at],
-            "tells_when": tells_time & self.query.asks_when,
-            "tells_name": names_something & self.query.asks_name,
+            "tells_when": _has(traits, Trait.TELLS_TIME) & self.query.asks_when,
+            "tells_name": _has(traits, Trait.NAMES_SOMETHING) & self.query.asks_name,
             "tells_number": _has(traits, Trait.TELLS_NUMBER) & self.query.asks_number,
-            "tells_time": tells_time,
-            "names_something": names_something,
+            "assistant": by_assistant,
+            "assistant_asked": by_assistant & self.query.asks_assistant,
             "first_person": _has(traits, Trait.FIRST_PERSON),
-            "asks": _has(traits, Trait.ENDS_ASKING),
             "length": np.log1p(np.minimum(self.rows["length"][at], FULL_LENGTH)) / np.log1p(FULL_LENGTH),
             "recency": 0.5 ** (age / RECENCY_HALF_LIFE_DAYS),
             "restated": restated,

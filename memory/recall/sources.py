@@ -1,7 +1,7 @@
 """Reading ranked messages and memories from the database, which alone has their text and knows what has expired."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -19,13 +19,27 @@ _SESSION = Columns(Session, "session", "id", "tenant", "sealed_id")
 
 _WANTED = f"source.id = ANY(%(ids)s) AND {UNEXPIRED_SQL}"
 # The two arrays are those of `with_links`.
-_READ_MEMORIES = f"""
+_SELECT_MEMORIES = f"""
     SELECT {_MEMORY}, ARRAY(
         SELECT message_id FROM memory_inference inference
         WHERE source.extractor <> '' AND memory_id = source.id AND message_id IS NOT NULL
         ORDER BY (SELECT sequence FROM memory_message WHERE id = inference.message_id)
     ), ARRAY(SELECT id FROM memory_memory WHERE replaced_by_id = source.id ORDER BY sequence)
-    FROM memory_memory source WHERE {_WANTED}
+    FROM memory_memory source
+"""
+_READ_MEMORIES = f"{_SELECT_MEMORIES} WHERE {_WANTED}"
+# An allergy is also known by its word, because an older memory has no category, and a relative's may be "people".
+_READ_STANDING = f"""
+    {_SELECT_MEMORIES}, LATERAL (SELECT CASE
+        WHEN pinned THEN 1
+        WHEN subject_id = tenant_id OR type <> 'long_term' OR metadata ? '{Memory.SAID_BY}' THEN NULL
+        WHEN content ~* 'all?[eé]rg|ana(ph|f)[yi]l' THEN 2
+        WHEN category = 'instruction' THEN 3
+        WHEN category = 'health' THEN 4
+    END AS place) standing
+    WHERE subject_id = ANY(%(subjects)s) AND place IS NOT NULL AND replaced_by_id IS NULL AND {UNEXPIRED_SQL}
+      AND (%(passing)s::uuid[] IS NULL OR id = ANY(%(passing)s))
+    ORDER BY place, coalesce(restated_at, created_at) DESC, sequence DESC LIMIT %(limit)s
 """
 _READ_MESSAGES = f"""
     SELECT {_MESSAGE}, {_SESSION} FROM memory_message source
@@ -72,7 +86,7 @@ NO_FILTERS = Filters()
 
 
 def read_sources(
-    subjects: Sequence[Subject], filters: Filters, *, memory_ids: list[UUID], message_ids: list[UUID]
+    subjects: Sequence[Subject], filters: Filters, memory_ids: list[UUID], message_ids: list[UUID]
 ) -> dict[UUID, Message | Memory]:
     """Those of them that are still there, belong to one of the subjects and pass the filters."""
     sources: list[Message | Memory] = []
@@ -86,6 +100,15 @@ def read_sources(
     # The subject is checked here, because in the query it tempts the planner away from the primary key.
     readable = {subject.id for subject in subjects}
     return {source.id: source for source in sources if source.subject_id in readable}
+
+
+def read_standing_memories(subjects: Sequence[Subject], filters: Filters, *, limit: int) -> list[Memory]:
+    """Those that matter whatever is asked: pinned ones, allergies, instructions, and then the rest about health."""
+    among = Q(subject__in=subjects)
+    passing = list(find_passing(among, replace(filters, kinds=["memory"]))) if filters.as_memory_condition() else None
+    ids = [subject.id for subject in subjects]
+    rows = fetch(_READ_STANDING, subjects=ids, passing=passing, limit=limit, now=timezone.now())
+    return list(map(_build_memory, rows))
 
 
 def _build_memory(row: tuple[Any, ...]) -> Memory:

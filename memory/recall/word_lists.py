@@ -14,12 +14,14 @@ STOP_WORDS = _read("""
     same shall she should shouldn't so some such than that the their theirs them themselves then there these they this
     those through to too under until up us very was wasn't we were weren't what when where which while who whom whose
     why will with won't would wouldn't you your yours yourself yourselves anymore cannot never
+    im ive dont didnt doesnt cant isnt whats thats youre ur btw lol
 
     ao aos aquela aquele aquilo com como da das de dela delas dele deles depois dos e ela elas ele eles em entre essa
     essas esse esses esta estao estas estava este estes estou eu foi foram fui isso isto ja lhe mais mas meu meus mim
     minha minhas muito na nao nas nem nos nossa nossas nosso nossos num numa o onde os ou para pela pelas pelo pelos
     por porque pra qual quais quando quanto quanta quantos quantas que quem se sem ser seu seus sobre sou sua suas ta
     tambem te tem tenho ter teu tinha tua um uma umas uns voce voces jamais nunca
+    q vc vcs qdo qto pq tb tbm msm eh
 """)
 
 # Stemmers work on endings, so they miss these. A question asks "did you buy", and the answer says "bought".

@@ -50,16 +50,25 @@ TOOLS: dict[str, tuple[type[Input], str]] = {
 }
 
 
+def _describe_type(field: Any) -> Json:
+    match field:
+        case s.BooleanField():
+            return {"type": "boolean"}
+        case s.IntegerField():
+            return {"type": "integer", "minimum": field.min_value, "maximum": field.max_value}
+        case s.ChoiceField():
+            return {"type": "string", "enum": list(field.choices)}
+        case s.ListField():
+            return {"type": "array", "items": _describe_type(field.child)}
+        case Metadata():
+            return {"type": "object"}
+    return {"type": "string"}
+
+
 def describe_arguments(arguments: type[Input]) -> Json:
     """As a JSON schema."""
-    fields, properties = arguments().fields, {}
-    for key, field in fields.items():
-        schema: Json = {"type": "string"} | ({"enum": list(field.choices)} if isinstance(field, s.ChoiceField) else {})
-        if isinstance(field, s.BooleanField):
-            schema = {"type": "boolean"}
-        if isinstance(field, s.IntegerField):
-            schema = {"type": "integer", "minimum": field.min_value, "maximum": field.max_value}
-        properties[key] = schema | {"description": field.help_text}
+    fields = arguments().fields
+    properties = {key: _describe_type(field) | {"description": field.help_text} for key, field in fields.items()}
     required = [key for key, field in fields.items() if field.required]
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
@@ -116,7 +125,9 @@ def _use_tool(active: ActiveRun, name: str, arguments: Json | None) -> Json:
             result = tools.save_memory(agent_id=agent.name, **given)
     # Outside it, because recall can call a hosted embedding model.
     if name == "recall_memory":
-        result = tools.recall_memory(include=["graph"] * agent.graph + ["memories", "messages"], **given)
+        include = ["graph"] * agent.graph + ["memories", "messages"]
+        # The system prompt already has the profile.
+        result = tools.recall_memory(include=include, profile=False if agent.memory else None, **given)
     elif name == "query_graph":
         result = tools.query_graph(**given)
     active.quote(result)

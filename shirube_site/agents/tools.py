@@ -12,7 +12,7 @@ from memory.content import memories
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import readable_subjects
-from shirube_site.context.builder import DEFAULT_TOKENS, PARTS, build_context
+from shirube_site.context.builder import build_context
 from shirube_site.context.fitting import Context
 
 MAX_FACTS = 50
@@ -36,12 +36,10 @@ def quote_context(context: Context) -> ToolResult:
     )
 
 
-def recall_memory(
-    *, actor: Actor, user_id: str, query: str, max_tokens: int = DEFAULT_TOKENS, include: Collection[str] = PARTS
-) -> ToolResult:
+def recall_memory(*, actor: Actor, user_id: str, query: str, **options: Any) -> ToolResult:
+    """The options are those of `build_context`."""
     actor.require("read")
-    context = build_context(actor=actor, user_id=user_id, query=query, max_tokens=max_tokens, include=include)
-    return quote_context(context)
+    return quote_context(build_context(actor=actor, user_id=user_id, query=query, **options))
 
 
 def save_memory(*, actor: Actor, user_id: str, **fields: Any) -> ToolResult:

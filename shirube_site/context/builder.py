@@ -1,25 +1,31 @@
 """The context builder: gathers what an agent should know before it answers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
 from uuid import UUID
 
-from graphapp.query.context_facts import find_facts, find_profile_facts
-from graphapp.query.context_sql import survey_graph
-from graphapp.query.questions import Question, read_question
+from django.utils import timezone
+
+from graphapp.query import context_facts
+from graphapp.query.context_sql import Survey, survey_graph
+from graphapp.query.questions import read_question
 from memory.content.sessions import find_client_session, read_short_term
 from memory.models import Memory, Message, Subject, unexpired, with_links
 from memory.privacy.intake import scrub_for
 from memory.recall.access_counts import count_accesses
 from memory.recall.search import Hit, look_up
-from memory.recall.sources import Filters
+from memory.recall.sources import NO_FILTERS, Filters, read_standing_memories
 from memory.tenancy.actors import Actor
-from shirube_site.context.fitting import SHORTEST_LINE_TOKENS, Context, fit_context
+from shirube_site.context.fitting import PROFILE_SHARE, SHORTEST_LINE_TOKENS, Context, Profile, fit_context
+from shirube_site.context.intent import asks_for_recap, is_small_talk
+from shirube_site.context.layout import Printer
+from shirube_site.context.offers import SURROUNDED, take_opening
+from shirube_site.context.outdated import Staleness, list_stating
+from shirube_site.context.recap import read_recap
 
 PARTS = ("graph", "memories", "messages")
 DEFAULT_TOKENS = 1000
-
-# The relation of each fact that a source states, and whether it has ended.
-Stated = list[tuple[str, bool]]
 
 
 def build_context(
@@ -30,45 +36,73 @@ def build_context(
     session_id: str | None = None,
     max_tokens: int = DEFAULT_TOKENS,
     include: Collection[str] = PARTS,
+    profile: bool | None = None,
+    filters: Filters = NO_FILTERS,
+    now: datetime | None = None,
     leave_out: Collection[UUID] = (),
     counted: bool = True,
 ) -> Context:
-    """With an empty query, the subject's standing profile.
+    """With an empty query, an overview of the subject.
 
+    Dates are read against `now`, and shown in its time zone. That and `profile` default to the tenant's settings.
     `leave_out` names messages that the model gets anyway. A look by staff is not `counted` as an access.
     """
-    query = scrub_for(actor.tenant, query).strip()
+    tenant, query = actor.tenant, scrub_for(actor.tenant, query).strip()
+    now = now or timezone.localtime(timezone=tenant.zone)
+    wants_profile = tenant.standing_profile if profile is None else profile
     kinds = [kind for part, kind in (("memories", "memory"), ("messages", "message")) if part in include]
-    limit = min(200, max(10, max_tokens // SHORTEST_LINE_TOKENS))
-    facts, latest = [], []
-    with look_up(actor, user_id, query or None, ranked=bool(kinds)) as lookup:
-        subjects, question = lookup.subjects, read_question(query)
-        hits = lookup.find_hits(limit, Filters(kinds=kinds), keep=lambda ranked: ranked.relevant)
-        hits = [hit for hit in hits if hit.source.id not in leave_out and not _is_prompt(hit)]
+    included, limit, wants_recap = replace(filters, kinds=kinds), count_places(max_tokens), asks_for_recap(query)
+    searched = None if not query or wants_recap or is_small_talk(query) else query
+    with look_up(actor, user_id, searched, ranked=bool(kinds), now=now) as lookup:
+        subjects, question = lookup.subjects, read_question(searched or "")
+        session = find_client_session(user_id, session_id, shared=user_id is None) if session_id else None
+        latest = read_short_term(tenant, session)
+        hits = lookup.find_hits(limit, included, keep=lambda ranked: ranked.relevant, surrounded=SURROUNDED)
+        if wants_recap and not subjects[0].is_shared:
+            present = [*leave_out, *(message.id for message in latest)]
+            hits += map(take_opening, read_recap(tenant, subjects[0], included, now=now, present=present))
         if "memories" in include and (question.about_all or not query):
-            hits += _read_standing_memories(subjects, limit)
+            hits += map(take_opening, _read_newest_memories(subjects, filters, limit))
+        hits = [_leave_out(hit, leave_out) for hit in hits if hit.source.id not in leave_out and not _is_prompt(hit)]
+        standing = []
+        if wants_profile and "memories" in include:
+            standing = read_standing_memories(subjects, filters, limit=count_places(PROFILE_SHARE * max_tokens))
+        sources = [*standing, *latest, *(each for hit in hits for each in (hit.source, *hit.before, *hit.after))]
         graph = survey_graph(
             subjects,
             words=question.words,
-            model=actor.tenant.embedding_model,
+            model=tenant.embedding_model,
             vector=lookup.vector if "graph" in include else None,
-            source_ids=[hit.source.id for hit in hits],
+            source_ids=list_stating(sources),
         )
         question = question.with_relations(graph.own_types)
+        facts, known = [], Profile(memories=standing)
         if "graph" in include:
-            facts = find_facts(subjects, question, graph) if query else find_profile_facts(subjects, graph)
-        ended = _share_with_quotes(graph.outdated, hits)
-        replaced = [hit.source for hit in hits if isinstance(hit.source, Memory) and hit.source.replaced_by_id]
-        outdated = {*ended, *(each for memory in replaced for each in (memory.id, *memory.source_ids))}
-        hits = [hit for hit in hits if not (_is_past(hit, question) or _misleads(ended.get(hit.source.id), question))]
-        if session_id:
-            session = find_client_session(user_id, session_id, shared=user_id is None)
-            latest = [_take_whole(message) for message in read_short_term(actor.tenant, session)]
-    context = fit_context(facts=facts, hits=hits, latest=latest, outdated=outdated, max_tokens=max_tokens)
+            if searched:
+                facts = context_facts.find_facts(subjects, question, graph)
+            elif not query:
+                facts = context_facts.find_own_facts(subjects, graph)
+            facts = context_facts.keep_passing(facts, filters)
+            known = _add_graph(known, subjects, graph, filters) if wants_profile else known
+    staleness = Staleness(sources, graph.outdated)
+    context = fit_context(
+        profile=known,
+        facts=facts,
+        hits=[hit for hit in hits if wants_recap or not staleness.misleads(hit.source, question)],
+        latest=list(map(Hit.whole, latest)),
+        printer=Printer(now, staleness.find_marks),
+        max_tokens=max_tokens,
+        dated=wants_recap or bool(lookup.evidence and lookup.evidence.query.is_about_time),
+    )
     context.warnings += lookup.warnings
     if counted:
         count_accesses(hit.source for hit in context.items)
     return context
+
+
+def count_places(tokens: float) -> int:
+    """How many texts are worth reading for a budget."""
+    return min(200, max(20, int(tokens) // SHORTEST_LINE_TOKENS))
 
 
 def _is_prompt(hit: Hit) -> bool:
@@ -76,39 +110,19 @@ def _is_prompt(hit: Hit) -> bool:
     return isinstance(hit.source, Message) and hit.source.role == Message.Role.SYSTEM
 
 
-def _is_past(hit: Hit, question: Question) -> bool:
-    """Whether it is a replaced memory. One whose facts merely ended still answers a question about the past."""
-    if not (isinstance(hit.source, Memory) and hit.source.replaced_by_id):
-        return False
-    return not (question.about_past and hit.source.replacement_basis == Memory.Basis.FACTS)
+def _leave_out(hit: Hit, unwanted: Collection[UUID]) -> Hit:
+    before, after = ([turn for turn in side if turn.id not in unwanted] for side in (hit.before, hit.after))
+    return replace(hit, before=before, after=after) if unwanted else hit
 
 
-def _share_with_quotes(outdated: Mapping[UUID, Stated], hits: Sequence[Hit]) -> dict[UUID, Stated]:
-    """An inferred memory has no facts of its own. One that quotes a whole message is as outdated as that is."""
-    texts = {hit.source.id: hit.source.content.strip() for hit in hits if hit.source.id in outdated}
-    memories = [hit.source for hit in hits if isinstance(hit.source, Memory)]
-    quotes = {
-        memory.id: outdated[latest]
-        for memory in memories
-        for latest in memory.source_ids[-1:]
-        if latest in texts and texts[latest] in memory.content
-    }
-    return quotes | dict(outdated)
+def _add_graph(profile: Profile, subjects: Sequence[Subject], graph: Survey, filters: Filters) -> Profile:
+    facts = context_facts.keep_passing(context_facts.find_health_facts(subjects, graph), filters)
+    return replace(profile, name=context_facts.find_name(subjects, graph), facts=facts)
 
 
-def _misleads(facts: Stated | None, question: Question) -> bool:
-    """Whether all that a source says of what is asked is no longer true, while the question is about the present."""
-    answers = [ended for relation, ended in facts or [] if relation in question.relations or not question.words]
-    return bool(answers) and all(answers) and not question.about_past
-
-
-def _read_standing_memories(subjects: Sequence[Subject], limit: int) -> list[Hit]:
-    """Newest first. Not most read first: this read counts too, so the first ones would stay first for ever."""
+def _read_newest_memories(subjects: Sequence[Subject], filters: Filters, limit: int) -> list[Memory]:
+    """Not the most read: this read counts too, so the first ones would stay first for ever."""
     own = [subject for subject in subjects if not subject.is_shared]
-    memories = Memory.objects.filter(unexpired(), subject__in=own, type=Memory.Type.LONG_TERM, replaced_by=None)
-    return [_take_whole(memory) for memory in with_links(memories).order_by("-created_at", "-sequence")[:limit]]
-
-
-def _take_whole(source: Message | Memory) -> Hit:
-    """Something that is there for what it is, not for how it matches."""
-    return Hit(source=source, score=1.0, parts={}, start=0, end=len(source.content), relevant=True)
+    memories = Memory.objects.filter(unexpired(), filters.as_memory_condition(), subject__in=own)
+    current = memories.filter(type=Memory.Type.LONG_TERM, replaced_by=None)
+    return list(with_links(current).order_by("-created_at", "-sequence")[:limit])

@@ -1,27 +1,32 @@
 """Choosing what goes into a context when not everything fits, and saying nothing twice."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import UUID
-
-from django.utils.functional import cached_property
 
 from graphapp.query.context_facts import RankedFact
 from memory.models import Memory
-from memory.recall.analysis import fold
-from memory.recall.quotes import list_quoted, read_words
+from memory.recall.quotes import list_quoted
 from memory.recall.search import Hit
 from shirube_site.context import layout
+from shirube_site.context.entries import Entry
+from shirube_site.context.offers import Offer, list_offers
 
+PROFILE_SHARE = 0.2
 # The graph and the session go first, but up to these shares only. They get more if the rest leaves room.
 GRAPH_SHARE = 0.35
 SESSION_SHARE = 0.3
 SHORTEST_LINE_TOKENS = 20
-TRUNCATED = "truncated"
+TRUNCATED, PROFILE_TRUNCATED = "truncated", "profile_truncated"
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+@dataclass(frozen=True)
+class Profile:
+    name: str = ""
+    # The most important first.
+    memories: Sequence[Memory] = ()
+    facts: Sequence[RankedFact] = ()
 
 
 @dataclass
@@ -30,54 +35,60 @@ class Context:
     tokens: int = 0
     facts: list[RankedFact] = field(default_factory=list)
     items: list[Hit] = field(default_factory=list)
+    # The ids of the items that are in the standing profile.
+    standing: Collection[UUID] = ()
     warnings: list[str] = field(default_factory=list)
 
 
-class _Item:
-    def __init__(self, hit: Hit) -> None:
-        self.hit = hit
-        self.is_memory = isinstance(hit.source, Memory)
-        self.text = layout.excerpt(hit)
-        self.quoted = list_quoted(hit.source)
-
-    @cached_property
-    def words(self) -> str:
-        return read_words(self.text)
-
-    @cached_property
-    def point(self) -> str:
-        """Its last sentence. In a quotation, what stands before that is only there to explain it."""
-        return read_words(_SENTENCE_END.split(self.text)[-1])
-
-    @cached_property
-    def sentences(self) -> set[tuple[str, str]]:
-        """With who said them and, for an event, when: "I won!" from two people, or on two days, is two things."""
-        source = self.hit.source
-        if isinstance(source, Memory):
-            day = source.created_at.date().isoformat() if source.type == Memory.Type.EPISODIC else ""
-            origin = layout.read_said_by(source) + source.speaker + day
-        else:
-            origin = source.name
-        return {(origin, sentence.rstrip(".!")) for sentence in _SENTENCE_END.split(fold(self.text))}
-
-
 class _Fitter:
-    def __init__(self, max_tokens: int, outdated: Collection[UUID]) -> None:
-        self.outdated = outdated
+    def __init__(self, max_tokens: int, printer: layout.Printer) -> None:
+        self.printer = printer
         self.budget = layout.Budget(max_tokens)
+        self.standing: dict[UUID, Entry] = {}
+        self.standing_facts: list[RankedFact] = []
         self.facts: dict[tuple[str, str], RankedFact] = {}
-        self.items: list[tuple[Hit, str, str]] = []
-        self.cut = False
-        self._headings: set[str] = set()
+        self.entries: dict[UUID, Entry] = {}
+        self.left_out = False
+        self._lines: dict[str, list[str]] = defaultdict(list)
         self._sentences: set[tuple[str, str]] = set()
-        self._lines: dict[UUID, str] = {}
-        self._quoted: set[UUID] = set()
+
+    def add_profile(self, profile: Profile, tokens: float) -> bool:
+        """Whether all of it is in. Nothing here depends on the query, so its text is the same from turn to turn."""
+        until, whole = int(tokens), True
+        if profile.name:
+            whole &= self._add_standing_line(layout.name_line(profile.name), until)
+        # A fact that a memory names needs no line of its own. Room is kept for each allergy that none has named yet.
+        facts = {layout.standing_line(fact): fact for fact in profile.facts}
+        for memory in profile.memories:
+            entry = Entry(Hit.whole(memory), layout.PROFILE)
+            if entry.sentences <= self._sentences:
+                continue
+            unsaid = {line: fact for line, fact in facts.items() if not entry.holds(fact.edge.to_node.name)}
+            allergies = (line for line, fact in unsaid.items() if fact.edge.type == "ALLERGIC_TO")
+            kept = 0 if memory.pinned else sum(map(layout.count_tokens, allergies))
+            if self._put(entry, most=until - self.budget.spent - kept, partly=memory.pinned):
+                facts = unsaid
+            whole &= memory.id in self.standing and not self.standing[memory.id].is_cut
+        self.standing_facts = [fact for line, fact in facts.items() if self._add_standing_line(line, until)]
+        return whole and len(self.standing_facts) == len(facts)
+
+    def _add_standing_line(self, line: str, until: int) -> bool:
+        tokens = layout.count_tokens(line)
+        fits = self.budget.spent + self.budget.cost(layout.PROFILE) + tokens <= until
+        if fits := fits and self.budget.take(tokens, layout.PROFILE):
+            self._lines[layout.PROFILE].append(line)
+        return fits
+
+    def add_today(self) -> None:
+        line = self.printer.write_today()
+        if self.budget.take(layout.count_tokens(line) + 1):
+            self._lines[layout.TODAY].append(line)
 
     def add_facts(self, facts: Sequence[RankedFact], tokens: float) -> bool:
         """Whether all of them are in."""
         until = self.budget.spent + tokens
         for fact in facts:
-            node_line, line = lines = layout.fact_lines(fact)
+            node_line, line = lines = layout.fact_lines(fact, self.printer.now)
             if lines not in self.facts:
                 if self.budget.spent >= until or not self.budget.take(
                     layout.count_tokens(line), layout.GRAPH, node_line
@@ -89,95 +100,116 @@ class _Fitter:
     def add_latest(self, latest: list[Hit], tokens: float) -> None:
         """Takes them from the end of the list, and stops at the first that does not fit, so that there is no gap."""
         until = self.budget.spent + tokens
-        while latest and self._add(_Item(latest[-1]), layout.SESSION, most=int(until - self.budget.spent)):
+        while latest:
+            entry = Entry(latest[-1], layout.SESSION)
+            is_first = not self._has(layout.SESSION)
+            if not self._put(entry, most=int(until - self.budget.spent), partly=is_first):
+                return
             latest.pop()
 
-    def add_hits(self, hits: Sequence[Hit]) -> None:
+    def add_offers(self, offers: Sequence[Offer]) -> None:
+        entries = [Entry(offer.hit, layout.heading_of(offer.hit)) for offer in offers]
         # A saved memory goes in rather than a message that only says the same, however the two ranked.
-        items = _order_quotes([_Item(hit) for hit in hits])
-        saved = {sentence for item in items if item.is_memory for sentence in item.sentences}
-        for item in items:
-            heading = layout.heading_of(item.hit)
-            # Once the context is known to be cut, what plainly does not fit needs no closer look.
-            if self.cut and heading in self._headings and layout.least_tokens(item.text) > self.budget.room(heading):
+        saved = {each for entry in entries if isinstance(entry.hit.source, Memory) for each in entry.sentences}
+        too_long = []
+        for offer, entry in zip(offers, entries, strict=True):
+            source = offer.hit.source
+            if offer.needs and offer.needs not in self.entries:
                 continue
-            if item.sentences <= self._sentences or (item.sentences <= saved and not item.is_memory):
-                continue
-            if not any(item.point in read_words(self._lines[each]) for each in item.quoted if each in self._lines):
-                self.cut |= not self._add(item, heading)
+            if source.id in self.entries:
+                if not self._widen(self.entries[source.id], offer.hit):
+                    too_long.append(offer.hit)
+            elif offer.is_paired or not self._repeats(entry, saved):
+                # Part of the best is better than nothing under its heading, and part of a reply than none.
+                self.left_out |= not self._put(entry, partly=bool(offer.needs) or not self._has(entry.heading))
+        for hit in too_long[:1]:
+            self._widen(self.entries[hit.source.id], hit, partly=True)
 
-    def has_said(self, message: Hit) -> bool:
-        """Whether it is in, or an inferred memory that quotes it."""
-        return message.source.id in self._lines or message.source.id in self._quoted
+    def _has(self, heading: str) -> bool:
+        return any(entry.heading == heading for entry in self.entries.values())
 
-    def _add(self, item: _Item, heading: str, most: int | None = None) -> bool:
-        line = layout.hit_line(item.hit, item.text, outdated=item.hit.source.id in self.outdated)
-        tokens, room = layout.count_tokens(line), self.budget.room(heading)
-        room = room if most is None else min(room, most)
-        if tokens > room:
-            # Part of the best is better than nothing under its heading.
-            if room < SHORTEST_LINE_TOKENS or heading in self._headings:
-                return False
-            line, self.cut = layout.shorten(line, room), True
-            tokens = layout.count_tokens(line)
-        self.budget.take(tokens, heading)
-        self.items.append((item.hit, heading, line))
-        self._lines[item.hit.source.id] = line
-        self._quoted.update(item.quoted)
-        self._headings.add(heading)
-        self._sentences |= item.sentences
+    def _repeats(self, entry: Entry, saved: Collection[tuple[str, str]]) -> bool:
+        source = entry.hit.source
+        if entry.sentences <= self._sentences:
+            return True
+        if isinstance(source, Memory):
+            return any(entry.point in self.entries[each].words for each in list_quoted(source) if each in self.entries)
+        return all(each in saved for each in entry.sentences) or any(
+            entry.words in quote.words for quote in self.find_quotes(source.id)
+        )
+
+    def find_quotes(self, message_id: UUID) -> list[Entry]:
+        entries = (*self.standing.values(), *self.entries.values())
+        return [entry for entry in entries if message_id in list_quoted(entry.hit.source)]
+
+    def _widen(self, entry: Entry, wanted: Hit, *, partly: bool = False) -> bool:
+        """Towards the wanted stretch of its text. With `partly`, what follows its start is as much as fits."""
+        start = entry.hit.start if partly else min(entry.hit.start, wanted.start)
+        wider = replace(entry.hit, start=start, end=max(entry.hit.end, wanted.end))
+        if wider.text == entry.hit.text:
+            return True
+        return self._put(Entry(wider, entry.heading), partly=partly)
+
+    def _put(self, entry: Entry, *, most: int | None = None, partly: bool = False) -> bool:
+        """It takes the place of an earlier entry of its source, and of quotations from it that are not standing."""
+        source_id, entries = entry.hit.source.id, self.standing if entry.heading == layout.PROFILE else self.entries
+        earlier = [entries[source_id]] if source_id in entries else []
+        quotes = [each for each in entries.values() if source_id in list_quoted(each.hit.source)]
+        gone = [*earlier, *(each for each in quotes if each.point in entry.words)]
+        freed = sum(each.tokens for each in gone)
+        room = self.budget.room(entry.heading)
+        room = freed + (room if most is None else min(room, most - self.budget.cost(entry.heading)))
+        if not (hit := self.printer.fit(entry.hit, room, partly=partly and room >= SHORTEST_LINE_TOKENS)):
+            return False
+        if hit is not entry.hit:
+            entry, gone = Entry(hit, entry.heading), earlier
+        entry.line = self.printer.write(hit)
+        entry.tokens = layout.count_tokens(entry.line)
+        if not self.budget.take(entry.tokens - sum(each.tokens for each in gone), entry.heading):
+            return False
+        for quote in gone[len(earlier) :]:
+            del entries[quote.hit.source.id]
+        entries[source_id] = entry
+        self._sentences |= entry.sentences
         return True
 
     def write(self) -> str:
-        sections = defaultdict(list, {layout.GRAPH: layout.graph_lines(self.facts)})
-        for _, heading, line in sorted(self.items, key=lambda item: _reading_order(item[0])):
-            sections[heading].append(line)
+        sections = defaultdict(list, {name: list(lines) for name, lines in self._lines.items()})
+        sections[layout.GRAPH] = layout.graph_lines(self.facts)
+        recalled = sorted(self.entries.values(), key=lambda entry: layout.reading_order(entry.hit, entry.heading))
+        for entry in (*self.standing.values(), *recalled):
+            sections[entry.heading].append(entry.line)
         return layout.join_sections(sections)
-
-
-def _order_quotes(items: list[_Item]) -> list[_Item]:
-    """Of an inferred memory and a message that it quotes, only one is printed: the message, if it says more.
-
-    That message is moved ahead of the memory, which then goes in only if the message did not fit.
-    """
-    by_id = {item.hit.source.id: item for item in items}
-    ordered, needless = [], set()
-    for item in items:
-        for message in filter(None, map(by_id.get, item.quoted)):
-            if message.words in item.words:
-                needless.add(message)
-            elif item.point in message.words:
-                ordered.append(message)
-        ordered.append(item)
-    return [item for item in dict.fromkeys(ordered) if item not in needless]
-
-
-def _reading_order(hit: Hit) -> tuple[float, int]:
-    """Memories stay best first, and messages go as they were said."""
-    source = hit.source
-    return (0, 0) if isinstance(source, Memory) else (source.created_at.timestamp(), source.sequence)
 
 
 def fit_context(
     *,
+    profile: Profile,
     facts: Sequence[RankedFact],
     hits: Sequence[Hit],
     latest: Sequence[Hit],
-    outdated: Collection[UUID],
+    printer: layout.Printer,
     max_tokens: int,
+    dated: bool = False,
 ) -> Context:
-    """`outdated` names the sources that state something which no longer holds."""
-    fitter, waiting = _Fitter(max_tokens, outdated), list(latest)
+    """A `dated` context says which day it is."""
+    fitter, waiting = _Fitter(max_tokens, printer), list(latest)
+    profile_fits = fitter.add_profile(profile, PROFILE_SHARE * max_tokens)
+    if dated and (facts or hits):
+        fitter.add_today()
     fitter.add_facts(facts, GRAPH_SHARE * max_tokens)
     fitter.add_latest(waiting, SESSION_SHARE * max_tokens)
-    fitter.add_hits(hits)
-    whole = fitter.add_facts(facts, max_tokens)
-    waiting = [hit for hit in waiting if not fitter.has_said(hit)]
+    fitter.add_offers(list_offers(hits))
+    facts_fit = fitter.add_facts(facts, max_tokens)
+    waiting = [hit for hit in waiting if hit.source.id not in fitter.entries and not fitter.find_quotes(hit.source.id)]
     fitter.add_latest(waiting, max_tokens)
+    entries = (fitter.standing | fitter.entries).values()
+    is_whole = profile_fits and facts_fit and not (fitter.left_out or waiting or any(entry.is_cut for entry in entries))
     return Context(
         text=fitter.write(),
         tokens=fitter.budget.spent,
-        facts=list(fitter.facts.values()),
-        items=[hit for hit, _, _ in fitter.items],
-        warnings=[TRUNCATED] if fitter.cut or waiting or not whole else [],
+        facts=list({fact.edge.id: fact for fact in (*fitter.facts.values(), *fitter.standing_facts)}.values()),
+        items=[entry.hit for entry in entries],
+        standing=fitter.standing.keys(),
+        warnings=[TRUNCATED] * (not is_whole) + [PROFILE_TRUNCATED] * (not profile_fits),
     )

@@ -19,9 +19,11 @@ AROUND = 5
         # Memories, messages. The limit leaves room for both, whichever ranks better.
         ("/search", QUESTION | {"limit": 50}, 2),
         # Those, the survey of the graph, edges.
-        ("/context", QUESTION, 4),
+        ("/context", QUESTION | {"profile": False}, 4),
+        # Those, and the profile's memories and edges.
+        ("/context", QUESTION, 6),
         # Those, the subject, the session, its latest messages.
-        ("/context", QUESTION | {"session_id": "s"}, 7),
+        ("/context", QUESTION | {"session_id": "s"}, 9),
         # The session read and updated, messages, the revision, passages, the backlog, jobs.
         ("/messages", {"user_id": "ada", "session_id": "s", "messages": [TURN]}, 7),
         ("/messages", {"user_id": "ada", "session_id": "s", "messages": [TURN] * 50}, 7),

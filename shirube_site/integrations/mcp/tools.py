@@ -9,6 +9,7 @@ from mcp import types
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input, OneOrMoreIds, Text
+from memory.api.search import Asking, read_filters, read_now
 from memory.content.content_json import describe_labels
 from memory.content.deletion import delete_source
 from memory.lib.categories import CATEGORIES
@@ -36,11 +37,12 @@ class SaveIn(Input):
     replaces = OneOrMoreIds(required=False, help_text="The id of a memory that this makes untrue, from recall_memory.")
 
 
-class RecallIn(Input):
-    query = Text(allow_blank=True, help_text="A question or topic. Empty gives the user's standing profile.")
+class RecallIn(Asking):
+    query = Text(allow_blank=True, help_text="A question or topic. Empty gives an overview of the user.")
     max_tokens = s.IntegerField(
         min_value=1, max_value=200_000, required=False, help_text=f"The most to return. {DEFAULT_TOKENS} by default."
     )
+    profile = s.BooleanField(required=False, help_text="False leaves out the standing profile, if you already have it.")
 
 
 class GraphIn(Input):
@@ -71,7 +73,9 @@ def _save(*, actor: Actor, **arguments: Any) -> dict[str, Any]:
 
 def _recall(*, actor: Actor, user_id: str, **arguments: Any) -> dict[str, Any]:
     """With the ids of the subject's own memories, which `delete_memory` needs."""
-    result = tools.recall_memory(actor=actor, user_id=user_id, **arguments)
+    given = {name: arguments[name] for name in ("query", "max_tokens", "profile") if name in arguments}
+    filters, now = read_filters(actor.tenant, arguments), read_now(actor.tenant, arguments)
+    result = tools.recall_memory(actor=actor, user_id=user_id, filters=filters, now=now, **given)
     # The context has each text within the budget. Its start is enough to tell which id is whose.
     memories = [
         {"id": str(memory.id), "content": _shorten(memory.content)} | describe_labels(memory)

@@ -33,7 +33,7 @@ def test_a_question_in_either_language_gets_the_fact_that_answers_it_and_few_oth
     tell(api, SAID)
     for answer, questions in ANSWERS.items():
         for question in questions:
-            context = api.context(question, include=["graph"])
+            context = api.context(question, include=["graph"], profile=False)
             assert answer in context, question
             assert context.count("→") <= 4, question
 

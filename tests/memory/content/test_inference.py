@@ -158,7 +158,7 @@ def test_a_batch_costs_a_fixed_number_of_statements(api):
             with CaptureQueriesContext(connection) as queries:
                 save_inferred(batch, subject, found, extractor="local")
         counts.append(len(queries))
-    assert counts == [0, 9, 9]
+    assert counts == [0, 10, 10]
 
 
 def test_what_was_replaced_is_current_again_once_it_is_said_again(api, tell):
@@ -195,7 +195,7 @@ def test_erasure_reaches_a_quotation_and_its_speaker(api, finds):
 
 def test_a_context_has_a_memory_or_the_message_that_it_quotes_but_not_both(api, finds, tell):
     def recall(user_id, **options):
-        context = api.post("/context", user_id=user_id, query="Am I allergic to quinces?", **options)
+        context = api.post("/context", user_id=user_id, query="Am I allergic to quinces?", profile=False, **options)
         assert context["context"].count("allergic to quinces") == 1
         return context["context"], [(item["kind"], item["sources"]) for item in context["items"]]
 

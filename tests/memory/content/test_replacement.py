@@ -23,7 +23,7 @@ def links(api, **where):
     return {f"{row['content']}<{rows[row['replaced_by']]['content']}" for row in rows.values() if row["replaced_by"]}
 
 
-def test_a_replaced_memory_is_listed_found_and_exported_but_in_no_context(api):
+def test_a_replaced_memory_is_listed_found_and_exported_but_in_no_context_about_the_present(api):
     older = api.remember("Is vegetarian")["id"]
     assert "Is vegetarian" in api.context("Am I vegetarian?")
     newer = api.remember("Is pescatarian, not vegetarian", replaces=older)
@@ -35,7 +35,7 @@ def test_a_replaced_memory_is_listed_found_and_exported_but_in_no_context(api):
         api.post("/users/export", user_id="ada")["provided"]["memories"],
     ):
         assert {(row["replaces"], row["replaced_by"]) for row in rows} == {(None, newer["id"]), (older, None)}
-    for query in ("Am I vegetarian?", "Was I vegetarian before?", ""):
+    for query in ("Am I vegetarian?", ""):
         assert [item["id"] for item in api.post("/context", user_id="ada", query=query)["items"]] == [newer["id"]]
     api.delete(f"/memories/{newer['id']}")
     assert "Is vegetarian" in api.context("Am I vegetarian?")

@@ -17,6 +17,8 @@ WEDNESDAY = date(2024, 3, 13)
         ("February 2020", "2020-02-01", "2020-02-29"),
         ("em dezembro", "2023-12-01", "2023-12-31"),
         ("back in 2019", "2019-01-01", "2019-12-31"),
+        ("the summer of 2019", "2019-01-01", "2019-12-31"),
+        ("desde 2019", "2019-01-01", "2019-12-31"),
         ("ontem", "2024-03-12", "2024-03-12"),
         ("last week", "2024-03-04", "2024-03-10"),
         ("na semana passada", "2024-03-04", "2024-03-10"),
@@ -33,7 +35,13 @@ def test_a_period_is_read(text, first, last):
     assert [(str(p.first), str(p.last)) for p in find_periods(text, WEDNESDAY)] == [(first, last)]
 
 
-@pytest.mark.parametrize("text", ["I may march with Marco", "on 30 February 2023", "2023-13-45", "port 8080"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("I may march with Marco", "on 30 February 2023", "2023-13-45", "port 2025", "porta 2025", "ticket #2019"),
+        *("a 2015 Civic", "in 2000 words", "a fine of 2000 euros", "de 1999,90", "room 2024"),
+    ],
+)
 def test_what_is_not_a_date_gives_none(text):
     assert list(find_periods(text, WEDNESDAY)) == []
 

@@ -62,6 +62,29 @@ def test_an_answer_is_found_by_the_question_before_it(store):
     assert answer in store.find("the name of my parrot", limit=2)
 
 
+def test_an_aside_is_found_in_a_turn_about_something_else(store):
+    errand = "I need a formula that sums a spreadsheet column by month. It should skip the empty cells and the totals."
+    (aside,) = store.say(f"{errand} By the way, my beagle turned three.", session_id="a")
+    store.say("The cat next door is quite old.", session_id="b")
+    store.embed()
+    assert store.find("How old is my dog?")[0] == aside
+
+
+@pytest.mark.parametrize(
+    ("query", "role"),
+    [
+        ("Which wine goes with the fish?", "user"),
+        ("Which wine did you suggest for the fish?", "assistant"),
+        ("Que wine você sugeriu para o fish?", "assistant"),
+    ],
+)
+def test_the_persons_own_turn_comes_first_unless_they_ask_what_the_assistant_said(store, query, role):
+    for speaker in ("user", "assistant"):
+        store.say("A dry white wine goes with the fish.", role=speaker, session_id=speaker)
+    store.embed()
+    assert store.find(query)[0].role == role
+
+
 def test_the_named_speaker_comes_first_even_in_a_process_that_has_not_seen_them(store):
     turns = {name: store.say("I took up fencing.", name=name)[0] for name in ("Inês", "Ravi")}
     store.embed()

@@ -28,7 +28,7 @@ def test_weak_evidence_admits_only_a_few_memories(cosines, admitted):
     for number, cosine in enumerate(cosines):
         (piece,) = describe_pieces(f"note {number}", said_on=NOW.date())
         index.add([Entry(uuid4(), UUID(int=number), None, NOW, number, **vars(piece), vector=np.array([cosine]))])
-    query = parse_query("question", speakers=(), today=NOW.date())
+    query = parse_query("question", speakers=(), now=NOW)
     evidence = Evidence(query, index.match(query.wanted_terms, np.ones(1)))
     ranked = rank(evidence, np.ones(len(cosines), bool), limit=10)
     assert [each.relevant for each in ranked] == [place < admitted for place in range(len(cosines))]

@@ -29,6 +29,15 @@ def test_agents_are_created_edited_and_deleted(api):
     assert run(api, "Hello").status_code == 404
 
 
+def test_a_run_has_the_context_that_the_api_gives(api, model_server):
+    define(api, graph=True, memory=True)
+    api.patch("/settings", timezone="America/Sao_Paulo")
+    api.remember("Allergic to wasps", created_at="2025-03-01T22:30:00-03:00")
+    expected = api.context("plan my Saturday")
+    assert "Standing profile:\n- [2025-03-01] Allergic to wasps" in expected
+    assert run(api, "plan my Saturday").json()["context"] == expected
+
+
 def test_a_run_gives_the_model_the_context_and_queues_both_turns(api, model_server):
     define(api, graph=True, model="small")
     api.say("I work on Shirube.")

@@ -1,18 +1,12 @@
 import pytest
 
 from shirube_site.context import layout
-
-
-def ask(api, query, **fields):
-    return api.post("/context", user_id="ada", query=query, **fields)
-
-
-def headings(context):
-    return [line for line in context.splitlines() if line and line[0] not in " -"]
+from tests.shirube_site.context.helpers import ask, headings
 
 
 @pytest.fixture
 def ada(api):
+    api.patch("/settings", standing_profile=False)
     api.say(
         "The Shirube launch slipped to June.", "I'm Ada. I work on Shirube.", session_id="s", created_at="2025-03-01"
     )
@@ -47,7 +41,7 @@ def test_include_chooses_the_parts(ada, part, expected):
     assert headings(ada.context("Shirube", include=[part]))[1:] == expected
 
 
-def test_an_empty_query_gives_the_standing_profile(ada):
+def test_an_empty_query_gives_an_overview(ada):
     context = ada.context("")
     assert headings(context)[1:] == [layout.GRAPH, layout.OWN_MEMORIES]
     assert "WORKS_ON → (Project) Shirube" in context

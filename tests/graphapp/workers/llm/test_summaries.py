@@ -66,6 +66,16 @@ def test_ending_a_session_queues_one_searchable_summary_that_flush_waits_for(api
     assert api.get("/usage")["totals"]["calls"] == 2
 
 
+def test_asking_about_last_time_gives_the_summary_of_that_session_and_of_no_older_one(api, model):
+    api.say(*CHAT, session_id="trip", created_at="2024-03-05")
+    end(api)
+    work()
+    assert api.context("what did we talk about last time?", profile=False).endswith(f":\n- [2024-03-05] {SUMMARY}")
+    api.say("The boiler is leaking.", created_at="2024-03-06")
+    context = api.context("what did we talk about last time?")
+    assert ("boiler" in context, SUMMARY in context) == (True, False)
+
+
 def test_a_summary_is_never_doubled_or_brought_back(api, model):
     api.send(*CHAT, session_id="trip")
     end(api)

@@ -69,9 +69,10 @@ def test_listing_needs_no_subject_and_no_tool_takes_one(api):
     listed = {
         tool["name"]: set(tool["inputSchema"]["properties"]) for tool in send(api, LIST).json()["result"]["tools"]
     }
+    filters = ("agent_id", "metadata", "types", "since", "until")
     assert listed == {
         "save_memory": {"content", "type", "category", "pinned", "event_date", "replaces"},
-        "recall_memory": {"query", "max_tokens"},
+        "recall_memory": {"query", "max_tokens", "profile", "now", "timezone", *filters},
         "query_graph": {"from", "type", "to", "depth"},
         "delete_memory": {"id"},
     }
@@ -91,6 +92,17 @@ def test_a_memory_is_saved_recalled_queried_and_deleted(api):
     assert fact["to"]["name"] == "Halvern"
     assert call(api, "delete_memory", id=saved["id"])["deleted"]
     assert tables_holding("Halvern") == set()
+
+
+def test_recall_filters_and_dates_as_a_context_does(api):
+    api.remember("Allergic to wasps", agent_id="coach", created_at="2025-03-01T22:30:00-03:00")
+    api.remember("Drinks green tea", agent_id="tutor")
+    asked = {"query": "green tea", "agent_id": "coach", "types": ["long_term"], "timezone": "America/Sao_Paulo"}
+    assert "green tea" in call(api, "recall_memory", query="green tea")["context"]
+    context = call(api, "recall_memory", **asked)["context"]
+    assert context == api.context(**asked)
+    assert context.endswith("Standing profile:\n- [2025-03-01] Allergic to wasps")
+    assert "timezone" in failure(api, "recall_memory", query="tea", timezone="Nowhere")
 
 
 def test_a_memory_is_labelled_and_replaces_only_its_own_subjects(api):

@@ -196,6 +196,6 @@ def test_in_a_context_an_assistants_words_are_not_facts_about_the_user(api, mem0
     mem0.call("PUT", f"/v1/memories/{added['results'][1]['id']}/", {"metadata": {"role": "admin"}})
     work()
     assert api.context("tea", include=["memories"]).split("\n\n")[1:] == [
-        "Known facts about this user:\n- I drink green tea",
+        "Known facts about this user:\n- [2024-05-24] I drink green tea",
         "Past conversations:\n- [2024-05-24] assistant: I prefer black tea",
     ]
