@@ -165,7 +165,8 @@ def print_private(url: str, sets: dict[str, list[Text]]) -> None:
     outcomes = [
         outcome
         for name, texts in sets.items()
-        for outcome in remember(url, name, [text for text in texts if text.private], skip_categories=PRIVATE)
+        if (private := [text for text in texts if text.private])
+        for outcome in remember(url, name, private, skip_categories=PRIVATE)
     ]
     stored = (each.holds(sentence) for each in outcomes for sentence in each.text.private)
     print_share("Health and sensitive sentences that are stored though skipped", stored)
