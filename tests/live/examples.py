@@ -1,10 +1,11 @@
-"""The examples of docs/integrations.md, by their headings."""
+"""The examples of docs/integrations.md, by their headings, and those that other pages open with."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-PAGE = (Path(__file__).parents[2] / "docs" / "integrations.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "integrations.md").read_text()
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,5 @@ def _read(section):
 EXAMPLES = {section.partition("\n")[0]: _read(section) for section in PAGE.split("\n## ")[1:]}
 # Run by test_mem0_and_mcp.py, in the one process that imports mem0, which is slow.
 MEM0_EXAMPLE = EXAMPLES.pop("mem0's client")
+# The example that each of these pages opens with.
+OPENINGS = {name: _read((DOCS / f"{name}.md").read_text().partition("\n## ")[0]) for name in ("memory", "recall")}

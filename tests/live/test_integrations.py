@@ -3,7 +3,9 @@ import shlex
 import subprocess
 from contextlib import redirect_stdout
 
-from tests.live.examples import EXAMPLES
+import pytest
+
+from tests.live.examples import EXAMPLES, OPENINGS
 
 
 def test_each_example_prints_what_the_page_shows(server, monkeypatch, subtests, tmp_path):
@@ -26,3 +28,12 @@ def test_each_example_prints_what_the_page_shows(server, monkeypatch, subtests, 
     for heading, example in EXAMPLES.items():
         with subtests.test(heading):
             assert example.shown in {"python": run_python, "sh": run_sh}[example.language](example.aim_at(server))
+
+
+@pytest.mark.parametrize("page", OPENINGS)
+def test_a_pages_opening_example_prints_what_it_shows(server, monkeypatch, capsys, page):
+    env = {"SHIRUBE_URL": server.url, "SHIRUBE_API_KEY": server.create_tenant(page), "no_proxy": "127.0.0.1"}
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    exec(OPENINGS[page].code, {})
+    assert capsys.readouterr().out.strip() == OPENINGS[page].shown

@@ -10,8 +10,8 @@ WEDNESDAY = datetime(2026, 3, 11, 15, tzinfo=UTC)
 @pytest.mark.parametrize(
     ("text", "day"),
     [
-        ("I moved the check-up to April 9", "2024-04-09"),
-        ("remarquei a consulta para 9 de abril", "2024-04-09"),
+        ("I moved the check-up to April 9", "2026-04-09"),
+        ("remarquei a consulta para 9 de abril", "2026-04-09"),
         ("I ran a half marathon last Saturday", "2026-03-07"),
         ("Ontem adotei um gato", "2026-03-10"),
         ("The interview is next Thursday", "2026-03-12"),
