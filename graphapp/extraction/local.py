@@ -8,22 +8,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from graphapp.extraction.drafts import DraftAssertion, Turn
+from graphapp.extraction.drafts import NAMED, DraftAssertion, Turn
 from graphapp.extraction.learned.facts import Cast, find_favourite, has_pronoun, refers_back
 from graphapp.extraction.learned.statements import Statement, find_statements
 from graphapp.extraction.names import fold
 from graphapp.extraction.rules.dialogue import ParsedTurn, read_claims
-from graphapp.extraction.rules.vetoes import blank_own_name, is_vetoed
+from graphapp.extraction.rules.vetoes import is_vetoed
 from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, LIFE_EDGE_TYPES
-from memory.lib.categories import Category
 from memory.reading.reader import PRIVATE, Fact, Sentence, read_turn
 from memory.reading.tags import Tag
 
 CONTEXT_TURNS = 4
 """What a turn gives depends on it and on this many turns before it, so batching never changes that."""
 
-# A longer turn is never read twice.
-INTRODUCTION_CHARS = 2000
 # One can both like the guitar and play it, or report to one's sister.
 BESIDE_RULES = LIFE_EDGE_TYPES.keys() - {"HAS", "WORKS_IN", "STUDIED", "VISITED", "ATTENDED"}
 
@@ -43,13 +40,7 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)
     def read(index: int) -> list[Sentence]:
-        text, context = turns[index].text, _find_context(turns[index - 1], turns[index]) if index else ""
-        sentences = read_turn(text, context)
-        # The reader takes "I'm Mohammed" for a faith, so a turn that seems sensitive is judged without the name.
-        seems_sensitive = any(Category.SENSITIVE in sentence.categories for sentence in sentences)
-        if seems_sensitive and len(text) <= INTRODUCTION_CHARS and (nameless := blank_own_name(parse(index))) != text:
-            return read_turn(nameless, context)
-        return sentences
+        return read_turn(turns[index].text, _find_context(turns[index - 1], turns[index]) if index else "")
 
     extracted = Extracted()
     for index, turn in enumerate(turns[first:], first):
@@ -64,6 +55,9 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
                 if _same_speaker(turns[earlier], turn):
                     cast.read(earlier, turns[earlier].text, read(earlier))
         learned = cast.read(index, turn.text, _leave_to_rules(sentences, parse(index)))
+        # The rules take any capital after "I'm" for a name. The reader knows that "Mormon" is none.
+        traits = {each.target.name for each in learned if each.target and each.type == Tag.HAS_ATTRIBUTE.name}
+        ruled = [each for each in ruled if not (each.type == NAMED and each.target and each.target.name in traits)]
         labelled = (_add_labels(each, turn.text, sentences) for each in [*ruled, *_drop_repeats(learned, ruled)])
         assertions = sorted(labelled, key=lambda assertion: assertion.start)
         extracted.assertions += assertions

@@ -11,17 +11,17 @@ from memory.reading.reader import Fact, Sentence
 from memory.reading.sentences import Span
 from memory.reading.tags import Tag
 
-SURE_FROM, SURER_FROM = 0.72, 0.9
+SURE_FROM, SURER_FROM = 0.72, 0.85
 # A fact needs a surer sentence than a memory does, because it is shown without its words.
-LASTING_FROM = 0.9
+LASTING_FROM = 0.7
 # What is stored: the same as for a rule that had to resolve a pronoun.
 CONFIDENCE = 0.7
 MOST_WORDS = 5
 # The rules know which names are services and which are tools, and follow them from turn to turn.
 LEFT_TO_RULES = {Tag.WORKS_ON, Tag.OWNS, Tag.DEPENDS_ON, Tag.USES, Tag.REPORTS_TO}
 
-# A wrong home, employer or team ends the right one. Traits and conditions are what the reader most often gets wrong.
-_RISKY = {Tag.LIVES_IN, Tag.WORKS_AT, Tag.MEMBER_OF, Tag.HAS_ATTRIBUTE, Tag.HAS_CONDITION}
+# A wrong home, employer or team ends the right one. A wrong condition stands in every context.
+_RISKY = {Tag.LIVES_IN, Tag.WORKS_AT, Tag.MEMBER_OF, Tag.HAS_CONDITION}
 _KIN = {Tag[edge_type]: node_type for node_type, edge_type in KINSHIP.items()}
 # "My friend" is someone else each time, so without a name there is no node to gather their facts on.
 _ONE_OF_MANY = {
@@ -30,6 +30,8 @@ _ONE_OF_MANY = {
 }
 _HE_OR_SHE = {"he", "she", "him", "her", "his", "hes", "shes", "ele", "ela", "dele", "dela"}
 _THIRD_PERSON = _HE_OR_SHE | {"it", "its", "they", "them", "their", "eles", "elas"}
+_JOINING = {"and", "or", "of", "the", "e", "ou", "de", "do", "da"}
+_HYPHENATED = re.compile(r"\w-\w")
 _PRONOUNS = _THIRD_PERSON | {"you", "your", "that", "this", "voce", "isso"}
 
 
@@ -117,7 +119,18 @@ def _list_sure(text: str, sentence: Sentence) -> list[Fact]:
         and fact.confidence >= (SURER_FROM if fact.tag in _RISKY else SURE_FROM)
         and fact.tag not in (*LEFT_TO_RULES, Tag.FAVOURITE)
         and _is_name(fact.value.of(text))
+        and not _is_cut(fact.value, text)
     ]
+
+
+def _is_cut(value: Span, text: str) -> bool:
+    """It starts or stops inside a word such as "non-profit", or stops at a word that joins two."""
+    around = f" {text} "
+    return (
+        bool(_HYPHENATED.match(around, value.end))
+        or bool(_HYPHENATED.match(around, max(value.start - 1, 0)))
+        or value.of(text).split()[-1] in _JOINING
+    )
 
 
 def _is_name(words: str) -> bool:

@@ -24,16 +24,3 @@ def is_vetoed(turn: ParsedTurn, type: str, start: int) -> bool:
     if any(statement.start <= at <= statement.end + 1 for statement in parsed.statements):
         return True
     return type in _KINDS and (not parsed.asserted[at] or read_phrase(sentence, at, _KINDS[type]) is None)
-
-
-def blank_own_name(turn: ParsedTurn) -> str:
-    """Its text, with spaces for a known given name by which the speaker introduces themselves."""
-    text = turn.turn.text
-    for parsed in turn.sentences:
-        for statement in parsed.statements:
-            if any(fact.relation == NAMED for fact in statement.facts):
-                for at in range(statement.start, statement.end):
-                    if parsed.sentence.has(at, "given_names") and not parsed.sentence.has(at, "faiths"):
-                        token = parsed.sentence.tokens[at]
-                        text = text[: token.start].ljust(token.end) + text[token.end :]
-    return text

@@ -143,6 +143,8 @@ def test_a_skipped_category_leaves_neither_a_memory_nor_a_fact(api, category, sa
     [
         ("I'm Mohammed.", {"Mohammed"}),
         ("Hi, I'm Fatima and I live in Leeds.", {"Fatima", "Leeds"}),
+        ("I'm Gurpreet.", {"Gurpreet"}),
+        ("hey im Shlomo", {"Shlomo"}),
         ("I'm Mormon.", set()),
         ("I'm Christian.", set()),
         ("My name is Christian.", {"Christian"}),

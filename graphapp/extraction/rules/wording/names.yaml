@@ -1,9 +1,6 @@
 # Names shared by every language. They are needed only where capitals do not tell: any other name is still found.
 # "+" joins the words of one name.
 
-# Given names that also say what someone believes.
-faiths: christian
-
 given_names: >-
   aaron abby abdul abel abigail ada adam adele aditya adrian adriana afonso ahmad ahmed aiden aileen aimee aisha akira
   alan alana albert alberto alec alejandro alessandra alex alexander alexandra alexandre alexis alfie alfred ali alice

@@ -1,8 +1,6 @@
 # Home. Leaving for a while is no move.
 
 statements:
-  - say: ["left {place!} for * $units"]
-    means: []
   - say:
       - "live|lives|living|reside|resides|residing|have+lived|has+lived $adverbs? in {place}"
       - "based|located|settled in|out+of {place}"
