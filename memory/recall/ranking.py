@@ -12,25 +12,25 @@ from memory.recall.signals import Evidence
 
 # Printed by `python -m benchmarks.ranking`, which fits all but `recency`.
 MESSAGE_WEIGHTS = {
-    "base": -5.9,
-    "meaning": 0.74,
-    "best_sentence": 4.3,
+    "base": -5.95,
+    "meaning": 0.77,
+    "best_sentence": 4.25,
     "keywords": 0.71,
-    "nearby_meaning": 3.13,
-    "lead_up_coverage": 0.66,
-    "question_meaning": 0.74,
+    "nearby_meaning": 3.12,
+    "lead_up_coverage": 0.67,
+    "question_meaning": 0.82,
     "topic": 1.91,
-    "opens_session": 0.93,
-    "speaker": 1.68,
+    "opens_session": 0.96,
+    "speaker": 1.67,
     "said_then": 3.07,
-    "about_then": 0.78,
+    "about_then": 0.75,
     "tells_when": 0.69,
     "tells_name": 0.67,
     "tells_number": 0.94,
-    "first_person": 0.85,
-    "length": -0.83,
-    "assistant": -1.9,
-    "assistant_asked": 2.55,
+    "first_person": 1.0,
+    "length": -0.84,
+    "assistant": -1.39,
+    "assistant_asked": 1.31,
     "recency": 0.15,
 }
 # Chosen, not fitted.
@@ -174,4 +174,4 @@ def _judge_relevance(
         is_behind[places] = odds[places] < odds[places].max(initial=-np.inf) - bar.behind
     matches = match >= np.maximum(least, LEAST_SHARE_OF_BEST_MATCH * match.max(initial=0))
     dated = np.maximum(signals["said_then"], signals["about_then"]) > 0.5
-    return (matches | dated | (signals["question_meaning"] >= LEAST_QUESTION_MEANING)) & ~is_behind
+    return dated | ((matches | (signals["question_meaning"] >= LEAST_QUESTION_MEANING)) & ~is_behind)

@@ -65,6 +65,9 @@ class Evidence:
         self.best_sentence = np.maximum(self.meaning, (matches.aside_cosines - baseline) / (1 - baseline))
         self.speaker = self._match_speakers(matches.found)
         self.said_then, self.about_then = self._match_dates()
+        # An assistant's long turn is mostly general advice. A short one, such as a support bot's, is about this person.
+        wordiness = np.where(rows["start"] > 0, 1, np.minimum(rows["length"] / FULL_LENGTH, 1))
+        self._advises = wordiness * _has(rows["traits"], Trait.BY_ASSISTANT) * (not query.asks_assistant)
 
     def _match_keywords(self, found: np.ndarray) -> None:
         """BM25; and coverage, the share of the query's weight that a row holds."""
@@ -121,9 +124,8 @@ class Evidence:
 
     def estimate(self) -> np.ndarray:
         """A rough score, good enough to choose which rows deserve a closer look."""
-        unasked = _has(self.rows["traits"], Trait.BY_ASSISTANT) & (not self.query.asks_assistant)
         dated = self.said_then + 0.4 * self.about_then
-        return 2 * self.best_sentence + self.keywords + 0.4 * self.speaker + dated - 0.4 * unasked
+        return 2 * self.best_sentence + self.keywords + 0.4 * self.speaker + dated - 0.4 * self._advises
 
     def step(self, positions: np.ndarray, direction: str) -> np.ndarray:
         """The neighbour "before" or "after" each row, or the row itself where it has none."""
@@ -139,8 +141,7 @@ class Evidence:
 
     def describe(self, at: np.ndarray) -> dict[str, np.ndarray]:
         traits = self.rows["traits"][at]
-        by_assistant = _has(traits, Trait.BY_ASSISTANT)
-        today = self.query.now.date()
+        by_assistant, today = _has(traits, Trait.BY_ASSISTANT), self.query.now.date()
         age = np.maximum(today.toordinal() - self._find_local_days(self.rows["said"][at], near=today), 0)
         meaning, restated = self._join_restatements(at)
         return {
@@ -157,9 +158,9 @@ class Evidence:
             "tells_when": _has(traits, Trait.TELLS_TIME) & self.query.asks_when,
             "tells_name": _has(traits, Trait.NAMES_SOMETHING) & self.query.asks_name,
             "tells_number": _has(traits, Trait.TELLS_NUMBER) & self.query.asks_number,
-            "assistant": by_assistant,
+            "assistant": self._advises[at],
             "assistant_asked": by_assistant & self.query.asks_assistant,
-            "first_person": _has(traits, Trait.FIRST_PERSON),
+            "first_person": _has(traits, Trait.FIRST_PERSON) & ~by_assistant,
             "length": np.log1p(np.minimum(self.rows["length"][at], FULL_LENGTH)) / np.log1p(FULL_LENGTH),
             "recency": 0.5 ** (age / RECENCY_HALF_LIFE_DAYS),
             "restated": restated,
@@ -177,7 +178,7 @@ class Evidence:
             "topic": self._follow_topic(at),
             "question_meaning": answers * self.meaning[before],
             # News is told first.
-            "opens_session": earlier == before,
+            "opens_session": (earlier == before) & ~_has(self.rows["traits"][at], Trait.BY_ASSISTANT),
         }
 
     def _follow_topic(self, at: np.ndarray) -> np.ndarray:

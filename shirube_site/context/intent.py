@@ -29,7 +29,8 @@ _SMALL_TALK = _compile(r"""
     ate (?:logo|mais|amanha|breve|ja), obrigad(?:[oa]|inh[oa]|ao), brigad[oa], obg, valeu, vlw, (?:pela|a) ajuda,
     de nada, por favor, desculp[ae], sim, nao, claro, certo, ta(?: bom| bem)?, esta bem, beleza, blz, entendi,
     entendido, percebi, combinado, fechado, pode ser, isso mesmo, otimo, perfeito, maravilha, que (?:bom|legal|otimo),
-    boa, fixe, (?:rs)+, you (?:are )?(?:the best|a star|a lifesaver), amazing, wonderful, excellent, really,
+    boa, fixe, (?:rs)+, the best, a star, a lifesaver, amazing, wonderful, excellent, really, everyone,
+    (?:happy|merry|feliz) \w+(?: year| novo)?,
     (?:all |it )?for (?:now|today), everything, (?:por|so) (?:isso|hoje|enquanto), era so isso, demais, ajudou, mesmo
 """)
 _LAST_TIME = _compile(r"""

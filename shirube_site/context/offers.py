@@ -24,6 +24,8 @@ REST = 1.5
 NEIGHBOUR = (1, 2.5)
 # Such a turn is left out, even with room to spare, unless it is this near in worth to the best match.
 WANTED_WITHIN = 3
+# This many turns go first for their keywords alone.
+LITERAL = 2
 # A reply of no more words than this needs its question.
 SHORT_REPLY_WORDS = 15
 # A quotation stands in for its message if it matches nearly as well. It takes fewer tokens.
@@ -61,10 +63,10 @@ def take_opening(source: Message | Memory) -> Hit:
 def _weigh(hits: Sequence[Hit]) -> dict[UUID, float]:
     by_id = {hit.source.id: hit for hit in hits}
     worths = {key: sum(hit.parts.values()) for key, hit in by_id.items()}
-    # Meaning outweighs keywords in a score, but is blind to a rare word. So the best by keywords is sure of a place.
+    # Meaning outweighs keywords in a score, but is blind to a rare word. So the best by keywords are sure of a place.
     turns = [hit for hit in hits if isinstance(hit.source, Message) and "keywords" in hit.parts]
-    if literal := max(turns, key=lambda hit: hit.parts["keywords"], default=None):
-        worths[literal.source.id] = max(worths[literal.source.id], max(worths.values()) - NEIGHBOUR[0])
+    for literal in sorted(turns, key=lambda hit: -hit.parts["keywords"])[:LITERAL]:
+        worths[literal.source.id] = max(worths.values())
     for quote in hits:
         for message in filter(None, map(by_id.get, list_quoted(quote.source))):
             is_whole = read_words(message.text) in read_words(quote.text)
