@@ -13,12 +13,18 @@ from django.db.models import Q
 
 from graphapp.derive.edges import triple_of
 from graphapp.derive.nodes import name_terms
-from graphapp.extraction.vocabulary import EDGE_TYPES, PERSON
+from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
-from graphapp.query.context_sql import MAX_SEEDS, Candidate, Survey, find_outdated, read_current_edges
+from graphapp.query.context_sql import (
+    MAX_SEEDS,
+    Candidate,
+    Survey,
+    find_outdated,
+    read_current_edges,
+    read_edges_of_types,
+)
 from graphapp.query.questions import Question
 from graphapp.query.subgraphs import add_twins, visible_nodes
-from memory.lib.categories import Category
 from memory.models import Memory, Subject
 from memory.recall.analysis import keywords
 from memory.recall.sources import Filters, find_passing
@@ -31,7 +37,8 @@ MIN_OVERLAP = 0.5
 ASKED, FURTHER = 3.0, 0.4
 # And for having its detail in the query: "who is my wife?".
 DETAILED = 2.0
-HEALTH = [name for name, edge_type in EDGE_TYPES.items() if edge_type.category == Category.HEALTH]
+ALLERGY = "ALLERGIC_TO"
+HEALTH = [ALLERGY, "HAS_CONDITION", "FOLLOWS_DIET"]
 
 
 @dataclass(frozen=True)
@@ -118,14 +125,10 @@ def find_name(subjects: Sequence[Subject], survey: Survey) -> str:
     return next((node.name for node in survey.candidates if node.person_id in people and node.aliases), "")
 
 
-def find_health_facts(subjects: Sequence[Subject], survey: Survey) -> list[RankedFact]:
-    """The subject's own, allergies first."""
-    people = [subject.id for subject in subjects if not subject.is_shared]
-    own = [node.id for node in survey.candidates if node.person_id in people]
-    edges = read_current_edges(partly=own, types=HEALTH, outward=True, limit=MAX_FACTS) if own else []
-    # Not by confidence, which changes as facts age.
-    edges.sort(key=lambda edge: (HEALTH.index(edge.type), edge.to_node.name))
-    return [RankedFact(edge, edge.confidence, 1) for edge in edges]
+def find_health_facts(subject: Subject) -> list[RankedFact]:
+    """Anyone's allergies, since a child's matters as much as their own, and then their own conditions and diets."""
+    edges = [] if subject.is_shared else read_edges_of_types(subject, HEALTH, limit=MAX_FACTS)
+    return [RankedFact(edge, edge.confidence, 1) for edge in edges if edge.type == ALLERGY or edge.from_node.is_user]
 
 
 def keep_passing(facts: list[RankedFact], filters: Filters) -> list[RankedFact]:

@@ -45,15 +45,22 @@ _OUTDATED = """
     ) outdated
 """
 _SURVEY = f"SELECT ({_OWN_TYPES}), ({_CANDIDATES}), ({_CLOSEST}), ({_OUTDATED})"
+_ENDS = """
+    CROSS JOIN LATERAL (SELECT * FROM graphapp_node WHERE id = edge.from_node_id LIMIT 1) source
+    CROSS JOIN LATERAL (SELECT * FROM graphapp_node WHERE id = edge.to_node_id LIMIT 1) target
+"""
+_EDGES_OF_TYPES = f"""
+    SELECT {_EDGE}, {_FROM}, {_TO} FROM graphapp_edge edge {_ENDS}
+    WHERE edge.subject_id = %(subject)s AND edge.type = ANY(%(types)s) AND valid_to IS NULL
+    ORDER BY array_position(%(types)s, edge.type), source.name, target.name LIMIT %(limit)s
+"""
 _CURRENT_EDGES = f"""
     SELECT {_EDGE}, {_FROM}, {_TO} FROM (
         SELECT *, type <> ALL(%(types)s) AS unasked FROM graphapp_edge
         WHERE (from_node_id = ANY(%(starts)s) OR to_node_id = ANY(%(ends)s)) AND valid_to IS NULL
           AND (from_node_id = ANY(%(wholly)s) OR to_node_id = ANY(%(wholly)s) OR type = ANY(%(types)s))
         ORDER BY unasked, pinned DESC, confidence DESC, last_said_at DESC, id LIMIT %(limit)s
-    ) edge
-    CROSS JOIN LATERAL (SELECT * FROM graphapp_node WHERE id = edge.from_node_id LIMIT 1) source
-    CROSS JOIN LATERAL (SELECT * FROM graphapp_node WHERE id = edge.to_node_id LIMIT 1) target
+    ) edge {_ENDS}
     ORDER BY unasked, edge.pinned DESC, edge.confidence DESC, edge.last_said_at DESC, edge.id
 """
 
@@ -140,5 +147,14 @@ def read_current_edges(
         types=list(types),
         limit=limit,
     )
+    return _build_edges(rows)
+
+
+def read_edges_of_types(subject: Subject, types: list[str], *, limit: int) -> list[Edge]:
+    """The current ones, in the order of `types`. Not by confidence, which changes as facts age."""
+    return _build_edges(fetch(_EDGES_OF_TYPES, subject=subject.id, types=types, limit=limit))
+
+
+def _build_edges(rows: Iterable[tuple[Any, ...]]) -> list[Edge]:
     at_from, at_to = len(_EDGE), len(_EDGE) + len(_FROM)
     return [_EDGE.build(row, from_node=_FROM.build(row, at_from), to_node=_TO.build(row, at_to)) for row in rows]

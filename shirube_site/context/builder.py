@@ -116,7 +116,7 @@ def _leave_out(hit: Hit, unwanted: Collection[UUID]) -> Hit:
 
 
 def _add_graph(profile: Profile, subjects: Sequence[Subject], graph: Survey, filters: Filters) -> Profile:
-    facts = context_facts.keep_passing(context_facts.find_health_facts(subjects, graph), filters)
+    facts = context_facts.keep_passing(context_facts.find_health_facts(subjects[0]), filters)
     return replace(profile, name=context_facts.find_name(subjects, graph), facts=facts)
 
 

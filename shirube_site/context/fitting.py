@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
-from graphapp.query.context_facts import RankedFact
+from graphapp.query.context_facts import ALLERGY, RankedFact
+from memory.lib.categories import Category
 from memory.models import Memory
 from memory.recall.quotes import list_quoted
 from memory.recall.search import Hit
@@ -57,15 +58,17 @@ class _Fitter:
         until, whole = int(tokens), True
         if profile.name:
             whole &= self._add_standing_line(layout.name_line(profile.name), until)
-        # A fact that a memory names needs no line of its own. Room is kept for each allergy that none has named yet.
+        # A fact that a memory names needs no line of its own. For the others, room is kept: for an allergy ahead
+        # of all but what is pinned, and for any of them ahead of other remarks about health.
         facts = {layout.standing_line(fact): fact for fact in profile.facts}
         for memory in profile.memories:
             entry = Entry(Hit.whole(memory), layout.PROFILE)
             if entry.sentences <= self._sentences:
                 continue
             unsaid = {line: fact for line, fact in facts.items() if not entry.holds(fact.edge.to_node.name)}
-            allergies = (line for line, fact in unsaid.items() if fact.edge.type == "ALLERGIC_TO")
-            kept = 0 if memory.pinned else sum(map(layout.count_tokens, allergies))
+            is_remark = memory.category == Category.HEALTH and len(unsaid) == len(facts)
+            ahead = (line for line, fact in unsaid.items() if is_remark or fact.edge.type == ALLERGY)
+            kept = 0 if memory.pinned else sum(map(layout.count_tokens, ahead))
             if self._put(entry, most=until - self.budget.spent - kept, partly=memory.pinned):
                 facts = unsaid
             whole &= memory.id in self.standing and not self.standing[memory.id].is_cut

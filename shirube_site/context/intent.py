@@ -33,6 +33,13 @@ _SMALL_TALK = _compile(r"""
     (?:happy|merry|feliz) \w+(?: year| novo)?,
     (?:all |it )?for (?:now|today), everything, (?:por|so) (?:isso|hoje|enquanto), era so isso, demais, ajudou, mesmo
 """)
+# These go with a greeting, but are none alone.
+_POLITE = _compile(r"""
+    hope, wish, had, having, going, well, day, evening, night, week, weekend, holidays?, year, bot, mate, man, guys, folks,
+    friend, dear, aw, ooh, yay, pls, plz, lots?, much, anyway,
+    bom, bem, dia, noite, semana, fim, ano, festas, ferias, espero, esteja, tudo, gente, pessoal, amig[oa], viu, ne, ai,
+    entao, pfv, pf, mto
+""")
 _LAST_TIME = _compile(r"""
     (?:last|previous) (?:time|session|conversation|chat), (?:left|leave) off, where were we,
     we (?:\w+ )?(?:talk|discuss|chat|speak|spoke)\w*, ultima (?:vez|conversa|sessao),
@@ -43,8 +50,11 @@ _TALK = _compile(r"""
     (?:talk|discuss|chat|speak|cover|ask|work|recap|summar|remind|rememb|happen|decid|mention|continu)\w*, say, said,
     tell, told, spoke, go over, went over, pick up, give, let, last, earlier, topics?, things, quick,
     (?:fal|convers|discut|lembr|relembr|resum|pergunt|trat|decid|combin)\w*, disse, diz, assuntos?, gente, mesmo,
-    pode, vamos
+    pode, vamos, fic(?:ou|amos)
 """)
+_PLEASE = {"pls", "plz", "pfv", "pf", "bot"}
+# The name in "Thanks, Nina!".
+_ADDRESSED = re.compile(r"(?i:\b(hi|hello|hey|thanks|thank you|oi|olá|obrigad[oa]|valeu)),? [A-Z][a-z]+(?=[,.!]|$)")
 _ASKING = {"what", "who", "where", "when", "which", "why", "how", "que", "quem", "onde", "quando", "qual", "como"}
 
 
@@ -52,9 +62,9 @@ def is_small_talk(query: str) -> bool:
     """It has nothing but greetings, thanks and assent, or no words at all."""
     if not query or len(query) > MOST_CHARS:
         return False
-    words = " ".join(split_words(query))
+    words = " ".join(split_words(_ADDRESSED.sub(r"\1", query)))
     rest, greetings = _SMALL_TALK.subn("", words)
-    return not words or (greetings > 0 and set(rest.split()) <= STOP_WORDS - _ASKING)
+    return not words or (greetings > 0 and set(_POLITE.sub("", rest).split()) <= STOP_WORDS - _ASKING)
 
 
 def asks_for_recap(query: str) -> bool:
@@ -62,4 +72,4 @@ def asks_for_recap(query: str) -> bool:
     if len(query) > MOST_CHARS:
         return False
     rest, cues = _LAST_TIME.subn("", " ".join(split_words(query)))
-    return cues > 0 and set(_SMALL_TALK.sub("", _TALK.sub("", rest)).split()) <= STOP_WORDS
+    return cues > 0 and set(_SMALL_TALK.sub("", _TALK.sub("", rest)).split()) <= STOP_WORDS | _PLEASE

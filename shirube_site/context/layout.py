@@ -117,7 +117,9 @@ def name_line(name: str) -> str:
 
 
 def standing_line(fact: RankedFact) -> str:
-    return f"- {fact.edge.type} → {one_line(fact.edge.to_node.name)}"
+    edge = fact.edge
+    whose = "" if edge.from_node.is_user else f"{one_line(edge.from_node.name)} "
+    return f"- {whose}{edge.type} → {one_line(edge.to_node.name)}"
 
 
 def heading_of(hit: Hit) -> str:

@@ -32,7 +32,8 @@ def test_saved_memories_get_their_categories():
         "Car: Skoda Fabia": "possession",
         "Is a practising Muslim": "sensitive",
         "Mora em Curitiba": "identity",
-        "The build fails if the cache is older than a week.": "other",
+        "The build fails if the cache is older than a week.": "work",
+        "Water boils at 100 degrees.": "other",
         "…": "other",
     }
     assert dict(zip(expected, categorise(list(expected)), strict=True)) == expected

@@ -12,11 +12,13 @@ SMALL_TALK = [
     "kkkk beleza",
     "não",
 ]
+SMALL_TALK += ["Thanks, Nina!", "hey bot, hope you had a good week", "obrigada viu, bom fim de semana"]
 RECAPS = [
     *("what did we talk about last time?", "Hi! Where did we leave off?", "recap our previous conversation"),
     *("remind me what we discussed", "sobre o que falamos da última vez?", "oi, onde a gente parou?"),
 ]
 SEARCHES = [
+    *("oi, boleto", "hi, Lisbon hotels", "weekend"),
     *("thanks, and the boiler?", "who am I?", "ok what did I do?", "good restaurants", "a", "valeu, e a fatura?"),
     *(
         "when was the last time I flew?",

@@ -45,8 +45,10 @@ def test_it_has_the_name_and_what_is_pinned_but_no_other_memory(api):
 
 def test_an_allergy_that_only_the_graph_knows_is_in_it(api):
     state(api, "Person:@user", "ALLERGIC_TO", "Thing:latex")
-    assert read_profile(api) == ["- ALLERGIC_TO → latex"]
-    assert [fact["to"]["name"] for fact in ask(api, "thanks")["facts"]] == ["latex"]
+    state(api, "Person:Maya", "ALLERGIC_TO", "Thing:sesame")
+    state(api, "Person:Maya", "HAS_CONDITION", "Condition:asthma")
+    assert read_profile(api) == ["- Maya ALLERGIC_TO → sesame", "- ALLERGIC_TO → latex"]
+    assert [fact["to"]["name"] for fact in ask(api, "thanks")["facts"]] == ["sesame", "latex"]
 
 
 def test_what_was_replaced_leaves_it(api):
