@@ -65,7 +65,7 @@ def ask_queries(client: Client, subject: Subject) -> Iterator[Result]:
     client.flush()
     for query, relevant in subject.queries:
         searched = client.post("/search", {**user, "query": query, "limit": CUTOFF})
-        items = client.post("/context", user | {"query": query}).json()["items"]
+        items = client.post("/context", {**user, "query": query, "profile": False}).json()["items"]
         found, in_context = (
             [labels.get(hit["id"], "") for hit in hits] for hits in (searched.json()["results"], items)
         )

@@ -13,7 +13,7 @@ from memory.recall.signals import Evidence
 # Printed by `python -m benchmarks.ranking`, which fits all but `recency`.
 MESSAGE_WEIGHTS = {
     "base": -5.95,
-    "meaning": 0.77,
+    "meaning": 0.76,
     "best_sentence": 4.25,
     "keywords": 0.71,
     "nearby_meaning": 3.12,
@@ -28,7 +28,7 @@ MESSAGE_WEIGHTS = {
     "tells_name": 0.67,
     "tells_number": 0.94,
     "first_person": 1.0,
-    "length": -0.84,
+    "length": -0.85,
     "assistant": -1.39,
     "assistant_asked": 1.31,
     "recency": 0.15,

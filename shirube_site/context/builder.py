@@ -58,7 +58,7 @@ def build_context(
         session = find_client_session(user_id, session_id, shared=user_id is None) if session_id else None
         latest = read_short_term(tenant, session)
         hits = lookup.find_hits(limit, included, keep=lambda ranked: ranked.relevant, surrounded=SURROUNDED)
-        if wants_recap and not subjects[0].is_shared:
+        if wants_recap and (user_id is None or not subjects[0].is_shared):
             present = [*leave_out, *(message.id for message in latest)]
             hits += map(take_opening, read_recap(tenant, subjects[0], included, now=now, present=present))
         if "memories" in include and (question.about_all or not query):

@@ -35,8 +35,8 @@ _SMALL_TALK = _compile(r"""
 """)
 # These go with a greeting, but are none alone.
 _POLITE = _compile(r"""
-    hope, wish, had, having, going, well, day, evening, night, week, weekend, holidays?, year, bot, mate, man, guys, folks,
-    friend, dear, aw, ooh, yay, pls, plz, lots?, much, anyway,
+    hope, wish, had, having, going, well, day, evening, night, week, weekend, holidays?, year, bot, mate, man, guys,
+    folks, friend, dear, aw, ooh, yay, pls, plz, lots?, much, anyway,
     bom, bem, dia, noite, semana, fim, ano, festas, ferias, espero, esteja, tudo, gente, pessoal, amig[oa], viu, ne, ai,
     entao, pfv, pf, mto
 """)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from memory.models import Inference, Memory, Message, Subject, Tenant, unexpired, with_links
 from memory.recall.sources import Filters
@@ -16,11 +16,14 @@ LATEST_TURNS = 200
 def read_recap(
     tenant: Tenant, subject: Subject, filters: Filters, *, now: datetime, present: Collection[UUID]
 ) -> list[Message | Memory]:
-    """Its summary, or else its turns, the main ones first. `present` has messages of the conversation in progress."""
-    kinds = filters.allowed_kinds()
-    turns = _read_last_turns(tenant, subject, filters, now, present)
+    """Its summary, or else its turns, the main ones first. `present` has messages of the conversation in progress.
+
+    A person's conversations include those that they sent to the shared scope.
+    """
+    kinds, theirs = filters.allowed_kinds(), Q(subject=subject) | Q(contributor=subject)
+    turns = _read_last_turns(tenant, theirs, filters, now, present)
     summaries = Memory.objects.filter(
-        unexpired(), filters.as_memory_condition(), subject=subject, metadata__has_key=Memory.SUMMARY
+        unexpired(), filters.as_memory_condition(), theirs, metadata__has_key=Memory.SUMMARY
     )
     if turns:
         summaries = summaries.filter(id__in=Inference.objects.filter(message__in=turns[:1]).values("memory"))
@@ -31,12 +34,12 @@ def read_recap(
 
 
 def _read_last_turns(
-    tenant: Tenant, subject: Subject, filters: Filters, now: datetime, present: Collection[UUID]
+    tenant: Tenant, theirs: Q, filters: Filters, now: datetime, present: Collection[UUID]
 ) -> list[Message]:
     """The latest first. An app may keep one session for ever, so a conversation also ends where that has idled."""
     in_progress = Message.objects.filter(id__in=present).values("session")
     said: QuerySet[Message] = (
-        Message.objects.filter(unexpired(), filters.as_condition(), subject=subject, created_at__lte=now)
+        Message.objects.filter(unexpired(), filters.as_condition(), theirs, created_at__lte=now)
         .filter(role__in=[Message.Role.USER, Message.Role.ASSISTANT])
         .exclude(session__in=in_progress, stored_at__gte=F("session__resumed_at"))
     )

@@ -93,6 +93,15 @@ def test_asking_about_last_time_gives_the_last_conversation_and_not_the_present_
     assert "Petrel" in api.context(query, now="2025-02-15")
 
 
+def test_last_time_in_the_shared_scope_is_ones_own_and_not_a_colleagues(api):
+    api.say("The boiler is leaking.", scope="shared", created_at="2025-03-01")
+    api.say("The lift is stuck.", user_id="bo", scope="shared", created_at="2025-04-01")
+    query = "recap our last chat"
+    assert api.context(query).endswith("Shared knowledge:\n- [2025-03-01] a contributor: The boiler is leaking.")
+    assert api.context(query, None, scope="shared").endswith("The lift is stuck.")
+    assert api.context(query, "stranger") == ""
+
+
 @pytest.fixture
 def two_agents(api):
     coach = {"agent_id": "coach", "created_at": "2025-01-01"}
