@@ -16,7 +16,7 @@ from shirube_site.context.offers import Offer, list_offers
 
 PROFILE_SHARE = 0.2
 # The graph and the session go first, but up to these shares only. They get more if the rest leaves room.
-GRAPH_SHARE = 0.35
+GRAPH_SHARE = 0.08
 SESSION_SHARE = 0.3
 SHORTEST_LINE_TOKENS = 20
 TRUNCATED, PROFILE_TRUNCATED = "truncated", "profile_truncated"
