@@ -206,13 +206,14 @@ def fit_context(
     facts_fit = fitter.add_facts(facts, max_tokens)
     waiting = [hit for hit in waiting if hit.source.id not in fitter.entries and not fitter.find_quotes(hit.source.id)]
     fitter.add_latest(waiting, max_tokens)
-    entries = (fitter.standing | fitter.entries).values()
+    entries, ranked = (fitter.standing | fitter.entries).values(), {hit.source.id: hit for hit in hits}
     is_whole = profile_fits and facts_fit and not (fitter.left_out or waiting or any(entry.is_cut for entry in entries))
     return Context(
         text=fitter.write(),
         tokens=fitter.budget.spent,
         facts=list({fact.edge.id: fact for fact in (*fitter.facts.values(), *fitter.standing_facts)}.values()),
-        items=[entry.hit for entry in entries],
+        # A standing memory that also matched has its score.
+        items=[ranked.get(entry.hit.source.id, entry.hit) for entry in entries],
         standing=fitter.standing.keys(),
         warnings=[TRUNCATED] * (not is_whole) + [PROFILE_TRUNCATED] * (not profile_fits),
     )

@@ -26,12 +26,13 @@ from shirube_site.console.forms import read_form
 from shirube_site.console.pages.explorer import list_recent_subjects, record_visit, render_part
 from shirube_site.console.routing import ConsoleRequest, action, page, show
 from shirube_site.context.builder import build_context
-from shirube_site.context.fitting import TRUNCATED, Context
+from shirube_site.context.fitting import PROFILE_TRUNCATED, TRUNCATED, Context
 from shirube_site.web.detached import detach
 
 LATEST_FACTS = 8
 WARNINGS = {
     TRUNCATED: "More was relevant than fits in the token budget.",
+    PROFILE_TRUNCATED: "The standing profile did not fit in its fifth of the budget.",
     KEYWORDS_ONLY: "The embedding model did not answer, so only keywords were matched.",
     EMBEDDING_PENDING: "Some text is not embedded yet, and can be found only by its keywords.",
 }

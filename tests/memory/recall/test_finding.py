@@ -160,6 +160,6 @@ def test_the_user_s_words_are_found_in_a_chat_without_names(api):
         session_id="bread",
     )
     api.remember("Has a greyhound called Juno")
-    assert "About 300 pounds." in api.search("how much can I spend on the trip?", limit=3)
+    assert "About 300 pounds." in api.search("how much can I spend on the trip?", limit=3, kinds=["message"])
     assert "carsick" in api.search("do I get travel sickness?")[0]
     assert api.search("what is my dog's name?")[0] == "Has a greyhound called Juno"

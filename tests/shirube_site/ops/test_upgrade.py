@@ -1,12 +1,9 @@
 """A backup by the first release, with rows in every table, is restored and then served."""
 
-from copy import copy
-
 import httpx
 import pytest
 from django.utils.module_loading import import_string
 
-from memory.recall.pieces import Trait
 from tests.live.conftest import connect
 from tests.shirube_site.ops.released.make_fixture import UNFINISHED, derive, derive_api_key, derive_secrets
 from tests.shirube_site.ops.released.reading import (
@@ -64,16 +61,8 @@ def test_the_backup_has_rows_in_every_table(tables):
     assert [name for name, table in tables.items() if not table.rows] == []
 
 
-def test_every_table_keeps_its_rows_and_the_assistants_passages_are_marked(tables, restored):
-    messages, passages = tables["memory_message"], copy(tables["memory_passage"])
-    roles = dict(zip(read_column(messages, "id"), read_column(messages, "role"), strict=True))
-    rows = [dict(zip(passages.columns.split(", "), row.split("\t"), strict=True)) for row in passages.rows]
-    replies = [row for row in rows if roles.get(row["message_id"]) == "assistant"]
-    assert replies
-    for row in replies:
-        row["traits"] = str(int(row["traits"]) | Trait.BY_ASSISTANT.value)
-    passages.rows = ["\t".join(row.values()) for row in rows]
-    assert find_changed_rows(tables | {"memory_passage": passages}, restored.rows) == {}
+def test_every_table_keeps_its_rows(tables, restored):
+    assert find_changed_rows(tables, restored.rows) == {}
 
 
 def test_the_api_answers_as_the_release_did(restored):

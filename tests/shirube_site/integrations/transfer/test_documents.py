@@ -1,7 +1,9 @@
 import pytest
 
 from memory.lib.errors import Invalid
+from shirube_site.integrations.transfer.importing import import_file
 from shirube_site.integrations.transfer.readers import read_file
+from shirube_site.integrations.transfer.validation import Options
 from tests.memory.content.test_documents import FACTS, KILN, SHOP, names, put
 from tests.shirube_site.integrations.transfer.files import counts
 from tests.shirube_site.integrations.transfer.test_round_trip import essence, export_tenant
@@ -76,3 +78,15 @@ def test_exported_documents_come_back_the_same_but_never_over_a_newer_version(ap
     work()
     assert outsider.facts() == {"Ines Rocha OWNS kiln"}
     assert tables_holding("Bo Lind") == set()
+
+
+def test_an_imported_document_is_scrubbed_and_forgotten_for_good(api, tmp_path):
+    path = tmp_path / "notes.md"
+    path.write_text("# Quokka\nMail ada@example.org")
+
+    def load():
+        return import_file(actor=api.actor, path=path, options=Options("ada")).total("added")
+
+    assert (load(), tables_holding("ada@example"), "memory_memory" in tables_holding("Quokka")) == (1, set(), True)
+    api.post("/users/forget", user_id="ada")
+    assert (load(), tables_holding("Quokka")) == (0, set())

@@ -27,9 +27,12 @@ def test_a_new_reader_would_be_noticed():
     """Its format belongs in FORMATS, which the next test plants and forgets."""
     formats = {"exports": "export", "json_formats": "mem0", "chats": "chat", "csv_text": "csv", "sqlite": "sqlite"}
     modules = {module.name for module in pkgutil.iter_modules(readers.__path__)} - {
+        "decoding",
         "exported_graph",
         "field_names",
         "json_text",
+        # A document has no date of its own, so test_documents.py plants and forgets it.
+        "markdown_files",
     }
     assert {formats.get(name, name) for name in modules} == set(FORMATS)
 

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
+from memory.recall.pieces import Trait
 from shirube_site.runtime.postgres import postgres_binary
 from tests.shirube_site.ops.released.make_fixture import MEM0, derive_api_key
 
@@ -106,10 +107,23 @@ def find_changed_answers(backup, answers):
     return {path: (cut, old) for (_, _, path, _), new, old in compared if (cut := cut_to(new, old)) != old}
 
 
+def _mark_assistant(tables):
+    """The passages as a migration leaves them, with a trait on those of the assistant's turns."""
+    messages, passages = (
+        [dict(zip(table.columns.split(", "), row.split("\t"), strict=True)) for row in table.rows]
+        for table in (tables["memory_message"], tables["memory_passage"])
+    )
+    replies = {row["id"] for row in messages if row["role"] == "assistant"}
+    assert replies
+    for row in passages:
+        row["traits"] = str(int(row["traits"]) | Trait.BY_ASSISTANT.value * (row["message_id"] in replies))
+    return SimpleNamespace(rows=["\t".join(row.values()) for row in passages])
+
+
 def find_changed_rows(tables, rows):
     """By table: the rows that were lost or gained, other than those that a restore changes on purpose."""
     changes = {}
-    for name, table in tables.items():
+    for name, table in (tables | {"memory_passage": _mark_assistant(tables)}).items():
         old, new = set() if name == EMPTIED else set(table.rows), set(rows[name])
         lost, gained = old - new, set() if name in MAY_GAIN_ROWS else new - old
         if lost or gained:
