@@ -99,20 +99,20 @@ def test_dates_are_kept(mem0):
 def test_an_update_keeps_the_run_and_the_history_and_redraws_the_facts(api, mem0):
     path = f"/v1/memories/{mem0.add('I live in Porto', run_id='r1', metadata={'a': 1})['results'][0]['id']}/"
     work()
-    edited = mem0.call("PUT", path, {"text": "I live in Graz", "metadata": {"b": 2}})
-    assert (edited["memory"], edited["metadata"], edited["run_id"]) == ("I live in Graz", {"b": 2}, "r1")
+    edited = mem0.call("PUT", path, {"text": "I live in Innsbruck", "metadata": {"b": 2}})
+    assert (edited["memory"], edited["metadata"], edited["run_id"]) == ("I live in Innsbruck", {"b": 2}, "r1")
     assert [
         (each["event"], each["old_memory"], each["new_memory"]) for each in mem0.call("GET", f"{path}history/")
     ] == [
         ("ADD", None, "I live in Porto"),
-        ("UPDATE", "I live in Porto", "I live in Graz"),
+        ("UPDATE", "I live in Porto", "I live in Innsbruck"),
     ]
     work()
-    assert api.facts() == {"@user LIVES_IN Graz"}
+    assert api.facts() == {"@user LIVES_IN Innsbruck"}
     assert "memory_memoryversion" in tables_holding("Porto")
-    assert "memory_memory" in tables_holding("Graz")
+    assert "memory_memory" in tables_holding("Innsbruck")
     mem0.call("DELETE", path)
-    assert tables_holding("Porto") == tables_holding("Graz") == set()
+    assert tables_holding("Porto") == tables_holding("Innsbruck") == set()
 
 
 def test_a_batch_is_all_or_none(api, mem0):
