@@ -77,6 +77,16 @@ class Source(TenantModel):
         """The time that orders its facts. Never after it was stored, or nothing said today could replace them."""
         return min(self.created_at, self.stored_at)
 
+    @property
+    def dated_at(self) -> datetime:
+        """The time that it is searched and shown by. Unlike `said_at`, it can be in the future."""
+        return self.created_at
+
+    @property
+    def heading_path(self) -> str:
+        """A section's first line. Empty for any other source."""
+        return ""
+
 
 class Message(Source):
     class Role(models.TextChoices):
@@ -181,6 +191,10 @@ class Memory(Source):
         return self.restated_at or super().said_at
 
     @property
+    def dated_at(self) -> datetime:
+        return self.restated_at or self.created_at
+
+    @property
     def is_quote(self) -> bool:
         """Whether it has the very words of its messages. An LLM paraphrases them."""
         return self.extractor == self.Extractor.LOCAL
@@ -191,7 +205,6 @@ class Memory(Source):
 
     @property
     def heading_path(self) -> str:
-        """A section's first line. Empty for any other memory."""
         return self.content.partition("\n")[0] if self.document_id else ""
 
     @property

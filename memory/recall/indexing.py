@@ -27,7 +27,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
         Passage(
             subject=subject,
             revision=subject.revision,
-            said_at=(isinstance(source, Memory) and source.restated_at) or source.created_at,
+            said_at=source.dated_at,
             sequence=source.sequence,
             **_link_to(source),
             **vars(piece),
@@ -38,7 +38,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
             said_on=source.created_at.astimezone(subject.tenant.zone).date(),
             name=_name_speaker(source),
             role=source.role if isinstance(source, Message) else "",
-            heading=_read_heading(source),
+            heading=source.heading_path,
         )
     ]
     insert_rows(passages)
@@ -54,10 +54,6 @@ def _link_to(source: Message | Memory) -> dict[str, UUID]:
     if isinstance(source, Message):
         return {"message_id": source.id, "thread": source.session_id}
     return {"memory_id": source.id}
-
-
-def _read_heading(source: Message | Memory) -> str:
-    return source.heading_path if isinstance(source, Memory) else ""
 
 
 def _name_speaker(source: Message | Memory) -> str:
@@ -101,7 +97,7 @@ def _read_unembedded(batch: Batch, model: str) -> dict[UUID, str]:
         names = (speakers | {passage[-1] for passage in passages}) - {NOBODY} if table is Message else set()
         for passage_id, source_id, start, end, _ in passages:
             if source := sources.get(source_id):
-                texts[passage_id] = cut_speakers(read_piece(source.content, start, end, _read_heading(source)), names)
+                texts[passage_id] = cut_speakers(read_piece(source.content, start, end, source.heading_path), names)
     return texts
 
 

@@ -144,13 +144,9 @@ def _name_speaker(source: Message | Memory) -> str:
     return name or ("a contributor" if is_contributor else role)
 
 
-def _find_time(source: Message | Memory) -> datetime:
-    return (isinstance(source, Memory) and source.restated_at) or source.created_at
-
-
 def reading_order(hit: Hit, heading: str) -> tuple[int, float, int]:
     """Documents go best first. Of memories, the newer goes before the older, which it may correct. Turns go as said."""
-    source, time = hit.source, _find_time(hit.source).timestamp()
+    source, time = hit.source, hit.source.dated_at.timestamp()
     if isinstance(source, Message) or heading == EXCERPTS:
         return 2, time, source.sequence
     return (1, -hit.score, 0) if source.document_id else (0, -time, -source.sequence)
@@ -168,7 +164,7 @@ class Printer:
 
     def write(self, hit: Hit) -> str:
         source, marks = hit.source, self.find_marks(hit.source)
-        parts = [f"- [{_find_time(source).astimezone(self.now.tzinfo).date()}]"]
+        parts = [f"- [{source.dated_at.astimezone(self.now.tzinfo).date()}]"]
         if isinstance(source, Memory) and source.event_date and not source.is_summary:
             parts.append(f"(about {source.event_date:%a} {source.event_date})")
         if WHOLE in marks or "restated" in hit.parts:
@@ -178,7 +174,7 @@ class Printer:
         places = [hit.start, *(place for place in marks if hit.start < place <= hit.end), hit.end]
         text = f" {OUTDATED}".join(source.content[start:end] for start, end in pairwise(places))
         if source.content[: hit.start].strip():
-            text = f"{source.heading_path if isinstance(source, Memory) else ''}\n{CUT} {text.lstrip()}"
+            text = f"{source.heading_path}\n{CUT} {text.lstrip()}"
         if source.content[hit.end :].strip():
             text = f"{text.rstrip()} {CUT}"
         # A table's or a listing's first line must start where the others do.
