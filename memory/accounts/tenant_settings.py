@@ -18,12 +18,14 @@ COLUMNS = (
     "standing_profile",
     "timezone",
     "scrub_model_input",
+    "numbered_placeholders",
     "require_second_approver",
     "session_idle_hours",
     "episodic_days",
     "long_term_days",
     "semantic_days",
     "audit_days",
+    "request_note_days",
 )
 
 

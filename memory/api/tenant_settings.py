@@ -43,14 +43,14 @@ class SettingsIn(Input):
     standing_profile = s.BooleanField(help_text="Whether a context opens with the standing profile, unless it says.")
     timezone = TimeZone()
     scrub_model_input = s.BooleanField(help_text="Scrub a run's live turn too before it goes to the model.")
-    require_second_approver = s.BooleanField(
-        help_text="Whoever opened or verified a privacy request cannot approve it."
-    )
+    numbered_placeholders = s.BooleanField(help_text="Write <EMAIL_ADDRESS_1>, so that two values can be told apart.")
+    require_second_approver = s.BooleanField(help_text="Whoever verified a privacy request cannot approve it.")
     session_idle_hours = s.IntegerField(min_value=1, max_value=8760)
     episodic_days = _days()
     long_term_days = _days()
     semantic_days = _days()
     audit_days = _days(MIN_AUDIT_DAYS)
+    request_note_days = _days()
 
 
 class DeadJobOut(Output):

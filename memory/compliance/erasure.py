@@ -9,6 +9,7 @@ Invariants:
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
@@ -25,8 +26,16 @@ from memory.recall.cache import INDEXES
 from memory.tenancy.subjects import advance_revision, lock_shared_scope
 
 
-def erase_subject(subject: Subject, *, at: datetime | None = None) -> dict[str, int]:
-    """Call it with the subject locked. Returns how many rows each store held. `at` dates a replayed erasure."""
+@dataclass(frozen=True)
+class Erasure:
+    # How many of the person's rows each store held.
+    counts: dict[str, int]
+    # What was done to other people's rows, as counts by name.
+    touched: dict[str, int] = field(default_factory=dict)
+
+
+def erase_subject(subject: Subject, *, at: datetime | None = None) -> Erasure:
+    """Call it with the subject locked. `at` dates a replayed erasure."""
     refuse_if_held(subject)
     shared = lock_shared_scope()
     counts = count_rows(subject.id)
@@ -41,7 +50,7 @@ def erase_subject(subject: Subject, *, at: datetime | None = None) -> dict[str, 
     leave_tombstones(list_id_hashes(subject), at=at)
     # Other processes cannot serve from their copy, which holds no text, and drop it when it has idled.
     transaction.on_commit(lambda: INDEXES.forget(subject))
-    return counts
+    return Erasure(counts)
 
 
 def delete_rows(subject_id: UUID) -> None:

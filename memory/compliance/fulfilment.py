@@ -159,7 +159,7 @@ def _carry_out(actor: Actor, request: PrivacyRequest, subject: Subject | None) -
         if subject:
             request.subject = subject.id
             request.save(update_fields=["subject"])
-            request.counts = erase_subject(subject)
+            request.counts = erase_subject(subject).counts
         else:
             request.counts = count_rows(None)
             leave_tombstones(filter(None, [request.id_hash]))

@@ -59,7 +59,7 @@ def _erase_again(tenant: Tenant, entry: Entry, replayed: Replayed) -> None:
         return
     held, subject.held_since = subject.held_since is not None, None
     subject.save(update_fields=["held_since"])
-    counts = erase_subject(subject, at=entry.at)
+    counts = erase_subject(subject, at=entry.at).counts
     details = {"erased": counts, "replayed": True, "first_erased_at": entry.at, "was_held": held}
     record(system_actor(tenant), Action.USER_FORGOTTEN, subject.id, **details)
     replayed.subjects += 1

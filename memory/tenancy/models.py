@@ -49,7 +49,12 @@ class Tenant(models.Model):
     standing_profile = models.BooleanField(default=True)
     timezone = models.TextField(default="UTC")
     scrub_model_input = models.BooleanField(default=False)
+    numbered_placeholders = models.BooleanField(default=False)
     require_second_approver = models.BooleanField(default=False)
+    # What an export tells its reader, by topic, in the tenant's own words.
+    privacy_notice = models.JSONField(default=dict)
+    # How long the free text on a privacy request is kept after the request is closed.
+    request_note_days = models.PositiveIntegerField(null=True, default=365)
     # Encrypted, because deny and allow terms can be personal.
     sealed_scrub_policy = models.TextField(default="")
     session_idle_hours = models.PositiveIntegerField(default=24)
