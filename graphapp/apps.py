@@ -7,15 +7,23 @@ class GraphConfig(AppConfig):
 
     def ready(self) -> None:
         from graphapp.derive.retraction import retract_assertions
+        from graphapp.edit import control, curation, facts
         from graphapp.query.context_facts import states_ended_fact
         from graphapp.transfer.stores import register_stores
         from graphapp.workers import extract, local_reading, maintain, relate, summaries
+        from memory.compliance.replay import register_replay
         from memory.content.deletion import register_retraction
         from memory.content.memories import register_replacement_test
         from memory.content.sessions import register_ending
         from memory.jobs.stages import Stage, register_chore, register_stage
+        from memory.ledger.lines import Kind
 
         register_stores()
+        register_replay(Kind.FACT, lambda actor, entry: facts.delete_fact(actor=actor, edge_id=entry.details["edge"]))
+        register_replay(
+            Kind.NODE, lambda actor, entry: curation.delete_node(actor=actor, node_id=entry.details["node"])
+        )
+        register_replay(Kind.GRAPH, lambda actor, entry: control.reset_graph(actor=actor, confirm=actor.tenant.name))
         register_replacement_test(states_ended_fact)
         register_retraction(retract_assertions)
         register_ending(summaries.queue_summary)

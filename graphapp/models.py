@@ -1,7 +1,7 @@
 """The graph. Assertions are the record; a node's name and counts, and every edge, are derived from them."""
 
 from datetime import datetime
-from typing import Self
+from typing import Self, cast
 from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
@@ -9,9 +9,11 @@ from django.db import models
 from django.utils import timezone
 from pgvector.django import HalfVectorField
 
+from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import Vocabulary, built_in
 from memory.models import Memory, Message, Subject, Tenant
 from memory.privacy.fields import ScrubbedJsonField
+from memory.tenancy.constraints import AUTHOR, KeptUnderHold
 from memory.tenancy.tables import Link, TenantModel
 
 LOCAL, LLM = "local", "llm"
@@ -133,10 +135,21 @@ class Assertion(TenantModel):
     happened_at = models.DateTimeField(null=True)
     # Set when an operator says that it is wrong. The row stays, so that extracting again cannot bring it back.
     rejected_at = models.DateTimeField(null=True)
+    # The contributor whose correction rejected it. It stands again if they are erased.
+    rejected_by = Link(Subject, null=True, keep=True)
     # Whether the edges take it into account yet. This is how Extract hands over to Relate.
     related = models.BooleanField(default=False)
 
     class Meta:
+        constraints = [
+            KeptUnderHold(
+                name="hold_assertion",
+                owner=AUTHOR,
+                overwritten="OLD.pinned > NEW.pinned OR (OLD.rejected_at IS NULL AND NEW.rejected_at IS NOT NULL)",
+                # A name goes with its node, which goes when no fact is about it.
+                deleted=f"OLD.type <> '{NAMED}' OR pg_trigger_depth() = 0",
+            )
+        ]
         indexes = [
             models.Index(fields=["tenant", "from_node", "type", "to_node"], name="assertion_by_fact"),
             models.Index(fields=["tenant", "subject"], condition=models.Q(related=False), name="assertion_unrelated"),
@@ -186,3 +199,24 @@ class Edge(TenantModel):
                 fields=["tenant", "review_at", "subject"], condition=models.Q(review_at__isnull=False), name="edge_due"
             )
         ]
+
+
+class Annotation(TenantModel):
+    """Someone gave a node or an edge a property. Their `properties` are derived: see `graphapp.derive.properties`."""
+
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    node = Link(Node, null=True)
+    edge = Link(Edge, null=True)
+    # Both come from scrubbed properties.
+    name = models.TextField()
+    value = models.JSONField(null=True)
+    # Of those with one name, the highest counts.
+    position = models.IntegerField()
+
+    class Meta:
+        constraints = [KeptUnderHold(name="hold_annotation", owner=AUTHOR)]
+
+    @property
+    def about(self) -> Node | Edge:
+        return cast(Node | Edge, self.node or self.edge)

@@ -5,10 +5,14 @@ class SiteConfig(AppConfig):
     name = "shirube_site"
 
     def ready(self) -> None:
+        from memory.compliance.replay import register_replay
+        from memory.ledger.lines import Kind
         from memory.privacy.registry import register_impersonal, register_kept
         from shirube_site.agents.records import register_runs
+        from shirube_site.console.invitations import replay_closing
 
         register_runs()
+        register_replay(Kind.INVITATION, replay_closing)
         register_kept(
             "shirube_site.Invitation",
             "auth.User",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from django.db import connection, connections
+from django.db import DatabaseError, connection, connections
 
 from memory.jobs.stages import STAGES
 from memory.models import Tenant
@@ -15,6 +15,7 @@ from memory.recall.embedders import fetch_model
 from shirube_site.runtime.command import open_database
 from shirube_site.runtime.environment import data_dir
 from tests.support.api import Api, close_lanes
+from tests.support.database import as_admin
 from tests.support.inferring import prepare_found
 from tests.support.model_server import ModelServer
 from tests.support.server import free_port
@@ -56,7 +57,11 @@ def make_tenant(database, settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Live servers use the real one.
     yield lambda language="en": Api.for_new_tenant(f"tenant-{uuid.uuid4().hex[:8]}", language)
     store_all_accesses()  # Or its timer could fire after the database has stopped.
-    Tenant.objects.all().delete()
+    try:
+        Tenant.objects.all().delete()
+    except DatabaseError:
+        as_admin("UPDATE memory_subject SET held_since = NULL")
+        Tenant.objects.all().delete()
     connections["admin"].close()
 
 

@@ -12,9 +12,9 @@ from graphapp.edit.facts import MAX_NAME_CHARS, add_fact, change_fact, delete_fa
 from graphapp.extraction.drafts import Entity
 from graphapp.models import Edge, Node
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
-from graphapp.query.subgraphs import read_assertions, visible_nodes
+from graphapp.query.subgraphs import list_grounds, read_assertions, visible_nodes
 from memory.api.base import ApiView, respond
-from memory.api.fields import Input, Metadata, Scoped, Text, Time
+from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
 from memory.content.idempotency import Outcome
 from memory.lib.errors import found
 from memory.tenancy.scope import tenant_scope
@@ -45,6 +45,7 @@ class FactEditIn(FactIn):
 
 
 class NodeEditIn(Input):
+    user_id = Id(required=False, help_text="In the shared graph, whose word the new name and properties are.")
     name = Text(max_length=MAX_NAME_CHARS, required=False)
     type = s.CharField(max_length=40, required=False)
     properties = Metadata(required=False)
@@ -71,7 +72,8 @@ class FactsView(DetailView):
 
         def write() -> Outcome:
             edge, author = add_fact(actor=self.actor, **data)
-            return Outcome(201, self.describe(edge), author, quotes_text=True)
+            with tenant_scope(self.actor.tenant.id):
+                return Outcome(201, self.describe(edge), author, list_grounds([edge.id]))
 
         return respond(self.create_once(write))
 

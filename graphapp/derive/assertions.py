@@ -17,6 +17,7 @@ from graphapp.extraction.names import fold, write_stand_in
 from graphapp.extraction.timing import date_drafts
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import OPERATOR, Assertion, GraphSettings, Node
+from memory.content.guards import UNHELD
 from memory.models import Memory, Message, Subject, Tenant
 from memory.privacy.scrubbing import PLACEHOLDER
 
@@ -46,7 +47,7 @@ def remove_assertions(subject: Subject, assertions: QuerySet[Assertion]) -> None
         # An operator's ending of a fact that nobody states any more would only keep its names.
         same = {name: OuterRef(name) for name in ("from_node", "type", "to_node")}
         endings = Assertion.objects.filter(from_node__in=nodes_of(removed), extractor=OPERATOR, holds=False)
-        endings.filter(~Exists(Assertion.objects.filter(**same, holds=True))).delete()
+        endings.filter(UNHELD, ~Exists(Assertion.objects.filter(**same, holds=True))).delete()
         recompute(subject, removed)
 
 
@@ -65,7 +66,7 @@ def store_readings(subject: Subject, readings: Sequence[Reading]) -> None:
     outdated = [row for row in stored if drafts.pop(_identity(row), None) is None and row.rejected_at is None]
     made = drafter.finder.save()
     if outdated:
-        Assertion.objects.filter(id__in=[row.id for row in outdated]).delete()
+        Assertion.objects.filter(UNHELD, id__in=[row.id for row in outdated]).delete()
     _inherit_rejections(list(drafts.values()), stored_at)
     added = Assertion.objects.bulk_create(drafts.values())
     derive_edges(subject, map(triple_of, outdated))
@@ -94,12 +95,14 @@ def _inherit_rejections(drafts: list[Assertion], stored_at: dict[Any, datetime])
     rejected = Assertion.objects.filter(from_node__in={draft.from_node_id for draft in drafts}).exclude(
         rejected_at=None
     )
-    latest = {(triple_of(row), row.holds): row.rejected_at for row in rejected.order_by("rejected_at")}
+    latest = {(triple_of(row), row.holds): row for row in rejected.order_by("rejected_at")}
     for draft in drafts:
-        times = [node.rejected_at for node in (draft.from_node, draft.to_node) if node]
-        last = max(filter(None, [latest.get((triple_of(draft), draft.holds)), *times]), default=None)
+        twin = latest.get((triple_of(draft), draft.holds))
+        times = [row.rejected_at for row in (twin, draft.from_node, draft.to_node) if row]
+        last = max(filter(None, times), default=None)
         if last and last > stored_at[draft.source_id]:
             draft.rejected_at = last
+            draft.rejected_by_id = twin.rejected_by_id if twin and twin.rejected_at == last else None
 
 
 class _Drafter:

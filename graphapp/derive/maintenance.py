@@ -14,6 +14,7 @@ from graphapp.derive.edges import ROWS_PER_UPDATE
 from graphapp.derive.nodes import merge_alike, nodes_of, refresh_nodes
 from graphapp.extraction.vocabulary import EdgeType, built_in
 from graphapp.models import Assertion, Edge, GraphSettings, Node
+from memory.content.guards import has_held
 from memory.jobs.queue import enqueue
 from memory.models import Subject
 
@@ -64,6 +65,8 @@ def _prune_isolated(subject: Subject, now: datetime) -> None:
         touching = Q(from_node=node) | Q(to_node=node)
         assertions = list(Assertion.objects.filter(touching))
         if any(row.rejected_at for row in assertions) or Edge.objects.filter(touching).exists():
+            continue
+        if has_held(Assertion, touching):
             continue
         # "Sold the Skoda" must go on ending the fact about the Skoda Fabia.
         shortly = any(built_in(row.type).ends_by_short_name for row in assertions)

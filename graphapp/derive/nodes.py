@@ -7,15 +7,17 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Q, QuerySet, Subquery
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from graphapp.derive.edges import ROWS_PER_UPDATE, derive_edges, triple_of
+from graphapp.derive.properties import move_properties
 from graphapp.derive.timeline import combine_confidence
 from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.extraction.names import canonical_name, is_stand_in, loose_key, name_key
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
+from memory.content.guards import has_held
 from memory.models import Subject
 from memory.recall.analysis import keywords
 from memory.tenancy.subjects import lock_shared_scope
@@ -200,27 +202,29 @@ def nodes_of(assertions: Iterable[Assertion]) -> set[UUID]:
     return {node for row in assertions for node in (row.from_node_id, row.to_node_id) if node}
 
 
+def _between(one: Node, other: Node) -> Q:
+    return Q(from_node=one, to_node=other) | Q(from_node=other, to_node=one)
+
+
 def merge_nodes(subject: Subject, *, node: Node, into: Node) -> None:
     """Move one node's assertions to another. Edges keep their ids, unless the survivor already had the same one."""
     touching = Q(from_node=node) | Q(to_node=node)
     # What was said about the two of them would now be about one, and means nothing.
-    between = Q(from_node=node, to_node=into) | Q(from_node=into, to_node=node)
-    Assertion.objects.filter(between).delete()
-    Edge.objects.filter(between).delete()
+    Assertion.objects.filter(_between(node, into)).delete()
+    Edge.objects.filter(_between(node, into)).delete()
     moved = list(Assertion.objects.filter(touching))
-    taken = {triple_of(edge) for edge in Edge.objects.filter(Q(from_node=into) | Q(to_node=into))}
+    taken = {triple_of(edge): edge for edge in Edge.objects.filter(Q(from_node=into) | Q(to_node=into))}
     rows: list[Assertion | Edge] = [*moved, *Edge.objects.filter(touching)]
     for row in rows:
         end = "from_node" if row.from_node_id == node.id else "to_node"
         setattr(row, end, into)
-        if isinstance(row, Assertion) or triple_of(row) not in taken:
+        if isinstance(row, Edge) and triple_of(row) in taken:
+            move_properties(row, into=taken[triple_of(row)])
+        else:
             row.save(update_fields=[end])
     into.former_types = sorted({node.type, *node.former_types, *into.former_types} - {into.type})
     into.save(update_fields=["former_types"])
-    if node.properties and not into.properties:
-        Node.objects.filter(id=into.id).update(
-            properties=Subquery(Node.objects.filter(id=node.id).values("properties"))
-        )
+    move_properties(node, into=into)
     node.delete()
     derive_edges(subject, map(triple_of, moved))
     refresh_nodes(nodes_of(moved) | {into.id})
@@ -237,6 +241,6 @@ def merge_alike(subject: Subject, changed: QuerySet[Node]) -> None:
     for node in sorted(alike, key=lambda node: (not node.is_user, -node.mentions)):
         own_forms = [(node.type, form) for form in node.loose_keys]
         survivor = next((survivors[form] for form in own_forms if form in survivors), node)
-        if survivor is not node:
+        if survivor is not node and not has_held(Assertion, _between(node, survivor)):
             merge_nodes(subject, node=node, into=survivor)
         survivors.update({form: survivors.get(form, survivor) for form in own_forms})

@@ -4,9 +4,11 @@ from typing import Any
 
 from django.db.models.functions import Now
 
-from graphapp.models import Edge, Node
+from graphapp.models import Assertion, Edge, Node
 from memory.jobs.stages import STAGES
 from memory.jobs.status import read_stage_stats
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Kind
 from memory.lib.errors import Invalid
 from memory.models import Job, StageStats
 from memory.privacy.audit import Action, record
@@ -43,7 +45,9 @@ def reset_graph(*, actor: Actor, confirm: str) -> dict[str, int]:
         # First, because it waits for workers that are committing, and takes the lease from those that are not yet.
         unfinished = Job.objects.filter(stage__in=stages).exclude(status=Job.Status.DONE)
         jobs = unfinished.update(status=Job.Status.DONE, lease=None, error="", finished_at=Now())
+        Assertion.objects.all().delete()
         removed = {"edges": Edge.objects.all().delete()[0], "nodes": Node.objects.all().delete()[0], "jobs": jobs}
         StageStats.objects.filter(stage__in=stages).delete()
         record(actor, Action.GRAPH_RESET, None, **removed)
+        note_change(actor, Kind.GRAPH)
     return removed

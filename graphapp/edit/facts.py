@@ -1,5 +1,6 @@
 """Facts that are written, corrected or deleted on purpose: through the API, or by an operator."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -10,14 +11,16 @@ from django.utils import timezone
 from graphapp.derive.edges import triple_of
 from graphapp.derive.maintenance import maintain_now
 from graphapp.derive.nodes import NodeFinder, recompute, refresh_nodes
+from graphapp.derive.properties import replace_properties
 from graphapp.extraction.drafts import Entity
 from graphapp.extraction.vocabulary import PERSON, Vocabulary, built_in
 from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, GraphSettings, Node
 from graphapp.query.subgraphs import OWN_NODE
-from memory.content.destinations import Destination, lock_destination, lock_or_create_subject, lock_row
-from memory.content.guards import refuse_if_held
-from memory.content.idempotency import drop_quoting_responses
-from memory.lib.errors import Conflict, Invalid, found
+from memory.content.destinations import Destination, lock_destination, lock_editor, lock_row
+from memory.content.quotes import drop_quotes
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Kind
+from memory.lib.errors import Conflict, Invalid
 from memory.models import Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, scrub_for, take_in
@@ -58,26 +61,24 @@ def check_entity(actor: Actor, vocabulary: Vocabulary, entity: Entity, field: st
     return Entity(node_type, check_name(actor, entity.name, f"{field}.name"))
 
 
-def reject_assertions(subject: Subject, which: Q) -> None:
-    """Those that an extractor could make again are kept, marked. The others simply go."""
+def reject_assertions(subject: Subject, which: Q, edge_ids: Iterable[UUID], *, by: Subject | None = None) -> None:
+    """They are kept, marked, if an extractor could make them again or if a contributor rejects them. Others go."""
     assertions = Assertion.objects.filter(which, rejected_at=None)
-    rejected = list(assertions.select_related("contributor"))
-    for person in {subject, *(row.contributor for row in rejected)}:
-        refuse_if_held(person)
-    assertions.filter(extractor__in=DELIBERATE).delete()
-    assertions.update(rejected_at=timezone.now())
-    drop_quoting_responses(subject)
+    rejected = list(assertions)
+    drop_quotes(subject, [*(row.id for row in rejected), *edge_ids])
+    if by is None:
+        assertions.filter(extractor__in=DELIBERATE).delete()
+    assertions.update(rejected_at=timezone.now(), rejected_by=by)
     recompute(subject, rejected)
 
 
-def set_properties(actor: Actor, subject: Subject, row: Node | Edge, properties: dict[str, Any]) -> None:
+def set_properties(actor: Actor, destination: Destination, row: Node | Edge, properties: dict[str, Any]) -> None:
     if isinstance(row, Edge):
         # A copy of the detail would outlive the assertion that gave it.
         properties = {name: value for name, value in properties.items() if (name, value) not in row.details.items()}
     intake = take_in(actor.tenant, "", metadata=properties)
-    record_scrubbing(actor, subject, type(row).__name__.lower(), [(row.id, intake)])
-    row.properties = intake.metadata
-    row.save(update_fields=["properties"])
+    record_scrubbing(actor, destination.author, type(row).__name__.lower(), [(row.id, intake)])
+    replace_properties(row, intake.metadata, destination.contributor)
 
 
 def _assert_fact(
@@ -160,10 +161,9 @@ def change_fact(
 ) -> Edge:
     """Changing an end or the type says that the fact was wrong: another edge, with its own id, takes its place."""
     with tenant_scope(actor.tenant.id):
-        in_shared = found(Edge.objects.filter(id=edge_id).first(), "edge").subject_id == actor.tenant.id
-        contributor = lock_or_create_subject(user_id) if in_shared and user_id is not None else None
+        contributor = lock_editor(actor, Edge.objects.all(), edge_id, user_id)
         subject, edge = lock_row(actor, Edge.objects.select_related("from_node", "to_node"), edge_id)
-        if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
+        if shared not in (None, subject.is_shared) or not (subject.is_shared or user_id in (None, subject.user_id)):
             raise Invalid("A fact cannot move to another subject or scope. Add a new one, and delete this.")
         destination = Destination(subject, contributor)
         if source or target or type:
@@ -181,7 +181,7 @@ def change_fact(
         if valid_to:
             edge = _end(actor, destination, edge, valid_to)
         if properties is not None:
-            set_properties(actor, subject, edge, properties)
+            set_properties(actor, destination, edge, properties)
         record(actor, Action.FACT_CHANGED, destination.author, edge=edge_id, became=edge.id, pinned=edge.pinned)
     return edge
 
@@ -201,7 +201,7 @@ def _correct(actor: Actor, destination: Destination, edge: Edge, ends: dict[str,
         actor, destination, ends, type, detail, extractor=OPERATOR, pinned=edge.pinned, said_at=edge.valid_from
     )
     if triple_of(assertion) != triple_of(edge):
-        reject_assertions(destination.subject, _stating(edge))
+        reject_assertions(destination.subject, _stating(edge), [edge.id], by=destination.contributor)
     corrected = _settle(destination.subject, assertion)
     return _end(actor, destination, corrected, edge.valid_to) if edge.valid_to and not corrected.valid_to else corrected
 
@@ -247,5 +247,6 @@ def delete_fact(*, actor: Actor, edge_id: UUID) -> None:
     """The fact was wrong. It stays deleted through re-extraction, but not if someone says it anew."""
     with tenant_scope(actor.tenant.id):
         subject, edge = lock_row(actor, Edge.objects.all(), edge_id)
-        reject_assertions(subject, _stating(edge))
+        reject_assertions(subject, _stating(edge), [edge.id])
         record(actor, Action.FACT_DELETED, subject, edge=edge_id)
+        note_change(actor, Kind.FACT, edge=edge_id)

@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, F, Func, Min, OuterRef, Q, QuerySet,
 from django.db.models.functions import Coalesce, Greatest, Length
 
 from graphapp.derive.edges import triple_of
+from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import fold, name_key
 from graphapp.extraction.vocabulary import NODE_TYPES
 from graphapp.models import Assertion, Edge, Node
@@ -230,3 +231,17 @@ def find_beginning(subject: Subject) -> datetime | None:
     """When the first thing in the graph happened, or was said."""
     began = Coalesce("happened_at", "said_at")
     return Assertion.objects.filter(subject=subject, rejected_at=None).aggregate(at=Min(began))["at"]
+
+
+def list_grounds(edge_ids: Collection[UUID], *, name_of: UUID | None = None) -> set[UUID]:
+    """The ids of these edges, and of the assertions and sources that they and their nodes' names rest on.
+
+    `name_of` adds those of a subject's own name.
+    """
+    edges = list(Edge.objects.filter(id__in=edge_ids).values_list("from_node", "type", "to_node")) if edge_ids else []
+    named = Q(from_node__in={node for from_node, _, to_node in edges for node in (from_node, to_node)})
+    if name_of:
+        named |= Q(subject=name_of, from_node__person=name_of)
+    stating = [Q(from_node=from_node, type=type, to_node=to_node) for from_node, type, to_node in edges]
+    assertions = Assertion.objects.filter(Q(named & Q(type=NAMED), *stating, _connector=Q.OR))
+    return {*edge_ids, *(each for row in assertions.values_list("id", "message", "memory") for each in row if each)}

@@ -23,7 +23,7 @@ from graphapp.edit.facts import (
 from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.extraction.vocabulary import built_in
 from graphapp.models import IMPORT, Assertion, Edge, GraphSettings, Node
-from memory.content.destinations import lock_destination, lock_or_create_subject
+from memory.content.destinations import Destination, lock_destination, lock_or_create_subject
 from memory.content.guards import find_erasure_time, was_erased
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Invalid
@@ -223,6 +223,7 @@ class _Importer:
 
     def _copy_properties(self, nodes: Rows, edges: Rows) -> None:
         """Only onto what has none yet."""
+        contributor = self.people.get(self.user_id or "") if self.subject.is_shared else None
         ids = {file_id: node.id for file_id, (node, _) in self.nodes.items()}
         for row in (row for row in (*nodes.values(), *edges.values()) if row.get("properties")):
             target: Node | Edge | None = None
@@ -231,4 +232,4 @@ class _Importer:
             elif row["from"] in ids and row["to"] in ids:
                 target = Edge.objects.filter(**Triple(ids[row["from"]], row["type"], ids[row["to"]])._asdict()).first()
             if target and not target.properties:
-                set_properties(self.actor, self.subject, target, row["properties"])
+                set_properties(self.actor, Destination(self.subject, contributor), target, row["properties"])

@@ -1,16 +1,18 @@
 """This app's entries in the register of personal data."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 
 from graphapp.derive.assertions import remove_assertions
-from graphapp.derive.nodes import merge_alike, merge_nodes, refresh_nodes
-from graphapp.models import Assertion, Edge, Node, NodeVector
+from graphapp.derive.edges import triple_of
+from graphapp.derive.nodes import merge_alike, merge_nodes, recompute, refresh_nodes
+from graphapp.derive.properties import withdraw_annotations
+from graphapp.models import Annotation, Assertion, Edge, Node, NodeVector
 from graphapp.query import graph_json
 from graphapp.query.subgraphs import ASSERTION_RELATED
 from graphapp.transfer.exporting import export_assertion, export_node
-from memory.content.idempotency import drop_quoting_responses
 from memory.models import Subject
 from memory.privacy.registry import Origin, Store, register_impersonal, register_store
 from memory.tenancy.subjects import shared_scope
@@ -39,14 +41,29 @@ def _list_names(subject: Subject) -> list[str]:
     return [alias for node in Node.objects.filter(person=subject) for alias in node.aliases]
 
 
-def _withdraw_from_shared(subject: Subject) -> None:
-    """A fact that someone else also stated stays, but with only their spelling, dates and counts."""
+def _withdraw_from_shared(subject: Subject) -> dict[str, int]:
+    """A fact that someone else also stated stays, but with only their spelling, dates and counts.
+
+    One that the person had corrected stands again.
+    """
     shared = shared_scope()
     theirs = Q(contributor=subject) | Q(from_node__person=subject) | Q(to_node__person=subject)
-    assertions = Assertion.objects.filter(theirs, subject=shared)
-    if assertions.exists():
-        drop_quoting_responses(shared)
-        remove_assertions(shared, assertions)
+    corrected = Assertion.objects.filter(rejected_by=subject).exclude(theirs)
+    restored = list(corrected)
+    corrected.update(rejected_at=None, rejected_by=None)
+    recompute(shared, restored)
+    remove_assertions(shared, Assertion.objects.filter(theirs, subject=shared))
+    return {"facts_restored": len(set(map(triple_of, restored)))}
+
+
+def _pass_on_corrections(subject: Subject, into: Subject) -> None:
+    Assertion.objects.filter(rejected_by=subject).update(rejected_by=into)
+
+
+def _describe_annotation(annotation: Annotation) -> dict[str, Any]:
+    about = annotation.about
+    label = about.name if isinstance(about, Node) else about.type
+    return {"name": annotation.name, "value": annotation.value, "about": label}
 
 
 def _join_own_nodes(subject: Subject, into: Subject) -> None:
@@ -81,6 +98,16 @@ def register_stores() -> None:
         ),
         Store("node_vectors", NodeVector),
         Store(
+            "annotations",
+            Annotation,
+            ("subject", "contributor"),
+            describe=_describe_annotation,
+            related=("node", "edge"),
+            order=("position", "name"),
+            origin=Origin.PROVIDED,
+            before_erase=withdraw_annotations,
+        ),
+        Store(
             "edges",
             Edge,
             ("subject", "from_node__person", "to_node__person"),
@@ -88,6 +115,7 @@ def register_stores() -> None:
             describe=graph_json.describe_fact,
             related=("from_node", "to_node"),
             order=("valid_from", "type"),
+            quotable=True,
             origin=Origin.INFERRED,
         ),
         Store(
@@ -98,7 +126,9 @@ def register_stores() -> None:
             related=ASSERTION_RELATED,
             order=("said_at", "sequence", "position"),
             origin=Origin.INFERRED,
+            quotable=True,
             before_erase=_withdraw_from_shared,
+            before_merge=_pass_on_corrections,
         ),
     ):
         register_store(store)

@@ -7,6 +7,8 @@ from uuid import UUID
 from django.utils import timezone
 
 from memory.content.destinations import lock_or_create_subject
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Entry, Kind
 from memory.lib.errors import Forbidden, Invalid, found
 from memory.lib.prepared_sql import Columns, fetch
 from memory.models import ApiKey, Subject, Tenant
@@ -76,7 +78,12 @@ def revoke_key(*, actor: Actor, key_id: UUID) -> ApiKey:
             key.revoked_at = timezone.now()
             key.save(update_fields=["revoked_at"])
             record(actor, Action.KEY_REVOKED, key.subject, key_id=key.id)
+            note_change(actor, Kind.KEY, key=key.id)
     return key
+
+
+def replay_revocation(actor: Actor, entry: Entry) -> None:
+    revoke_key(actor=actor, key_id=entry.details["key"])
 
 
 def revoke_bound_keys(subject: Subject, into: Subject) -> None:

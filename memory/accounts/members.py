@@ -3,7 +3,9 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 
-from memory.lib.errors import Conflict, Invalid, NotFound, found
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Entry, Kind
+from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Member, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import ALL_SCOPES, Actor
@@ -38,6 +40,8 @@ def add_member(*, actor: Actor, user: User, role: str) -> Member:
             _keep_an_owner(actor.tenant, leaving=user)
         member, created = Member.objects.update_or_create(user=user, defaults={"role": role})
         record(actor, Action.MEMBER_ADDED if created else Action.MEMBER_CHANGED, user=user.pk, role=role)
+        if not created:
+            note_change(actor, Kind.MEMBER, member=member.id, role=role)
     return member
 
 
@@ -57,17 +61,31 @@ def change_role(*, actor: Actor, user: User, role: str) -> None:
     with tenant_scope(actor.tenant.id):
         if role != Member.Role.OWNER:
             _keep_an_owner(actor.tenant, leaving=user)
-        if not Member.objects.filter(user=user).update(role=role):
-            raise NotFound("member")
-        record(actor, Action.MEMBER_CHANGED, user=user.pk, role=role)
+        _set_role(actor, found(Member.objects.select_for_update().filter(user=user).first(), "member"), role)
 
 
 def remove_member(*, actor: Actor, user: User) -> None:
     with tenant_scope(actor.tenant.id):
         member = found(Member.objects.filter(user=user).first(), "member")
         _keep_an_owner(actor.tenant, leaving=user)
+        _set_role(actor, member, None)
+
+
+def replay_member_change(actor: Actor, entry: Entry) -> None:
+    """Even if it leaves no owner, which happens when the next one joined after the backup."""
+    _set_role(actor, find_member(entry.details["member"]), entry.details["role"])
+
+
+def _set_role(actor: Actor, member: Member, role: str | None) -> None:
+    """With no role, remove them."""
+    note_change(actor, Kind.MEMBER, member=member.id, role=role)
+    if role:
+        member.role = role
+        member.save(update_fields=["role"])
+        record(actor, Action.MEMBER_CHANGED, user=member.user_id, role=role)
+    else:
         member.delete()
-        record(actor, Action.MEMBER_REMOVED, user=user.pk)
+        record(actor, Action.MEMBER_REMOVED, user=member.user_id)
 
 
 def _keep_an_owner(tenant: Tenant, *, leaving: User) -> None:

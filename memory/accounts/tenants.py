@@ -1,8 +1,7 @@
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from memory.compliance.ledger import Entry, Kind, LedgerError, append_entries
-from memory.content.guards import refuse_if_held
+from memory.ledger.lines import Entry, Kind, LedgerError, append_entries
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
@@ -39,7 +38,6 @@ def delete_tenant(*, tenant: Tenant, confirm: str) -> dict[str, int]:
         # Every insert refers to this row, so none can slip in between the count and the delete.
         doomed = Tenant.objects.filter(id=tenant.id)
         found(doomed.select_for_update().first(), "tenant")
-        refuse_if_held(Subject.objects.exclude(held_since=None).first())
         counts = {store.name: store.model.objects.count() for store in STORES.values()}
         counts["user_id"] -= 1  # The shared scope is nobody's.
         doomed.delete()

@@ -105,7 +105,7 @@ class DocumentsView(ApiView):
             with tenant_scope(self.actor.tenant.id):
                 body = describe_document(saved.document) | {"added": saved.added, "removed": saved.removed}
             body |= {"job_id": saved.job_id and str(saved.job_id), "status": saved.job_id and Job.Status.QUEUED.value}
-            return Outcome(201 if saved.created else 200, body, saved.author, quotes_text=True)
+            return Outcome(201 if saved.created else 200, body, saved.author, saved.section_ids.values())
 
         outcome = self.create_once(write)
         if wait and outcome.body["job_id"]:

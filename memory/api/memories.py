@@ -116,7 +116,7 @@ class MemoriesView(MemoryWriter):
 
         def write() -> Outcome:
             saved = save_memory(actor=self.actor, **data)
-            return Outcome(201 if saved.created else 200, _describe_saved(saved), saved.author, quotes_text=True)
+            return Outcome(201 if saved.created else 200, _describe_saved(saved), saved.author, [saved.memory.id])
 
         outcome = self.create_once(write)
         if wait:

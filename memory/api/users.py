@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from memory.api import privacy_serializers as shared
 from memory.api.base import ApiView, respond
-from memory.api.fields import Id, Input
+from memory.api.fields import Id, Input, Text
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.compliance.export import export_user
@@ -21,9 +21,9 @@ from memory.content.content_json import describe_subject
 from memory.content.idempotency import Outcome
 from memory.content.merging import merge_subjects
 from memory.lib.errors import ShirubeError
-from memory.models import PrivacyRequest, Subject
+from memory.models import PrivacyRequest
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject
+from memory.tenancy.subjects import find_subject, list_people
 
 
 class UserIn(Input):
@@ -45,9 +45,7 @@ class UsersView(ApiView):
     def get(self, request: Request) -> Response:
         """The tenant's subjects, newest first."""
         with tenant_scope(self.actor.tenant.id):
-            return paginate(
-                request, self.read_query(PageQuery), Subject.objects.exclude(id_hash=None), describe_subject
-            )
+            return paginate(request, self.read_query(PageQuery), list_people(), describe_subject)
 
 
 class IdentifiersIn(UserIn):
@@ -105,17 +103,29 @@ class MergeView(ApiView):
         return respond(self.create_once(write))
 
 
-class HoldIn(UserIn):
+class HoldFields(Input):
     held = s.BooleanField(default=True, help_text="False lifts the hold.")
+    reason = Text(
+        max_length=500, required=False, allow_blank=True, help_text="Why, such as a case number. It is scrubbed."
+    )
+
+
+class HoldIn(HoldFields, UserIn):
+    pass
+
+
+class HoldOut(UserOut):
+    reason = s.CharField(allow_null=True)
 
 
 class HoldView(ApiView):
     scopes = {"post": "erase"}
 
-    @extend_schema(request=HoldIn, responses=UserOut)
+    @extend_schema(request=HoldIn, responses=HoldOut)
     def post(self, request: Request) -> Response:
-        """Place or lift a legal hold, which blocks erasure, deletion and expiry."""
-        return Response(describe_subject(set_hold(actor=self.actor, **self.read_body(HoldIn))))
+        """Place or lift a legal hold, which blocks erasure, deletion, overwriting and expiry."""
+        subject = set_hold(actor=self.actor, **self.read_body(HoldIn))
+        return Response(describe_subject(subject) | {"reason": subject.hold_reason or None})
 
 
 class UserPreviewIn(UserIn, shared.PreviewIn):

@@ -4,25 +4,28 @@ Invariants:
 - It is one transaction under the subject's lock and the shared scope's. A crash leaves everything or nothing, and a
   worker that was busy with the subject finds them gone when it comes to commit.
 - The subject's row holds their encrypted user_id and the secret of their audit hashes, so both go with it.
-- Only tombstones remain: keyed hashes of the user_id, which an import is checked against. The caller copies them to
-  the ledger once the transaction has committed: see `memory.compliance.fulfilment`.
+- What is also someone else's stays, as theirs. Every change to another person's rows is counted.
+- Only keyed hashes of the user_id remain: tombstones, which an import is checked against, and entries for the ledger.
 """
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Subquery
 from django.utils import timezone
 
-from memory.content.guards import refuse_if_held
-from memory.content.idempotency import drop_quoting_responses
+from memory.compliance.contributions import hand_over_memories, restore_memories
+from memory.content.quotes import drop_quotes
 from memory.content.replacement import Replacements
-from memory.models import Endorsement, Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Kind
+from memory.models import Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
 from memory.privacy.registry import STORES, count_rows
 from memory.recall.cache import INDEXES
+from memory.tenancy.actors import Actor
 from memory.tenancy.subjects import advance_revision, lock_shared_scope
 
 
@@ -31,26 +34,36 @@ class Erasure:
     # How many of the person's rows each store held.
     counts: dict[str, int]
     # What was done to other people's rows, as counts by name.
-    touched: dict[str, int] = field(default_factory=dict)
+    touched: dict[str, int]
 
 
-def erase_subject(subject: Subject, *, at: datetime | None = None) -> Erasure:
+def erase_subject(actor: Actor, subject: Subject, *, at: datetime | None = None) -> Erasure:
     """Call it with the subject locked. `at` dates a replayed erasure."""
-    refuse_if_held(subject)
     shared = lock_shared_scope()
     counts = count_rows(subject.id)
     if any(model.objects.filter(contributor=subject).exists() for model in (Message, Memory)):
         advance_revision(shared, purge=True)
-        drop_quoting_responses(shared)
+    touched = Counter(memories_handed_over=hand_over_memories(subject))
+    quotable = _list_quotable(subject)
+    touched["memories_restored"] = restore_memories(subject, shared)
     for store in STORES.values():
         if store.before_erase:
-            store.before_erase(subject)
+            touched.update(store.before_erase(subject))
     Replacements(shared).close_gaps(Memory.objects.filter(contributor=subject).values_list("id", flat=True))
     delete_rows(subject.id)
-    leave_tombstones(list_id_hashes(subject), at=at)
+    touched.update(drop_quotes(shared, quotable))
+    # If this machine's clock is behind, the tombstone must still be later than all that they wrote.
+    at = at or max(timezone.now(), subject.last_active_at)
+    note_erasure(actor, [subject.id_hash or "", *subject.former_id_hashes], at=at)
     # Other processes cannot serve from their copy, which holds no text, and drop it when it has idled.
     transaction.on_commit(lambda: INDEXES.forget(subject))
-    return Erasure(counts)
+    return Erasure(counts, dict(+touched))
+
+
+def _list_quotable(subject: Subject) -> list[UUID]:
+    """Their rows in the shared scope that someone else's run or stored response can quote."""
+    stores = [store.rows(subject.id) for store in STORES.values() if store.quotable]
+    return [row_id for rows in stores for row_id in rows.filter(subject=subject.tenant_id).values_list("id", flat=True)]
 
 
 def delete_rows(subject_id: UUID) -> None:
@@ -58,29 +71,26 @@ def delete_rows(subject_id: UUID) -> None:
         store.rows(subject_id).delete()
 
 
-def list_id_hashes(subject: Subject) -> list[str]:
-    return [subject.id_hash or "", *subject.former_id_hashes]
+def note_erasure(actor: Actor, id_hashes: Iterable[str], *, at: datetime | None = None) -> None:
+    id_hashes = list(dict.fromkeys(filter(None, id_hashes)))
+    leave_tombstones(id_hashes, at=at or timezone.now())
+    for id_hash in id_hashes:
+        note_change(actor, Kind.SUBJECT, id_hash=id_hash, spared=_list_namesakes(id_hash))
 
 
-def leave_tombstones(id_hashes: Iterable[str], *, at: datetime | None = None) -> None:
-    Tombstone.objects.bulk_create(
-        [Tombstone(id_hash=id_hash, erased_at=at or timezone.now()) for id_hash in set(id_hashes)],
-        update_conflicts=True,
-        update_fields=["erased_at"],
-        unique_fields=["tenant", "id_hash"],
-    )
+def _list_namesakes(id_hash: str) -> list[UUID]:
+    """Others who have, or had, the erased user_id. A merge frees an id, and a backup can be from before the merge."""
+    namesakes = list(Subject.objects.filter(id_hash=id_hash).values_list("id", flat=True))
+    for subject in Subject.objects.filter(former_id_hashes__contains=[id_hash]):
+        formers = zip(subject.former_ids, subject.former_id_hashes, strict=True)
+        namesakes += [former_id for former_id, former_hash in formers if former_hash == id_hash]
+    return namesakes
 
 
-def release_contributions(subject: Subject) -> None:
-    """A shared memory that someone else also saved becomes theirs, with their own metadata and date."""
-    endorsements = Endorsement.objects.filter(memory__contributor=subject).exclude(contributor=subject)
-    for heir in endorsements.order_by("memory", "created_at").distinct("memory"):
-        Memory.objects.filter(id=heir.memory_id).update(
-            contributor=heir.contributor_id,
-            metadata=Subquery(Endorsement.objects.filter(id=heir.id).values("metadata")),
-            created_at=heir.created_at,
-        )
-        heir.delete()
+def leave_tombstones(id_hashes: list[str], *, at: datetime) -> None:
+    """A tombstone's time never goes back."""
+    Tombstone.objects.bulk_create([Tombstone(id_hash=each, erased_at=at) for each in id_hashes], ignore_conflicts=True)
+    Tombstone.objects.filter(id_hash__in=id_hashes, erased_at__lt=at).update(erased_at=at)
 
 
 def clear_request_notes(subject: Subject) -> None:

@@ -17,9 +17,8 @@ from django.db import DatabaseError
 from django.utils import timezone
 from django_q.tasks import async_task
 
-from memory.compliance.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
+from memory.compliance.erasure import delete_rows, erase_subject, note_erasure
 from memory.compliance.export import export_subject
-from memory.compliance.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
 from memory.compliance.preview import preview_subject
 from memory.compliance.requests import (
     Status,
@@ -34,8 +33,10 @@ from memory.compliance.requests import (
 from memory.content.guards import OnHold, refuse_if_held
 from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
+from memory.ledger.entries import write_ledger
+from memory.ledger.lines import LedgerError, check_writable
 from memory.lib.errors import Conflict, found
-from memory.models import PrivacyRequest, Subject, Tenant, Tombstone
+from memory.models import PrivacyRequest, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import count_rows
 from memory.tenancy.actors import Actor, system_actor
@@ -46,9 +47,6 @@ logger = logging.getLogger("shirube.privacy")
 
 ERASURE = PrivacyRequest.Kind.ERASURE
 IDENTITY_KNOWN = (Status.VERIFIED, Status.APPROVED, Status.FAILED, Status.COMPLETED)
-
-# Tenants whose tombstones this process has compared with the ledger.
-_compared: set[UUID] = set()
 
 
 def preview_request(*, actor: Actor, request_id: UUID, names: Sequence[str] = ()) -> dict[str, Any]:
@@ -97,15 +95,6 @@ def resume_requests(tenant: Tenant) -> None:
         running = list(PrivacyRequest.objects.filter(status=Status.RUNNING).values_list("id", flat=True))
     for request_id in running:
         _finish(system_actor(tenant), request_id)
-    if tenant.id not in _compared:
-        _complete_ledger(tenant.id)
-        _compared.add(tenant.id)
-
-
-def _complete_ledger(tenant_id: UUID) -> None:
-    with tenant_scope(tenant_id):
-        entries = describe_tombstones(Tombstone.objects.all())
-    append_missing(entries)
 
 
 def _lock_subject_of(request_id: UUID) -> Subject | None:
@@ -139,16 +128,9 @@ def _carry_out_and_record(actor: Actor, request_id: UUID) -> None:
         request = _lock_if_running(request_id)
         if request is None:
             return
-        erased_earlier = request.counts is not None
         _carry_out(actor, request, subject)
-        if request.kind != ERASURE:
-            return
-        id_hashes = list_id_hashes(subject) if subject else [request.id_hash]
-        entries = describe_tombstones(Tombstone.objects.filter(id_hash__in=id_hashes))
-    if erased_earlier:  # The subject's row is gone, and with it the list of the user_ids that were theirs.
-        _complete_ledger(actor.tenant.id)
-    else:
-        append_entries(entries)
+    if request.kind == ERASURE:
+        write_ledger(actor.tenant)
 
 
 def _carry_out(actor: Actor, request: PrivacyRequest, subject: Subject | None) -> None:
@@ -159,10 +141,10 @@ def _carry_out(actor: Actor, request: PrivacyRequest, subject: Subject | None) -
         if subject:
             request.subject = subject.id
             request.save(update_fields=["subject"])
-            request.counts = erase_subject(subject).counts
+            request.counts = erase_subject(actor, subject).counts
         else:
             request.counts = count_rows(None)
-            leave_tombstones(filter(None, [request.id_hash]))
+            note_erasure(actor, [request.id_hash])
         request.identifier_hashes = []
         record(actor, Action.USER_FORGOTTEN, request.subject, request_id=request.id, erased=request.counts)
     elif request.remaining and request.subject:

@@ -1,8 +1,8 @@
 """This app's entries in the register of personal data."""
 
 from memory import models
-from memory.compliance.erasure import clear_request_notes, release_contributions
-from memory.content import content_json, lineage, merging
+from memory.compliance.erasure import clear_request_notes
+from memory.content import content_json, idempotency, merging
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
 
 OWN_OR_CONTRIBUTED = ("subject", "contributor")
@@ -25,6 +25,7 @@ OWN_STORES = (
         describe=content_json.describe_message,
         related=("session",),
         order=("created_at", "sequence"),
+        quotable=True,
         origin=Origin.PROVIDED,
         text="content",
     ),
@@ -44,10 +45,10 @@ OWN_STORES = (
         describe=content_json.describe_memory,
         origin=lambda memory: Origin.INFERRED if memory.extractor else Origin.PROVIDED,
         text="content",
-        before_erase=release_contributions,
+        quotable=True,
         before_merge=merging.settle_memories,
     ),
-    Store("inferences", models.Inference, OWN_OR_CONTRIBUTED, before_erase=lineage.release_inferences),
+    Store("inferences", models.Inference, OWN_OR_CONTRIBUTED),
     Store(
         "memory_history",
         models.MemoryVersion,
@@ -69,7 +70,7 @@ OWN_STORES = (
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
-    Store("idempotency_records", models.IdempotencyRecord),
+    Store("idempotency_records", models.IdempotencyRecord, before_erase=idempotency.retire_keys),
 )
 
 
@@ -86,6 +87,7 @@ def register_stores() -> None:
         reason="They show that a request was met. They hold keyed hashes, and erasure empties their notes.",
     )
     register_kept("memory.Tombstone", reason="A keyed hash that keeps an import from bringing an erased person back.")
+    register_kept("memory.NotedChange", reason="Ids and keyed hashes that keep a restore from undoing a deletion.")
     register_kept("memory.Member", reason="It is about staff, not subjects.")
     register_impersonal(
         "memory.Installation",

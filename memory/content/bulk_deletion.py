@@ -5,7 +5,8 @@ from typing import Any
 from django.db.models import Q
 
 from memory.content.deletion import remove_sources
-from memory.content.guards import refuse_if_held
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Kind
 from memory.lib.errors import Invalid
 from memory.models import Memory, Tenant
 from memory.privacy.audit import Action, record
@@ -40,9 +41,9 @@ def delete_memories(*, actor: Actor, condition: Q) -> int:
     with tenant_scope(actor.tenant.id):
         memories = Memory.objects.filter(condition).exclude(subject=actor.tenant.id)
         for subject in lock_subjects(set(memories.values_list("subject", flat=True).distinct())):
-            refuse_if_held(subject)
             if ids := list(memories.filter(subject=subject).values_list("id", flat=True)):
                 remove_sources(subject, ids)
                 record(actor, Action.MEMORY_DELETED, subject, memories=len(ids))
+                note_change(actor, Kind.SOURCES, ids=ids)
                 deleted += len(ids)
     return deleted

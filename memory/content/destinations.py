@@ -30,6 +30,10 @@ def lock_or_create_subject(user_id: str) -> Subject:
         if created := lock_subject(draft.id):
             index_identifiers(created, [user_id], registered=True)
             return created
+    if not subject.sealed_id:  # A restore made the row, for a legal hold.
+        subject.sealed_id = seal(tenant_id, "user_id", user_id)
+        subject.save(update_fields=["sealed_id"])
+        index_identifiers(subject, [user_id], registered=True)
     return subject
 
 
@@ -55,6 +59,12 @@ def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Dest
     # Indexing reads the tenant's time zone, which would otherwise cost a query.
     destination.subject.tenant = actor.tenant
     return destination
+
+
+def lock_editor(actor: Actor, rows: QuerySet[R], row_id: UUID, user_id: str | None) -> Subject | None:
+    """Whose word a change to a row of the shared scope is. Call it before `lock_row`, which locks that scope."""
+    owner = found(rows.filter(id=row_id).values_list("subject", flat=True).first(), rows.model.__name__.lower())
+    return lock_or_create_subject(user_id) if owner == actor.tenant.id and user_id is not None else None
 
 
 def lock_row(actor: Actor, rows: QuerySet[R], row_id: UUID) -> tuple[Subject, R]:

@@ -16,11 +16,11 @@ from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
 from memory.content.deletion import remove_sources
 from memory.content.destinations import lock_row
-from memory.content.guards import refuse_if_held
-from memory.content.idempotency import drop_quoting_responses
 from memory.content.memories import store_memories
 from memory.content.new_sources import NewMemory
 from memory.content.writing import Write, scrub_all
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Entry, Kind
 from memory.lib.categories import Category
 from memory.lib.errors import Conflict, Invalid, found
 from memory.lib.limits import MAX_SECTIONS
@@ -113,9 +113,6 @@ def store_document(
         contributor = write.destination.contributor
         taken_over = document.contributor != contributor
         overwritten = bool(stored and (going or taken_over or document.metadata != new.intake.metadata))
-        if overwritten:
-            refuse_if_held(document.contributor or subject)
-            drop_quoting_responses(subject)
         for position, section in enumerate(sent.values()):
             section.document_id, section.position = document.id, position
         adding = [section for text, section in sent.items() if text not in kept]
@@ -165,10 +162,13 @@ def save_document(
 def delete_document(*, actor: Actor, document_id: UUID) -> None:
     with tenant_scope(actor.tenant.id):
         subject, document = lock_row(actor, list_documents(), document_id)
-        author = document.contributor or subject
-        refuse_if_held(author)
         removed = remove_document(subject, document)
-        record(actor, Action.DOCUMENT_DELETED, author, document=document_id, removed=removed)
+        record(actor, Action.DOCUMENT_DELETED, document.contributor or subject, document=document_id, removed=removed)
+        note_change(actor, Kind.DOCUMENT, document=document_id)
+
+
+def replay_document_deletion(actor: Actor, entry: Entry) -> None:
+    delete_document(actor=actor, document_id=entry.details["document"])
 
 
 def remove_document(subject: Subject, document: Document) -> int:

@@ -6,28 +6,28 @@ from uuid import UUID
 from django.utils import timezone
 
 from memory.content.deletion import retract_sources
-from memory.content.destinations import lock_or_create_subject, lock_row
-from memory.content.idempotency import drop_quoting_responses
+from memory.content.destinations import lock_editor, lock_row
 from memory.content.lineage import dismiss_memories
-from memory.content.memories import SavedMemory, check_expiry
+from memory.content.memories import SavedMemory, check_expiry, renumber_memory
+from memory.content.quotes import drop_quotes
 from memory.content.repeats import find_repeat, fingerprint_memory, hash_gist
 from memory.content.replacement import Replacements
+from memory.content.versions import bring_back, keep_version, retire_endorsements
 from memory.jobs.queue import enqueue
-from memory.lib.errors import Conflict, Invalid, found
-from memory.models import Endorsement, Memory, MemoryVersion, Subject, unexpired
+from memory.lib.errors import Conflict, Invalid
+from memory.models import Memory, MemoryVersion, Subject, unexpired
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, take_in
 from memory.reading.categories import categorise
 from memory.recall.event_dates import find_event_date
-from memory.recall.indexing import reindex_memory
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision
 
 TEXT_FIELDS = ("content", "agent_id", "metadata")
 # These describe a memory without changing what it says, so they make no history.
 LABELS = ("category", "pinned", "event_date")
 PLAIN_FIELDS = ("type", "created_at", "expires_at", *LABELS)
+HASHES = ("updated_at", "fingerprint", "gist")
 
 
 def edit_memory(
@@ -50,10 +50,9 @@ def edit_memory(
     )
     category = categorise([intake.content])[0] if "content" in changes and "category" not in changes else None
     with tenant_scope(actor.tenant.id):
-        in_shared = found(Memory.objects.filter(id=memory_id).first(), "memory").subject_id == actor.tenant.id
-        editor = lock_or_create_subject(user_id) if in_shared and user_id is not None else None
+        editor = lock_editor(actor, Memory.objects.all(), memory_id, user_id)
         subject, memory = lock_row(actor, Memory.objects.filter(unexpired()), memory_id)
-        if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
+        if shared not in (None, subject.is_shared) or not (subject.is_shared or user_id in (None, subject.user_id)):
             raise Invalid("A memory cannot move to another subject or scope. Save a new one, and delete this.")
         wanted = {name: getattr(intake, name) for name in texts} | {n: changes[n] for n in PLAIN_FIELDS if n in changes}
         if memory.expires_at == actor.tenant.default_expiry(memory.type, memory.stored_at):
@@ -75,7 +74,7 @@ def edit_memory(
         if editor and editor.id != memory.contributor_id:
             if "content" not in changed:
                 raise Invalid.field("user_id", "These are someone else's words. Reword them, or leave user_id out.")
-            # It is now the editor's to be erased with, so nothing of the last contributor's may stay on it.
+            # It is now the editor's, so nothing of the last contributor's may stay on it. Their version keeps that.
             changed |= {"contributor": editor, "metadata": intake.metadata}
         if changed.keys() & {"content", "created_at"}:
             # New words are said now, unless they are given a date or tell of an event, which keeps its own.
@@ -95,37 +94,41 @@ def _apply(subject: Subject, memory: Memory, changed: dict[str, Any], *, distinc
         vars(memory).update(changed)
         memory.save(update_fields=changed)
         return None
-    # Inferred words have no history, in which they would outlive the message that they came from.
-    if not memory.extractor:
-        MemoryVersion.objects.create(
-            subject=subject,
-            contributor_id=memory.contributor_id,
-            memory=memory,
-            written_at=memory.updated_at or memory.stored_at,
-            **{name: getattr(memory, name) for name in ("type", *TEXT_FIELDS)},
-        )
-    elif changed.keys() & {"content", "contributor"}:
+    reworded = bool(changed.keys() & {"content", "contributor"})
+    # Inferred words have no history, unless someone else takes their place.
+    if not memory.extractor or "contributor" in changed:
+        keep_version(memory)
+    if reworded:
+        retire_endorsements(memory)
+    if reworded and memory.extractor:
         dismiss_memories([memory.id])
         changed = changed | {"extractor": "", "feeds_graph": True}
     for name, value in changed.items():
         setattr(memory, name, value)
     # One that stood beside its twin goes on doing so, for as long as they have the same words.
-    distinct |= memory.fingerprint == str(memory.id) and "content" not in changed
+    _refresh_hashes(memory, distinct=distinct or (memory.fingerprint == str(memory.id) and "content" not in changed))
+    memory.save(update_fields=[*changed, *HASHES])
+    drop_quotes(subject, [memory.id])
+    return _read_again(subject, memory) if reworded or "created_at" in changed else None
+
+
+def restore_version(subject: Subject, memory: Memory, versions: list[MemoryVersion]) -> None:
+    """Go back to the last of these, under the subject's lock. The caller drops what quotes the present words."""
+    bring_back(memory, versions)
+    _refresh_hashes(memory, distinct=True)
+    memory.save(update_fields=HASHES)
+    _read_again(subject, memory)
+
+
+def _refresh_hashes(memory: Memory, *, distinct: bool) -> None:
     memory.updated_at, memory.fingerprint, memory.gist = timezone.now(), fingerprint_memory(memory), hash_gist(memory)
     if repeat := find_repeat(memory):
         if not distinct:
             raise Conflict(f"Memory {repeat.id} already says this.", code="repeated_memory")
         memory.fingerprint = str(memory.id)
-    rewritten = bool(changed.keys() & {"content", "created_at", "contributor"})
-    if rewritten:
-        advance_revision(subject, purge=True, active=True)
-        memory.sequence = subject.revision
-    memory.save(update_fields=[*changed, "updated_at", "fingerprint", "gist", "sequence"])
-    drop_quoting_responses(subject)
-    if not rewritten:
-        return None
-    if changed.keys() & {"content", "contributor"}:
-        Endorsement.objects.filter(memory=memory).delete()
+
+
+def _read_again(subject: Subject, memory: Memory) -> UUID:
     retract_sources(subject, [memory.id])
-    reindex_memory(subject, memory)
+    renumber_memory(subject, memory, [])
     return enqueue(subject, [memory.id], graph=memory.feeds_graph)

@@ -9,7 +9,8 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from memory.content.deletion import remove_sources
-from memory.models import AuditEvent, Memory, Message, Session, Subject, Tenant
+from memory.content.guards import UNHELD
+from memory.models import AuditEvent, Endorsement, Memory, MemoryVersion, Message, Session, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
@@ -21,7 +22,11 @@ SUBJECTS_PER_SWEEP = 1000
 
 
 def _expired(model: type[Message] | type[Memory]) -> QuerySet[Any]:
-    return model.objects.filter(expires_at__lte=Now(), subject__held_since=None, contributor__held_since=None)
+    expired = model.objects.filter(UNHELD, expires_at__lte=Now())
+    # A shared memory takes its endorsements and earlier wordings along, which can be other people's.
+    for others in (Endorsement, MemoryVersion) if model is Memory else ():
+        expired = expired.exclude(id__in=others.objects.filter(contributor__held_since__isnull=False).values("memory"))
+    return expired
 
 
 def delete_expired(tenant: Tenant) -> None:

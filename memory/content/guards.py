@@ -1,21 +1,31 @@
-"""What compliance forbids: deleting data under a legal hold, and storing again what was erased."""
+"""What compliance forbids: deleting data under a legal hold, and storing again what was erased.
+
+The database itself guards holds: see `memory.tenancy.constraints.KeptUnderHold`.
+"""
 
 from datetime import datetime
 
-from memory.lib.errors import Conflict
+from django.db.models import Q
+
+from memory.lib.errors import OnHold
 from memory.lib.prepared_sql import fetch
 from memory.models import Subject
 from memory.tenancy.scope import current_tenant_id
 from memory.tenancy.subjects import find_subject, hash_user_id
+from memory.tenancy.tables import TenantModel
+
+# Rows with a subject and a contributor that no hold covers. Background work keeps to these, or it would be refused.
+UNHELD = Q(subject__held_since=None, contributor__held_since=None)
 
 
-class OnHold(Conflict):
-    code = "legal_hold"
+def has_held(model: type[TenantModel], condition: Q) -> bool:
+    return model.objects.filter(condition).exclude(UNHELD).exists()
 
 
 def refuse_if_held(subject: Subject | None) -> None:
+    """For refusing before any work is done."""
     if subject and subject.held_since:
-        raise OnHold(f"This subject has been under a legal hold since {subject.held_since:%Y-%m-%d}. Lift it first.")
+        raise OnHold
 
 
 def find_erasure_time(user_id: str | None) -> datetime | None:

@@ -1,12 +1,13 @@
 """Idempotency keys. The record commits with the write that it guards, so a retry can neither repeat nor lose it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.db.models.functions import Now
 
 from memory.lib.errors import Conflict
@@ -15,8 +16,7 @@ from memory.tenancy.datakey import keyed_hash, seal, unseal
 from memory.tenancy.scope import tenant_scope
 
 KEEP_RECORDS = timedelta(hours=24)
-
-_quote_holders: list[Callable[[Subject, Sequence[UUID] | None], None]] = []
+NO_RESPONSE: dict[str, Any] = {"sealed_response": "", "quotes_text": False, "quoted": []}
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Outcome:
     body: dict[str, Any]
     # Whose erasure takes the record along.
     subject: Subject | None = None
-    quotes_text: bool = False
+    # The messages, memories and edges whose text it holds: see `memory.content.quotes`.
+    quoted: Collection[UUID] = ()
     # What a retry is told, if that must be less than the first answer.
     replay_body: dict[str, Any] | None = None
     replayed: bool = False
@@ -52,6 +53,8 @@ class IdempotencyKey:
             record = IdempotencyRecord.objects.filter(key_hash=self.key_hash).first()
         if record is None:
             return None
+        if not record.request_hash:
+            raise Conflict("This request was carried out, and its subject was erased since.", code="subject_erased")
         if record.request_hash != self.request_hash:
             raise Conflict("This Idempotency-Key was used for another request.", code="idempotency_key_reused")
         if not record.sealed_response:
@@ -75,22 +78,21 @@ class IdempotencyKey:
                 status=outcome.status,
                 sealed_response=seal(self.tenant.id, "response", json.dumps(outcome.replay_body or outcome.body)),
                 subject=outcome.subject,
-                quotes_text=outcome.quotes_text,
+                quotes_text=bool(outcome.quoted),
+                quoted=list(outcome.quoted),
             )
             return outcome
 
 
-def register_quote_holder(drop: Callable[[Subject, Sequence[UUID] | None], None]) -> None:
-    """For another table of stored responses. `drop` gets the arguments of `drop_quoting_responses`."""
-    _quote_holders.append(drop)
+def drop_responses(subject: Subject, ids: list[UUID], expired: bool) -> None:
+    """Anyone's response may have quoted the shared scope."""
+    records = IdempotencyRecord.objects.filter(Q(quoted__overlap=ids) | Q(quoted=None), quotes_text=True)
+    (records if subject.is_shared else records.filter(subject=subject)).update(**NO_RESPONSE)
 
 
-def drop_quoting_responses(subject: Subject, expired: Sequence[UUID] | None = None) -> None:
-    """After text was deleted, or these sources `expired`. Anyone's response may have quoted the shared scope."""
-    for drop in _quote_holders:
-        drop(subject, expired)
-    records = IdempotencyRecord.objects.filter(quotes_text=True)
-    (records if subject.is_shared else records.filter(subject=subject)).update(sealed_response="", quotes_text=False)
+def retire_keys(subject: Subject) -> None:
+    """Before an erasure. Only the hash of each key stays, until it would have expired."""
+    IdempotencyRecord.objects.filter(subject=subject).update(subject=None, request_hash="", **NO_RESPONSE)
 
 
 def delete_old_records(tenant: Tenant) -> None:

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from memory.models import Inference, Memory, Message, Subject
+from memory.models import Inference, Memory, MemoryVersion, Message
 
 
 def draft_inferences(memory: Memory, messages: Sequence[Message], gist: str) -> list[Inference]:
@@ -40,6 +40,8 @@ def withdraw_inferences(inferences: QuerySet[Inference]) -> list[UUID]:
     memories = list(Memory.objects.filter(id__in=inferences.values("memory")).exclude(extractor=""))
     bundled = Inference.objects.filter(memory__in=inferences.values("memory"), bundle__in=inferences.values("bundle"))
     going = inferences.values("id").union(bundled.values("id"))
+    staying = Inference.objects.filter(version=OuterRef("id")).exclude(id__in=going)
+    MemoryVersion.objects.filter(~Exists(staying), id__in=inferences.values("version")).delete()
     # A dismissal stays, since it also holds for other messages.
     Inference.objects.filter(id__in=going, dismissed_at=None).delete()
     backers = defaultdict(list)
@@ -49,8 +51,3 @@ def withdraw_inferences(inferences: QuerySet[Inference]) -> list[UUID]:
         if backers[memory.id] and memory.contributor_id not in backers[memory.id]:
             Memory.objects.filter(id=memory.id).update(contributor=backers[memory.id][0], metadata={})
     return [memory.id for memory in memories if not backers[memory.id]]
-
-
-def release_inferences(subject: Subject) -> None:
-    """A shared memory that was also inferred from someone else's words becomes theirs. Erasure deletes the rest."""
-    withdraw_inferences(Inference.objects.filter(contributor=subject))

@@ -12,6 +12,7 @@ from memory.content.lineage import draft_inferences
 from memory.content.new_sources import NewMemory
 from memory.content.repeats import Repeats, fingerprint_memory, hash_gist, read_words
 from memory.content.replacement import Replacements
+from memory.content.versions import keep_version
 from memory.content.writing import Write, add_sources, scrub_all
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Endorsement, Inference, Memory, Message, Passage, Subject, Tenant, unexpired
@@ -174,11 +175,13 @@ def _settle_repeat(existing: Memory, repeat: Memory, replacements: Replacements,
 
 def _adopt(inferred: Memory, stated: Memory) -> None:
     """A client has stated what was only inferred. It is theirs now, and no longer rests on a message."""
+    if inferred.contributor_id != stated.contributor_id:
+        keep_version(inferred)
     fields = ["extractor", "feeds_graph", "contributor", "metadata", "category", "event_date", "gist"]
     fields += ["created_at", "restated_at", "stored_at", "expires_at"]
     for name in fields:
         setattr(inferred, name, getattr(stated, name))
-    _renumber(stated.subject, inferred, fields)
+    renumber_memory(stated.subject, inferred, fields)
 
 
 def _endorse(existing: Memory, repeat: Memory) -> bool:
@@ -203,10 +206,10 @@ def _was_overtaken(existing: Memory, repeat: Memory) -> bool:
 def restate_memory(subject: Subject, memory: Memory, said_at: datetime) -> None:
     """Make it the latest word. The caller queues it for embedding."""
     memory.restated_at = said_at
-    _renumber(subject, memory, ["restated_at"])
+    renumber_memory(subject, memory, ["restated_at"])
 
 
-def _renumber(subject: Subject, memory: Memory, changed: list[str]) -> None:
+def renumber_memory(subject: Subject, memory: Memory, changed: list[str]) -> None:
     """Save it as the subject's latest source."""
     advance_revision(subject, purge=True, active=True)
     memory.sequence = subject.revision

@@ -12,6 +12,7 @@ from memory.content.documents import remove_document
 from memory.content.guards import refuse_if_held
 from memory.content.repeats import are_twins
 from memory.content.replacement import Replacements
+from memory.ledger.holds import note_hold
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import (
     Document,
@@ -51,6 +52,8 @@ def merge_subjects(*, actor: Actor, user_id: str, into: str) -> tuple[Subject, d
         _move_rows(subject, target)
         record(actor, Action.USERS_MERGED, target, merged=subject.id, moved=moved)
         subject.delete()
+        if target.held_since:
+            note_hold(actor, target)
     return target, moved
 
 
@@ -104,9 +107,7 @@ def settle_documents(subject: Subject, into: Subject) -> None:
     ours = {document.name_hash: document for document in Document.objects.filter(subject=into)}
     for document in Document.objects.filter(subject=subject, name_hash__in=ours):
         older = min(document, ours[document.name_hash], key=lambda each: each.updated_at)
-        owner = subject if older is document else into
-        refuse_if_held(owner)
-        remove_document(owner, older)
+        remove_document(subject if older is document else into, older)
 
 
 def settle_memories(subject: Subject, into: Subject) -> None:

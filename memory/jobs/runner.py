@@ -5,7 +5,7 @@ Neither lets an exception out: django-q2 would log and store its message, which 
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import c_bool
 from datetime import timedelta
@@ -80,18 +80,22 @@ def _open_lanes(stage: Stage) -> Lanes:
 def _do_chores(worker: str) -> None:
     if worker == HOUSEKEEPING:
         for instance_chore in INSTANCE_CHORES:
-            instance_chore()
+            _do_chore(instance_chore)
         Task.objects.filter(stopped__lt=timezone.now() - KEEP_FAILED_TASKS).delete()
     # In a new order each time, so that a round which is cut short does not always miss the same tenants.
     for tenant in Tenant.objects.order_by("?") if CHORES.get(worker) else ():
         if get_stop_flag().value:
             return
         for chore in CHORES[worker]:
-            try:
-                chore(tenant)
-            except Exception:  # One tenant's trouble must not stop the chores of the others.
-                logger.exception("chore %s failed for tenant %s", chore.__name__, tenant.id)
+            _do_chore(chore, tenant)
         beat(worker)
+
+
+def _do_chore(chore: Callable[..., None], *tenant: Tenant) -> None:
+    try:
+        chore(*tenant)
+    except Exception:  # One chore's trouble, or one tenant's, must not stop the others.
+        logger.exception("chore %s failed for tenant %s", chore.__name__, tenant[0].id if tenant else None)
 
 
 @contextmanager

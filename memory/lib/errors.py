@@ -51,6 +51,15 @@ class Conflict(ShirubeError):
     code = "conflict"
 
 
+class OnHold(Conflict):
+    code = "legal_hold"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This would delete or overwrite data of someone who is under a legal hold. Lift the hold first."
+        )
+
+
 class TooMany(ShirubeError):
     """Past a rate or a quota."""
 

@@ -17,6 +17,7 @@ from memory.models.content import (
     with_links,
 )
 from memory.models.jobs import PENDING, Heartbeat, Job, StageStats
+from memory.models.ledger import NotedChange
 from memory.models.providers import Provider, TokenUse
 from memory.models.recall import Passage
 from memory.privacy.models import AuditEvent, Identifier

@@ -5,12 +5,14 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.postgres.expressions import ArraySubquery
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
 from memory.lib.categories import Category
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
+from memory.tenancy.constraints import AUTHOR, KeptUnderHold, changing
 from memory.tenancy.datakey import unseal
 from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
@@ -36,7 +38,8 @@ class Session(TenantModel):
                 fields=["tenant", "subject", "id_hash", "contributor"],
                 name="one_session_per_client_id",
                 nulls_distinct=False,
-            )
+            ),
+            KeptUnderHold(name="hold_session", owner=AUTHOR),
         ]
 
     @cached_property
@@ -104,6 +107,7 @@ class Message(Source):
     summarised = models.BooleanField(default=False)
 
     class Meta:
+        constraints = [KeptUnderHold(name="hold_message", owner=AUTHOR, overwritten=changing("content", "metadata"))]
         indexes = [
             models.Index(fields=["tenant", "session", "created_at", "sequence"], name="message_in_order"),
             models.Index(fields=["tenant", "expires_at"], name="message_by_expiry"),
@@ -123,7 +127,10 @@ class Document(TenantModel):
     updated_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "subject", "name_hash"], name="one_document_per_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "subject", "name_hash"], name="one_document_per_name"),
+            KeptUnderHold(name="hold_document", owner=AUTHOR, overwritten=changing("metadata", "contributor_id")),
+        ]
 
     # It costs a query, unless the document came from `list_documents`.
     @cached_property
@@ -179,7 +186,16 @@ class Memory(Source):
     position = models.IntegerField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "subject", "fingerprint"], name="no_repeated_memory")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "subject", "fingerprint"], name="no_repeated_memory"),
+            # Stating what was only inferred is a write, which a hold does not stop. The words stay as they were.
+            KeptUnderHold(
+                name="hold_memory",
+                owner=AUTHOR,
+                overwritten=f"{changing('content')} OR (OLD.extractor = NEW.extractor AND "
+                f"({changing('type', 'agent_id', 'metadata', 'created_at', 'event_date', 'contributor_id')}))",
+            ),
+        ]
         indexes = [
             models.Index(fields=["tenant", "subject", "created_at"], name="memory_by_age"),
             models.Index(fields=["tenant", "expires_at"], name="memory_by_expiry"),
@@ -248,8 +264,31 @@ class Endorsement(TenantModel):
         constraints = [
             models.UniqueConstraint(
                 fields=["tenant", "memory", "contributor"], name="one_endorsement_each", nulls_distinct=False
-            )
+            ),
+            KeptUnderHold(name="hold_endorsement", owner="OLD.contributor_id"),
         ]
+
+
+class MemoryVersion(TenantModel):
+    """What a memory was before an edit. Its text is copied from the memory, so it was scrubbed."""
+
+    subject = Link(Subject)
+    contributor = Link(Subject, null=True)
+    memory = Link(Memory)
+    type = models.CharField(max_length=9, choices=Memory.Type)
+    content = models.TextField()
+    agent_id = models.TextField()
+    metadata = models.JSONField()
+    written_at = models.DateTimeField()
+    # The rest is for when it becomes the memory again: see `memory.content.versions`. The first release has none.
+    category = models.TextField(default=Category.OTHER.value)
+    event_date = models.DateField(null=True)
+    created_at = models.DateTimeField(null=True)
+    restated_at = models.DateTimeField(null=True)
+    extractor = models.TextField(default="")
+
+    class Meta:
+        constraints = [KeptUnderHold(name="hold_version", owner=AUTHOR)]
 
 
 class Inference(TenantModel):
@@ -267,29 +306,30 @@ class Inference(TenantModel):
     fingerprint = models.TextField()
     # When the memory was deleted or reworded. No message that was stored before then can bring it back.
     dismissed_at = models.DateTimeField(null=True)
+    # What was inferred, once another contributor has made the memory theirs.
+    version = Link(MemoryVersion, null=True, keep=True)
 
-
-class MemoryVersion(TenantModel):
-    """What a memory was before an edit. Its text is copied from the memory, so it was scrubbed."""
-
-    subject = Link(Subject)
-    contributor = Link(Subject, null=True)
-    memory = Link(Memory)
-    type = models.CharField(max_length=9, choices=Memory.Type)
-    content = models.TextField()
-    agent_id = models.TextField()
-    metadata = models.JSONField()
-    written_at = models.DateTimeField()
+    class Meta:
+        constraints = [
+            KeptUnderHold(
+                name="hold_inference",
+                owner=AUTHOR,
+                overwritten="OLD.dismissed_at IS NULL AND NEW.dismissed_at IS NOT NULL",
+            )
+        ]
 
 
 class IdempotencyRecord(TenantModel):
     key_hash = models.TextField()
+    # Emptied when its subject is erased. The key then stays, so that a retry cannot bring them back.
     request_hash = models.TextField()
     subject = Link(Subject, null=True)
     status = models.PositiveSmallIntegerField(default=0)
     # Emptied when text that it may quote is deleted.
     sealed_response = models.TextField(default="")
     quotes_text = models.BooleanField(default=False)
+    # The ids of what it quotes. Null in rows of the first release, which may quote all that their subject reads.
+    quoted = ArrayField(models.UUIDField(), null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

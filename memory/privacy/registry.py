@@ -4,7 +4,7 @@ A model is erased with the subject, kept for a stated reason, or free of persona
 when it loads. Preview, export, erasure, merging and the deletion of a tenant all work from these entries.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import reduce
@@ -46,8 +46,10 @@ class Store:
     # The column in which other people's rows may name the person, and the names that this store knows them by.
     text: str | None = None
     names: Callable[[Subject], Iterable[str]] | None = None
-    # Runs before any store's rows are deleted.
-    before_erase: Callable[[Subject], None] | None = None
+    # Whether a run or a stored response can quote its rows: see `memory.content.quotes`.
+    quotable: bool = False
+    # Runs before any store's rows are deleted. It may return counts, by name, of other people's rows that it changed.
+    before_erase: Callable[[Subject], Mapping[str, int] | None] | None = None
     # Called with (subject, into): before any rows move, to settle those that would clash, and after all have moved.
     before_merge: Callable[[Subject, Subject], None] | None = None
     after_merge: Callable[[Subject], None] | None = None

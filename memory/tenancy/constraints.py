@@ -1,4 +1,4 @@
-"""The database's side of isolation, as constraints that `makemigrations` can track.
+"""The database's side of isolation and of legal holds, as constraints that `makemigrations` can track.
 
 Released migrations name these classes, so the SQL that they write must not change.
 """
@@ -75,3 +75,32 @@ class SameTenant(SqlConstraint):
             f"ALTER TABLE {model._meta.db_table} ADD CONSTRAINT {self.name} "
             f"FOREIGN KEY (tenant_id, {column}) REFERENCES {target} (tenant_id, id) ON DELETE {action}"
         ]
+
+
+class KeptUnderHold(SqlConstraint):
+    """The one guard of legal holds: the database refuses to delete or overwrite a row whose owner is held.
+
+    It is on the tables of record, and not on those that are derived from them, such as vectors and edges. The options
+    are SQL: `owner` gives the subject's id, and `overwritten` and `deleted` say which updates and deletes count.
+    """
+
+    def statements(self, model: type[models.Model]) -> list[str]:
+        conditions = {"DELETE": self.options.get("deleted", "true"), "UPDATE": self.options.get("overwritten")}
+        return [
+            f"CREATE TRIGGER {self.name}_{event.lower()} BEFORE {event} ON {model._meta.db_table} FOR EACH ROW "
+            f"WHEN (({condition}) AND shirube_is_held({self.options['owner']})) EXECUTE FUNCTION shirube_refuse_held()"
+            for event, condition in conditions.items()
+            if condition
+        ]
+
+    def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Any:
+        table = model._meta.db_table
+        return "; ".join(f"DROP TRIGGER IF EXISTS {self.name}_{event} ON {table}" for event in ("delete", "update"))
+
+
+# Owners. In the shared scope, a row is its contributor's.
+SUBJECT, AUTHOR = "OLD.subject_id", "COALESCE(OLD.contributor_id, OLD.subject_id)"
+
+
+def changing(*columns: str) -> str:
+    return " OR ".join(f"OLD.{column} IS DISTINCT FROM NEW.{column}" for column in columns)

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils.timezone import now
 
 from memory.lib.categories import Category
+from memory.tenancy.constraints import KeptUnderHold
 from memory.tenancy.datakey import unseal
 from memory.tenancy.tables import TenantModel
 
@@ -111,11 +112,16 @@ class Subject(TenantModel):
     # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
     purged_revision = models.BigIntegerField(default=0)
     held_since = models.DateTimeField(null=True)
+    # Scrubbed by `set_hold`.
+    hold_reason = models.TextField(default="")
     created_at = models.DateTimeField(default=now)
     last_active_at = models.DateTimeField(default=now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id"),
+            KeptUnderHold(name="hold_subject", owner="OLD.id"),
+        ]
         indexes = [models.Index(fields=["tenant", "created_at"], name="subject_by_age")]
 
     @property

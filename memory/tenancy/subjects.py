@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.db.models.functions import Collate
 from django.utils import timezone
 
@@ -44,6 +45,11 @@ def find_subject(user_id: str, *, lock: bool = False) -> Subject | None:
 
 def find_subject_by_hash(id_hash: str, *, lock: bool = False) -> Subject | None:
     return next(iter(_find("tenant_id = %(tenant)s AND id_hash = %(hash)s", lock=lock, hash=id_hash)), None)
+
+
+def list_people() -> QuerySet[Subject]:
+    """The subjects that have a user_id."""
+    return Subject.objects.exclude(sealed_id="")
 
 
 def shared_scope() -> Subject:

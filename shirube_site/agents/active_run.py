@@ -43,6 +43,8 @@ class ActiveRun:
     tool_calls: list[Json] = field(default_factory=list)
     sources: set[UUID] = field(default_factory=set)
     quotes_shared: bool = False
+    edges: set[UUID] = field(default_factory=set)
+    quotes_name: bool = False
     warnings: list[str] = field(default_factory=list)
     timings: Counter[str] = field(default_factory=Counter)
     started: float = field(default_factory=time.monotonic)
@@ -83,6 +85,13 @@ class ActiveRun:
     def quote(self, result: ToolResult) -> None:
         self.sources.update(result.sources)
         self.quotes_shared |= result.quotes_shared
+        self.edges.update(result.edges)
+        self.quotes_name |= result.quotes_name
+
+    @property
+    def quoted(self) -> set[UUID]:
+        """What the stored response of a closed run rests on."""
+        return {*self.sources, *(self.run.grounds or ())}
 
     def warn(self, *codes: str) -> None:
         self.warnings = list(dict.fromkeys([*self.warnings, *codes]))

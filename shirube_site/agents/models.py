@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from memory.models import Session, Subject
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
+from memory.tenancy.constraints import SUBJECT, KeptUnderHold, changing
 from memory.tenancy.tables import Link, TenantModel
 
 
@@ -57,6 +58,10 @@ class Run(TenantModel):
     # The messages and memories that the text may quote, and whether it may quote the shared scope.
     sources = ArrayField(models.UUIDField(), default=list)
     quotes_shared = models.BooleanField(default=True)
+    # The facts that it may quote, with what they rested on. Null in rows of the first release, which did not note them.
+    grounds = ArrayField(models.UUIDField(), null=True)
+    # What was deleted while its text could not be removed: because it was not written yet, or is under a legal hold.
+    withdrawn = ArrayField(models.UUIDField(), default=list)
     text_removed_at = models.DateTimeField(null=True)
     # Keyed hashes by which a conversation that is sent again is known: see `integrations.chat.threads`.
     marks = ArrayField(models.TextField(), default=list)
@@ -71,7 +76,9 @@ class Run(TenantModel):
     expires_at = models.DateTimeField(null=True)
 
     class Meta:
+        constraints = [KeptUnderHold(name="hold_run", owner=SUBJECT, overwritten=changing("text_removed_at"))]
         indexes = [
+            models.Index(fields=["tenant"], condition=~models.Q(withdrawn=[]), name="run_awaiting_removal"),
             models.Index(fields=["tenant", "created_at"], name="run_by_age"),
             models.Index(fields=["tenant", "subject", "created_at"], name="run_by_subject"),
             models.Index(fields=["tenant", "expires_at"], name="run_by_expiry"),

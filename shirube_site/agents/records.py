@@ -2,25 +2,25 @@
 
 Invariants:
 - A run's row is written before anything is recalled. Whatever is erased or deleted from then on finds the row.
-- A run's text is a copy of other text. It is removed when anything that it may quote is deleted, edited or expires,
-  and is never written afterwards. The counts, timings and status stay until the run itself expires.
+- A run's text is a copy of other text. It is removed when anything that it quotes is deleted, edited or expires or,
+  under a legal hold, when that is lifted. The counts, timings and status stay until the run itself expires.
 - A run that fails does not create its subject. Without a subject, a row holds no text.
 """
 
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Func, Q, QuerySet, UUIDField, Value
 from django.db.models.functions import Now
 
 from memory.content.content_json import iso
 from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import find_erasure_time
-from memory.content.idempotency import register_quote_holder
+from memory.content.quotes import register_quote_holder
 from memory.jobs.stages import register_chore
 from memory.lib.errors import Conflict, found
 from memory.models import Subject, Tenant, unexpired
@@ -72,23 +72,39 @@ def _adopt(run: Run, user_id: str, *, create: bool) -> Subject | None:
         rows = Run.objects.filter(id=run.id)
         rows.update(subject=subject)
         if subject.purged_revision:
-            _remove_text(rows)
+            remove_text(rows)
     return subject
 
 
-def remove_quotes(subject: Subject, expired: Sequence[UUID] | None) -> None:
-    """A deletion clears all of a scope's runs: facts and answers repeat a text without naming it as their source."""
+def remove_quotes(subject: Subject, ids: list[UUID], expired: bool) -> dict[str, int]:
+    """A fact outlives the expiry of what it rests on, and so does a run that quotes only the fact."""
     runs = Run.objects.filter(quotes_shared=True) if subject.is_shared else Run.objects.filter(subject=subject)
-    if expired is not None:
-        runs = runs.filter(Q(sources__overlap=list(expired)) | Q(status=Run.Status.RUNNING))
-    _remove_text(runs)
-
-
-def _remove_text(runs: QuerySet[Run]) -> None:
+    quoting = (
+        Q(sources__overlap=ids) if expired else Q(sources__overlap=ids) | Q(grounds__overlap=ids) | Q(grounds=None)
+    )
+    under_way = Q(status=Run.Status.RUNNING)
     # Locked in one order, since a person's deletion and one in the shared scope can meet on the same rows.
-    locked = runs.filter(text_removed_at=None).order_by("id").select_for_update(no_key=True)
-    Run.objects.filter(id__in=locked.values("id")).update(
-        prompt="", context="", output="", tools={}, sources=[], quotes_shared=False, text_removed_at=Now()
+    locked = runs.filter(quoting | under_way, text_removed_at=None).order_by("id").select_for_update(no_key=True)
+    found_runs = Run.objects.filter(id__in=list(locked.values_list("id", flat=True)))
+    added = Value(ids, ArrayField(UUIDField()))
+    found_runs.filter(under_way).update(withdrawn=Func("withdrawn", added, function="array_cat"))
+    cleared = remove_text(found_runs.exclude(under_way))
+    held = found_runs.exclude(under_way).filter(text_removed_at=None).update(withdrawn=ids[:1])
+    return {"runs_cleared": cleared, "runs_held": held}
+
+
+def remove_text(runs: QuerySet[Run]) -> int:
+    """Returns from how many. Those under a legal hold keep theirs."""
+    return runs.filter(subject__held_since=None).update(
+        prompt="",
+        context="",
+        output="",
+        tools={},
+        sources=[],
+        grounds=[],
+        withdrawn=[],
+        quotes_shared=False,
+        text_removed_at=Now(),
     )
 
 
@@ -101,6 +117,7 @@ def sweep_runs(tenant: Tenant) -> None:
             error="The server stopped, or lost its database, during this run.",
             quotes_shared=False,
         )
+        remove_text(Run.objects.exclude(withdrawn=[]).exclude(status=Run.Status.RUNNING))
     deleted = ROWS_PER_SWEEP
     while deleted == ROWS_PER_SWEEP:
         with tenant_scope(tenant.id):

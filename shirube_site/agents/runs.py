@@ -8,6 +8,8 @@ from uuid import UUID
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
+from graphapp.models import Edge
+from graphapp.query.subgraphs import list_grounds
 from memory.content.messages import StoredMessages, store_messages
 from memory.content.new_sources import NewMessage
 from memory.content.sessions import find_client_session, read_short_term
@@ -16,7 +18,7 @@ from memory.jobs.backlog import check_backlog, exempt_from_quota
 from memory.lib.errors import ProviderFailed, ShirubeError
 from memory.lib.limits import MAX_TEXT_CHARS
 from memory.lib.text import clean_text
-from memory.models import Memory, Message
+from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.privacy.scrubbing import ScrubError
 from memory.providers.async_chat import load_client
@@ -27,7 +29,7 @@ from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.active_run import RECALL_ONLY, ActiveRun
 from shirube_site.agents.definitions import find_agent
 from shirube_site.agents.models import Run
-from shirube_site.agents.records import SubjectErased, lock_run_subject, start_record
+from shirube_site.agents.records import SubjectErased, lock_run_subject, remove_text, start_record
 from shirube_site.agents.tools import ToolResult, quote_context
 from shirube_site.context.builder import build_context
 
@@ -158,21 +160,13 @@ def _cut(active: ActiveRun, text: str) -> str:
 
 def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = "", with_text: bool = True) -> None:
     """Call it in the tenant's scope. Afterwards `active.run.text_removed_at` says whether its text is gone."""
-    run, tenant, usage = active.run, active.actor.tenant, active.usage
+    run, usage = active.run, active.usage
     row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
-    if with_text and lock_run_subject(run, active.user_id):
-        kept = row.filter(text_removed_at=None).update(
-            prompt=scrub_for(tenant, active.prompt),
-            context=scrub_for(tenant, active.context.text),
-            output=scrub_for(tenant, _cut(active, active.output)),
-            tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
-            sources=list(active.sources),
-            quotes_shared=active.quotes_shared,
-        )
-        run.text_removed_at = None if kept else timezone.now()
+    if with_text and (subject := lock_run_subject(run, active.user_id)):
+        _write_text(active, subject)
         row.update(session=run.session_id, marks=run.marks)
     else:
-        row.update(quotes_shared=False)
+        row.update(quotes_shared=False, withdrawn=[])
     active.mark_time("total_ms")
     row.update(
         status=status,
@@ -186,6 +180,30 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
         completion_tokens=usage["completion_tokens"],
         timings=dict(active.timings),
     )
+
+
+def _write_text(active: ActiveRun, subject: Subject) -> None:
+    run, tenant = active.run, active.actor.tenant
+    row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING, text_removed_at=None)
+    # Locked first, so that a deletion in the shared scope has either been noted on the row, or will find its text.
+    withdrawn = row.select_for_update(no_key=True).values_list("withdrawn", flat=True).first()
+    run.grounds = list(list_grounds(active.edges, name_of=subject.id if active.quotes_name else None))
+    # What a fact rested on can no longer be told once that is gone.
+    lost_fact = bool(withdrawn) and Edge.objects.filter(id__in=active.edges).count() < len(active.edges)
+    is_stale = withdrawn is None or lost_fact or not active.quoted.isdisjoint(withdrawn)
+    row.update(
+        prompt=scrub_for(tenant, active.prompt),
+        context=scrub_for(tenant, active.context.text),
+        output=scrub_for(tenant, _cut(active, active.output)),
+        tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
+        sources=list(active.sources),
+        grounds=run.grounds,
+        quotes_shared=active.quotes_shared,
+        withdrawn=(withdrawn or []) if is_stale else [],
+    )
+    run.text_removed_at = timezone.now() if is_stale else None
+    if is_stale:
+        remove_text(row)
 
 
 def abandon_run(active: ActiveRun, error: BaseException | None, *, code: str = "client_left") -> None:

@@ -25,6 +25,9 @@ class ToolResult:
     # The messages and memories that it quotes, and whether anything in it is from the shared scope.
     sources: Collection[UUID] = ()
     quotes_shared: bool = False
+    # The facts that it quotes, and whether it has the subject's name from the graph.
+    edges: Collection[UUID] = ()
+    quotes_name: bool = False
 
 
 def quote_context(context: Context) -> ToolResult:
@@ -33,6 +36,8 @@ def quote_context(context: Context) -> ToolResult:
         {"context": context.text, "warnings": context.warnings},
         [hit.source.id for hit in context.items],
         any(row.subject_id == row.tenant_id for row in rows),
+        [fact.edge.id for fact in context.facts],
+        context.named,
     )
 
 
@@ -76,4 +81,5 @@ def query_graph(
         for edge in graph.edges
     ]
     shared = any(edge.subject_id == edge.tenant_id for edge in graph.edges)
-    return ToolResult({"facts": facts, "truncated": graph.truncated}, quotes_shared=shared)
+    edges = [edge.id for edge in graph.edges]
+    return ToolResult({"facts": facts, "truncated": graph.truncated}, quotes_shared=shared, edges=edges)

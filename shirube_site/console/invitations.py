@@ -18,6 +18,8 @@ from django.db import IntegrityError, models
 from django.utils import timezone
 
 from memory.accounts.members import admit_member, check_role, member_actor
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Entry, Kind
 from memory.lib.errors import Conflict, NotFound, found
 from memory.models import Member
 from memory.privacy.audit import Action, record
@@ -82,6 +84,11 @@ def revoke_invitation(*, actor: Actor, invitation_id: UUID) -> None:
         if not deleted:
             raise NotFound("invitation")
         record(actor, Action.INVITATION_REVOKED, invitation=invitation_id)
+        note_change(actor, Kind.INVITATION, invitation=invitation_id)
+
+
+def replay_closing(actor: Actor, entry: Entry) -> None:
+    revoke_invitation(actor=actor, invitation_id=entry.details["invitation"])
 
 
 def find_invitation(token: str) -> Invitation:
@@ -102,5 +109,6 @@ def accept_invitation(*, token: str, user: User) -> Member:
                 raise Conflict("That username has just been taken. Choose another.") from None
         member = Member(tenant=invitation.tenant, user=user, role=invitation.role)
         admit_member(actor=member_actor(member), member=member, invitation_id=invitation.id)
+        note_change(member_actor(member), Kind.INVITATION, invitation=invitation.id)
         invitation.delete()
     return member

@@ -38,6 +38,8 @@ class Context:
     items: list[Hit] = field(default_factory=list)
     # The ids of the items that are in the standing profile.
     standing: Collection[UUID] = ()
+    # Whether the profile has the subject's name.
+    named: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
@@ -215,5 +217,6 @@ def fit_context(
         # A standing memory that also matched has its score.
         items=[ranked.get(entry.hit.source.id, entry.hit) for entry in entries],
         standing=fitter.standing.keys(),
+        named=bool(profile.name),
         warnings=[TRUNCATED] * (not is_whole) + [PROFILE_TRUNCATED] * (not profile_fits),
     )

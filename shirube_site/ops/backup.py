@@ -12,8 +12,9 @@ from django.conf import settings
 from django.db import connections
 from psycopg.conninfo import make_conninfo
 
-from memory.compliance.ledger import append_missing, check_writable, describe_tombstones, sync_directory
-from memory.models import Tenant, Tombstone
+from memory.ledger.entries import list_entries
+from memory.ledger.lines import append_entries, check_writable, find_missing, sync_directory
+from memory.models import Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
@@ -81,10 +82,10 @@ def record_for_all_tenants(action: Action) -> None:
 
 
 def complete_ledger() -> None:
-    """Have the ledger exist, and hold every tenant's tombstones. It works on a schema that is not migrated yet."""
+    """Have the ledger exist, and hold all that the database knows of. It works on a schema that is not migrated yet."""
     if not settings.SHIRUBE_LEDGER_PATH.exists():
         check_writable()
-    append_missing(describe_tombstones(Tombstone._base_manager.using("admin")))
+    append_entries(find_missing(list_entries("admin")))
 
 
 def describe_what_to_keep() -> str:
@@ -92,7 +93,7 @@ def describe_what_to_keep() -> str:
         "A backup holds neither the secrets nor later erasures. Keep these too, but not in the same place:\n"
         f"  SHIRUBE_DATA_KEY    {_locate('SHIRUBE_DATA_KEY')}: no backup can be restored without it\n"
         f"  SHIRUBE_SECRET_KEY  {_locate('SHIRUBE_SECRET_KEY')}: with another, console users log in again\n"
-        f"  the erasure ledger  {settings.SHIRUBE_LEDGER_PATH}: its newest copy keeps erased people erased"
+        f"  the erasure ledger  {settings.SHIRUBE_LEDGER_PATH}: its newest copy keeps what was removed from returning"
     )
 
 

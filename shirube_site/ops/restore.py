@@ -4,7 +4,7 @@ Invariants:
 - The file is read through and checked, and what the database holds is saved, before anything changes.
 - Dropping the old tables and loading the new ones is one transaction.
 - That transaction also marks the data key's fingerprint, so that no process accepts the database. The mark goes only
-  when the migrations and the ledger's erasures are done. However a restore dies, it cannot leave erased people served.
+  when the migrations and the ledger's changes are done. However a restore dies, it cannot leave erased people served.
 """
 
 import fcntl
@@ -21,11 +21,11 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from psycopg import sql
 
-from memory.compliance.ledger import read_ledger
-from memory.compliance.replay import Replayed, replay_ledger
+from memory.compliance.replay import DELETIONS, Replayed, replay_ledger
 from memory.jobs.cluster import forget_heartbeats
+from memory.ledger.lines import Kind, read_ledger
 from memory.lib.errors import ShirubeError
-from memory.models import Installation, Tenant
+from memory.models import Installation, Member, Subject, Tenant
 from memory.privacy.audit import Action
 from memory.tenancy.fingerprint import UNFINISHED, compute_fingerprint
 from shirube_site.ops import backup
@@ -54,9 +54,13 @@ class Restored:
     replayed: Replayed
     found_ledger: bool
     safety_copy: Path | None
+    # How many subjects were under a legal hold in what was replaced. What they wrote since the backup is in the copy.
+    held: int
+    ownerless: list[str]
 
 
-def restore(path: Path, *, keep_copy: bool) -> Restored:
+def restore(path: Path, *, keep_copy: bool, undelete: bool = False) -> Restored:
+    """Data under a legal hold is never dropped without a copy, whatever `keep_copy` says."""
     backup.require_admin("A restore")
     contents = inspect_dump(path)
     _check_contents(path, contents)
@@ -64,7 +68,8 @@ def restore(path: Path, *, keep_copy: bool) -> Restored:
     read_ledger()  # A damaged one must stop the restore now.
     with _open_unused_database():
         used = _check_target(contents)
-        copy = _save_safety_copy() if used and keep_copy else None
+        held = _count_held() if used else 0
+        copy = _save_safety_copy(held=held) if held or (used and keep_copy) else None
         try:
             _load(path, contents)
         except StartupError:
@@ -72,7 +77,7 @@ def restore(path: Path, *, keep_copy: bool) -> Restored:
                 copy.unlink()
             raise
         try:
-            replayed = _bring_up_to_date()
+            replayed = _bring_up_to_date(undelete=undelete)
         except (StartupError, ShirubeError, db.Error, KeyboardInterrupt) as error:
             cause = str(error) if isinstance(error, StartupError | ShirubeError) else f"({type(error).__name__})"
             way_back = f" `shirube restore {copy}` brings back what was there before." if copy else ""
@@ -80,7 +85,7 @@ def restore(path: Path, *, keep_copy: bool) -> Restored:
                 f"The backup was loaded, but the restore did not finish. {cause} Shirube will not start until a "
                 f"restore does: run it again.{way_back}"
             ) from error
-        return Restored(Tenant.objects.count(), replayed, found_ledger, copy)
+        return Restored(Tenant.objects.count(), replayed, found_ledger, copy, held, _list_ownerless())
 
 
 def _check_contents(path: Path, contents: Contents) -> None:
@@ -120,7 +125,7 @@ def _open_unused_database() -> Iterator[None]:
 
 
 def _check_target(contents: Contents) -> bool:
-    """Whether it holds anything that somebody could miss. Its erasures go into the ledger, or they would be lost."""
+    """Whether it holds anything that somebody could miss. Its entries go into the ledger, or they would be lost."""
     with backup.connect_as_admin() as admin:
         _refuse_if_serving(admin)
         [(schema,)] = admin.execute("SELECT current_schema()")
@@ -159,15 +164,28 @@ def _refuse_if_serving(admin: psycopg.Connection) -> None:
         )
 
 
-def _save_safety_copy() -> Path:
+def _count_held() -> int:
+    held = Subject._base_manager.using("admin").exclude(held_since=None).count()
+    connections.close_all()
+    return held
+
+
+def _list_ownerless() -> list[str]:
+    """The ledger removes an owner, but does not add the one who joined after the backup."""
+    owned = Member.across_tenants.filter(role=Member.Role.OWNER).values("tenant")
+    changed = {entry.tenant for entry in read_ledger() if entry.kind == Kind.MEMBER}
+    return list(Tenant.objects.filter(id__in=changed).exclude(id__in=owned).values_list("name", flat=True))
+
+
+def _save_safety_copy(*, held: int) -> Path:
     copy = backup.safety_copy_dir() / f"{timezone.now():%Y-%m-%dT%H%M%S.%f}.dump"
     try:
         copy.parent.mkdir(mode=0o700, exist_ok=True)
         backup.write_dump(copy, plain=False)
     except (StartupError, OSError) as error:
+        way_out = "It has legal holds, so restore into a new database." if held else "To go on, add --no-safety-copy."
         raise StartupError(
-            f"Nothing was changed, because the present data could not be saved first: {first_line(error)}. "
-            "To replace it all the same, add --no-safety-copy."
+            f"Nothing was changed, because the present data could not be saved first: {first_line(error)}. {way_out}"
         ) from error
     return copy
 
@@ -187,13 +205,13 @@ def _load(path: Path, contents: Contents) -> None:
         raise StartupError(f"Cannot load {path} ({first_line(error)}). Nothing was changed.") from error
 
 
-def _bring_up_to_date() -> Replayed:
+def _bring_up_to_date(*, undelete: bool) -> Replayed:
     prepare_database()
     with backup.connect_as_admin() as admin:
         # A dump has no planner statistics, and without them each erasure would read whole tables.
         tables = admin.execute("SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = current_schema()")
         admin.execute(f"ANALYZE {', '.join(name for (name,) in tables)}")
-    replayed = replay_ledger(read_ledger())
+    replayed = replay_ledger(read_ledger(), but=DELETIONS if undelete else ())
     forget_heartbeats()
     backup.record_for_all_tenants(Action.BACKUP_RESTORED)
     Installation.objects.update(data_key_fingerprint=compute_fingerprint())

@@ -1,6 +1,7 @@
 import asyncio
 import operator
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, TypedDict
@@ -178,6 +179,26 @@ def test_forgetting_takes_a_thread_out_of_the_database_even_in_mid_run(server, s
     assert graph.get_state(THREAD).values == {}
     graph.update_state(THREAD, {"done": ["new"]}, as_node="inner")
     assert graph.get_state(THREAD).values == {"done": ["new"]}
+
+
+@pytest.mark.parametrize("durability", ["sync", "exit"])
+@pytest.mark.parametrize("thread_is_new", [True, False])
+def test_reading_the_thread_after_the_erasure_does_not_let_the_run_save(shirube, user, durability, thread_is_new):
+    def forget_and_look(state):
+        if "Numbatmarker" in state["done"]:
+            shirube.users.forget(user)
+            with ThreadPoolExecutor() as pool:
+                assert pool.submit(graph.get_state, THREAD).result().values == {}
+        return {"done": state["done"]}
+
+    saver = ShirubeSaver(shirube, user_id=user)
+    graph = StateGraph(Orders).add_node(forget_and_look).add_edge(START, "forget_and_look").compile(checkpointer=saver)
+    if not thread_is_new:
+        graph.invoke({"done": ["earlier"]}, THREAD)
+    with pytest.raises(Conflict, match="subject_erased"):
+        graph.invoke({"done": ["Numbatmarker"]}, THREAD, durability=durability)
+    assert list(saver.list(None)) == []
+    assert "afresh" in graph.invoke({"done": ["afresh"]}, THREAD)["done"]
 
 
 def test_the_tools_and_the_prompt_keep_to_their_subject(shirube, user):

@@ -124,11 +124,13 @@ def plant_markers(call, stem, model, *, infer=True):
         call("POST /graph/facts", user | ends | {"scope": scope, "type": "HAS_PET", "detail": mark(scope + "species")})
         fact, twin = state(mark(scope + "fact")), state(mark(scope + "twin"))
         call(
-            "PATCH /graph/edges/<uuid:edge_id>", {"pinned": True, "properties": {"a": mark("edge")}}, edge_id=fact["id"]
+            "PATCH /graph/edges/<uuid:edge_id>",
+            user | {"pinned": True, "properties": {"a": mark("edge")}},
+            edge_id=fact["id"],
         )
         call(
             "PATCH /graph/nodes/<uuid:node_id>",
-            {"name": mark("renamed"), "properties": {"a": mark("node")}},
+            user | {"name": mark("renamed"), "properties": {"a": mark("node")}},
             node_id=fact["to"],
         )
         call("POST /graph/nodes/<uuid:node_id>/merge", {"into": fact["to"]}, node_id=twin["to"])
@@ -149,7 +151,7 @@ def plant_markers(call, stem, model, *, infer=True):
     call("POST /users/merge", visitor | {"into": stem})
     call("POST /users/identifiers", user | {"identifiers": [f"{stem}@example.com"]})
     for held in (True, False):
-        call("POST /users/hold", user | {"held": held})
+        call("POST /users/hold", user | {"held": held, "reason": f"{stem}reason"})
     call("POST /users/preview", user | {"names": [f"{stem}search"]})
     call("POST /users/export", user)
 
@@ -177,7 +179,6 @@ def plant_markers(call, stem, model, *, infer=True):
             flush()
         call("PATCH /graph/settings", {"llm_extraction": False})
     _plant_through_integrations(call, stem, mark)
-    # Last, because an edit clears the text of the runs before it.
     _plant_through_agents(call, stem, mark, model)
     flush()
     return visible
@@ -186,6 +187,4 @@ def plant_markers(call, stem, model, *, infer=True):
 def plant_two_subjects(call, model, **options):
     """The markers of quokka, who is to be forgotten, and those of wombat, which must stay."""
     others = plant_markers(call, "wombat", model, **options)
-    markers = plant_markers(call, "quokka", model, **options)
-    # A tool's query is only in a run's record, and quokka's shared edits have cleared the text of wombat's runs.
-    return markers, [marker for marker in others if not marker.endswith("query")]
+    return plant_markers(call, "quokka", model, **options), others

@@ -120,7 +120,7 @@ def _write(active: ActiveRun, session_id: str | None) -> Outcome:
         kept = {"output": "", "context": "", "warnings": [*active.warnings, "text_removed"]}
     else:
         kept = {"output": scrub_for(active.actor.tenant, active.output)}
-    return Outcome(200, body, stored.author, quotes_text=True, replay_body=body | kept)
+    return Outcome(200, body, stored.author, active.quoted, replay_body=body | kept)
 
 
 def _explain(rid: str, error: Exception) -> JsonResponse:

@@ -3,8 +3,9 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from graphapp.models import Edge
-from memory.models import Memory, Message, PrivacyRequest, Subject, unexpired
+from memory.models import Memory, Message, PrivacyRequest, unexpired
 from memory.privacy.audit import Action, select_events
+from memory.tenancy.subjects import list_people
 from shirube_site.console.access import Right
 from shirube_site.console.charts import chart_daily, chart_total, count_by_day
 from shirube_site.console.pages.workers import describe_workers
@@ -17,7 +18,7 @@ REQUESTS_SHOWN = 5
 def show_dashboard(request: ConsoleRequest) -> HttpResponse:
     entities = Sum(Func("entities_found", function="jsonb_array_length", output_field=IntegerField()))
     totals = [
-        chart_total("Subjects", Subject.objects.exclude(id_hash=None), "created_at"),
+        chart_total("Subjects", list_people(), "created_at"),
         chart_total("Memories", Memory.objects.filter(unexpired()), "stored_at"),
         chart_total("Current facts", Edge.objects.filter(valid_to=None), "valid_from"),
     ]

@@ -28,7 +28,7 @@ from memory.api.fields import Input
 from memory.lib.errors import found
 from memory.models import Message, Subject, unexpired
 from memory.privacy.audit import Action, record, select_events
-from memory.tenancy.subjects import find_subject
+from memory.tenancy.subjects import find_subject, list_people
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import ROWS, count_of
@@ -62,7 +62,7 @@ class SearchIn(Input):
 
 
 def list_recent_subjects() -> list[Subject]:
-    people = Subject.objects.exclude(id_hash=None).order_by("-last_active_at", "id")
+    people = list_people().order_by("-last_active_at", "id")
     # They are chosen first, so that only their facts are counted.
     recent = people.filter(id__in=people.values("id")[:RECENT_SUBJECTS])
     return list(recent.annotate(facts=count_of(Edge.objects.filter(valid_to=None), "subject")))

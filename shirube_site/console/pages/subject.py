@@ -10,13 +10,14 @@ from django.shortcuts import redirect
 
 from memory.api.memories import MemoryIn
 from memory.api.privacy_serializers import ExportIn, respond_with_export
+from memory.api.users import HoldFields
 from memory.compliance.export import export_user
 from memory.compliance.holds import set_hold
 from memory.compliance.requests import open_request
 from memory.content.deletion import delete_session, delete_source
 from memory.content.editing import edit_memory
 from memory.lib.categories import CATEGORIES
-from memory.lib.errors import NotFound, found
+from memory.lib.errors import Invalid, NotFound, found
 from memory.models import Memory, MemoryVersion, Message, PrivacyRequest, Session, Subject, unexpired, with_links
 from memory.privacy.audit import Action, record, select_events
 from memory.privacy.intake import scrub_for
@@ -169,7 +170,10 @@ def export(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 
 @action(f"{BASE}hold/", "hold_subject", Right.PRIVACY)
 def hold(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
-    set_hold(actor=request.actor, user_id=_get_user_id(request, subject_id), held=request.POST.get("held") != "false")
+    form = read_form(request.POST, HoldFields)
+    if form["held"] and not form.get("reason", "").strip():
+        raise Invalid("Give the reason for the hold, such as a case number.")
+    set_hold(actor=request.actor, user_id=_get_user_id(request, subject_id), **form)
     return done(request)
 
 

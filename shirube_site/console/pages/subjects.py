@@ -8,7 +8,7 @@ from graphapp.models import Edge
 from memory.compliance.lookup import look_up
 from memory.models import Memory, Message, Subject, unexpired
 from memory.privacy.identifiers import hash_for_lookup
-from memory.tenancy.subjects import find_subject
+from memory.tenancy.subjects import find_subject, list_people
 from shirube_site.console.access import Right
 from shirube_site.console.listing import count_of, paginate
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
@@ -25,7 +25,7 @@ def _with_counts(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
 @page("subjects/", "subjects")
 def show_subjects(request: ConsoleRequest) -> HttpResponse:
     """Ids are stored encrypted, so a search is for one exact id, or for an identifier."""
-    subjects = Subject.objects.exclude(id_hash=None).order_by("-created_at", "id")
+    subjects = list_people().order_by("-created_at", "id")
     matches = {}
     if wanted := request.POST.get("q", ""):
         if exact := find_subject(wanted) or find_subject(wanted.strip()):

@@ -97,7 +97,7 @@ def finish_chat(chat: Chat) -> Outcome:
         close_run(active, Run.Status.COMPLETED)
         subject = lock_run_subject(active.run, active.user_id)
     body = describe_completion(active) | {"shirube": stored | {"warnings": active.warnings}}
-    return Outcome(200, body, subject, quotes_text=True, replay_body=describe_for_retry(active, body))
+    return Outcome(200, body, subject, active.quoted, replay_body=describe_for_retry(active, body))
 
 
 def cancel_chat(chat: Chat) -> None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from memory.models import Subject
 from memory.privacy.fields import ScrubbedJsonField
+from memory.tenancy.constraints import SUBJECT, KeptUnderHold, changing
 from memory.tenancy.datakey import unseal
 from memory.tenancy.tables import Link, TenantModel
 
@@ -58,7 +59,10 @@ class Checkpoint(ThreadRow):
     policy_hash = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=CHECKPOINT_KEY, name="one_checkpoint_per_id")]
+        constraints = [
+            models.UniqueConstraint(fields=CHECKPOINT_KEY, name="one_checkpoint_per_id"),
+            KeptUnderHold(name="hold_checkpoint", owner=SUBJECT, overwritten=changing("channel_values", "metadata")),
+        ]
         indexes = [models.Index(fields=["tenant", "expires_at"], name="checkpoint_by_expiry")]
 
 
@@ -72,5 +76,9 @@ class PendingWrite(ThreadRow):
     entry = VerbatimJsonField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=WRITE_KEY, name="one_write_per_index")]
+        constraints = [
+            models.UniqueConstraint(fields=WRITE_KEY, name="one_write_per_index"),
+            # Only a task's interrupt, answer or error is ever overwritten. Refusing that would stop the agent.
+            KeptUnderHold(name="hold_pending_write", owner=SUBJECT),
+        ]
         indexes = [models.Index(fields=["tenant", "expires_at"], name="pending_write_by_expiry")]

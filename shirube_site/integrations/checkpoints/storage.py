@@ -9,7 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.content.destinations import lock_or_create_subject
-from memory.content.guards import find_erasure_time, refuse_if_held, was_erased
+from memory.content.guards import find_erasure_time, was_erased
+from memory.ledger.entries import note_change
+from memory.ledger.lines import Entry, Kind
 from memory.lib.errors import Conflict
 from memory.models import Memory, Subject, Tenant, unexpired
 from memory.privacy.audit import Action, record
@@ -169,10 +171,19 @@ def read_writes(checkpoint: Checkpoint) -> list[PendingWrite]:
 def delete_thread(*, actor: Actor, user_id: str, thread_id: str) -> None:
     """With its subgraphs and pending writes. A thread that does not exist is no error."""
     with tenant_scope(actor.tenant.id):
-        subject = find_subject(user_id, lock=True)
-        refuse_if_held(subject)
-        thread = {"subject": subject, "thread_hash": _hash_thread_id(thread_id)}
-        checkpoints, _ = Checkpoint.objects.filter(**thread).delete()
-        writes, _ = PendingWrite.objects.filter(**thread).delete()
-        if checkpoints or writes:
-            record(actor, Action.CHECKPOINTS_DELETED, subject, checkpoints=checkpoints, checkpoint_writes=writes)
+        if subject := find_subject(user_id, lock=True):
+            _remove_thread(actor, subject, _hash_thread_id(thread_id))
+
+
+def replay_thread_deletion(actor: Actor, entry: Entry) -> bool:
+    subjects = Subject.objects.filter(id__in=entry.details["subjects"])
+    return bool([subject for subject in subjects if _remove_thread(actor, subject, entry.details["thread_hash"])])
+
+
+def _remove_thread(actor: Actor, subject: Subject, thread_hash: str) -> bool:
+    checkpoints, _ = Checkpoint.objects.filter(subject=subject, thread_hash=thread_hash).delete()
+    writes, _ = PendingWrite.objects.filter(subject=subject, thread_hash=thread_hash).delete()
+    if checkpoints or writes:
+        record(actor, Action.CHECKPOINTS_DELETED, subject, checkpoints=checkpoints, checkpoint_writes=writes)
+        note_change(actor, Kind.THREAD, subjects=[subject.id, *subject.former_ids], thread_hash=thread_hash)
+    return bool(checkpoints or writes)

@@ -11,9 +11,10 @@ from django.db.models.functions import Coalesce
 from memory.content.bulk_deletion import of_user
 from memory.content.content_json import iso
 from memory.lib.limits import MAX_ID_CHARS
-from memory.models import Memory, Subject, Tenant, unexpired
+from memory.models import Memory, Tenant, unexpired
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.tenancy.datakey import keyed_hash
+from memory.tenancy.subjects import list_people
 from shirube_site.context.layout import SAID_BY
 
 ID_FIELDS = ("user_id", "agent_id", "app_id", "run_id")
@@ -79,7 +80,7 @@ def list_entities(tenant: Tenant) -> Iterator[dict[str, Any]]:
     """Call it inside the tenant's scope."""
     memories = Memory.objects.filter(unexpired()).exclude(subject=tenant.id)
     totals = dict(memories.values_list("subject").annotate(Count("id")))
-    for subject in Subject.objects.exclude(id_hash=None).order_by("created_at"):
+    for subject in list_people().order_by("created_at"):
         name = subject.user_id or ""
         if not name.startswith(STAND_IN_PREFIX):
             yield _describe("user", name, totals.get(subject.id, 0), subject.created_at, subject.last_active_at)

@@ -90,7 +90,7 @@ class AddView(Mem0View):
                 "results": [memory_json.describe_added(memory) for memory in added.memories],
                 "skipped": added.skipped,
             }
-            return Outcome(200, body, added.subject, quotes_text=True)
+            return Outcome(200, body, added.subject, [memory.id for memory in added.memories])
 
         return respond(self.create_once(write))
 

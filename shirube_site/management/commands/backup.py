@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from memory.compliance.ledger import LedgerError
+from memory.ledger.lines import LedgerError
 from shirube_site.ops.backup import back_up, complete_ledger, describe_what_to_keep
 from shirube_site.runtime.command import DatabaseCommand
 

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from memory.compliance.ledger import describe_tombstones, find_missing, read_ledger
-from memory.models import Tenant, Tombstone
-from memory.tenancy.scope import tenant_scope
+from memory.ledger.entries import list_unwritten
+from memory.ledger.lines import read_ledger
 from shirube_site.ops.backup import safety_copy_dir
 from shirube_site.ops.doctor.findings import Level, Verdicts
 from shirube_site.runtime.environment import data_dir, load_env, uses_embedded_database
@@ -64,13 +63,10 @@ def check_ledger(*, with_database: bool) -> Verdicts:
     if not os.access(_find_existing(path), os.W_OK):
         yield Level.FAIL, f"This user cannot write {path}, so erasures fail. Allow it, or set SHIRUBE_LEDGER_PATH."
         return
-    count, entries = len(read_ledger()), []
-    for tenant_id in Tenant.objects.values_list("id", flat=True) if with_database else ():
-        with tenant_scope(tenant_id):
-            entries += describe_tombstones(Tombstone.objects.all())
-    if missing := len(find_missing(entries)):
+    count = len(read_ledger())
+    if missing := with_database and len(list_unwritten()):
         mend = "If another machine has them, share one SHIRUBE_LEDGER_PATH. `shirube backup` adds them."
-        yield Level.WARN, f"{path} lacks {missing} erasure(s) that the database knows of. {mend}"
+        yield Level.WARN, f"{path} lacks {missing} erasure(s) or other change(s) that the database knows of. {mend}"
     elif not uses_embedded_database() and not load_env().str("SHIRUBE_LEDGER_PATH", ""):
         yield Level.WARN, f"{path} is this machine's own. With several, set SHIRUBE_LEDGER_PATH to shared storage."
     else:

@@ -22,6 +22,8 @@ from tests.support.api import do_chores, triples, work
 from tests.support.database import as_admin, at_once, tables_holding
 from tests.support.markers import make_caller, plant_markers, plant_two_subjects, routes_that_write
 
+PROJECT = {"type": "Project", "name": "Halvernby"}
+
 
 def forget(api, user_id="ada"):
     return api.post("/users/forget", user_id=user_id)
@@ -248,6 +250,36 @@ def test_an_import_does_not_bring_the_person_back_but_a_new_conversation_starts_
     assert [message_id is None for message_id in mixed["message_ids"]] == [True, True, False]
     api.say("I use Rust.")
     assert api.facts() == {"@user USES Go", "@user USES Rust"}
+
+
+@pytest.mark.parametrize("scope", ["user", "shared"])
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/messages", {"messages": [{"role": "user", "content": "I work at Halvernby."}]}),
+        ("/memories", {"content": "Works at Halvernby."}),
+        ("/documents", {"name": "notes", "content": "Halvernby"}),
+        ("/graph/facts", {"from": {"type": "Person", "name": "@user"}, "type": "OWNS", "to": PROJECT}),
+    ],
+)
+def test_retrying_a_write_after_the_erasure_stores_nothing(api, path, body, scope):
+    def write(key):
+        return api.request("POST", path, body | {"user_id": "ada", "scope": scope}, headers={"Idempotency-Key": key})
+
+    assert write("first").status_code < 300 and tables_holding("Halvernby")
+    forget(api)
+    retry = write("first")
+    assert (retry.status_code, retry.json()["error"]["code"]) == (409, "subject_erased")
+    assert (api.get("/users")["results"], tables_holding("Halvernby")) == ([], set())
+    assert write("second").status_code < 300
+
+
+def test_another_persons_retry_is_still_answered_after_an_erasure(api):
+    api.remember("Ledger uses Kafka.", scope="shared")
+    body, headers = {"user_id": "bo", "scope": "shared", "content": "The lift works."}, {"Idempotency-Key": "k"}
+    first = api.request("POST", "/memories", body, headers=headers).json()
+    forget(api)
+    assert api.request("POST", "/memories", body, headers=headers).json() == first
 
 
 def test_deleting_a_tenant_leaves_none_of_its_rows(api, outsider, model_server):

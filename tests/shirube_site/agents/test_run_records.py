@@ -6,7 +6,9 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
+from memory.compliance.erasure import erase_subject
 from memory.models import Memory
+from memory.tenancy.subjects import find_subject
 from shirube_site.agents.models import Run
 from tests.shirube_site.agents.test_runs import define, run, stored
 from tests.support.api import do_chores
@@ -95,6 +97,75 @@ def test_an_erased_contributors_words_leave_other_peoples_runs(api, model_server
     api.post("/users/forget", user_id="bo")
     assert tables_holding("quillwort") == set()
     assert api.get(f"/runs/{unrelated['id']}")["prompt"] == "Hello"
+
+
+def has_text(api, *runs):
+    return [bool(api.get(f"/runs/{each['id']}")["prompt"]) for each in runs]
+
+
+@pytest.mark.parametrize("change", ["edit", "delete"])
+def test_changing_one_memory_clears_only_the_runs_that_used_it_or_its_facts(api, model_server, change):
+    define(api, tools=True)
+    memory = api.remember("I work at Quillworks.")
+    api.remember("Ada drinks oolong tea.")
+
+    def use(tool, **arguments):
+        model_server.replies.append(calling((tool, arguments)))
+        return run(api, "Hello").json()
+
+    runs = [use("recall_memory", query="Quillworks"), use("query_graph", type="WORKS_AT")]
+    runs += [use("recall_memory", query="oolong tea"), use("query_graph", type="LIVES_IN")]
+    assert RUNS in tables_holding("Quillworks")
+    api.request({"edit": "PATCH", "delete": "DELETE"}[change], f"/memories/{memory['id']}", {"content": "Gone."})
+    assert has_text(api, *runs) == [False, False, True, True]
+    assert RUNS not in tables_holding("Quillworks")
+
+
+def test_a_run_of_the_first_release_loses_its_text_with_any_deletion_since_it_noted_no_facts(api, model_server):
+    define(api)
+    old, new = (run(api, "Hello").json() for _ in range(2))
+    with api.scope():
+        Run.objects.filter(id=old["id"]).update(grounds=None)
+    api.delete(f"/memories/{api.remember('Ada grows quillworts.')['id']}")
+    assert has_text(api, old, new) == [False, True]
+
+
+def test_the_name_in_a_runs_profile_goes_with_the_message_that_gave_it(api, model_server):
+    define(api, graph=True)
+    [message] = api.say("My name is Quillona.")["message_ids"]
+    assert "Quillona" in run(api, "Hello").json()["context"]
+    api.delete(f"/messages/{message}")
+    assert tables_holding("Quillona") == set()
+
+
+def test_erasing_a_contributor_clears_only_the_runs_that_quoted_them_and_none_under_a_hold(api, model_server):
+    define(api, memory=True)
+    api.remember("The quillworts are watered on Mondays.", "bo", scope="shared")
+    api.remember("Invoices are paid within thirty days.", "cy", scope="shared")
+    quoting, held = (run(api, "When are quillworts watered?", user_id=each).json() for each in ("ada", "dee"))
+    other = run(api, "When are invoices paid?", user_id="eve").json()
+    assert "Mondays" in held["context"] and "thirty" in other["context"]
+    api.post("/users/hold", user_id="dee")
+
+    with api.scope():
+        touched = erase_subject(api.actor, find_subject("bo", lock=True)).touched
+    do_chores(api)
+    assert (touched, has_text(api, quoting, held, other)) == ({"runs_cleared": 1, "runs_held": 1}, [False, True, True])
+
+    api.post("/users/hold", user_id="dee", held=False)
+    do_chores(api)
+    assert (has_text(api, held, other), tables_holding("Mondays")) == ([False, True], set())
+
+
+@pytest.mark.parametrize("quoted", [True, False])
+def test_a_deletion_while_the_model_answers_clears_the_run_only_if_it_quoted_that(api, model_server, quoted):
+    define(api, graph=True)
+    api.remember("I work at Quillworks.")
+    memory = api.remember("I live in Innsbruck.")
+    model_server.replies.append(meanwhile(lambda: api.delete(f"/memories/{memory['id']}")))
+    answered = run(api, "Where do I live?" if quoted else "Where do I work?").json()
+    assert ("Innsbruck" in answered["context"], has_text(api, answered)) == (quoted, [not quoted])
+    assert tables_holding("Innsbruck") == set()
 
 
 def test_what_is_deleted_while_the_model_answers_is_not_recorded(api, model_server):

@@ -23,6 +23,9 @@ from shirube_client.langgraph.codec import Codec
 
 PATH = "/checkpoints"
 PAGE_SIZE = 20
+# When a run read its thread, by the server's clock. The server refuses the saves of a run that began before its subject
+# was erased. LangGraph saves with the config that it read with, so this is kept there, where no other read changes it.
+READ_AT = "__shirube_read_at"
 
 _HEADER = ("v", "id", "ts", "channel_versions", "versions_seen", "updated_channels")
 
@@ -44,17 +47,16 @@ class ShirubeSaver(BaseCheckpointSaver[int]):
         self.client = client
         self.user_id = user_id
         self._codec = Codec(types)
-        # When each thread was last read, by the server's clock. The server refuses the saves of a run that began before
-        # its subject was erased.
+        # When each thread was last read, for the saves whose config has no READ_AT.
         self._read_at: dict[str, str] = {}
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         call = self._ask_for_one(config)
-        return self._take_one(call, self._send(call))
+        return self._take_one(config, call, self._send(call))
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         call = self._ask_for_one(config)
-        return self._take_one(call, await self._send_async(call))
+        return self._take_one(config, call, await self._send_async(call))
 
     def put(
         self,
@@ -135,10 +137,10 @@ class ShirubeSaver(BaseCheckpointSaver[int]):
     def _ask_for_one(self, config: RunnableConfig) -> Call[Any]:
         return calls.get(PATH, **self._locate(config), checkpoint_id=get_checkpoint_id(config) or None, limit=1)
 
-    def _take_one(self, call: Call[Any], page: dict[str, Any]) -> CheckpointTuple | None:
+    def _take_one(self, config: RunnableConfig, call: Call[Any], page: dict[str, Any]) -> CheckpointTuple | None:
         # A subgraph reads in the middle of a run, which must not make that run look new.
         if not call.query["checkpoint_ns"]:
-            self._read_at[call.query["thread_id"]] = page["read_at"]
+            config["configurable"][READ_AT] = self._read_at[call.query["thread_id"]] = page["read_at"]
         return self._read_tuple(page["results"][0]) if page["results"] else None
 
     def _ask_for_many(
@@ -184,7 +186,8 @@ class ShirubeSaver(BaseCheckpointSaver[int]):
     def _describe_save(self, path: str, config: RunnableConfig, **body: Any) -> Call[Any]:
         """Its own ids make a save safe to repeat, so it needs no idempotency key."""
         place = self._locate(config)
-        return calls.post(path, **place, read_at=self._read_at.get(place["thread_id"]), **body)
+        read_at = config["configurable"].get(READ_AT, self._read_at.get(place["thread_id"]))
+        return calls.post(path, **place, read_at=read_at, **body)
 
     def _read_tuple(self, row: dict[str, Any]) -> CheckpointTuple:
         decode, checkpoint = self._codec.decode, row["checkpoint"]
