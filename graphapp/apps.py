@@ -8,14 +8,17 @@ class GraphConfig(AppConfig):
     def ready(self) -> None:
         from graphapp.derive.retraction import retract_assertions
         from graphapp.query.context_facts import states_ended_fact
+        from graphapp.transfer.own_graph import keep_own_graph
         from graphapp.transfer.stores import register_stores
         from graphapp.workers import extract, local_reading, maintain, relate, summaries
+        from memory.compliance.own_data import register_export_filter
         from memory.content.deletion import register_retraction
         from memory.content.memories import register_replacement_test
         from memory.content.sessions import register_ending
         from memory.jobs.stages import Stage, register_chore, register_stage
 
         register_stores()
+        register_export_filter(keep_own_graph)
         register_replacement_test(states_ended_fact)
         register_retraction(retract_assertions)
         register_ending(summaries.queue_summary)

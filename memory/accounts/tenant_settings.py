@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from memory.compliance.notice import describe_notice
 from memory.lib.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.audit import Action, record
@@ -34,6 +35,7 @@ def describe_settings(tenant: Tenant) -> dict[str, Any]:
     return (
         {name: getattr(tenant, name) for name in ("name", "language", *COLUMNS)}
         | {"embedding_model": display_name(tenant.wanted_embedding_model)}
+        | {"privacy_notice": describe_notice(tenant)}
         | {name: sorted(getattr(policy, name)) for name in POLICY_FIELDS}
     )
 
@@ -52,6 +54,7 @@ def change_settings(*, actor: Actor, changes: dict[str, Any]) -> Tenant:
         after = before | changes
         for name in COLUMNS:
             setattr(tenant, name, after[name])
+        tenant.privacy_notice = before["privacy_notice"] | after["privacy_notice"]
         try:
             tenant.sealed_scrub_policy = seal_policy(tenant.id, after)
         except ValueError as error:
@@ -63,7 +66,13 @@ def change_settings(*, actor: Actor, changes: dict[str, Any]) -> Tenant:
                 changed["embedding_model"] = model
             start_change(tenant, model)
         if changed:
-            # Terms are free text, so the log has only their number.
-            logged = {name: len(value) if name.endswith("_terms") else value for name, value in changed.items()}
+            logged = {name: _cut_for_log(name, before[name], value) for name, value in changed.items()}
             record(actor, Action.POLICY_CHANGED, None, **logged)
     return tenant
+
+
+def _cut_for_log(name: str, before: Any, after: Any) -> Any:
+    """The audit log holds no free text: of terms it has the number, and of the notice, which fields changed."""
+    if name == "privacy_notice":
+        return [topic for topic, text in after.items() if text != before[topic]]
+    return len(after) if name.endswith("_terms") else after

@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
+from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
 
 from memory.api.fields import Input
 from memory.api.outputs import Output
-from memory.compliance.export import render_export
+from memory.compliance.export_page.page import name_file, render_export
 from memory.models import PrivacyRequest
 
 EXPORT_RESPONSES = {(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/html"): OpenApiTypes.STR}
@@ -23,7 +24,7 @@ def respond_with_export(export: dict[str, Any], format: str) -> HttpResponse:
         response = HttpResponse(render_export(export))
     else:
         response = JsonResponse(export, json_dumps_params={"ensure_ascii": False, "indent": 1})
-    response["Content-Disposition"] = f'attachment; filename="export.{format}"'
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{name_file(export)}.{format}"))
     return response
 
 

@@ -9,6 +9,7 @@ from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.base import ApiView
 from memory.api.fields import Input, TimeZone
 from memory.api.outputs import Output
+from memory.compliance.notice import TOPICS
 from memory.lib.categories import CATEGORIES
 from memory.models import Tenant
 from memory.privacy.scrubbing import ENTITY_TYPES, OPTIONAL_TYPES
@@ -22,6 +23,14 @@ def _days(least: int = 1) -> s.IntegerField:
 
 def _terms(help_text: str) -> s.ListField:
     return s.ListField(child=s.CharField(max_length=200), max_length=500, help_text=help_text)
+
+
+class PrivacyNoticeIn(Input):
+    def get_fields(self) -> dict[str, s.Field]:
+        return {
+            name: s.CharField(max_length=topic.max_length, allow_blank=True, required=False, help_text=topic.hint)
+            for name, topic in TOPICS.items()
+        }
 
 
 class SettingsIn(Input):
@@ -51,6 +60,9 @@ class SettingsIn(Input):
     semantic_days = _days()
     audit_days = _days(MIN_AUDIT_DAYS)
     request_note_days = _days()
+    privacy_notice = PrivacyNoticeIn(
+        help_text="Shown in exports, and not scrubbed. A field that is left out stays, and an empty one is cleared."
+    )
 
 
 class DeadJobOut(Output):

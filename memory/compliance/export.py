@@ -1,12 +1,15 @@
 """Everything that is held about one person, with what they provided apart from what was inferred."""
 
-import json
-from collections.abc import Callable
+import secrets
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.utils import timezone
 
+from memory.compliance.notice import describe_notice, describe_retention
+from memory.compliance.own_data import Draft, Row, keep_own_data
+from memory.compliance.requests import default_law
 from memory.content.content_json import describe_event, describe_restoration, iso
 from memory.models import Subject
 from memory.privacy.audit import Action, record, select_events
@@ -16,100 +19,66 @@ from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_subject
 
 FORMAT, VERSION = "shirube-subject", 1
-
-SECTIONS = {
-    Origin.PROVIDED: (
-        "What you provided",
-        "Your conversations, and what was saved about you. Identifiers were removed.",
-    ),
-    Origin.INFERRED: ("What was inferred", "Software drew these from what you provided. They can be wrong."),
-    Origin.RECORDS: ("Records", "What the service keeps in order to work, and what was done with your data."),
-}
-# They mean nothing to a reader. The JSON has them.
-INTERNAL_COLUMNS = {
-    "id",
-    "subject",
-    "source",
-    "original_hash",
-    "details",
-    "restore",
-    "sources",
-    "document_id",
-    "replaces",
-    "replaces_all",
-}
+SECTIONS = tuple(Origin)
 
 
 def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
-    """An unknown user_id has no data, and its export says so."""
+    """An export outside a privacy request. An unknown user_id has no data, and its export says so."""
     with tenant_scope(actor.tenant.id):
-        return export_subject(actor, find_subject(user_id, lock=True)) | {"user_id": user_id}
+        subject = find_subject(user_id, lock=True)
+        export = export_subjects(
+            actor, [subject] if subject else [], reference=secrets.token_hex(4), law=default_law(actor.tenant)
+        )
+    return export | {"user_id": user_id}
 
 
-def export_subject(actor: Actor, subject: Subject | None) -> dict[str, Any]:
-    """Call it with the subject locked, so that the stores agree. What a hold keeps past its expiry is in it."""
-    counts = count_rows(subject.id if subject else None)
-    sections: dict[str, dict[str, Any]] = {origin.value: {} for origin in Origin}
+def export_subjects(actor: Actor, subjects: Sequence[Subject], *, reference: str, law: str) -> dict[str, Any]:
+    """The subjects are one person. Call it with them locked, so that the stores agree.
+
+    What a hold keeps past its expiry is in it.
+    """
+    tenant, counts = actor.tenant, Counter(count_rows(None))
+    for subject in subjects or [None]:
+        own_counts = count_rows(subject.id if subject else None)
+        counts.update(own_counts)
+        record(actor, Action.USER_EXPORTED, subject, counts=own_counts, reference=reference)
+    draft = Draft([subject.id for subject in subjects], _describe_stores(subjects))
+    keep_own_data(draft)
+    events = [event for subject in subjects for event in select_events(subject=subject)]
+    events.sort(key=lambda event: event.timestamp)
+    draft.sections[Origin.RECORDS]["audit"] = [describe_event(event) for event in events]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "user_id": subjects[0].user_id if subjects else None,
+        "exported_at": iso(timezone.now()),
+        "reference": reference,
+        "law": str(law),
+        "tenant": {"name": tenant.name, "language": str(tenant.language), "timezone": tenant.timezone},
+        "privacy_notice": describe_notice(tenant),
+        "retention": describe_retention(tenant),
+        "subject_found": bool(subjects),
+        "counts": dict(counts),
+        "withheld": dict(+draft.withheld),
+        **draft.sections,
+    }
+
+
+def _describe_stores(subjects: Sequence[Subject]) -> dict[str, dict[str, list[Row]]]:
+    sections: dict[str, dict[str, list[Row]]] = {origin.value: {} for origin in SECTIONS}
     for store in STORES.values():
         if store.describe is None:
             continue
         sections[store.origin if isinstance(store.origin, Origin) else Origin.PROVIDED][store.name] = []
-        rows = store.rows(subject.id) if subject else store.model.objects.none()
+        rows = store.model.objects.none()
+        for subject in subjects:
+            rows |= store.rows(subject.id)
         for row in (rows.select_related(*store.related) if store.related else rows).order_by(*store.order, "pk"):
             origin = store.origin if isinstance(store.origin, Origin) else store.origin(row)
             sections[origin].setdefault(store.name, []).append(describe_row(store.describe, row))
-    record(actor, Action.USER_EXPORTED, subject, counts=counts)
-    events = select_events(subject=subject).order_by("timestamp") if subject else []
-    sections[Origin.RECORDS]["audit"] = [describe_event(event) for event in events]
-    head = {
-        "format": FORMAT,
-        "version": VERSION,
-        "user_id": subject and subject.user_id,
-        "exported_at": iso(timezone.now()),
-    }
-    return head | {"subject_found": subject is not None, "counts": counts} | sections
+    return sections
 
 
 def describe_row(describe: Callable[[Any], dict[str, Any]], row: Any) -> dict[str, Any]:
     restore = describe_restoration(row)
     return describe(row) | ({"restore": restore} if restore else {})
-
-
-def render_export(export: dict[str, Any]) -> str:
-    """The export as one page that needs nothing else to be read."""
-    sections = [
-        {
-            "title": title,
-            "about": about,
-            "tables": [_tabulate(name, rows) for name, rows in export[origin].items() if rows],
-        }
-        for origin, (title, about) in SECTIONS.items()
-    ]
-    return render_to_string("privacy/export.html", {"export": export, "sections": sections})
-
-
-def _tabulate(name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
-    columns = [column for column in rows[0] if column not in INTERNAL_COLUMNS and any(row[column] for row in rows)]
-    return {
-        "title": name.replace("_", " "),
-        "columns": [column.replace("_", " ") for column in columns],
-        "rows": [[_show(column, row[column]) for column in columns] for row in rows],
-    }
-
-
-def _show(column: str, value: Any) -> str:
-    if column == "replaced_by":
-        return "a newer memory" if value else ""
-    if isinstance(value, list):
-        return ", ".join(_show(column, item) for item in value)
-    if isinstance(value, dict):
-        # A node or a finding is shown by its name. Metadata is the person's own, and is shown whole.
-        label = None if column in ("metadata", "properties") else value.get("name") or value.get("type")
-        return str(label or (json.dumps(value, ensure_ascii=False) if value else ""))
-    if isinstance(value, float):
-        return f"{value:.2f}"
-    if isinstance(value, bool):
-        return "yes" if value else ""
-    if isinstance(value, str) and column.endswith(("_at", "_from", "_to", "timestamp")):
-        return value[:16].replace("T", " ")
-    return "" if value is None else str(value)

@@ -18,7 +18,7 @@ from django.utils import timezone
 from django_q.tasks import async_task
 
 from memory.compliance.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
-from memory.compliance.export import export_subject
+from memory.compliance.export import export_subjects
 from memory.compliance.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
 from memory.compliance.preview import preview_subject
 from memory.compliance.requests import (
@@ -62,7 +62,7 @@ def export_request(*, actor: Actor, request_id: UUID) -> dict[str, Any]:
         with changing(actor, request_id, *IDENTITY_KNOWN) as request:
             subject = found(subject_of(request), "subject")
             record_step(actor, request, "exported")
-            return export_subject(actor, subject)
+            return export_subjects(actor, [subject], reference=request.reference, law=request.law)
 
 
 def start_request(*, actor: Actor, request_id: UUID) -> None:

@@ -17,6 +17,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
+from memory.compliance.own_data import RECALLED, hide_borrowed
 from memory.content.content_json import iso
 from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import find_erasure_time
@@ -150,8 +151,15 @@ def describe_run(run: Run) -> dict[str, Any]:
 
 def _export_run(run: Run) -> dict[str, Any]:
     """What was recalled is left out: the person's own part is elsewhere in the export, and the rest is not theirs."""
-    calls = [{"name": call["name"], "arguments": call["arguments"]} for call in run.tools.get("calls", [])]
-    return summarise_run(run) | {"prompt": run.prompt, "output": run.output, "tool_calls": calls}
+    # With no model, the answer is what was recalled.
+    output = run.output if run.model_calls else run.output and RECALLED
+    calls, recalled = [], [run.context]
+    for call in run.tools.get("calls", []):
+        borrowed_from = recalled if run.quotes_shared else []
+        arguments = hide_borrowed(call["arguments"], borrowed_from, own=[run.prompt, output])
+        calls.append({"name": call["name"], "arguments": arguments})
+        recalled += [call.get("result")] * (call["name"] != "save_memory")
+    return summarise_run(run) | {"prompt": run.prompt, "output": output, "tool_calls": calls}
 
 
 def register_runs() -> None:

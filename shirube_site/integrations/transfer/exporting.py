@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory.compliance.export import VERSION, describe_row, export_subject
+from memory.compliance.export import VERSION, describe_row, export_user
 from memory.content.content_json import iso
 from memory.lib.errors import found
 from memory.models import Endorsement, Subject
@@ -40,7 +40,8 @@ def _encode(value: Any, indent: int | None = None) -> bytes:
 def write_subject(*, actor: Actor, user_id: str, file: IO[bytes]) -> None:
     """The same document as POST /users/export gives."""
     with tenant_scope(actor.tenant.id):
-        document = export_subject(actor, found(find_subject(user_id, lock=True), "subject"))
+        found(find_subject(user_id, lock=True), "subject")
+        document = export_user(actor=actor, user_id=user_id)
     file.write(_encode(document, indent=1) + b"\n")
 
 

@@ -190,7 +190,7 @@ def test_an_access_request_exports_what_was_provided_apart_from_what_was_inferre
     assert [row["content"] for row in export["provided"]["memories"]] == ["Likes tea"]
     assert ("WORKS_AT", "Halvern") in [(row["type"], row["to"]["name"]) for row in export["inferred"]["edges"]]
     assert "I work at Halvern." in [row["quote"] for row in export["inferred"]["evidence"]]
-    assert page.index("&lt;script&gt;") < page.index("What was inferred") < page.index("WORKS_AT")
+    assert page.index("&lt;script&gt;") < page.index("You work at Halvern")
     assert "<script" not in page
     assert "Dunmere" not in str(export) + page
     assert "Dunmere" in str(api.post("/users/export", user_id="bruno"))

@@ -41,7 +41,7 @@ ALLOWED = {
     "owner": """
         keys create_key revoke_key members change_role remove_member invite revoke_invitation
         policies save_retention scrubbing_policy save_scrubbing graph_types save_types
-        remembering save_remembering models save_embedding save_extraction
+        remembering save_remembering models save_embedding save_extraction privacy_notice save_notice
     """,
     "": "tenants create_tenant tenant_deletion delete_tenant providers add_provider change_provider remove_provider",
 }

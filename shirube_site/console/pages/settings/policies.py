@@ -1,4 +1,4 @@
-"""A tenant's policies, in five tabs."""
+"""A tenant's policies, in six tabs."""
 
 from itertools import zip_longest
 
@@ -11,7 +11,8 @@ from graphapp.extraction.vocabulary import EDGE_TYPES, NODE_TYPES
 from graphapp.models import GraphSettings
 from memory.accounts.tenant_settings import change_settings, describe_settings
 from memory.api.fields import list_time_zones
-from memory.api.tenant_settings import SettingsIn
+from memory.api.tenant_settings import PrivacyNoticeIn, SettingsIn
+from memory.compliance.notice import TOPICS, describe_notice
 from memory.lib.categories import CATEGORIES
 from memory.lib.errors import Invalid
 from memory.privacy.policies import read_policy
@@ -155,3 +156,15 @@ def save_embedding(request: ConsoleRequest) -> HttpResponse:
 def save_extraction(request: ConsoleRequest) -> HttpResponse:
     change_graph_settings(actor=request.actor, changes=read_form(request.POST, GraphSettingsIn))
     return done(request, SAVED)
+
+
+@page("settings/policies/notice/", "privacy_notice", Right.SETTINGS)
+def show_notice(request: ConsoleRequest) -> HttpResponse:
+    topics = [(name, TOPICS[name], text) for name, text in describe_notice(request.actor.tenant).items()]
+    return show(request, "settings/notice", "Policies", topics=topics)
+
+
+@action("settings/policies/notice/save/", "save_notice", Right.SETTINGS)
+def save_notice(request: ConsoleRequest) -> HttpResponse:
+    change_settings(actor=request.actor, changes={"privacy_notice": read_form(request.POST, PrivacyNoticeIn)})
+    return done(request, "The privacy notice is saved.")
