@@ -15,7 +15,7 @@ from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import name_key
 from graphapp.extraction.vocabulary import built_in
-from graphapp.models import OPERATOR, Assertion, Node
+from graphapp.models import OPERATOR, Assertion, GraphSettings, Node
 from memory.compliance.own_data import Draft, Row
 from memory.models import Endorsement
 from memory.privacy.registry import Origin
@@ -138,3 +138,13 @@ def keep_own_graph(draft: Draft) -> None:
         for row in evidence
         if not _is_whole(row)
     ]
+    _cut_annotations(draft.sections[Origin.PROVIDED].get("annotations", []), graph["nodes"], evidence)
+
+
+def _cut_annotations(annotations: list[Row], nodes: list[Row], evidence: list[Row]) -> None:
+    """A person can set a property on a node that only others have named."""
+    known = {node["name"] for node in nodes} | {row[side] for row in evidence for side in SIDES}
+    known |= GraphSettings.load().vocabulary.edge_types.keys()
+    for row in annotations:
+        if row["about"] not in known:
+            row["about"] = None

@@ -38,7 +38,7 @@ def export_subjects(actor: Actor, subjects: Sequence[Subject], *, reference: str
     What a hold keeps past its expiry is in it.
     """
     tenant, counts = actor.tenant, Counter(count_rows(None))
-    for subject in subjects or [None]:
+    for subject in subjects or (None,):
         own_counts = count_rows(subject.id if subject else None)
         counts.update(own_counts)
         record(actor, Action.USER_EXPORTED, subject, counts=own_counts, reference=reference)

@@ -5,9 +5,11 @@ scope such a row can show what others wrote, and an app can store what was recal
 pass through filters before they leave. A tenant's export, which is everybody's, does not.
 """
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
@@ -66,17 +68,29 @@ def _keep_own_sources(draft: Draft) -> None:
 
 def _hide_recalled(value: Any) -> Any:
     if isinstance(value, str):
-        return _RECALLED_BLOCK.sub(RECALLED, value)
+        return _RECALLED_BLOCK.sub(RECALLED, _hide_in_json(value))
     if isinstance(value, list):
         return [_hide_recalled(item) for item in value]
     if isinstance(value, dict):
-        return RECALLED if _is_recalled(value) else {key: _hide_recalled(item) for key, item in value.items()}
+        kept = {"content": RECALLED} if _is_recalled(value) else value
+        return {key: _hide_recalled(item) for key, item in kept.items()}
     return value
 
 
 def _is_recalled(value: Row) -> bool:
     """Whether it is a graph tool's result, or something of the shared scope as the API gives it."""
-    return value.get("note") == _CONTEXT or (value.get("scope") == "shared" and "id" in value)
+    is_row = "id" in value and not value.keys().isdisjoint(["content", "confidence"])
+    return value.get("note") == _CONTEXT or (is_row and value.get("scope") == "shared")
+
+
+def _hide_in_json(text: str) -> str:
+    """A tool's message holds its result as JSON text."""
+    if '"shared"' in text:
+        with suppress(ValueError, RecursionError):
+            value = json.loads(text)
+            if (hidden := _hide_recalled(value)) != value:
+                return json.dumps(hidden, ensure_ascii=False)
+    return text
 
 
 def hide_borrowed(value: Any, recalled: Sequence[Any], *, own: Sequence[str]) -> Any:

@@ -31,8 +31,7 @@ def write_conversations(language: Language, messages: list[Row], runs: list[Row]
 
 
 def _write_turns(language: Language, messages: list[Row]) -> list[Entry]:
-    entries, day = [], language.write_day(messages[0]["created_at"])
-    is_one_day = day == language.write_day(messages[-1]["created_at"])
+    entries, is_one_day = [], len({language.write_day(message["created_at"]) for message in messages}) == 1
     for message in messages:
         entry = write_turn(language, message["role"], message["content"], message["name"])
         entry.when = language.write_time(message["created_at"])

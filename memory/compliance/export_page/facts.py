@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from memory.compliance.export_page.entries import Entry, Group, list_details
 from memory.compliance.export_page.language import Language, capitalise, spell_out
@@ -26,7 +27,8 @@ class Sentences:
         words, source, target = self._words, fact["from"], fact["to"]
         is_you, detail = source.get("id") in self.selves, fact["detail"] or ""
         unnamed = STAND_IN.fullmatch(target["name"] or "")
-        variants = ["unnamed"] * bool(unnamed) + [detail, "detail"] * bool(detail)
+        several = re.search(words["plural"], self._translate(detail))
+        variants = [name for name, fits in (("unnamed", unnamed), ("several", several), ("detail", detail)) if fits]
         keys = [*(f"{fact['type']} {variant}" for variant in variants), fact["type"]]
         forms = next((words["types"][key] for key in keys if key in words["types"]), words["any_type"])
         # Now and past for the person, and then for others where the language tells them apart.
@@ -87,7 +89,18 @@ def write_facts(
         sentence = sentences.write(fact, past=not row["holds"])
         groups["corrections"].append(Entry(f"{sentence}.", when=language.write_day(row["said_at"])))
     groups["names"] = list(filter(None, (_write_node(language, sentences, node) for node in nodes)))
-    return [Group(words["groups"][name], entries) for name, entries in groups.items()]
+    return [Group(words["groups"][name], _join_alike(entries)) for name, entries in groups.items()]
+
+
+def _join_alike(entries: list[Entry]) -> list[Entry]:
+    """Facts that were drawn from one sentence stand together above it."""
+    joined: list[Entry] = []
+    for entry in entries:
+        if joined and entry.behind and replace(joined[-1], text="") == replace(entry, text=""):
+            joined[-1].text += f"\n{entry.text}"
+        else:
+            joined.append(entry)
+    return joined
 
 
 def _read_fact(assertion: Row) -> Row:
@@ -128,7 +141,8 @@ def _write_quotes(language: Language, rows: list[Row]) -> list[Entry]:
     words, quotes = language.words["facts"], {}
     for row in rows:
         basis = "quoted" if row["quote"] else "entered" if row["extractor"] in DELIBERATE else "source_gone"
-        when = words[basis].format(day=language.write_day(row["said_at"]))
+        basis = "quoted_speaker" if row["quote"] and row["speaker"] else basis
+        when = words[basis].format(day=language.write_day(row["said_at"]), speaker=row["speaker"])
         text = f"“{row['quote']}”" if row["quote"] else _write_spellings(language, row)
         quotes[when, text] = Entry(text, when=when)
     return list(quotes.values())

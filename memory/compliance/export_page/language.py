@@ -36,6 +36,10 @@ class Language:
         first, last = (self.write_day(pick(moments, key=datetime.fromisoformat)) for pick in (min, max))
         return first if first == last else str(self.words["dates"]["span"].format(first=first, last=last))
 
+    def name_zone(self) -> str:
+        city = spell_out(self._zone.key.rpartition("/")[2])
+        return str(self.words["dates"]["zones"].get(city, city))
+
     def count(self, forms: list[str], number: int) -> str:
         return forms[number != 1].format(count=number)
 

@@ -12,7 +12,7 @@ from memory.compliance.export_page.facts import write_facts
 from memory.compliance.export_page.history import write_history
 from memory.compliance.export_page.language import Language, load_wording
 from memory.compliance.export_page.rights import name_sender, write_notice
-from memory.compliance.export_page.saved import write_memory, write_saved
+from memory.compliance.export_page.saved import write_annotations, write_memory, write_saved
 from memory.compliance.export_page.working_notes import write_working_notes
 from memory.compliance.own_data import Row
 from memory.privacy.registry import Origin
@@ -35,7 +35,6 @@ def render_export(export: dict[str, Any]) -> str:
     parts = (_write_data(language, export) if found else {}) | {"notice": write_notice(language, export)}
     parts = {name: [group for group in groups if group.entries] for name, groups in parts.items()}
     accounts = [row["user_id"] for row in export[Origin.RECORDS]["user_id"]] or [export["user_id"]]
-    zone = export["tenant"]["timezone"].rpartition("/")[2].replace("_", " ")
     opening = words["opening"]["found" if found else "nothing"]
     context = {
         "words": words,
@@ -44,7 +43,7 @@ def render_export(export: dict[str, Any]) -> str:
         "contact": export["privacy_notice"]["contact"],
         "day": language.write_day(export["exported_at"]),
         "accounts": ", ".join(filter(None, accounts)),
-        "opening": [line.format(sender=name_sender(export), zone=zone) for line in opening],
+        "opening": [line.format(sender=name_sender(export), zone=language.name_zone()) for line in opening],
         "parts": [
             words["parts"][name] | {"name": name, "groups": groups}
             for name, groups in parts.items()
@@ -66,7 +65,10 @@ def _write_data(language: Language, export: dict[str, Any]) -> dict[str, list[Gr
     noted = [write_memory(language, memory, []) for memory in inferred.pop("memories", [])]
     return {
         "conversations": write_conversations(language, provided.pop("messages"), runs),
-        "saved": write_saved(language, *take(provided, "memories", "memory_history", "endorsements", "documents")),
+        "saved": [
+            *write_saved(language, *take(provided, "memories", "memory_history", "endorsements", "documents")),
+            write_annotations(language, provided.pop("annotations", [])),
+        ],
         "inferred": [
             *write_facts(language, *take(inferred, "nodes", "edges", "evidence", "corrections")),
             Group(language.words["saved"]["noted"], noted),
@@ -83,7 +85,7 @@ def _write_data(language: Language, export: dict[str, Any]) -> dict[str, list[Gr
 def _write_rest(language: Language, export: dict[str, Any], stores: list[list[Row]]) -> list[Group]:
     words = language.words["other"]
     entries = [
-        Entry(details=[(words["fields"].get(label, label), text) for label, text in details])
+        Entry(details=details)
         for rows in stores
         for row in rows
         if (details := list_details(_drop_internals(language, row), language))

@@ -29,7 +29,12 @@ def write_notice(language: Language, export: dict[str, Any]) -> list[Group]:
 def _list_periods(language: Language, retention: dict[str, int | None]) -> list[Entry]:
     words, entries = language.words["notice"], []
     for setting, what in words["kept"].items():
-        days = retention.get(setting)
-        period = words["until_deleted"] if days is None else language.count(words["days"], days)
-        entries.append(Entry(f"{what}: {period}.", style="point"))
+        entries.append(Entry(f"{what}: {_write_period(language, retention.get(setting))}.", style="point"))
     return [*entries, Entry(words["kept_note"])]
+
+
+def _write_period(language: Language, days: int | None) -> str:
+    words = language.words["notice"]
+    if days is None:
+        return str(words["until_deleted"])
+    return language.count(words["days"], days) if days % 365 else language.count(words["years"], days // 365)

@@ -35,6 +35,8 @@ def write_memory(language: Language, memory: Row, earlier: list[Entry]) -> Entry
     if metadata.get(Memory.SAID_BY) in ("assistant", "tool"):
         entry.label = language.words["speakers"][metadata.pop(Memory.SAID_BY)]
     entry.details = list_details(metadata, language)
+    for version in earlier:
+        version.details = [detail for detail in version.details if detail not in entry.details]
     if memory.get("event_date"):
         entry.notes.append(words["event"].format(day=language.write_day(memory["event_date"])))
     if memory.get("replaced_by"):
@@ -47,9 +49,20 @@ def write_memory(language: Language, memory: Row, earlier: list[Entry]) -> Entry
 def _write_document(language: Language, document: Row, sections: list[Row]) -> Group:
     words = language.words["saved"]
     sections = sorted(sections, key=lambda section: section["restore"]["position"])
-    entries = [Entry(section["content"], is_markdown=True) for section in sections]
+    # A section's first line is its headings.
+    cut = (section["content"].partition("\n") for section in sections)
+    entries = [Entry(text, headings, is_markdown=True) for headings, _, text in cut]
     if details := list_details(document["metadata"], language):
         entries.append(Entry(details=details))
     about = [words["document_about"].format(day=language.write_day(document["updated_at"]))]
     about += [language.words["shared"]] * (document["scope"] == "shared")
     return Group(words["document"].format(name=document["name"]), entries, " ".join(about))
+
+
+def write_annotations(language: Language, annotations: list[Row]) -> Group:
+    """Each is about a node, which it names, or about a fact, of which it gives the type."""
+    words, about = language.words["saved"], defaultdict(list)
+    for row in annotations:
+        is_named = row["about"] and row["about"] not in language.words["facts"]["types"]
+        about[row["about"] if is_named else words["entry"]].append({row["name"]: row["value"]})
+    return Group(words["details"], [Entry(name, details=list_details(rows, language)) for name, rows in about.items()])

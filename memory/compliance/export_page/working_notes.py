@@ -1,6 +1,6 @@
 """What an assistant kept while it worked: a thread's saved states, and its calls to tools."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 from memory.compliance.export_page.conversations import write_turn
@@ -13,8 +13,8 @@ ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assis
 ROLES |= {"function": "tool", "system": "system", "developer": "system"}
 # What LangGraph and LangChain keep for themselves.
 STATE_BOOKKEEPING = ("branch:", "$type", "__no_writes__")
-MESSAGE_BOOKKEEPING = ("id", "role", "type", "$type", "name", "content", "response_metadata", "usage_metadata")
-MESSAGE_BOOKKEEPING += ("tool_call_id", "status", "chunk_position")
+MESSAGE_BOOKKEEPING = {"id", "role", "type", "$type", "name", "content", "response_metadata", "usage_metadata"}
+MESSAGE_BOOKKEEPING |= {"tool_call_id", "status", "chunk_position"}
 METADATA_BOOKKEEPING = ("source", "step", "parents")
 
 
@@ -24,7 +24,7 @@ def write_working_notes(language: Language, checkpoints: list[Row], writes: list
         metadata = {key: value for key, value in row["metadata"].items() if key not in METADATA_BOOKKEEPING}
         threads[row["thread_id"]].append((row["created_at"], [row["checkpoint"]["channel_values"], metadata]))
     for row in writes:
-        threads[row["thread_id"]].append((row["created_at"], {row["channel"]: row["value"]}))
+        threads[row["thread_id"]].append((row["created_at"], [{row["channel"]: row["value"]}]))
     groups = [
         Group(
             words["thread"].format(days=language.write_days([moment for moment, _ in states])),
@@ -48,14 +48,17 @@ def write_working_notes(language: Language, checkpoints: list[Row], writes: list
 
 def _write_thread(language: Language, states: list[Any]) -> list[Entry]:
     """Each checkpoint holds the whole state, so what an earlier one held is not shown again."""
-    turns: list[Entry] = []
+    turns: dict[tuple[str, int], Entry] = {}
     rests = []
     for state in states:
         found: list[Entry] = []
         rests.append(_take_messages(language, state, found))
-        turns += [turn for at, turn in enumerate(found) if found[: at + 1].count(turn) > turns.count(turn)]
+        times: Counter[str] = Counter()
+        for turn in found:
+            times[said := repr(turn)] += 1
+            turns.setdefault((said, times[said]), turn)
     details = list_details(rests, language)
-    return turns + [Entry(label=language.words["working"]["state"], details=details)] * bool(details)
+    return [*turns.values()] + [Entry(label=language.words["working"]["state"], details=details)] * bool(details)
 
 
 def _take_messages(language: Language, value: Any, found: list[Entry]) -> Any:

@@ -7,11 +7,13 @@ import pytest
 
 from graphapp.extraction.vocabulary import EDGE_TYPES
 from graphapp.models import DELIBERATE
+from graphapp.transfer.own_graph import keep_own_graph
 from memory.compliance.export import export_subjects
 from memory.compliance.export_page import facts
 from memory.compliance.export_page.language import load_wording
 from memory.compliance.export_page.page import render_export
 from memory.compliance.notice import TOPICS
+from memory.compliance.own_data import Draft
 from memory.models import Identifier
 from memory.privacy.audit import record
 from memory.privacy.registry import STORES
@@ -127,12 +129,14 @@ def test_three_people_who_edit_each_others_shared_data_each_get_only_their_own(a
 
 def test_what_was_recalled_for_the_person_is_left_out_wherever_it_was_stored(api, outsider, tmp_path):
     api.remember("The wombatsecret launch is in May.", "wombat", **SHARED)
-    api.post("/agents", name="helper", instructions="", memory=True)
+    state(api, "wombat", "Launch", "DEPENDS_ON", "Wombatrocket", **SHARED)
+    api.post("/agents", name="helper", instructions="", memory=True, graph=True)
     answer = api.post("/agents/helper/runs", user_id="quokka", prompt="When is the launch?")
     context = api.post("/context", user_id="quokka", query="When is the launch?")
     hits = api.post("/search", user_id="quokka", query="When is the launch?")
-    copies = [answer["output"], context["context"], json.dumps(context), context, hits]
+    copies = [answer["output"], context["context"], json.dumps(context), context, hits, json.dumps(hits)]
     assert all("wombatsecret" in str(copy) for copy in copies)
+    assert "Wombatrocket" in str(context["facts"])
     turns = [("assistant", copies[0]), ("system", f"{copies[1]}\n\nQuokkaquestion"), ("tool", copies[2])]
     api.send(*turns, user_id="quokka")
     thread = {"user_id": "quokka", "thread_id": "t"}
@@ -226,7 +230,7 @@ def test_the_page_is_in_the_tenants_language_and_time_zone(make_tenant, language
 def outline(wording, key=""):
     if key == "actions":
         return list(wording.values())
-    if isinstance(wording, dict) and key != "details":
+    if isinstance(wording, dict) and key not in ("details", "zones"):
         return {name: outline(value, name) for name, value in wording.items()}
     return None
 
@@ -241,11 +245,28 @@ def test_both_languages_have_the_same_words_and_a_sentence_for_every_type_of_fac
     for type in (*EDGE_TYPES, "IS_MENTORED_BY"):
         state(api, "ada", ME, type, f"{type.title()} thing".replace("_", " "))
     state(api, "ada", ME, "RELATED_TO", "Noor", "Person", detail="wife")
+    state(api, "ada", ME, "RELATED_TO", "Juno", "Person", detail="kids")
     exported = export(api)
 
     for language, sentences in (
-        ("en", ["Noor is your wife.", "You: is mentored by Is Mentored By thing.", "You speak Speaks thing."]),
-        ("pt", ["Noor é sua esposa.", "Você: is mentored by Is Mentored By thing.", "Você fala Speaks thing."]),
+        (
+            "en",
+            [
+                "Noor is your wife.",
+                "Juno is one of your kids.",
+                "You: is mentored by Is Mentored By thing.",
+                "You speak Speaks thing.",
+            ],
+        ),
+        (
+            "pt",
+            [
+                "Noor é sua esposa.",
+                "Juno está entre seus filhos.",
+                "Você: is mentored by Is Mentored By thing.",
+                "Você fala Speaks thing.",
+            ],
+        ),
     ):
         page = read(exported | {"tenant": exported["tenant"] | {"language": language}})
         assert [sentence for sentence in sentences if sentence not in page] == []
@@ -275,11 +296,23 @@ def test_a_store_an_action_and_a_placeholder_without_words_are_still_shown(api, 
 
     page = read(exported)
 
-    assert "Detail tier Value goldmember Date 3 February 2026" in page
+    assert "name tier value goldmember created at 3 February 2026" in page
     assert "Another routine operation was carried out" in page
     assert "<EMAIL_ADDRESS> An e-mail address A number in a label, as in <EMAIL_ADDRESS_2>" in page
     assert "raggedcell" in page
     assert not re.search("hiddenid|polished|identifiers", page)
+
+
+def test_a_property_that_the_person_set_does_not_name_someone_elses_node(api):
+    state(api, "ada", ME, "OWNS", "Adaledger", **SHARED)
+    exported = export(api)
+    rows = [{"name": "tier", "value": f"on{about}", "about": about} for about in ("Adaledger", "Bosecret", "OWNS")]
+    exported["provided"]["annotations"] = rows
+    with api.scope():
+        keep_own_graph(Draft([find_subject("ada").id], {name: exported[name] for name in ("provided", "inferred")}))
+
+    assert [row["about"] for row in rows] == ["Adaledger", None, "OWNS"]
+    assert "Adaledger tier onAdaledger A fact or a shared entry tier onBosecret tier onOWNS" in read(exported)
 
 
 def test_stored_text_and_the_notice_stay_text(api):

@@ -10,7 +10,7 @@ opening:
       assistant uses this memory to recall earlier conversations.
     - >-
       You do not need to do anything. If something is wrong, or you want it deleted, contact {sender} and give the
-      reference above. Your rights are at the end of this page. Times are in {zone} time.
+      reference above. Your rights are at the end of this page. Times are in the {zone} time zone.
   nothing:
     - "{sender} looked for your personal data in the memory of its AI assistant. Nothing is held about you there."
     - If you may have used another account or address, contact {sender} and give the reference above.
@@ -22,6 +22,7 @@ dates:
   day: "{at.day} {month} {at.year}"
   month: "{month} {at.year}"
   time: "{at:%H:%M}"
+  zones: {}
   span: "{first} to {last}"
 speakers: {user: You, assistant: Assistant, system: Instructions to the assistant, tool: Result of a look-up}
 
@@ -67,6 +68,8 @@ saved:
   reworded_about: Only your own wording is shown.
   event: About {day}.
   replaced: A newer note has replaced this one.
+  details: Details that were added by hand
+  entry: A fact or a shared entry
   document: "Document: {name}"
   document_about: Last saved on {day}.
 
@@ -83,6 +86,7 @@ facts:
   withheld: "[someone else's entry]"
   alias: Also written as
   quoted: From your words on {day}
+  quoted_speaker: From the words of {speaker} on {day}
   entered: Entered directly on {day}, not drawn from a conversation
   source_gone: From a text of {day} that is no longer kept
   earlier: Also from {start} to {end}.
@@ -95,9 +99,10 @@ facts:
   # The first whose pattern fits the word: the person's, and someone else's.
   possessives:
     - ["", "your {word}", "{owner}'s {word}"]
+  plural: '([^s]s|children)$'
   details: {}
-  # Now and past, about the person and then about others. A second word in a key narrows it to a fact with that
-  # detail, with any detail, or about someone unnamed. {whose} is "your sister" or "Ada's sister".
+  # Now and past, about the person and then about others. A second word in a key narrows it to a fact with a
+  # detail, with a plural one, or about someone unnamed. {whose} is "your sister" or "Ada's sister".
   any_type: ["{who}: {type} {to}", "{who}, formerly: {type} {to}"]
   types:
     NAMED: ["Your name is {to}", "Your name was {to}", "{who} is called {to}", "{who} was called {to}"]
@@ -115,9 +120,11 @@ facts:
     DEPENDS_ON: ["You depend on {to}", "You depended on {to}", "{who} depends on {to}", "{who} depended on {to}"]
     RELATED_TO: ["{to} is someone in your life", "{to} was someone in your life", "{to} is someone in {who}'s life", "{to} was someone in {who}'s life"]
     RELATED_TO detail: ["{to} is {whose}", "{to} was {whose}"]
+    RELATED_TO several: ["{to} is one of {whose}", "{to} was one of {whose}"]
     RELATED_TO unnamed: ["You mentioned {whose}", "You had mentioned {whose}"]
     HAS_PET: ["You have a pet, {to}", "You had a pet, {to}", "{who} has a pet, {to}", "{who} had a pet, {to}"]
     HAS_PET detail: ["{to} is {whose}", "{to} was {whose}"]
+    HAS_PET several: ["{to} is one of {whose}", "{to} was one of {whose}"]
     HAS_PET unnamed: ["You mentioned {whose}", "You had mentioned {whose}"]
     ALLERGIC_TO: ["You are allergic to {to}", "You were allergic to {to}", "{who} is allergic to {to}", "{who} was allergic to {to}"]
     HAS_CONDITION: ["You have a health condition: {to}", "You had a health condition: {to}", "{who} has a health condition: {to}", "{who} had a health condition: {to}"]
@@ -176,7 +183,6 @@ history:
     Software read your conversations again to work out facts.: [graph_reextracted]
 
 other:
-  fields: {name: Detail, value: Value, about: About, created at: Date}
   withheld:
     - One shared entry that is linked to you is not shown, because someone else wrote it. You can ask about it.
     - "{count} shared entries that are linked to you are not shown, because other people wrote them. You can ask about them."
@@ -206,6 +212,11 @@ placeholders:
     BR_CNH: A Brazilian driving licence number (CNH)
     BR_CEP: A Brazilian postcode (CEP)
     BR_PIX_KEY: A Pix payment key
+    TAX_ID: A tax number
+    ID_NUMBER: The number of an identity document or another official record
+    HEALTH_ID: A health service or health insurance number
+    BANK_ACCOUNT: A bank account number
+    LICENSE_PLATE: A vehicle's number plate
     STREET_ADDRESS: A street address
     DATE_OF_BIRTH: A date of birth
     PASSWORD: A password
@@ -234,6 +245,7 @@ notice:
     controller: This copy comes from {sender}. Ask them for the full name of the organisation that is responsible.
     contact: Reply to whoever sent you this copy, and give its reference.
   days: [1 day, "{count} days"]
+  years: [1 year, "{count} years"]
   until_deleted: no time limit
   kept:
     episodic_days: Conversations, working notes and saved notes about events

@@ -22,6 +22,7 @@ dates:
   day: "{at.day} de {month} de {at.year}"
   month: "{month} de {at.year}"
   time: "{at:%H:%M}"
+  zones: {Sao Paulo: Brasília, Belem: Belém, Cuiaba: Cuiabá, Maceio: Maceió, Lisbon: Lisboa}
   span: "{first} a {last}"
 speakers: {user: Você, assistant: Assistente, system: Instruções ao assistente, tool: Resultado de uma consulta}
 
@@ -46,7 +47,7 @@ parts:
   other:
     title: O que mais está guardado
   placeholders:
-    title: O que significam as etiquetas entre < e >
+    title: O que significam as etiquetas no texto
     about: >-
       Alguns dados são trocados por uma etiqueta antes de o texto ser guardado. O original não fica no texto, por isso
       não pode ser mostrado aqui.
@@ -67,6 +68,8 @@ saved:
   reworded_about: Só aparece a sua redação.
   event: Refere-se a {day}.
   replaced: Uma anotação mais recente substituiu esta.
+  details: Detalhes acrescentados manualmente
+  entry: Um fato ou um registro compartilhado
   document: "Documento: {name}"
   document_about: Salvo pela última vez em {day}.
 
@@ -83,6 +86,7 @@ facts:
   withheld: "[registro de outra pessoa]"
   alias: Também escrito como
   quoted: Das suas palavras em {day}
+  quoted_speaker: Das palavras de {speaker} em {day}
   entered: Registrado diretamente em {day}, e não tirado de uma conversa
   source_gone: De um texto de {day} que não está mais guardado
   earlier: Também de {start} a {end}.
@@ -93,10 +97,11 @@ facts:
     between: "{fact}, de {start} a {end}."
     during: "{fact}, em {start}."
   possessives:
-    - ['^\S*(as|ãs|mães|avós)\b', "suas {word}", "{word} de {owner}"]
-    - ['^(melhor |ex[- ])?\S*(a|ã|mãe|mulher|vó|dade)\b', "sua {word}", "{word} de {owner}"]
-    - ['^\S*[^êá]s\b', "seus {word}", "{word} de {owner}"]
-    - ["", "seu {word}", "{word} de {owner}"]
+    - ['^\S*(as|ãs|mães|avós)\b', "suas {word}", "as {word} de {owner}"]
+    - ['^(melhor |ex[- ])?\S*(a|ã|m[ãa]e|mulher|vó|dade)\b', "sua {word}", "a {word} de {owner}"]
+    - ['^\S*[^êá]s\b', "seus {word}", "os {word} de {owner}"]
+    - ["", "seu {word}", "o {word} de {owner}"]
+  plural: '[^êá]s$'
   details:
     {wife: esposa, husband: marido, partner: par, spouse: cônjuge, girlfriend: namorada, boyfriend: namorado,
      mother: mãe, father: pai, parents: pais, son: filho, daughter: filha, child: criança, children: filhos, kids: filhos,
@@ -122,9 +127,11 @@ facts:
     DEPENDS_ON: ["{who} depende de {to}", "{who} dependia de {to}"]
     RELATED_TO: ["{who} tem um vínculo pessoal com {to}", "{who} tinha um vínculo pessoal com {to}"]
     RELATED_TO detail: ["{to} é {whose}", "{to} era {whose}"]
+    RELATED_TO several: ["{to} está entre {whose}", "{to} estava entre {whose}"]
     RELATED_TO unnamed: ["Você mencionou {whose}", "Você tinha mencionado {whose}"]
     HAS_PET: ["{who} tem um animal de estimação, {to}", "{who} tinha um animal de estimação, {to}"]
     HAS_PET detail: ["{to} é {whose}", "{to} era {whose}"]
+    HAS_PET several: ["{to} está entre {whose}", "{to} estava entre {whose}"]
     HAS_PET unnamed: ["Você mencionou {whose}", "Você tinha mencionado {whose}"]
     ALLERGIC_TO: ["{who} tem alergia a {to}", "{who} tinha alergia a {to}"]
     HAS_CONDITION: ["{who} tem uma condição de saúde: {to}", "{who} tinha uma condição de saúde: {to}"]
@@ -183,7 +190,6 @@ history:
     O sistema releu suas conversas para deduzir fatos.: [graph_reextracted]
 
 other:
-  fields: {name: Detalhe, value: Valor, about: Sobre, created at: Data}
   withheld:
     - Um registro compartilhado ligado a você não aparece aqui, porque foi escrito por outra pessoa. Você pode perguntar sobre ele.
     - "{count} registros compartilhados ligados a você não aparecem aqui, porque foram escritos por outras pessoas. Você pode perguntar sobre eles."
@@ -213,6 +219,11 @@ placeholders:
     BR_CNH: Um número de CNH
     BR_CEP: Um CEP
     BR_PIX_KEY: Uma chave Pix
+    TAX_ID: Um número de identificação fiscal
+    ID_NUMBER: O número de um documento de identidade ou de outro registro oficial
+    HEALTH_ID: Um número de cartão ou de plano de saúde
+    BANK_ACCOUNT: Um número de conta bancária
+    LICENSE_PLATE: A placa de um veículo
     STREET_ADDRESS: Um endereço
     DATE_OF_BIRTH: Uma data de nascimento
     PASSWORD: Uma senha
@@ -241,6 +252,7 @@ notice:
     controller: Esta cópia foi enviada por {sender}. Peça a eles o nome completo da organização responsável.
     contact: Responda a quem enviou esta cópia e informe o protocolo.
   days: [1 dia, "{count} dias"]
+  years: [1 ano, "{count} anos"]
   until_deleted: sem prazo definido
   kept:
     episodic_days: Conversas, anotações de trabalho e anotações salvas sobre acontecimentos
