@@ -9,8 +9,10 @@ class GraphConfig(AppConfig):
         from graphapp.derive.retraction import retract_assertions
         from graphapp.edit import control, curation, facts
         from graphapp.query.context_facts import states_ended_fact
+        from graphapp.transfer.own_graph import keep_own_graph
         from graphapp.transfer.stores import register_stores
         from graphapp.workers import extract, local_reading, maintain, relate, summaries
+        from memory.compliance.own_data import register_export_filter
         from memory.compliance.replay import register_replay
         from memory.content.deletion import register_retraction
         from memory.content.memories import register_replacement_test
@@ -24,6 +26,7 @@ class GraphConfig(AppConfig):
             Kind.NODE, lambda actor, entry: curation.delete_node(actor=actor, node_id=entry.details["node"])
         )
         register_replay(Kind.GRAPH, lambda actor, entry: control.reset_graph(actor=actor, confirm=actor.tenant.name))
+        register_export_filter(keep_own_graph)
         register_replacement_test(states_ended_fact)
         register_retraction(retract_assertions)
         register_ending(summaries.queue_summary)

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connections
 from django_q.models import OrmQ, Task
 
+from memory.recall.access_counts import store_all_accesses
+
 
 def as_admin(sql, params=None):
     with connections["admin"].cursor() as cursor:
@@ -44,6 +46,7 @@ def move_clock_on(*, days):
 
 def snapshot(api):
     """All of a tenant's rows, by table."""
+    store_all_accesses()  # Or its timer could fire between two snapshots.
     tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
     keys = {"memory_tenant": "id"} | {table: "tenant_id" for (table,) in tables}
     return {
