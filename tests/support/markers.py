@@ -80,11 +80,10 @@ def _plant_through_integrations(call, stem, mark):
     call(f"PUT {MEM0}/v1/batch", {"memories": [{"memory_id": second["id"], "text": mark("batch")}]})
 
 
-def plant_markers(call, stem, model, *, infer=True):
-    """`call` is from `make_caller`. The tenant has an agent called helper, with tools, whose provider is `model`.
+def plant_markers(call, stem, model):
+    """`call` is from `make_caller`. The tenant has an agent called helper, with tools. `model` is the default provider.
 
     Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
-    With `infer`, which needs `model` to be the default provider, it also has memories inferred and sessions summarised.
     """
     visible = []
 
@@ -168,23 +167,22 @@ def plant_markers(call, stem, model, *, infer=True):
         call(f"POST {route}/approve", {"note": mark("approve")}, **request)
         call(f"POST {route}/{last_step}", {field: mark(last_step)}, **request)
     flush()
-    if infer:
-        call("PATCH /graph/settings", {"llm_extraction": True})
-        for scope in ("user", "shared"):
-            turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
-            session = {"session_id": f"{stem}-inferred"}
-            turns = [turn, {"role": "assistant", "content": f"Pouring {mark(scope + 'summary')}."}]
-            call("POST /messages", user | session | {"scope": scope, "messages": turns})
-            call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, **session)
-            flush()
-        call("PATCH /graph/settings", {"llm_extraction": False})
+    call("PATCH /graph/settings", {"llm_extraction": True})
+    for scope in ("user", "shared"):
+        turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
+        session = {"session_id": f"{stem}-inferred"}
+        turns = [turn, {"role": "assistant", "content": f"Pouring {mark(scope + 'summary')}."}]
+        call("POST /messages", user | session | {"scope": scope, "messages": turns})
+        call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, **session)
+        flush()
+    call("PATCH /graph/settings", {"llm_extraction": False})
     _plant_through_integrations(call, stem, mark)
     _plant_through_agents(call, stem, mark, model)
     flush()
     return visible
 
 
-def plant_two_subjects(call, model, **options):
+def plant_two_subjects(call, model):
     """The markers of quokka, who is to be forgotten, and those of wombat, which must stay."""
-    others = plant_markers(call, "wombat", model, **options)
-    return plant_markers(call, "quokka", model, **options), others
+    others = plant_markers(call, "wombat", model)
+    return plant_markers(call, "quokka", model), others

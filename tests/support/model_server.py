@@ -85,10 +85,14 @@ def acknowledge(request):
 
 
 class ModelServer:
-    """Answers with `replies` in turn, and then with `default`. Either may be a function of the request's body."""
+    """Answers with `replies` in turn, and then with `default`. Either may be a function of the request's body.
 
-    def __init__(self):
+    With `embed`, that function answers the requests for embeddings instead, and they are listed in `embedded`.
+    """
+
+    def __init__(self, embed=None):
         self.requests = []
+        self.embedded = []
         self.authorizations = []
         # The requests whose callers hung up while they were waiting.
         self.abandoned = []
@@ -101,8 +105,12 @@ class ModelServer:
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 outer.authorizations.append(self.headers["Authorization"])
-                outer.requests.append(body)
-                reply = outer.replies.popleft() if outer.replies else outer.default
+                if embed and "input" in body:
+                    outer.embedded.append(body)
+                    reply = embed
+                else:
+                    outer.requests.append(body)
+                    reply = outer.replies.popleft() if outer.replies else outer.default
                 reply = reply(body) if callable(reply) else reply
                 if reply.hang and not self.wait_in_silence(body):
                     return

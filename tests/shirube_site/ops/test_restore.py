@@ -47,21 +47,27 @@ def story(tmp_path_factory):
         # Or they could be stored between the backup and the reading that it is compared with.
         wait_until(lambda: api.get("/memories?user_id=ada").json() != unread, "the search's access counts")
         seen.ready = httpx.get(f"{server.url}/readyz", trust_env=False)
+        key = api.post("/keys", json={"name": "leaked", "scopes": ["read"]}).json()
+        regretted = api.post("/memories", json={"user_id": "waiting", "content": "Regretted.", "wait": True}).json()
         seen.backup = server.run_command("backup", "old.dump")
         seen.refusal = server.run_command("restore", "old.dump", check=False)
         seen.ada = [api.get(path).json() for _, _, path, _ in questions_about("ada")]
         seen.bob = [api.get(path).json() for _, _, path, _ in questions_about("bob")]
         assert api.post("/users/forget", json={"user_id": "bob"}).status_code == 200
         api.post("/memories", json={"user_id": "late", "content": "Came after the backup."}).raise_for_status()
+        api.delete(f"/keys/{key['id']}").raise_for_status()
+        api.delete(f"/memories/{regretted['id']}").raise_for_status()
+        api.post("/users/hold", json={"user_id": "waiting"}).raise_for_status()
         server.run_command("tenant", "delete", "lusa", "--confirm", "lusa")
 
-    seen.restore = server.run_command("restore", "old.dump")
+    seen.restore = server.run_command("restore", "old.dump", "--no-safety-copy")
     # It fails only after the old tables were dropped and the rows loaded. What follows shows that nothing was lost.
     broken = gzip.decompress(RELEASED.read_bytes()).replace(b"CREATE POLICY", b"CREATE FALLACY")
     (server.directory / "broken.sql").write_bytes(broken)
     seen.broken = server.run_command("restore", "broken.sql", check=False)
     others = [("acme", "GET", "/users", None), ("lusa", "GET", "/users", None)]
     others.append(("acme", "GET", "/documents?scope=shared", None))
+    others += [("acme", "GET", f"/memories/{regretted['id']}", None), ("acme", "GET", "/keys", None)]
     seen.restored = inspect_installation(server, [*questions_about("ada"), *questions_about("bob"), *others]).answers
     return seen
 
@@ -80,7 +86,7 @@ def test_its_vectors_are_searched_and_its_queued_jobs_done(story):
 
 
 def test_after_backup_erasure_and_restore_the_person_is_gone_and_the_others_whole(story):
-    ada, (graph, sessions, _), (users, lusa, documents) = story.restored[:3], story.restored[3:6], story.restored[6:]
+    ada, (graph, sessions, _), (users, lusa, documents) = story.restored[:3], story.restored[3:6], story.restored[6:9]
     assert "@user LIVES_IN Lisbon" in triples(story.bob[0]) and story.bob[1]["results"]
     assert (graph["nodes"], sessions["results"]) == ([], [])
     assert story.ada[0]["edges"] and story.ada[1]["results"] and story.ada[2]["results"]
@@ -91,7 +97,16 @@ def test_after_backup_erasure_and_restore_the_person_is_gone_and_the_others_whol
     assert "1 subject(s), 1 tenant(s)" in story.restore.stdout
 
 
-def test_what_a_restore_replaces_is_saved_unless_there_was_nothing(story):
+def test_a_later_deletion_revocation_and_hold_outlast_the_restore(story):
+    users, (memory, keys) = story.restored[6], story.restored[9:]
+    assert {user["user_id"] for user in users["results"] if user["legal_hold_since"]} == {"held", "waiting"}
+    assert memory["error"]["code"] == "not_found"
+    assert [bool(key["revoked_at"]) for key in keys["results"] if key["name"] == "leaked"] == [True]
+    assert "1 deletion(s), 1 change(s) to legal holds, 1 revocation(s)" in story.restore.stdout
+
+
+def test_what_a_restore_replaces_is_saved_if_some_is_held_but_not_if_there_was_nothing(story):
+    assert "keep it while the 2 legal hold(s)" in story.restore.stdout
     [copy] = (story.server.data_dir / "before-restore").iterdir()
     assert str(copy) in story.restore.stdout
     assert "before-restore" not in story.upgrade.stdout
