@@ -9,11 +9,13 @@ class MemoryConfig(AppConfig):
         from memory.accounts.rates import delete_idle_buckets
         from memory.compliance.fulfilment import resume_requests
         from memory.compliance.stores import register_stores
-        from memory.content.expiry import delete_expired, delete_old_audit_events
+        from memory.content.expiry import delete_expired
         from memory.content.idempotency import delete_old_records
         from memory.jobs.stages import INSTANCE_CHORES, register_chore, register_stage
         from memory.jobs.status import delete_done_jobs
         from memory.privacy.registry import register_store
+        from memory.privacy.seals.expiry import delete_old_audit_events
+        from memory.privacy.seals.sealing import seal_audit_log
         from memory.recall.indexing import EMBED_STAGE
         from memory.recall.reembedding import resume_embedding
 
@@ -21,6 +23,9 @@ class MemoryConfig(AppConfig):
         register_store(BOUND_KEYS)
         register_stage(EMBED_STAGE)
         register_chore(resume_embedding, worker=EMBED_STAGE.name)
-        for chore in (resume_requests, delete_expired, delete_old_audit_events, delete_done_jobs, delete_old_records):
+        for chore in (resume_requests, delete_expired, delete_done_jobs, delete_old_records):
             register_chore(chore)
+        # In this order, because only sealed rows expire.
+        register_chore(seal_audit_log)
+        register_chore(delete_old_audit_events)
         INSTANCE_CHORES.append(delete_idle_buckets)

@@ -90,6 +90,8 @@ def register_stores() -> None:
     register_impersonal(
         "memory.Installation",
         "memory.Tenant",
+        "memory.AuditSeal",
+        "memory.AuditGap",
         "memory.StageStats",
         "memory.Heartbeat",
         "memory.RateBucket",

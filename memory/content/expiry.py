@@ -1,15 +1,13 @@
 """The chores that really delete what has expired. Reads do not wait for them: see `memory.models.unexpired`."""
 
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
-from django.utils import timezone
 
 from memory.content.deletion import remove_sources
-from memory.models import AuditEvent, Memory, Message, Session, Subject, Tenant
+from memory.models import Memory, Message, Session, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
@@ -49,15 +47,3 @@ def _delete_some(tenant: Tenant, subject_id: UUID) -> bool:
         counts = {"messages": len(messages), "memories": len(memories), "sessions": sessions}
         record(system_actor(tenant), Action.DATA_EXPIRED, subject, **counts)
         return True
-
-
-def delete_old_audit_events(tenant: Tenant) -> None:
-    if tenant.audit_days is None:
-        return
-    with tenant_scope(tenant.id):
-        # Whole days, so that the log is trimmed, and says so, once a day at most.
-        today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-        old = AuditEvent.objects.filter(timestamp__lt=today - timedelta(days=tenant.audit_days + 1))
-        held = Subject.objects.exclude(held_since=None).values("id")
-        if removed := old.exclude(subject__in=held).delete()[0]:
-            record(system_actor(tenant), Action.AUDIT_TRIMMED, rows=removed)

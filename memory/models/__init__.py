@@ -19,5 +19,5 @@ from memory.models.content import (
 from memory.models.jobs import PENDING, Heartbeat, Job, StageStats
 from memory.models.providers import Provider, TokenUse
 from memory.models.recall import Passage
-from memory.privacy.models import AuditEvent, Identifier
+from memory.privacy.models import AuditEvent, AuditGap, AuditSeal, Identifier
 from memory.tenancy.models import Installation, Subject, Tenant

@@ -1,0 +1,116 @@
+"""The scheduled task that deletes old audit rows, and the seals that covered them."""
+
+import logging
+from datetime import datetime, timedelta
+from operator import attrgetter
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from memory.privacy.audit import Action, record
+from memory.privacy.models import AuditEvent, AuditGap, AuditSeal
+from memory.privacy.seals import chain
+from memory.privacy.seals.sealing import SEALS_PER_SWEEP, seal_waiting
+from memory.tenancy.actors import system_actor
+from memory.tenancy.models import MIN_AUDIT_DAYS, Subject, Tenant
+from memory.tenancy.scope import tenant_scope
+
+logger = logging.getLogger("shirube.jobs")
+
+
+def delete_old_audit_events(tenant: Tenant) -> None:
+    if tenant.audit_days is None:
+        return
+    # Whole days, so that the log is trimmed, and says so, only once a day.
+    today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    # The database's owner can drop the constraint that keeps the setting above the minimum.
+    before = today - timedelta(days=max(tenant.audit_days, MIN_AUDIT_DAYS) + 1)
+    with tenant_scope(tenant.id):
+        if not _select_expired(before).exists():
+            return
+    trimmed = 0
+    for batch in chain.in_batches(chain.read_seals(tenant.id, timestamp__lt=before)):
+        trimmed += _trim(tenant, batch, before)
+        if trimmed == SEALS_PER_SWEEP:
+            return
+
+
+def _select_expired(before: datetime) -> QuerySet[AuditEvent]:
+    held = Subject.objects.exclude(held_since=None).values_list("id", "former_ids")
+    kept = [each for subject_id, former_ids in held for each in (subject_id, *former_ids)]
+    return AuditEvent.objects.filter(timestamp__lt=before).exclude(subject__in=kept)
+
+
+def _trim(tenant: Tenant, seals: list[AuditSeal], before: datetime) -> bool:
+    """Whether any row went."""
+    with tenant_scope(tenant.id):
+        head = chain.lock_head()
+        # Another machine may have been first.
+        seals = list(AuditSeal.objects.filter(id__in=[seal.id for seal in seals]))
+        row_ids = [row_id for seal in seals for row_id in seal.row_ids]
+        expired = set(_select_expired(before).filter(id__in=row_ids).values_list("id", flat=True))
+        hashes = chain.read_row_hashes(row_ids if expired else [])
+        seals = [seal for seal in seals if expired.intersection(seal.row_ids) and _is_intact(seal, hashes)]
+        if not (head and seals):
+            return False
+        rows = AuditEvent.objects.filter(id__in=[row_id for seal in seals for row_id in seal.row_ids])
+        times = dict(rows.values_list("id", "timestamp"))
+        # By the checked seals' lists and hashes, so that a change made just now is not sealed in.
+        kept = [(each, times[each]) for seal in seals for each in seal.row_ids if each not in expired]
+        if kept:
+            head = chain.append_seal(head, kept, hashes, head.complete_before)
+        removed, _ = rows.filter(id__in=expired).delete()
+        record(system_actor(tenant), Action.AUDIT_TRIMMED, rows=removed)
+        # A seal of its own, so that the head, which someone may note, does not expire with the kept rows.
+        _replace_with_gaps(seals, before, seal_waiting(head) or head)
+        return True
+
+
+def _is_intact(seal: AuditSeal, hashes: chain.RowHashes) -> bool:
+    """A range that was tampered with stays, or expiry would remove the evidence."""
+    intact = chain.is_genuine(seal) and chain.hash_rows(seal.row_ids, hashes) == seal.rows_hash
+    if not intact:
+        logger.error("audit seal %s of tenant %s does not match, so its rows are kept", seal.number, seal.tenant_id)
+    return intact
+
+
+def _replace_with_gaps(seals: list[AuditSeal], before: datetime, head: AuditSeal) -> None:
+    numbers = [seal.number for seal in seals]
+    beside = Q(last__in=[number - 1 for number in numbers]) | Q(first__in=[number + 1 for number in numbers])
+    neighbours = [gap for gap in AuditGap.objects.filter(beside) if chain.is_genuine(gap)]
+    fresh = [
+        AuditGap(
+            first=seal.number,
+            last=seal.number,
+            previous=seal.previous,
+            last_hash=chain.hash_seal(seal),
+            expired_before=before,
+        )
+        for seal in seals
+    ]
+    for run in _find_runs([*neighbours, *fresh]):
+        if len(run) == 1 and run[0] in neighbours:
+            continue
+        joined = AuditGap(
+            first=run[0].first,
+            last=run[-1].last,
+            previous=run[0].previous,
+            last_hash=run[-1].last_hash,
+            expired_before=max(gap.expired_before for gap in run),
+            head_number=head.number,
+            head_hash=chain.hash_seal(head),
+        )
+        chain.save_signed(joined)
+        AuditGap.objects.filter(id__in=[gap.id for gap in run if gap in neighbours]).delete()
+    AuditSeal.objects.filter(number__in=numbers).delete()
+
+
+def _find_runs(gaps: list[AuditGap]) -> list[list[AuditGap]]:
+    """Gaps that follow one another in the chain. Those whose hashes do not link stay apart, for verifying to find."""
+    runs: list[list[AuditGap]] = []
+    for gap in sorted(gaps, key=attrgetter("first")):
+        if runs and (runs[-1][-1].last + 1, runs[-1][-1].last_hash) == (gap.first, gap.previous):
+            runs[-1].append(gap)
+        else:
+            runs.append([gap])
+    return runs

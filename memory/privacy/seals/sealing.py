@@ -1,0 +1,60 @@
+"""The scheduled task that seals new audit rows."""
+
+from datetime import UTC, datetime
+
+from django.db import connection
+from django.db.models import DateTimeField, Func, QuerySet, Subquery, UUIDField, Value
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Coalesce, Least
+
+from memory.privacy.models import AuditEvent, AuditSeal
+from memory.privacy.seals import chain
+from memory.tenancy.models import Tenant
+from memory.tenancy.scope import tenant_scope
+
+SEALS_PER_SWEEP = 100
+BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
+
+# No row that is still to commit is dated before this. Rows take the database's time, which is after the start of their
+# transaction. The margin is for a clock that is set back between two rounds of housekeeping.
+SETTLED = """
+    SELECT coalesce(min(xact_start) - interval '5 minutes', 'epoch')
+    FROM pg_catalog.pg_stat_activity WHERE datname = current_database() AND usename = current_user
+"""
+
+
+def select_row_ids(seals: QuerySet[AuditSeal]) -> QuerySet[AuditSeal, dict[str, object]]:
+    return seals.values(row_id=Func("row_ids", function="unnest", output_field=UUIDField()))
+
+
+def select_waiting() -> QuerySet[AuditEvent]:
+    """Rows for the next seals. One that turns up in a period that is complete is not among them: it is back-dated."""
+    complete_before = Subquery(AuditSeal.objects.order_by("-number").values("complete_before")[:1])
+    # The second is the earlier one only after the database's clock was set back.
+    since = Least(Coalesce(complete_before, Value(BEGINNING)), RawSQL(SETTLED, [], DateTimeField()))
+    sealed = select_row_ids(AuditSeal.objects.filter(until__gte=since))
+    return AuditEvent.objects.filter(timestamp__gte=since).exclude(id__in=sealed)
+
+
+def seal_audit_log(tenant: Tenant) -> None:
+    for _ in range(SEALS_PER_SWEEP):
+        with tenant_scope(tenant.id):
+            if not select_waiting().order_by("timestamp").values("id")[:1]:
+                return
+            seal = seal_waiting(chain.lock_head())
+        if seal is None or len(seal.row_ids) < chain.ROWS_PER_SEAL:
+            return
+
+
+def seal_waiting(head: AuditSeal | None) -> AuditSeal | None:
+    """Make one seal after the locked `head`, if any row is waiting."""
+    # Read before the rows, or a transaction that commits in between would be missed by both.
+    with connection.cursor() as cursor:
+        cursor.execute(SETTLED)
+        [settled] = cursor.fetchone()
+    rows = list(select_waiting().order_by("timestamp").values_list("id", "timestamp")[: chain.ROWS_PER_SEAL])
+    if not rows:
+        return None
+    if len(rows) == chain.ROWS_PER_SEAL:
+        settled = min(settled, rows[-1][1])
+    return chain.append_seal(head, rows, chain.read_row_hashes([row_id for row_id, _ in rows]), settled)
