@@ -3,14 +3,12 @@
 from typing import Any
 
 from django import db
-from django.apps import apps
 from django.db import connections
 
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.models import Installation, Job
 from memory.tenancy.fingerprint import UNFINISHED, check_data_key
-from memory.tenancy.tables import READ_BEFORE_TENANT, TenantModel
 from shirube_site.ops.doctor.findings import Level, Verdicts
 from shirube_site.runtime.database import (
     USE_PLAIN_ROLE,
@@ -22,10 +20,9 @@ from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import first_line
 
 OLDEST_PGVECTOR = (0, 8)
-TABLES = "FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = to_regnamespace(current_schema())"
 
 
-def _ask(query: str, alias: str = "default") -> list[Any]:
+def ask(query: str, alias: str = "default") -> list[Any]:
     with connections[alias].cursor() as cursor:
         cursor.execute(query)
         return list(cursor.fetchall())
@@ -33,7 +30,7 @@ def _ask(query: str, alias: str = "default") -> list[Any]:
 
 def check_connection() -> Verdicts:
     try:
-        [(version,)] = _ask("SHOW server_version")
+        [(version,)] = ask("SHOW server_version")
     except db.OperationalError as error:
         advice = "" if uses_embedded_database() else "Check that PostgreSQL is running and that DATABASE_URL is right. "
         yield Level.FAIL, f"Cannot connect ({first_line(error)}). {advice}`shirube setup` creates a database or role."
@@ -43,14 +40,14 @@ def check_connection() -> Verdicts:
 
 def check_pgvector() -> Verdicts:
     mend = "Install pgvector 0.8 or later on the server, and run `shirube setup`."
-    found = _ask("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+    found = ask("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
     if not found:
         yield Level.FAIL, f"It is not in this database. {mend}"
     elif tuple(int(part) for part in found[0][0].split(".")[:2]) < OLDEST_PGVECTOR:
         yield Level.FAIL, f"{found[0][0]} is too old. Install 0.8 or later, and run `ALTER EXTENSION vector UPDATE`."
     else:
         try:
-            _ask("SELECT v <=> v FROM (SELECT array_fill(n, ARRAY[384])::halfvec FROM generate_series(1, 2) n) t (v)")
+            ask("SELECT v <=> v FROM (SELECT array_fill(n, ARRAY[384])::halfvec FROM generate_series(1, 2) n) t (v)")
         except db.Error as error:
             yield Level.FAIL, f"It fails ({first_line(error)}). Use a build of pgvector for this machine's processor."
         else:
@@ -73,7 +70,7 @@ def check_admin_role() -> Verdicts:
         return
     try:
         query = "SELECT rolname, rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
-        [(role, sees_all)] = _ask(query, "admin")
+        [(role, sees_all)] = ask(query, "admin")
     except db.OperationalError as error:
         yield Level.FAIL, f"Cannot connect ({first_line(error)}). Check SHIRUBE_ADMIN_DATABASE_URL."
         return
@@ -90,22 +87,6 @@ def check_migrations() -> Verdicts:
         yield Level.OK, "All are applied."
 
 
-def check_row_security() -> Verdicts:
-    guarded = {
-        model._meta.db_table
-        for model in apps.get_models()
-        if issubclass(model, TenantModel) and model._meta.label not in READ_BEFORE_TENANT
-    }
-    # Policies add up, so a second one can only let more rows through.
-    one_policy = "(SELECT count(*) FROM pg_policy WHERE polrelid = pg_class.oid AND polpermissive) = 1"
-    tables = dict(_ask(f"SELECT relname, relrowsecurity AND relforcerowsecurity AND {one_policy} {TABLES}"))
-    if exposed := sorted(table for table in guarded if not tables.get(table)):
-        mend = "Run `ALTER TABLE ... ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY`, and drop any added policy."
-        yield Level.FAIL, f"It is off or altered on {', '.join(exposed)}. {mend}"
-    else:
-        yield Level.OK, f"It is forced on all {len(guarded)} tables that need it."
-
-
 def check_key() -> Verdicts:
     installation = Installation.objects.first()
     if installation is None:
@@ -119,7 +100,7 @@ def check_key() -> Verdicts:
 
 def check_workers() -> Verdicts:
     others = "FROM pg_stat_activity WHERE datname = current_database() AND usename = user AND pid <> pg_backend_pid()"
-    if not _ask(f"SELECT pid {others}"):
+    if not ask(f"SELECT pid {others}"):
         yield Level.WARN, "Shirube is not running. Start it with `shirube serve`, or `web` and `worker`."
     elif silent := sorted(set(worker_names()) - live_workers()):
         yield Level.FAIL, f"No sign of life from {', '.join(silent)}. Start `shirube worker`, or read its log."

@@ -9,7 +9,7 @@ from django.db import connections
 from memory.accounts.tenants import embedding_models_in_use
 from memory.providers.named import list_provider_names
 from memory.providers.services import find_service, read_environment_service
-from shirube_site.ops.doctor import database, machine, services
+from shirube_site.ops.doctor import database, guards, machine, services
 from shirube_site.ops.doctor.findings import Finding, Level, Verdicts, run_check
 from shirube_site.runtime.environment import data_dir, embedded_database_dir, uses_embedded_database
 from shirube_site.runtime.postgres import embedded_postgres
@@ -25,11 +25,14 @@ def examine() -> Iterator[Finding]:
             yield from run_check("admin role", database.check_admin_role)
             readable = yield from _passes(run_check("migrations", database.check_migrations))
         if readable:
-            yield from run_check("row security", database.check_row_security)
+            yield from run_check("row security", guards.check_row_security)
+            yield from run_check("triggers", guards.check_triggers)
             keyed = yield from _passes(run_check("data key", database.check_key))
             yield from run_check("workers", database.check_workers)
         else:
-            yield Finding(Level.SKIP, "database", "Row security, the data key and the workers need a migrated one.")
+            yield Finding(
+                Level.SKIP, "database", "Row security, triggers, the data key and the workers need a migrated one."
+            )
         yield from run_check("models", partial(_check_models, readable))
         yield from run_check("providers", partial(_check_providers, keyed))
         yield from run_check("redis", services.check_redis)

@@ -56,6 +56,7 @@ def test_a_sound_installation_passes_and_is_not_changed(api):
     call_command("doctor", stdout=output)
     passed = {line[6:20].strip() for line in output.getvalue().splitlines() if line.startswith("ok")}
     assert passed >= {"database", "pgvector", "app role", "migrations", "row security", "data key", "models", "ledger"}
+    assert "triggers" in passed
     assert snapshot(api) == before
 
 
