@@ -2,7 +2,7 @@
 
 import hmac
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -12,10 +12,14 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
 from memory.privacy.models import AuditEvent
-from memory.privacy.scrubbing import Finding
+from memory.privacy.scrubbing import ENTITY_TYPES, Finding
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import unseal
 from memory.tenancy.models import Subject
+from memory.tenancy.subjects import find_subject
+
+LOGGED_TYPES = sorted({*ENTITY_TYPES, "DENIED_TERM"})
+NEWEST_FIRST = ("-timestamp", "-id")
 
 
 class Action(StrEnum):
@@ -96,6 +100,23 @@ def build_anonymization(
     return event
 
 
+def find_subjects(recorded_ids: Iterable[UUID | None]) -> dict[UUID, Subject]:
+    """Whom each id in the log stands for now, which a merge changes. Those who were erased are left out."""
+    ids = {each for each in recorded_ids if each}
+    subjects = Subject.objects.in_bulk(ids)
+    if others := ids - subjects.keys():
+        for subject in Subject.objects.filter(former_ids__overlap=list(others)):
+            subjects |= dict.fromkeys(others.intersection(subject.former_ids), subject)
+    return subjects
+
+
+def search_events(*, user_id: str | None = None, subject: UUID | None = None, **filters: Any) -> QuerySet[AuditEvent]:
+    """What the API, the console's page and its CSV file all list. `user_id` goes before `subject`."""
+    named = find_subject(user_id) if user_id else None
+    events = select_events(subject=named or subject, **filters).order_by(*NEWEST_FIRST)
+    return events.none() if user_id and not named else events
+
+
 def select_events(
     *,
     subject: Subject | UUID | None = None,
@@ -104,7 +125,10 @@ def select_events(
     since: datetime | None = None,
     until: datetime | None = None,
 ) -> QuerySet[AuditEvent]:
+    """A subject's rows include those of everyone who was merged into them. An erased one's id still finds theirs."""
     events = AuditEvent.objects.all()
+    if isinstance(subject, UUID):
+        subject = find_subjects([subject]).get(subject, subject)
     if subject:
         events = events.filter(
             subject__in=[subject.id, *subject.former_ids] if isinstance(subject, Subject) else [subject]

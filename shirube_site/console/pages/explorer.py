@@ -1,7 +1,7 @@
 """The graph explorer: choosing a graph, and what its page asks for as it is used."""
 
 from collections import Counter
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, time
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +14,7 @@ from django.utils import timezone
 from rest_framework import serializers as s
 
 from graphapp.edit.facts import MAX_NAME_CHARS
-from graphapp.models import Edge, GraphSettings
+from graphapp.models import Assertion, Edge, GraphSettings
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
 from graphapp.query.subgraphs import (
     MAX_ASSERTIONS,
@@ -27,13 +27,13 @@ from graphapp.query.subgraphs import (
 from memory.api.fields import Input
 from memory.lib.errors import found
 from memory.models import Message, Subject, unexpired
-from memory.privacy.audit import Action, record, select_events
 from memory.tenancy.subjects import find_subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import ROWS, count_of
 from shirube_site.console.pages.subject import TURNS
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
+from shirube_site.console.viewing import record_views
 
 RECENT_SUBJECTS = 12
 # Facts in the first drawing, and the most that "Show more" reaches. Past that a drawing cannot be read.
@@ -41,7 +41,6 @@ FIRST_DRAWN, MOST_DRAWN = 40, 320
 MOST_EXPANSIONS = 20
 MOST_MATCHES = 10
 FACTS_IN_PANEL = 12
-ONE_VISIT = timedelta(minutes=15)
 
 
 class FiltersIn(Input):
@@ -68,22 +67,13 @@ def list_recent_subjects() -> list[Subject]:
     return list(recent.annotate(facts=count_of(Edge.objects.filter(valid_to=None), "subject")))
 
 
-def record_visit(request: ConsoleRequest, subject_id: UUID, where: str) -> None:
-    """For the many reads that one open page makes: none goes unaudited, but they share a row."""
-    visits = select_events(action=Action.SUBJECT_VIEWED, since=timezone.now() - ONE_VISIT)
-    if subject_id != request.actor.tenant.id and not visits.filter(subject=subject_id, actor=request.actor.label):
-        record(request.actor, Action.SUBJECT_VIEWED, subject_id, page=where)
-
-
 def render_part(request: ConsoleRequest, template: str, **context: Any) -> str:
     """HTML for a page's script to put in place. The template escapes stored text."""
     return render_to_string(f"console/{template}.html", {"may_edit": Right.DATA in request.rights, **context}, request)
 
 
-def _visit(request: ConsoleRequest, subject_id: UUID) -> Subject:
-    subject = found(Subject.objects.filter(id=subject_id).first(), "subject")
-    record_visit(request, subject.id, "graph")
-    return subject
+def _get_subject(subject_id: UUID) -> Subject:
+    return found(Subject.objects.filter(id=subject_id).first(), "subject")
 
 
 def _select(request: ConsoleRequest, subject: Subject) -> tuple[Selection, datetime]:
@@ -106,9 +96,8 @@ def choose_graph(request: ConsoleRequest) -> HttpResponse:
 
 @page("graph/<uuid:subject_id>/", "graph")
 def show_graph(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
-    subject = found(Subject.objects.filter(id=subject_id).first(), "subject")
-    if not subject.is_shared:
-        record(request.actor, Action.SUBJECT_VIEWED, subject, page="graph")
+    subject = _get_subject(subject_id)
+    record_views(request, "graph", [subject])
     now = timezone.now()
     return show(
         request,
@@ -124,9 +113,12 @@ def show_graph(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 
 @page("graph/<uuid:subject_id>/drawing/", "graph_drawing")
 def read_drawing(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
-    selection, moment = _select(request, _visit(request, subject_id))
+    subject = _get_subject(subject_id)
+    selection, moment = _select(request, subject)
     graph = selection.read_part(**read_form(request.POST, PartIn))
     drawn = Counter(end for edge in graph.edges for end in (edge.from_node_id, edge.to_node_id))
+    alone = [node for node in graph.nodes if node.id not in drawn]
+    record_views(request, "graph", [subject, *graph.edges, *alone], part=True)
     undrawn = selection.count_by_node(graph.nodes) - drawn
     nodes = [
         describe_node(node) | {"undrawn": undrawn[node.id], "panel": url_for(request, "graph_node", node.id)}
@@ -143,10 +135,12 @@ def read_drawing(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 
 @page("graph/<uuid:subject_id>/table/", "graph_table")
 def read_table(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
-    selection, moment = _select(request, _visit(request, subject_id))
+    subject = _get_subject(subject_id)
+    selection, moment = _select(request, subject)
     edges = selection.edges.order_by("from_node__name", "type", "to_node__name", "id")
     rows = Paginator(edges.values_list("id", flat=True), ROWS).get_page(request.POST.get("page"))
     facts = selection.read(edges.filter(id__in=list(rows)))
+    record_views(request, "graph", [subject, *facts], part=True)
     html = render_part(request, "explorer_table", rows=rows, facts=facts, moment=moment)
     counts = {"shown": len(facts), "matching": rows.paginator.count, "total": selection.unfiltered.count()}
     return JsonResponse({"html": html, **counts})
@@ -154,7 +148,9 @@ def read_table(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 
 @page("graph/<uuid:subject_id>/search/", "graph_search")
 def find_nodes(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
-    nodes = search_nodes(_visit(request, subject_id), read_form(request.POST, SearchIn)["q"], MOST_MATCHES + 1)
+    subject = _get_subject(subject_id)
+    nodes = search_nodes(subject, read_form(request.POST, SearchIn)["q"], MOST_MATCHES + 1)
+    record_views(request, "graph", [subject, *nodes[:MOST_MATCHES]], part=True)
     matches = [describe_node(node) | {"panel": url_for(request, "graph_node", node.id)} for node in nodes]
     return JsonResponse({"nodes": matches[:MOST_MATCHES], "more": len(matches) > MOST_MATCHES})
 
@@ -172,8 +168,8 @@ def _link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, 
     }
 
 
-def _describe_assertions(request: ConsoleRequest, edge: Edge) -> list[dict[str, Any]]:
-    described, assertions = [], read_assertions(edge)
+def _describe_assertions(request: ConsoleRequest, edge: Edge, assertions: list[Assertion]) -> list[dict[str, Any]]:
+    described = []
     links = _link_turns(request, [assertion.message_id for assertion in assertions if assertion.message_id])
     for assertion in assertions:
         entry = describe_assertion(assertion) | {"said_at": assertion.said_at}
@@ -190,8 +186,9 @@ def _describe_assertions(request: ConsoleRequest, edge: Edge) -> list[dict[str, 
 @page("graph/edges/<uuid:edge_id>/", "graph_edge")
 def show_edge(request: ConsoleRequest, edge_id: UUID) -> HttpResponse:
     edge = found(Edge.objects.select_related("from_node", "to_node").filter(id=edge_id).first(), "fact")
-    record_visit(request, edge.subject_id, "graph")
-    assertions = _describe_assertions(request, edge)
+    evidence = read_assertions(edge)
+    record_views(request, "graph", [edge, *evidence], part=True)
+    assertions = _describe_assertions(request, edge, evidence)
     html = render_part(
         request, "explorer_edge", edge=edge, assertions=assertions, cut=len(assertions) == MAX_ASSERTIONS
     )
@@ -201,14 +198,16 @@ def show_edge(request: ConsoleRequest, edge_id: UUID) -> HttpResponse:
 @page("graph/nodes/<uuid:node_id>/", "graph_node")
 def show_node(request: ConsoleRequest, node_id: UUID) -> HttpResponse:
     node = found(visible_nodes().filter(id=node_id).first(), "node")
-    selection, moment = _select(request, _visit(request, node.subject_id))
+    selection, moment = _select(request, _get_subject(node.subject_id))
     around = selection.around([node.id])
+    facts = selection.read(around[:FACTS_IN_PANEL])
+    record_views(request, "graph", [node, *facts], part=True)
     html = render_part(
         request,
         "explorer_node",
         node=node,
         other_names=[alias for alias in node.aliases if alias != node.name],
-        facts=selection.read(around[:FACTS_IN_PANEL]),
+        facts=facts,
         count=around.count(),
         moment=moment,
         node_types=GraphSettings.load().vocabulary.node_types,

@@ -12,7 +12,6 @@ from memory.api.fields import Id, Input, Text
 from memory.content.content_json import describe_hit
 from memory.jobs.status import read_job
 from memory.lib.errors import ProviderFailed
-from memory.privacy.audit import Action, record
 from memory.privacy.intake import scrub_for
 from memory.providers.chat import has_provider
 from memory.recall.search import EMBEDDING_PENDING, KEYWORDS_ONLY, Hit
@@ -23,8 +22,9 @@ from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.runs import finish_run, prepare_run
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
-from shirube_site.console.pages.explorer import list_recent_subjects, record_visit, render_part
+from shirube_site.console.pages.explorer import list_recent_subjects, render_part
 from shirube_site.console.routing import ConsoleRequest, action, page, show
+from shirube_site.console.viewing import Shown, record_views
 from shirube_site.context.builder import build_context
 from shirube_site.context.fitting import PROFILE_TRUNCATED, TRUNCATED, Context
 from shirube_site.web.detached import detach
@@ -81,10 +81,13 @@ def _explain_hit(hit: Hit) -> dict[str, Any]:
     return describe_hit(hit) | {"parts": parts, "sum": sum(hit.parts.values())}
 
 
-def _show_context(request: ConsoleRequest, user_id: str | None, context: Context, agent: Agent | None = None) -> str:
+def _show_context(
+    request: ConsoleRequest, user_id: str | None, context: Context, agent: Agent | None = None, *others: Shown
+) -> str:
     with tenant_scope(request.actor.tenant.id):
-        if subject := user_id and find_subject(user_id):
-            record(request.actor, Action.SUBJECT_VIEWED, subject, page="playground")
+        subject = find_subject(user_id) if user_id else None
+        shown = [subject, *(hit.source for hit in context.items), *(fact.edge for fact in context.facts), *others]
+        record_views(request, "playground", filter(None, shown))
         return render_part(
             request,
             "playground_context",
@@ -111,7 +114,10 @@ def chat(request: ConsoleRequest) -> HttpResponse:
     def finish() -> HttpResponse:
         stored = finish_run(active, session_id=asked["session_id"])
         turns = render_part(request, "playground_turns", active=active, said=stored.messages[0])
-        context = _show_context(request, active.user_id, active.context, active.agent)
+        with tenant_scope(request.actor.tenant.id):
+            # The answer may repeat what the model's tools read, and the record has that.
+            runs = list(Run.objects.filter(id=active.run.id))
+        context = _show_context(request, active.user_id, active.context, active.agent, *runs)
         return JsonResponse({"turns": turns, "context": context, "job_id": stored.job_id})
 
     def explain(error: Exception) -> JsonResponse:
@@ -129,7 +135,7 @@ def watch_facts(request: ConsoleRequest) -> HttpResponse:
     job = asked["job_id"] and read_job(actor=request.actor, ticket=asked["job_id"])
     pending, paused = bool(job and job.status in ("queued", "running")), request.actor.tenant.graph_paused
     if subject := asked["user_id"] and find_subject(asked["user_id"]):
-        record_visit(request, subject.id, "playground")
+        record_views(request, "playground", [subject], part=True)
     facts = read_latest_changes(subject, LATEST_FACTS) if subject else []
     html = render_part(
         request, "playground_facts", subject=subject, facts=facts, job=job, pending=pending, paused=paused

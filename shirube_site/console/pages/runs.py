@@ -11,8 +11,8 @@ from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.records import TEXT_FIELDS, find_run, select_runs
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import paginate
-from shirube_site.console.pages.explorer import record_visit
 from shirube_site.console.routing import ConsoleRequest, page, show
+from shirube_site.console.viewing import record_views
 
 TIMINGS = {
     "context_ms": "Recalling",
@@ -40,8 +40,7 @@ def list_runs(request: ConsoleRequest) -> HttpResponse:
 @page("runs/<uuid:run_id>/", "run")
 def show_run(request: ConsoleRequest, run_id: UUID) -> HttpResponse:
     run = find_run(run_id)
-    if run.subject_id:
-        record_visit(request, run.subject_id, "run")
+    record_views(request, "run", [run])
     timings = [(label, run.timings[name]) for name, label in TIMINGS.items() if name in run.timings]
     calls = [
         call

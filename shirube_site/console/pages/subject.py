@@ -1,5 +1,7 @@
-"""Everything about one person, or about the shared scope, in tabs. Opening any of a person's is audited."""
+"""Everything about one person, or about the shared scope, in tabs."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -7,6 +9,7 @@ from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 
 from memory.api.memories import MemoryIn
 from memory.api.privacy_serializers import ExportIn, respond_with_export
@@ -18,7 +21,7 @@ from memory.content.editing import edit_memory
 from memory.lib.categories import CATEGORIES
 from memory.lib.errors import NotFound, found
 from memory.models import Memory, MemoryVersion, Message, PrivacyRequest, Session, Subject, unexpired, with_links
-from memory.privacy.audit import Action, record, select_events
+from memory.privacy.audit import select_events
 from memory.privacy.intake import scrub_for
 from memory.privacy.registry import count_rows
 from memory.recall.search import search
@@ -29,6 +32,7 @@ from shirube_site.console.forms import read_form
 from shirube_site.console.listing import ROWS, count_of, paginate
 from shirube_site.console.pages.audit import describe_events
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
+from shirube_site.console.viewing import Shown, record_views
 
 BASE = "subjects/<uuid:subject_id>/"
 TURNS = 500
@@ -43,10 +47,10 @@ def _get_user_id(request: ConsoleRequest, subject_id: UUID) -> str:
     return found(_get_subject(request, subject_id).user_id, "subject")
 
 
-def _show_tab(request: ConsoleRequest, subject: Subject, template: str, tab: str, **context: Any) -> HttpResponse:
-    if not subject.is_shared:
-        with tenant_scope(request.actor.tenant.id):
-            record(request.actor, Action.SUBJECT_VIEWED, subject, page=tab)
+def _show_tab(
+    request: ConsoleRequest, subject: Subject, template: str, tab: str, shown: Iterable[Shown] = (), **context: Any
+) -> TemplateResponse:
+    record_views(request, tab, [subject, *shown])
     title = "Shared scope" if subject.is_shared else "Subject"
     if subject.is_shared:
         context["current_link"] = url_for(request, "shared")
@@ -68,7 +72,8 @@ def show_sessions(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
         opening=Subquery(first.values(start=Left("content", 200))[:1]),
         began_at=Subquery(first.values("created_at")[:1]),
     )
-    return _show_tab(request, subject, "sessions", "sessions", rows=paginate(request, sessions))
+    rows = paginate(request, sessions)
+    return _show_tab(request, subject, "sessions", "sessions", rows, rows=rows)
 
 
 def _get_session(subject_id: UUID, session_id: UUID) -> Session:
@@ -80,9 +85,8 @@ def _get_session(subject_id: UUID, session_id: UUID) -> Session:
 def show_transcript(request: ConsoleRequest, subject_id: UUID, session_id: UUID) -> HttpResponse:
     session = _get_session(subject_id, session_id)
     turns = Message.objects.filter(unexpired(), session=session).order_by("created_at", "sequence")
-    return _show_tab(
-        request, session.subject, "transcript", "sessions", session=session, rows=paginate(request, turns, TURNS)
-    )
+    rows = paginate(request, turns, TURNS)
+    return _show_tab(request, session.subject, "transcript", "sessions", [session, *rows], session=session, rows=rows)
 
 
 @action(f"{BASE}sessions/<uuid:session_id>/delete/", "delete_session", Right.DATA)
@@ -128,9 +132,10 @@ def show_memories(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
                 [each for row in rows for each in row.source_ids]
             ),
         }
+    shown = chain(rows, *history.values(), *(each.values() for each in linked.values()))
     choices = {"types": Memory.Type.values, "categories": CATEGORIES}
     return _show_tab(
-        request, subject, "memories", "memories", rows=rows, wanted=wanted, history=history, **linked, **choices
+        request, subject, "memories", "memories", shown, rows=rows, wanted=wanted, history=history, **linked, **choices
     )
 
 
@@ -149,7 +154,13 @@ def remove_memory(request: ConsoleRequest, memory_id: UUID) -> HttpResponse:
 @page(f"{BASE}audit/", "subject_audit", Right.AUDIT)
 def show_audit_trail(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     subject = _get_subject(request, subject_id)
-    return _show_tab(request, subject, "audit", "audit", **describe_events(request, select_events(subject=subject)))
+    response = _show_tab(request, subject, "audit", "audit")
+    # Read after this look was logged, so that the tab has the same rows as its export.
+    response.context_data = {
+        **(response.context_data or {}),
+        **describe_events(request, select_events(subject=subject)),
+    }
+    return response
 
 
 @page(f"{BASE}privacy/", "subject_privacy", Right.PRIVACY)

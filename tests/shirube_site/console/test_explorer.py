@@ -55,10 +55,11 @@ def test_the_shared_graph_is_drawn_apart(api, staff):
     state(api, "Team:payments", "OWNS", "Project:checkout", scope="shared")
     assert "The shared graph" in staff.read("graph", api.tenant.id)
     assert triples(staff.do("graph_drawing", api.tenant.id)) == {"payments OWNS checkout"}
-    assert api.get("/audit", action="subject_viewed")["results"] == []
+    [contributor] = api.get("/audit", action="subject_viewed")["results"]
+    assert contributor["subject"] == str(id_of(api))
 
     staff.read("graph", id_of(api))
-    assert len(api.get("/audit", action="subject_viewed")["results"]) == 1
+    assert len(api.get("/audit", action="subject_viewed")["results"]) == 2
 
 
 def test_a_visit_is_audited_once_even_if_it_skips_the_page(api, staff):
