@@ -55,7 +55,7 @@ def _find_behind_edges(edge_ids: Collection[UUID]) -> set[UUID | None]:
     edges = Edge.objects.filter(id__in=edge_ids)
     about = {person for ends in edges.values_list("from_node__person", "to_node__person") for person in ends}
     same = edges.filter(from_node=OuterRef("from_node"), type=OuterRef("type"), to_node=OuterRef("to_node"))
-    return about | set(Assertion.objects.filter(Exists(same)).values_list("contributor", flat=True).distinct())
+    return {*about, *Assertion.objects.filter(Exists(same)).values_list("contributor", flat=True).distinct()}
 
 
 def _find_behind_nodes(node_ids: Collection[UUID]) -> set[UUID | None]:

@@ -1,9 +1,9 @@
 """What seals and gaps sign, and adding to the chain. Everything here runs inside a tenant scope."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -17,9 +17,10 @@ from memory.tenancy.scope import current_tenant_id, tenant_scope
 
 ROWS_PER_SEAL = 1000
 SEALS_PER_READ = 50
+EPOCH = datetime.fromtimestamp(0, UTC)
 
 # Stored signatures depend on these lists. Another column needs another format.
-ROW_COLUMNS = ("tenant_id", "actor", "subject", "agent_id", "action", "entities_found", "original_hash", "details")
+ROW_COLUMNS = ("subject", "tenant_id", "actor", "agent_id", "action", "entities_found", "original_hash", "details")
 SIGNED = {
     AuditSeal: (
         "shirube-audit-seal-1",
@@ -31,7 +32,20 @@ SIGNED = {
     ),
 }
 
-RowHashes = dict[UUID, bytes]
+
+class Row(NamedTuple):
+    """What is decided about a row is decided from this one reading, which its hash vouches for."""
+
+    hash: bytes
+    seconds: str
+    subject: str | None
+
+    @property
+    def timestamp(self) -> datetime:
+        return EPOCH + timedelta(microseconds=int(Decimal(self.seconds).scaleb(6)))
+
+
+Rows = dict[UUID, Row]
 
 
 class BrokenChain(RuntimeError):
@@ -75,19 +89,20 @@ def save_signed(link: AuditSeal | AuditGap) -> None:
     link.save(force_insert=True)
 
 
-def read_row_hashes(row_ids: Collection[UUID]) -> RowHashes:
+def read_rows(row_ids: Collection[UUID]) -> Rows:
     """Columns are read as text, so that no change is lost in parsing, and no value is too odd to read."""
     seconds = Func("timestamp", template="EXTRACT(EPOCH FROM %(expressions)s)")
     columns = [Cast(column, TextField()) for column in (seconds, *ROW_COLUMNS)]
-    hashes: RowHashes = defaultdict(bytes)
+    rows: Rows = {}
     for row_id, *values in AuditEvent.objects.filter(id__in=row_ids).values_list("id", *columns):
-        # Appended, because the owner can drop the primary key and add a row's twin.
-        hashes[row_id] += hashlib.sha256(encode({"id": str(row_id), "values": values})).digest()
-    return dict(hashes)
+        # The owner can drop the primary key, and add a second row with the same id.
+        twin = rows[row_id].hash if row_id in rows else b""
+        rows[row_id] = Row(hashlib.sha256(twin + encode({"id": str(row_id), "values": values})).digest(), *values[:2])
+    return rows
 
 
-def hash_rows(row_ids: Iterable[UUID], hashes: RowHashes) -> str:
-    return hashlib.sha256(b"".join(hashes.get(row_id, b"") for row_id in row_ids)).hexdigest()
+def hash_rows(row_ids: Iterable[UUID], rows: Rows) -> str:
+    return hashlib.sha256(b"".join(rows[row_id].hash for row_id in row_ids if row_id in rows)).hexdigest()
 
 
 def read_seals(tenant_id: UUID, **conditions: Any) -> Iterator[AuditSeal]:
@@ -126,18 +141,16 @@ def lock_head() -> AuditSeal | None:
     return head
 
 
-def append_seal(
-    head: AuditSeal | None, rows: Sequence[tuple[UUID, datetime]], hashes: RowHashes, complete_before: datetime
-) -> AuditSeal:
-    row_ids, times = map(list, zip(*rows, strict=True))
+def append_seal(head: AuditSeal | None, rows: Rows, complete_before: datetime) -> AuditSeal:
+    times = [row.timestamp for row in rows.values()]
     seal = AuditSeal(
         number=head.number + 1 if head else 1,
         previous=hash_seal(head) if head else "",
         timestamp=min(times),
         until=max(times),
         complete_before=complete_before,
-        row_ids=row_ids,
-        rows_hash=hash_rows(row_ids, hashes),
+        row_ids=list(rows),
+        rows_hash=hash_rows(rows, rows),
     )
     save_signed(seal)
     return seal

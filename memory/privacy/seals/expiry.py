@@ -4,7 +4,7 @@ import logging
 from datetime import datetime, timedelta
 from operator import attrgetter
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from memory.privacy.audit import Action, record
@@ -26,7 +26,7 @@ def delete_old_audit_events(tenant: Tenant) -> None:
     # The database's owner can drop the constraint that keeps the setting above the minimum.
     before = today - timedelta(days=max(tenant.audit_days, MIN_AUDIT_DAYS) + 1)
     with tenant_scope(tenant.id):
-        if not _select_expired(before).exists():
+        if not AuditEvent.objects.filter(timestamp__lt=before).exclude(subject__in=_list_held()).exists():
             return
     trimmed = 0
     for batch in chain.in_batches(chain.read_seals(tenant.id, timestamp__lt=before)):
@@ -35,10 +35,9 @@ def delete_old_audit_events(tenant: Tenant) -> None:
             return
 
 
-def _select_expired(before: datetime) -> QuerySet[AuditEvent]:
+def _list_held() -> set[str]:
     held = Subject.objects.exclude(held_since=None).values_list("id", "former_ids")
-    kept = [each for subject_id, former_ids in held for each in (subject_id, *former_ids)]
-    return AuditEvent.objects.filter(timestamp__lt=before).exclude(subject__in=kept)
+    return {str(each) for subject_id, former_ids in held for each in (subject_id, *former_ids)}
 
 
 def _trim(tenant: Tenant, seals: list[AuditSeal], before: datetime) -> bool:
@@ -47,28 +46,25 @@ def _trim(tenant: Tenant, seals: list[AuditSeal], before: datetime) -> bool:
         head = chain.lock_head()
         # Another machine may have been first.
         seals = list(AuditSeal.objects.filter(id__in=[seal.id for seal in seals]))
-        row_ids = [row_id for seal in seals for row_id in seal.row_ids]
-        expired = set(_select_expired(before).filter(id__in=row_ids).values_list("id", flat=True))
-        hashes = chain.read_row_hashes(row_ids if expired else [])
-        seals = [seal for seal in seals if expired.intersection(seal.row_ids) and _is_intact(seal, hashes)]
-        if not (head and seals):
+        rows, held = chain.read_rows([row_id for seal in seals for row_id in seal.row_ids]), _list_held()
+        seals = [seal for seal in seals if _is_intact(seal, rows)]
+        checked = {row_id: rows[row_id] for seal in seals for row_id in seal.row_ids}
+        expired = {row_id for row_id, row in checked.items() if row.timestamp < before and row.subject not in held}
+        if not (head and expired):
             return False
-        rows = AuditEvent.objects.filter(id__in=[row_id for seal in seals for row_id in seal.row_ids])
-        times = dict(rows.values_list("id", "timestamp"))
-        # By the checked seals' lists and hashes, so that a change made just now is not sealed in.
-        kept = [(each, times[each]) for seal in seals for each in seal.row_ids if each not in expired]
-        if kept:
-            head = chain.append_seal(head, kept, hashes, head.complete_before)
-        removed, _ = rows.filter(id__in=expired).delete()
+        seals = [seal for seal in seals if not expired.isdisjoint(seal.row_ids)]
+        if kept := {row_id: rows[row_id] for seal in seals for row_id in seal.row_ids if row_id not in expired}:
+            head = chain.append_seal(head, kept, head.complete_before)
+        removed, _ = AuditEvent.objects.filter(id__in=expired).delete()
         record(system_actor(tenant), Action.AUDIT_TRIMMED, rows=removed)
         # A seal of its own, so that the head, which someone may note, does not expire with the kept rows.
         _replace_with_gaps(seals, before, seal_waiting(head) or head)
         return True
 
 
-def _is_intact(seal: AuditSeal, hashes: chain.RowHashes) -> bool:
+def _is_intact(seal: AuditSeal, rows: chain.Rows) -> bool:
     """A range that was tampered with stays, or expiry would remove the evidence."""
-    intact = chain.is_genuine(seal) and chain.hash_rows(seal.row_ids, hashes) == seal.rows_hash
+    intact = chain.is_genuine(seal) and chain.hash_rows(seal.row_ids, rows) == seal.rows_hash
     if not intact:
         logger.error("audit seal %s of tenant %s does not match, so its rows are kept", seal.number, seal.tenant_id)
     return intact

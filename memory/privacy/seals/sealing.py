@@ -1,6 +1,7 @@
 """The scheduled task that seals new audit rows."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from django.db import connection
 from django.db.models import DateTimeField, Func, QuerySet, Subquery, UUIDField, Value
@@ -12,8 +13,8 @@ from memory.privacy.seals import chain
 from memory.tenancy.models import Tenant
 from memory.tenancy.scope import tenant_scope
 
-SEALS_PER_SWEEP = 100
-BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
+SEALS_PER_SWEEP = 50
+BEGINNING, END = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 # No row that is still to commit is dated before this. Rows take the database's time, which is after the start of their
 # transaction. The margin is for a clock that is set back between two rounds of housekeeping.
@@ -23,7 +24,7 @@ SETTLED = """
 """
 
 
-def select_row_ids(seals: QuerySet[AuditSeal]) -> QuerySet[AuditSeal, dict[str, object]]:
+def select_row_ids(seals: QuerySet[AuditSeal]) -> QuerySet[AuditSeal, Any]:
     return seals.values(row_id=Func("row_ids", function="unnest", output_field=UUIDField()))
 
 
@@ -31,8 +32,10 @@ def select_waiting() -> QuerySet[AuditEvent]:
     """Rows for the next seals. One that turns up in a period that is complete is not among them: it is back-dated."""
     complete_before = Subquery(AuditSeal.objects.order_by("-number").values("complete_before")[:1])
     # The second is the earlier one only after the database's clock was set back.
-    since = Least(Coalesce(complete_before, Value(BEGINNING)), RawSQL(SETTLED, [], DateTimeField()))
-    sealed = select_row_ids(AuditSeal.objects.filter(until__gte=since))
+    earlier = Least(Coalesce(complete_before, Value(BEGINNING)), RawSQL(SETTLED, [], DateTimeField()))
+    # Under row-level security, a bare LEAST is not used with an index. Nor is a bound with no other end.
+    since = Func(earlier, template="(SELECT %(expressions)s)")
+    sealed = select_row_ids(AuditSeal.objects.filter(until__gte=since, until__lte=END))
     return AuditEvent.objects.filter(timestamp__gte=since).exclude(id__in=sealed)
 
 
@@ -52,9 +55,12 @@ def seal_waiting(head: AuditSeal | None) -> AuditSeal | None:
     with connection.cursor() as cursor:
         cursor.execute(SETTLED)
         [settled] = cursor.fetchone()
-    rows = list(select_waiting().order_by("timestamp").values_list("id", "timestamp")[: chain.ROWS_PER_SEAL])
+    waiting = list(select_waiting().order_by("timestamp").values_list("id", flat=True)[: chain.ROWS_PER_SEAL])
+    # Again, from the head whose signature was checked: the query could have been shown another.
+    since = min(head.complete_before, settled) if head else BEGINNING
+    rows = {row_id: row for row_id, row in chain.read_rows(waiting).items() if row.timestamp >= since}
     if not rows:
         return None
-    if len(rows) == chain.ROWS_PER_SEAL:
-        settled = min(settled, rows[-1][1])
-    return chain.append_seal(head, rows, chain.read_row_hashes([row_id for row_id, _ in rows]), settled)
+    if len(waiting) == chain.ROWS_PER_SEAL:
+        settled = min(settled, max(row.timestamp for row in rows.values()))
+    return chain.append_seal(head, rows, settled)

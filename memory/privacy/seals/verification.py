@@ -69,17 +69,17 @@ def _fail(where: str, why: str) -> Mismatch:
     return Mismatch(f"The audit log does not match at {where}: {why}.")
 
 
-def _read_seals() -> Iterator[tuple[AuditSeal | AuditGap, chain.RowHashes]]:
+def _read_seals() -> Iterator[tuple[AuditSeal | AuditGap, chain.Rows]]:
     for batch in chain.in_batches(chain.read_seals(current_tenant_id())):
-        hashes = chain.read_row_hashes([row_id for seal in batch for row_id in seal.row_ids])
-        yield from ((seal, hashes) for seal in batch)
+        found = chain.read_rows([row_id for seal in batch for row_id in seal.row_ids])
+        yield from ((seal, found) for seal in batch)
 
 
 def _check_chain() -> tuple[Head | None, int, int]:
     """Returns the head, and how many seals and sealed rows there are."""
     reached, seals, rows, after = Head(0, ""), 0, 0, "the start of the log"
-    gaps: list[tuple[AuditSeal | AuditGap, chain.RowHashes]] = [(gap, {}) for gap in AuditGap.objects.order_by("first")]
-    for link, hashes in heapq.merge(gaps, _read_seals(), key=lambda entry: _span(entry[0])):
+    gaps: list[tuple[AuditSeal | AuditGap, chain.Rows]] = [(gap, {}) for gap in AuditGap.objects.order_by("first")]
+    for link, found in heapq.merge(gaps, _read_seals(), key=lambda entry: _span(entry[0])):
         first, last = _span(link)
         if first > reached.number + 1:
             raise _fail(_name_numbers(reached.number + 1, first - 1), f"missing between {after} and {_name(link)}")
@@ -88,7 +88,7 @@ def _check_chain() -> tuple[Head | None, int, int]:
         if (first, link.previous) != (reached.number + 1, reached.hash):
             raise _fail(_name(link), f"it does not follow {after}")
         if isinstance(link, AuditSeal):
-            _check_rows(link, hashes)
+            _check_rows(link, found)
             seals, rows = seals + 1, rows + len(link.row_ids)
         reached = Head(last, chain.hash_seal(link) if isinstance(link, AuditSeal) else link.last_hash)
         after = _name(link)
@@ -97,10 +97,10 @@ def _check_chain() -> tuple[Head | None, int, int]:
     return reached if reached.number else None, seals, rows
 
 
-def _check_rows(seal: AuditSeal, hashes: chain.RowHashes) -> None:
-    if missing := [row_id for row_id in seal.row_ids if row_id not in hashes]:
+def _check_rows(seal: AuditSeal, found: chain.Rows) -> None:
+    if missing := [row_id for row_id in seal.row_ids if row_id not in found]:
         raise _fail(_name(seal), f"{len(missing)} of its {len(seal.row_ids)} rows are missing, such as {missing[0]}")
-    if chain.hash_rows(seal.row_ids, hashes) != seal.rows_hash:
+    if chain.hash_rows(seal.row_ids, found) != seal.rows_hash:
         raise _fail(_name(seal), "a row was changed")
 
 

@@ -126,7 +126,7 @@ def show_memories(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
         history: dict[UUID, list[MemoryVersion]] = {}
         for version in MemoryVersion.objects.filter(memory__in=[row.id for row in rows]).order_by("-written_at"):
             history.setdefault(version.memory_id, []).append(version)
-        linked = {
+        linked: dict[str, Any] = {
             "successors": memories.in_bulk([row.replaced_by_id for row in rows if row.replaced_by_id]),
             "messages_by_id": Message.objects.filter(unexpired()).in_bulk(
                 [each for row in rows for each in row.source_ids]

@@ -135,13 +135,21 @@ def test_housekeeping_seals_and_the_command_says_what_it_checked(api):
         command(api, "--head", "2")
 
 
-@pytest.mark.parametrize(
-    "change", [*(f"{name} = {value}" for name, value in ROW_CHANGES.items()), "timestamp = 'infinity'"]
-)
-def test_a_changed_row_fails_at_the_first_range_with_one(api, change):
-    tamper(f"UPDATE memory_auditevent SET {change} WHERE id = ANY(%s)", seal_three(api)[1:])
-    with pytest.raises(Mismatch, match=r"at seal 2 \(\d{4}-.* to .* UTC\)"):
-        verify(api)
+def assert_each_change_fails(api, table, condition, changes, match):
+    as_admin(f"CREATE TEMPORARY TABLE saved AS SELECT * FROM {table}")
+    for column, value in changes:
+        tamper(f"UPDATE {table} SET {column} = {value} WHERE {condition}")
+        with pytest.raises(Mismatch, match=match):
+            verify(api)
+        tamper(f"DELETE FROM {table}; INSERT INTO {table} SELECT * FROM saved")
+        assert verify(api).seals == 3
+
+
+def test_a_change_to_any_column_of_a_row_fails_at_the_first_range_with_one(api):
+    _, second, third = seal_three(api)
+    changes = [*ROW_CHANGES.items(), ("timestamp", "'infinity'")]
+    named = r"at seal 2 \(\d{4}-.* to .* UTC\)"
+    assert_each_change_fails(api, "memory_auditevent", f"id IN ('{second}', '{third}')", changes, named)
 
 
 def test_a_deleted_row_fails_and_is_named(api):
@@ -179,12 +187,10 @@ def test_a_whole_log_cannot_pass_for_another_tenants(api, outsider):
         verify(outsider)
 
 
-@pytest.mark.parametrize("column", SEAL_CHANGES)
-def test_a_changed_seal_fails(api, column):
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_change_to_any_column_of_a_seal_fails(api, number):
     seal_three(api)
-    tamper(f"UPDATE memory_auditseal SET {column} = {SEAL_CHANGES[column]} WHERE number = 2")
-    with pytest.raises(Mismatch, match="at seal 2"):
-        verify(api)
+    assert_each_change_fails(api, "memory_auditseal", f"number = {number}", SEAL_CHANGES.items(), f"at seal {number}")
 
 
 @pytest.mark.parametrize("number", [1, 2])
@@ -409,6 +415,22 @@ def test_expiry_does_not_cover_up_tampering(api, sql):
     assert count(api, AuditEvent, id=old) == 1
     with pytest.raises(Mismatch, match="at seal 1"):
         verify(api)
+
+
+def test_a_row_that_looks_old_only_for_a_moment_does_not_expire(api, monkeypatch):
+    old, recent = add_row(api, days=50), add_row(api)
+    seal_audit_log(api.tenant)
+    move, read_rows = "UPDATE memory_auditevent SET timestamp = timestamp + %s WHERE id = %s", chain.read_rows
+    tamper(move, timedelta(days=-90), recent)
+
+    def move_back_and_read(row_ids):
+        monkeypatch.setattr(chain, "read_rows", read_rows)
+        tamper(move, timedelta(days=90), recent)
+        return read_rows(row_ids)
+
+    monkeypatch.setattr(chain, "read_rows", move_back_and_read)
+    keep_for(api, 30)
+    assert (count(api, AuditEvent, id=old), count(api, AuditEvent, id=recent)) == (0, 1)
 
 
 def test_no_setting_makes_rows_expire_within_thirty_days(api):
