@@ -14,7 +14,7 @@ class MemoryConfig(AppConfig):
         from memory.compliance.stores import register_stores
         from memory.content.deletion import replay_session_deletion, replay_source_deletion
         from memory.content.documents import replay_document_deletion
-        from memory.content.expiry import delete_expired, delete_old_audit_events
+        from memory.content.expiry import delete_expired
         from memory.content.idempotency import delete_old_records, drop_responses
         from memory.content.quotes import register_quote_holder
         from memory.jobs.stages import INSTANCE_CHORES, register_chore, register_stage
@@ -22,6 +22,8 @@ class MemoryConfig(AppConfig):
         from memory.ledger.entries import complete_ledger_once, write_ledger
         from memory.ledger.lines import Kind
         from memory.privacy.registry import register_store
+        from memory.privacy.seals.expiry import delete_old_audit_events
+        from memory.privacy.seals.sealing import seal_audit_log
         from memory.recall.indexing import EMBED_STAGE
         from memory.recall.reembedding import resume_embedding
 
@@ -29,7 +31,7 @@ class MemoryConfig(AppConfig):
         register_store(BOUND_KEYS)
         register_stage(EMBED_STAGE)
         register_chore(resume_embedding, worker=EMBED_STAGE.name)
-        for chore in (resume_requests, delete_expired, delete_old_audit_events, delete_done_jobs, delete_old_records):
+        for chore in (resume_requests, delete_expired, delete_done_jobs, delete_old_records):
             register_chore(chore)
         INSTANCE_CHORES.extend([delete_idle_buckets, complete_ledger_once])
         register_chore(write_ledger)
@@ -41,3 +43,6 @@ class MemoryConfig(AppConfig):
         register_replay(Kind.DOCUMENT, replay_document_deletion)
         register_replay(Kind.KEY, replay_revocation)
         register_replay(Kind.MEMBER, replay_member_change)
+        # In this order, because only sealed rows expire.
+        register_chore(seal_audit_log)
+        register_chore(delete_old_audit_events)
