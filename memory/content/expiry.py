@@ -23,7 +23,8 @@ def _expired(model: type[Message] | type[Memory]) -> QuerySet[Any]:
     expired = model.objects.filter(UNHELD, expires_at__lte=Now())
     # A shared memory takes its endorsements and earlier wordings along, which can be other people's.
     for others in (Endorsement, MemoryVersion) if model is Memory else ():
-        expired = expired.exclude(id__in=others.objects.filter(contributor__held_since__isnull=False).values("memory"))
+        held = others.objects.filter(memory=OuterRef("id"), contributor__held_since__isnull=False)
+        expired = expired.exclude(Exists(held))
     return expired
 
 

@@ -91,7 +91,7 @@ def _do_chores(worker: str) -> None:
         beat(worker)
 
 
-def _do_chore(chore: Callable[..., None], *tenant: Tenant) -> None:
+def _do_chore(chore: Callable[..., object], *tenant: Tenant) -> None:
     try:
         chore(*tenant)
     except Exception:  # One chore's trouble, or one tenant's, must not stop the others.
