@@ -8,6 +8,7 @@ class MemoryConfig(AppConfig):
         from memory.accounts.keys import BOUND_KEYS
         from memory.accounts.rates import delete_idle_buckets
         from memory.compliance.fulfilment import resume_requests
+        from memory.compliance.notes import delete_old_notes
         from memory.compliance.stores import register_stores
         from memory.content.expiry import delete_expired, delete_old_audit_events
         from memory.content.idempotency import delete_old_records
@@ -23,4 +24,5 @@ class MemoryConfig(AppConfig):
         register_chore(resume_embedding, worker=EMBED_STAGE.name)
         for chore in (resume_requests, delete_expired, delete_old_audit_events, delete_done_jobs, delete_old_records):
             register_chore(chore)
+        register_chore(delete_old_notes)
         INSTANCE_CHORES.append(delete_idle_buckets)

@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from memory.lib.errors import ShirubeError
+from shirube_site.management.receipts import verify_without_django
 from shirube_site.runtime.environment import load_env
 from shirube_site.runtime.errors import StartupError, first_line
 
@@ -51,6 +52,9 @@ def main() -> int:
 def _dispatch(arguments: list[str]) -> None:
     if arguments in (["--version"], ["version"]):
         print(f"shirube {metadata.version('shirube')}")
+        return
+    if arguments[:2] == ["receipt", "verify"]:
+        verify_without_django(arguments[1:])
         return
     load_env()
     # Not a default: a shell that is set up for another Django project must not change what Shirube runs.

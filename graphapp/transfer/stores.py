@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from graphapp.derive.assertions import remove_assertions
 from graphapp.derive.nodes import merge_alike, merge_nodes, refresh_nodes
-from graphapp.models import Assertion, Edge, Node, NodeVector
+from graphapp.models import DELIBERATE, Assertion, Edge, Node, NodeVector
 from graphapp.query import graph_json
 from graphapp.query.subgraphs import ASSERTION_RELATED
 from graphapp.transfer.exporting import export_assertion, export_node
@@ -96,6 +96,8 @@ def register_stores() -> None:
             ("subject", "contributor"),
             describe=export_assertion,
             related=ASSERTION_RELATED,
+            sent_at="said_at",
+            sent=Q(extractor__in=DELIBERATE),
             order=("said_at", "sequence", "position"),
             origin=Origin.INFERRED,
             before_erase=_withdraw_from_shared,

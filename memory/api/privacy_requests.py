@@ -9,14 +9,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api import privacy_serializers as shared
-from memory.api.base import ApiView, respond
+from memory.api.base import ANY_SCOPE, ApiView, respond
 from memory.api.fields import Id, Input, Text
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.compliance import fulfilment, requests
+from memory.compliance import deadlines, disclosure, fulfilment, preview, requests, verification
+from memory.compliance.receipts import find_receipt
+from memory.compliance.remnants import MENTION, QUOTE
 from memory.compliance.request_json import describe_request
 from memory.content.idempotency import Outcome
-from memory.models import PrivacyRequest
+from memory.models import PrivacyRequest, PrivacyStep
+from memory.privacy.signing import encode, public_key_pem
 from memory.tenancy.scope import tenant_scope
 
 MAX_NOTE_CHARS = 2000
@@ -39,19 +42,32 @@ class RequestIn(NoteIn, RequestEditIn):
 
 class VerifyIn(NoteIn):
     user_id = Id(required=False)
+    user_ids = s.ListField(
+        child=Id(),
+        max_length=verification.MAX_SUBJECTS,
+        required=False,
+        help_text="Every subject that is the requester, in place of `user_id`. Empty if none is.",
+    )
 
 
 class ReasonIn(Input):
-    reason = Text(max_length=MAX_NOTE_CHARS)
+    reason = Text(max_length=MAX_NOTE_CHARS, required=False, help_text="Needed unless `reason_code` says why.")
+    reason_code = s.ChoiceField(PrivacyStep.Denial.values, required=False, help_text="It outlives `reason`.")
 
 
 class ExtendIn(ReasonIn):
-    months = s.IntegerField(min_value=1, max_value=requests.MAX_EXTENSION_MONTHS, required=False)
+    reason_code = s.ChoiceField(PrivacyStep.Extension.values, required=False, help_text="It outlives `reason`.")
+    months = s.IntegerField(min_value=1, max_value=deadlines.MAX_EXTENSION_MONTHS, required=False)
+
+
+class RunIn(Input):
+    accept_changes = s.BooleanField(default=False, help_text="Go ahead even if data has arrived since the last review.")
 
 
 class RequestQuery(PageQuery):
     status = s.ChoiceField(PrivacyRequest.Status.values, required=False)
     kind = s.ChoiceField(PrivacyRequest.Kind.values, required=False)
+    reference = s.CharField(max_length=36, required=False)
 
 
 class StepOut(Output):
@@ -59,19 +75,26 @@ class StepOut(Output):
     actor = s.CharField()
     at = s.DateTimeField()
     note = s.CharField(allow_null=True)
+    reason_code = s.CharField(allow_null=True)
+    changes = s.DictField(child=s.DictField(), help_text="The `old` and `new` value of whatever the step changed.")
+
+
+class RemnantOut(Output):
+    kind = s.ChoiceField([MENTION, QUOTE])
+    store = s.CharField()
+    id = s.UUIDField()
 
 
 class RequestOut(shared.ReceiptOut):
-    kind = s.ChoiceField(PrivacyRequest.Kind.values)
-    law = s.ChoiceField(PrivacyRequest.Law.values)
     user_id = s.CharField(allow_null=True, help_text="Null until it is known who is meant, and after their erasure.")
+    user_ids = s.ListField(child=s.CharField(), help_text="Every subject that it covers. `user_id` is the first.")
     matches = shared.MatchOut(many=True)
     legal_hold_since = s.DateTimeField(allow_null=True)
-    received_on = s.DateField()
-    due_on = s.DateField()
-    overdue = s.BooleanField()
+    overdue = s.BooleanField(help_text="It is open, and late.")
+    missed_on = s.DateField(allow_null=True, help_text="A due date that had passed when it was moved.")
     error = s.CharField(allow_null=True)
     steps = StepOut(many=True)
+    to_review = RemnantOut(many=True, help_text="Other people's rows that still name or quote an erased person.")
 
 
 class PrivacyView(ApiView):
@@ -91,6 +114,8 @@ class RequestsView(PrivacyView):
         query = self.read_query(RequestQuery)
         with tenant_scope(self.actor.tenant.id):
             rows = PrivacyRequest.objects.filter(**{name: query[name] for name in ("status", "kind") if name in query})
+            if "reference" in query:
+                rows = requests.with_reference(rows, query["reference"])
             return paginate(request, query, rows.prefetch_related("steps"), describe_request, ("due_on", "id"))
 
     @extend_schema(request=RequestIn, responses={201: RequestOut})
@@ -101,7 +126,8 @@ class RequestsView(PrivacyView):
         def write() -> Outcome:
             body = self.describe(requests.open_request(actor=self.actor, **data))
             # The record may outlive the people whom the answer names.
-            nameless = {"user_id": None, "matches": [], "steps": [step | {"note": None} for step in body["steps"]]}
+            steps = [step | {"note": None} for step in body["steps"]]
+            nameless = {"user_id": None, "user_ids": [], "matches": [], "steps": steps}
             return Outcome(201, body, replay_body=body | nameless)
 
         return respond(self.create_once(write))
@@ -112,7 +138,7 @@ class RequestView(PrivacyView):
 
     @extend_schema(responses=RequestOut)
     def get(self, request: Request, request_id: UUID) -> Response:
-        """The request, which is also its receipt once it is completed."""
+        """The request. Once it is completed, it has its receipt's fields and a signature of its own."""
         with tenant_scope(self.actor.tenant.id):
             return Response(describe_request(requests.find_request(request_id)))
 
@@ -120,7 +146,7 @@ class RequestView(PrivacyView):
     def patch(self, request: Request, request_id: UUID) -> Response:
         """Correct the received date or the law, and with them the due date."""
         changes = self.read_body(RequestEditIn)
-        return Response(self.describe(requests.edit_request(actor=self.actor, request_id=request_id, **changes)))
+        return Response(self.describe(deadlines.edit_request(actor=self.actor, request_id=request_id, **changes)))
 
 
 def _step_view(take_step: Callable[..., PrivacyRequest], fields: type[Input], description: str) -> type[ApiView]:
@@ -137,24 +163,52 @@ class PreviewView(PrivacyView):
     def post(self, request: Request, request_id: UUID) -> Response:
         """What erasure would remove, and where other subjects' data names the person."""
         data = self.read_body(shared.PreviewIn)
-        return Response(fulfilment.preview_request(actor=self.actor, request_id=request_id, **data))
+        return Response(preview.preview_request(actor=self.actor, request_id=request_id, **data))
 
 
 class ExportView(PrivacyView):
     @extend_schema(request=shared.ExportIn, responses=shared.EXPORT_RESPONSES)
     def post(self, request: Request, request_id: UUID) -> HttpResponse:
-        """Everything about the person, once the request is verified."""
+        """Everything about the person, once the request is verified, and approved if that takes two people."""
         data = self.read_body(shared.ExportIn)
-        return shared.respond_with_export(fulfilment.export_request(actor=self.actor, request_id=request_id), **data)
+        return shared.respond_with_export(disclosure.export_request(actor=self.actor, request_id=request_id), **data)
+
+
+def respond_with_receipt(receipt: dict[str, Any]) -> HttpResponse:
+    """Exactly the fields that were signed, and no byte to spare."""
+    disposition = f'attachment; filename="receipt-{receipt["reference"]}.json"'
+    return HttpResponse(encode(receipt), content_type="application/json", headers={"Content-Disposition": disposition})
+
+
+class ReceiptView(PrivacyView):
+    scopes = {"get": "erase"}
+
+    @extend_schema(responses=shared.ReceiptOut)
+    def get(self, request: Request, request_id: UUID) -> HttpResponse:
+        """The signed receipt of a completed request, for `shirube receipt verify`."""
+        return respond_with_receipt(find_receipt(actor=self.actor, request_id=request_id))
+
+
+class PublicKeyView(ApiView):
+    scopes = {"get": ANY_SCOPE}
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """Whoever checks a receipt has no API key."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> HttpResponse:
+        disposition = 'attachment; filename="shirube-public-key.pem"'
+        headers = {"Content-Type": "application/x-pem-file", "Content-Disposition": disposition}
+        return HttpResponse(public_key_pem(), headers=headers)
 
 
 STEP_VIEWS = {
-    "verify": _step_view(requests.verify_request, VerifyIn, "Record that the requester is who they say."),
+    "verify": _step_view(verification.verify_request, VerifyIn, "Record who the requester is, or correct that."),
     "preview": PreviewView,
     "export": ExportView,
     "approve": _step_view(requests.approve_request, NoteIn, "Approve a verified request."),
     "deny": _step_view(requests.deny_request, ReasonIn, "Refuse the request, with a reason."),
     "cancel": _step_view(requests.cancel_request, NoteIn, "Close a request that was withdrawn."),
-    "extend": _step_view(requests.extend_request, ExtendIn, "Extend a GDPR request by up to two months."),
-    "run": _step_view(fulfilment.run_request, Input, "Carry out an approved request, or try a failed one again."),
+    "extend": _step_view(deadlines.extend_request, ExtendIn, "Extend a GDPR request by up to two months."),
+    "run": _step_view(fulfilment.run_request, RunIn, "Carry out an approved request, or try a failed one again."),
 }

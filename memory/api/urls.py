@@ -47,6 +47,8 @@ urlpatterns = [
     *route("users/forget", users.ForgetView),
     *route("privacy-requests", privacy_requests.RequestsView),
     *route("privacy-requests/<uuid:request_id>", privacy_requests.RequestView),
+    *route("privacy-requests/<uuid:request_id>/receipt", privacy_requests.ReceiptView),
+    *route("receipts/public-key", privacy_requests.PublicKeyView),
     *(
         pattern
         for step, view in privacy_requests.STEP_VIEWS.items()

@@ -11,11 +11,11 @@ from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.compliance.export import export_user
+from memory.compliance.disclosure import export_user
 from memory.compliance.fulfilment import forget_user
 from memory.compliance.holds import set_hold
 from memory.compliance.lookup import look_up, register_identifiers
-from memory.compliance.preview import preview_subject
+from memory.compliance.preview import preview_user
 from memory.compliance.request_json import describe_match, describe_receipt
 from memory.content.content_json import describe_subject
 from memory.content.idempotency import Outcome
@@ -23,7 +23,6 @@ from memory.content.merging import merge_subjects
 from memory.lib.errors import ShirubeError
 from memory.models import PrivacyRequest, Subject
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject
 
 
 class UserIn(Input):
@@ -128,9 +127,7 @@ class PreviewView(ApiView):
     @extend_schema(request=UserPreviewIn, responses=shared.PreviewOut)
     def post(self, request: Request) -> Response:
         """What erasure would remove, and where other subjects' data names the person."""
-        data = self.read_body(UserPreviewIn)
-        with tenant_scope(self.actor.tenant.id):
-            return Response(preview_subject(self.actor, find_subject(data["user_id"]), names=data["names"]))
+        return Response(preview_user(actor=self.actor, **self.read_body(UserPreviewIn)))
 
 
 class UserExportIn(UserIn, shared.ExportIn):
@@ -142,7 +139,10 @@ class ExportView(ApiView):
 
     @extend_schema(request=UserExportIn, responses=shared.EXPORT_RESPONSES)
     def post(self, request: Request) -> HttpResponse:
-        """Everything about the person, under `provided`, `inferred` and `records`."""
+        """Everything about the person, under `provided`, `inferred` and `records`.
+
+        Where a second approver is required, it opens a privacy request and answers 409 until that is approved.
+        """
         data = self.read_body(UserExportIn)
         return shared.respond_with_export(export_user(actor=self.actor, user_id=data["user_id"]), data["format"])
 

@@ -20,7 +20,7 @@ from django.utils import timezone
 from memory.content.guards import refuse_if_held
 from memory.content.idempotency import drop_quoting_responses
 from memory.content.replacement import Replacements
-from memory.models import Endorsement, Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
+from memory.models import Endorsement, Memory, Message, Subject, Tombstone
 from memory.privacy.registry import STORES, count_rows
 from memory.recall.cache import INDEXES
 from memory.tenancy.subjects import advance_revision, lock_shared_scope
@@ -81,9 +81,3 @@ def release_contributions(subject: Subject) -> None:
             created_at=heir.created_at,
         )
         heir.delete()
-
-
-def clear_request_notes(subject: Subject) -> None:
-    """Notes are scrubbed, but can still name the person."""
-    PrivacyStep.objects.filter(request__subject=subject.id).update(note="")
-    PrivacyRequest.objects.filter(subject=subject.id).update(identifier_hashes=[])

@@ -1,93 +1,114 @@
 """Carrying out an approved privacy request.
 
-It takes three transactions: the request is marked as running; the subject is erased and the counts are saved; and every
-store is scanned again before the request is called completed. A crash between any two leaves it running, and
-housekeeping takes it up from there. Repeating a part changes nothing. The erasure goes into the ledger between the
-second and the third: only once it has committed, and before anyone is told that it is complete.
+It takes four transactions: the request is marked as running; other people's rows that will remain are noted; the
+subjects are erased and the counts are saved; and every store is scanned again before the receipt is signed. A crash
+between any two leaves it running, and housekeeping takes it up from there. Repeating a part changes nothing. The
+erasure goes into the ledger before the last: only once it has committed, and before anyone is told that it is complete.
 
-The subject is locked before the request, because an erasure writes to all of the subject's requests.
+Subjects are locked before the request, because an erasure writes to all of a subject's requests.
 """
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError
-from django.utils import timezone
+from django.db.models import Q
 from django_q.tasks import async_task
 
 from memory.compliance.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
-from memory.compliance.export import export_subject
+from memory.compliance.groups import TOUCHED
 from memory.compliance.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
-from memory.compliance.preview import preview_subject
+from memory.compliance.lookup import Ground, find_unmerged
+from memory.compliance.names import list_names
+from memory.compliance.preview import read_added_names
+from memory.compliance.receipts import issue_receipt
+from memory.compliance.remnants import MENTION, QUOTE, Remnant, find_remnants, keep_unchanged
 from memory.compliance.requests import (
+    CORRECTED,
+    EXPORTED,
     Status,
     approve_request,
     changing,
+    close,
     find_request,
     open_request,
     record_step,
-    subject_of,
-    verify_request,
+    subjects_of,
 )
+from memory.compliance.staleness import (
+    Stale,
+    count_arrivals,
+    find_left_out,
+    find_new_matches,
+    refuse_new_data,
+    refuse_new_matches,
+)
+from memory.compliance.verification import verify_request
 from memory.content.guards import OnHold, refuse_if_held
 from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
-from memory.lib.errors import Conflict, found
+from memory.lib.errors import Conflict
 from memory.models import PrivacyRequest, Subject, Tenant, Tombstone
 from memory.privacy.audit import Action, record
-from memory.privacy.registry import count_rows
+from memory.privacy.registry import count_rows_of
 from memory.tenancy.actors import Actor, system_actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject_by_hash, hash_user_id
+from memory.tenancy.subjects import find_subject_by_hash, hash_user_id, lock_subjects
 
 logger = logging.getLogger("shirube.privacy")
 
 ERASURE = PrivacyRequest.Kind.ERASURE
-IDENTITY_KNOWN = (Status.VERIFIED, Status.APPROVED, Status.FAILED, Status.COMPLETED)
+RUNNABLE = (Status.APPROVED, Status.FAILED, Status.RUNNING, Status.COMPLETED)
+# Of each kind. The receipt counts them all.
+MAX_TO_REVIEW = 500
 
 # Tenants whose tombstones this process has compared with the ledger.
 _compared: set[UUID] = set()
 
 
-def preview_request(*, actor: Actor, request_id: UUID, names: Sequence[str] = ()) -> dict[str, Any]:
-    with tenant_scope(actor.tenant.id):
-        return preview_subject(actor, subject_of(find_request(request_id)), names=names)
+def is_exported(request: PrivacyRequest) -> bool:
+    """Since it was last settled whom the request covers."""
+    last = request.steps.filter(step__in=[EXPORTED, CORRECTED]).last()
+    return last is not None and last.step == EXPORTED
 
 
-def export_request(*, actor: Actor, request_id: UUID) -> dict[str, Any]:
-    with tenant_scope(actor.tenant.id):
-        _lock_subject_of(request_id)
-        with changing(actor, request_id, *IDENTITY_KNOWN) as request:
-            subject = found(subject_of(request), "subject")
-            record_step(actor, request, "exported")
-            return export_subject(actor, subject)
-
-
-def start_request(*, actor: Actor, request_id: UUID) -> None:
-    with changing(actor, request_id, Status.APPROVED, Status.FAILED, Status.RUNNING, Status.COMPLETED) as request:
-        if request.status in (Status.RUNNING, Status.COMPLETED):
-            return
+def _start(actor: Actor, request: PrivacyRequest, *, accept_changes: bool) -> None:
+    if request.counts is None:
+        subjects = subjects_of(request)
         if request.kind == ERASURE:
-            refuse_if_held(subject_of(request))
-        elif subject_of(request) and not request.steps.filter(step="exported").exists():
+            for subject in subjects:
+                refuse_if_held(subject)
+        elif subjects and not is_exported(request):
             raise Conflict(
                 "Export the person's data, and send it to them, before completing this.", code="not_exported"
             )
-        request.status, request.error = Status.RUNNING, ""
-        record_step(actor, request, Status.RUNNING)
+        if not accept_changes:
+            refuse_new_data(request, subjects)
+    request.status, request.error, request.accepts_changes = Status.RUNNING, "", accept_changes
+    record_step(actor, request, Status.RUNNING)
 
 
-def run_request(*, actor: Actor, request_id: UUID) -> PrivacyRequest:
+def start_request(*, actor: Actor, request_id: UUID, accept_changes: bool = False) -> None:
+    """`accept_changes` goes ahead whatever has arrived, or a person who keeps talking could never be erased."""
+    with changing(actor, request_id, *RUNNABLE) as request:
+        if request.status in (Status.RUNNING, Status.COMPLETED):
+            return
+        if request.counts is None:
+            refuse_new_matches(request, subjects_of(request))
+        _start(actor, request, accept_changes=accept_changes)
+
+
+def run_request(*, actor: Actor, request_id: UUID, accept_changes: bool = False) -> PrivacyRequest:
     """Call it outside any transaction."""
-    start_request(actor=actor, request_id=request_id)
+    start_request(actor=actor, request_id=request_id, accept_changes=accept_changes)
     return _finish(actor, request_id)
 
 
-def run_request_soon(*, actor: Actor, request_id: UUID) -> None:
+def run_request_soon(*, actor: Actor, request_id: UUID, accept_changes: bool = False) -> None:
     """Leave the work to housekeeping, and wake it rather than wait for its schedule."""
-    start_request(actor=actor, request_id=request_id)
+    start_request(actor=actor, request_id=request_id, accept_changes=accept_changes)
     async_task("memory.jobs.runner.sweep", HOUSEKEEPING, cluster=HOUSEKEEPING)
 
 
@@ -108,9 +129,10 @@ def _complete_ledger(tenant_id: UUID) -> None:
     append_missing(entries)
 
 
-def _lock_subject_of(request_id: UUID) -> Subject | None:
-    """By the user_id rather than the subject that was found earlier: they may have first written since."""
-    return find_subject_by_hash(find_request(request_id).id_hash, lock=True)
+def lock_subjects_of(request_id: UUID) -> list[Subject]:
+    """In the request's order, whatever the order of their locks."""
+    subjects = subjects_of(find_request(request_id))
+    return sorted(lock_subjects(subject.id for subject in subjects), key=subjects.index)
 
 
 def _lock_if_running(request_id: UUID) -> PrivacyRequest | None:
@@ -120,11 +142,13 @@ def _lock_if_running(request_id: UUID) -> PrivacyRequest | None:
 def _finish(actor: Actor, request_id: UUID) -> PrivacyRequest:
     tenant_id = actor.tenant.id
     try:
+        with tenant_scope(tenant_id):
+            _note_remnants(request_id)
         _carry_out_and_record(actor, request_id)
         with tenant_scope(tenant_id):
             if request := _lock_if_running(request_id):
                 _scan_again(actor, request)
-    except (OnHold, LedgerError, DatabaseError) as error:
+    except (OnHold, Stale, LedgerError, DatabaseError) as error:
         logger.exception("privacy request %s failed", request_id)
         with tenant_scope(tenant_id):
             if request := _lock_if_running(request_id):
@@ -133,58 +157,138 @@ def _finish(actor: Actor, request_id: UUID) -> PrivacyRequest:
         return find_request(request_id)
 
 
+def _note_remnants(request_id: UUID) -> None:
+    unerased = PrivacyRequest.objects.filter(id=request_id, kind=ERASURE, status=Status.RUNNING, counts__isnull=True)
+    if request := unerased.first():
+        subjects = subjects_of(request)
+        names = list_names(subjects) | set(read_added_names(request))
+        unerased.update(remnants=find_remnants(subjects, names), findings={"names_searched": len(names)})
+
+
 def _carry_out_and_record(actor: Actor, request_id: UUID) -> None:
     with tenant_scope(actor.tenant.id):
-        subject = _lock_subject_of(request_id)
+        subjects = lock_subjects_of(request_id)
         request = _lock_if_running(request_id)
         if request is None:
             return
         erased_earlier = request.counts is not None
-        _carry_out(actor, request, subject)
+        id_hashes = _carry_out(actor, request, subjects)
+        request.save()
         if request.kind != ERASURE:
             return
-        id_hashes = list_id_hashes(subject) if subject else [request.id_hash]
         entries = describe_tombstones(Tombstone.objects.filter(id_hash__in=id_hashes))
-    if erased_earlier:  # The subject's row is gone, and with it the list of the user_ids that were theirs.
+    if erased_earlier:  # The subjects' rows are gone, and with them the list of the user_ids that were theirs.
         _complete_ledger(actor.tenant.id)
     else:
         append_entries(entries)
 
 
-def _carry_out(actor: Actor, request: PrivacyRequest, subject: Subject | None) -> None:
-    if request.kind != ERASURE:
-        request.counts = count_rows(request.subject)
-    elif request.counts is None:
-        check_writable()
-        if subject:
-            request.subject = subject.id
-            request.save(update_fields=["subject"])
-            request.counts = erase_subject(subject).counts
-        else:
-            request.counts = count_rows(None)
-            leave_tombstones(filter(None, [request.id_hash]))
-        request.identifier_hashes = []
-        record(actor, Action.USER_FORGOTTEN, request.subject, request_id=request.id, erased=request.counts)
-    elif request.remaining and request.subject:
-        delete_rows(request.subject)
-    request.save()
+def _carry_out(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -> list[str]:
+    """Returns the hashes of the user_ids that it erased."""
+    if request.counts is not None:
+        for subject_id in request.subject_ids if request.remaining else []:
+            delete_rows(subject_id)
+        return []
+    _settle_coverage(request, subjects)
+    if request.kind == ERASURE:
+        return _erase(actor, request, subjects)
+    request.counts = count_rows_of(request.subject_ids)
+    return []
+
+
+def _settle_coverage(request: PrivacyRequest, subjects: Sequence[Subject]) -> None:
+    """Under the subjects' locks, since housekeeping may have come to the request long after it was started."""
+    if not request.accepts_changes:
+        refuse_new_matches(request, subjects)
+        refuse_new_data(request, subjects)
+    if subjects:
+        request.cover(subjects)
+    left_out = find_left_out(request, subjects)
+    request.findings |= {
+        "matches_left_out": len(left_out),
+        "merges_left": sum(match.ground == Ground.MERGED for match in left_out),
+        "unreviewed": sum(count_arrivals(request, subjects).values()) if request.accepts_changes else 0,
+    }
+
+
+def _erase(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -> list[str]:
+    check_writable()
+    request.save()  # Erasure finds a subject's requests by whom they cover.
+    counts, touched = Counter(count_rows_of([])), Counter(dict.fromkeys(TOUCHED, 0))
+    id_hashes = [id_hash for subject in subjects for id_hash in list_id_hashes(subject)]
+    for subject in subjects:
+        erasure = erase_subject(subject)
+        counts.update(erasure.counts)
+        touched.update(erasure.touched)
+        record(
+            actor,
+            Action.USER_FORGOTTEN,
+            subject.id,
+            request_id=request.id,
+            erased=erasure.counts,
+            touched=erasure.touched,
+        )
+    if not subjects:
+        record(actor, Action.USER_FORGOTTEN, request.subject, request_id=request.id, erased=counts, touched={})
+    # An import must not bring in the user_id that was asked for, even if nobody had it.
+    if request.id_hash not in ("", *id_hashes) and not find_subject_by_hash(request.id_hash):
+        leave_tombstones([request.id_hash])
+        id_hashes.append(request.id_hash)
+    request.counts, request.identifier_hashes, request.sealed_names = dict(counts), [], ""
+    request.findings |= {"touched": dict(touched)}
+    return id_hashes
 
 
 def _scan_again(actor: Actor, request: PrivacyRequest) -> None:
     if request.counts is None:  # It had failed during the first part, and has just been started again.
         return
-    left = count_rows(request.subject if request.kind == ERASURE else None)
+    left = count_rows_of(request.subject_ids if request.kind == ERASURE else [])
     request.remaining = sum(left.values())
     if request.remaining:
         _fail(actor, request, f"Rows remain in: {', '.join(name for name, count in left.items() if count)}.")
-    else:
-        request.status, request.closed_at = Status.COMPLETED, timezone.now()
-        record_step(actor, request, Status.COMPLETED)
+        return
+    if request.remnants is not None:
+        _count_remnants(request, keep_unchanged([Remnant(*each) for each in request.remnants]))
+    close(request, Status.COMPLETED)
+    request.receipt = issue_receipt(request)
+    record_step(actor, request, Status.COMPLETED)
+
+
+def _count_remnants(request: PrivacyRequest, remnants: list[Remnant]) -> None:
+    quotes, mentions = ([each for each in remnants if each.kind == kind] for kind in (QUOTE, MENTION))
+    request.findings |= {"quotes_remaining": len(quotes), "mentions_remaining": len(mentions)}
+    request.to_review = [[each.kind, each.store, each.id] for each in quotes[:MAX_TO_REVIEW] + mentions[:MAX_TO_REVIEW]]
+    request.remnants = None
 
 
 def _fail(actor: Actor, request: PrivacyRequest, error: str) -> None:
     request.status, request.error = Status.FAILED, error
     record_step(actor, request, Status.FAILED)
+
+
+def request_directly(actor: Actor, kind: str, user_id: str) -> PrivacyRequest:
+    """A verified request for this user_id and nobody else: one that is waiting, or a new one."""
+    subjects = find_unmerged(user_id, lock=True)  # So that no merge comes between this and the request.
+    same = Q(id_hash=hash_user_id(actor.tenant.id, user_id)) | Q(subject__in=[subject.id for subject in subjects])
+    waiting = PrivacyRequest.objects.filter(same, kind=kind, closed_at=None, counts__isnull=True).select_for_update()
+    # One that covers anyone else, or leaves staff a choice, is theirs to finish.
+    alike = (each for each in waiting.order_by("created_at") if subjects_of(each) == subjects)
+    request = next((each for each in alike if not find_new_matches(each, subjects)), None)
+    request = request or open_request(actor=actor, kind=kind, user_id=user_id, suggest=False)
+    if request.status == Status.RECEIVED:
+        return verify_request(actor=actor, request_id=request.id, user_ids=[user_id] if subjects else [])
+    return request
+
+
+def run_directly(actor: Actor, request_id: UUID) -> PrivacyRequest:
+    """For an app, which means all that is held under a user_id and previews nothing."""
+    with changing(actor, request_id, *RUNNABLE) as request:
+        if request.status == Status.RUNNING:
+            request.accepts_changes = True
+            request.save(update_fields=["accepts_changes"])
+        elif request.status != Status.COMPLETED:
+            _start(actor, request, accept_changes=True)
+    return _finish(actor, request_id)
 
 
 def forget_user(*, actor: Actor, user_id: str) -> PrivacyRequest:
@@ -193,13 +297,9 @@ def forget_user(*, actor: Actor, user_id: str) -> PrivacyRequest:
     It does not get round a tenant's rule of a second approver, or a legal hold: the request then waits in the queue.
     """
     with tenant_scope(actor.tenant.id):
-        same = PrivacyRequest.objects.filter(kind=ERASURE, id_hash=hash_user_id(actor.tenant.id, user_id))
-        waiting = same.filter(closed_at=None, counts__isnull=True).order_by("created_at").first()
-        request = waiting or open_request(actor=actor, kind=ERASURE, user_id=user_id)
-        if request.status == Status.RECEIVED:
-            request = verify_request(actor=actor, request_id=request.id)
+        request = request_directly(actor, ERASURE, user_id)
         if request.status == Status.VERIFIED:
             if actor.tenant.require_second_approver:
                 return request
             approve_request(actor=actor, request_id=request.id)
-    return run_request(actor=actor, request_id=request.id)
+    return run_directly(actor, request.id)

@@ -2,76 +2,126 @@
 
 received → verified → approved → running → completed
                           ↑          ↓
-                          └─ (run) failed          Until it runs, it can be denied or cancelled.
+                          └─ (run) failed          Until it runs, it can be denied, cancelled or verified again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from typing import Any
 from uuid import UUID
 
-from dateutil.relativedelta import relativedelta
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory.compliance.lookup import find_matches, hash_or_refuse
+from memory.compliance.lookup import find_matches, find_similar, hash_or_refuse
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import PrivacyRequest, PrivacyStep, Subject, Tenant
 from memory.privacy.audit import Action, record
+from memory.privacy.identifiers import hash_for_lookup
 from memory.privacy.intake import scrub_for
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject, hash_user_id
+from memory.tenancy.subjects import find_subject, find_subject_by_hash, hash_user_id
 
 Status, Law = PrivacyRequest.Status, PrivacyRequest.Law
 
-LGPD_DAYS = 15
-MAX_EXTENSION_MONTHS = 2
 UNDECIDED = (Status.RECEIVED, Status.VERIFIED, Status.APPROVED, Status.FAILED)
-
-
-def compute_due_date(request: PrivacyRequest) -> date:
-    if request.law == Law.LGPD:
-        return request.received_on + timedelta(days=LGPD_DAYS)
-    return request.received_on + relativedelta(months=1 + request.extension_months)
+# The steps that leave a request in no status of their name.
+CORRECTED, EXPORTED, EDITED, EXTENDED = "corrected", "exported", "edited", "extended"
 
 
 def default_law(tenant: Tenant) -> str:
     return Law.LGPD if tenant.language == Tenant.Language.PORTUGUESE else Law.GDPR
 
 
-def months_left_to_extend(request: PrivacyRequest) -> int:
-    return MAX_EXTENSION_MONTHS - request.extension_months if request.law == Law.GDPR else 0
+def find_request(request_id: UUID, *, lock: bool = False) -> PrivacyRequest:
+    requests = PrivacyRequest.objects.filter(id=request_id)
+    return found((requests.select_for_update() if lock else requests).first(), "privacy request")
+
+
+def with_reference(requests: QuerySet[PrivacyRequest], reference: str) -> QuerySet[PrivacyRequest]:
+    """A reference is how the id begins, so a whole id does as well."""
+    digits = reference.strip().replace("-", "")
+    try:
+        bounds = [UUID(digits.ljust(32, filler)) for filler in "0f"]
+    except ValueError:
+        return requests.none()
+    return requests.filter(id__range=bounds)
+
+
+def is_undecided(request: PrivacyRequest) -> bool:
+    """A request can fail after its erasure. Running it again is then all that is left."""
+    return request.status in UNDECIDED and request.counts is None
+
+
+def subjects_of(request: PrivacyRequest) -> list[Subject]:
+    """Those whom it covers. If that is nobody, whoever has since written under the user_id that it asks for."""
+    known = Subject.objects.in_bulk(request.subject_ids)
+    if known or request.closed_at or request.counts is not None:
+        return [known[subject_id] for subject_id in request.subject_ids if subject_id in known]
+    newcomer = find_subject_by_hash(request.id_hash)
+    return [newcomer] if newcomer and newcomer.id not in request.left_out else []
+
+
+def first_hold(subjects: Sequence[Subject]) -> datetime | None:
+    return min((subject.held_since for subject in subjects if subject.held_since), default=None)
+
+
+def find_verification(request: PrivacyRequest) -> PrivacyStep | None:
+    """The one that stands."""
+    return request.steps.filter(step__in=[Status.VERIFIED, CORRECTED]).last()
 
 
 def needs_second_approver(actor: Actor, request: PrivacyRequest) -> bool:
-    took_part = request.steps.filter(step__in=[Status.RECEIVED, Status.VERIFIED], actor=actor.label)
-    return actor.tenant.require_second_approver and took_part.exists()
+    verification = find_verification(request)
+    return actor.tenant.require_second_approver and verification is not None and verification.actor == actor.label
 
 
-def find_request(request_id: UUID) -> PrivacyRequest:
-    return found(PrivacyRequest.objects.filter(id=request_id).first(), "privacy request")
-
-
-def subject_of(request: PrivacyRequest) -> Subject | None:
-    return Subject.objects.filter(id=request.subject).first() if request.subject else None
-
-
-def record_step(actor: Actor, request: PrivacyRequest, step: str, note: str = "") -> None:
-    """Save the request, with who did what and when."""
-    request.due_on = compute_due_date(request)
+def record_step(
+    actor: Actor,
+    request: PrivacyRequest,
+    step: str,
+    note: str = "",
+    *,
+    reason_code: str = "",
+    changes: dict[str, tuple[Any, Any]] | None = None,
+) -> None:
+    """Save the request, with who did what and when. `changes` has old and new values: dates, codes and internal ids."""
     request.save()
-    PrivacyStep.objects.create(request=request, step=step, actor=actor.label, note=scrub_for(actor.tenant, note))
-    record(actor, Action.PRIVACY_REQUEST, request.subject, request_id=request.id, kind=request.kind, step=step)
+    changed = {name: {"old": old, "new": new} for name, (old, new) in (changes or {}).items() if old != new}
+    PrivacyStep.objects.create(
+        request=request,
+        step=step,
+        actor=actor.label,
+        note=scrub_for(actor.tenant, note),
+        reason_code=reason_code,
+        changes=changed,
+    )
+    details = {f"{age}_{name}": value for name, values in changed.items() for age, value in values.items()}
+    details |= {"reason": reason_code} if reason_code else {}
+    for subject_id in request.subject_ids or [None]:
+        record(
+            actor, Action.PRIVACY_REQUEST, subject_id, request_id=request.id, kind=request.kind, step=step, **details
+        )
 
 
 @contextmanager
 def changing(actor: Actor, request_id: UUID, *allowed: str) -> Iterator[PrivacyRequest]:
     with tenant_scope(actor.tenant.id):
-        request = found(PrivacyRequest.objects.select_for_update().filter(id=request_id).first(), "privacy request")
+        request = find_request(request_id, lock=True)
         if request.status not in allowed:
             raise Conflict(
                 f"The request is {request.status}; this needs it {' or '.join(allowed)}.", code="wrong_state"
             )
+        yield request
+
+
+@contextmanager
+def deciding(actor: Actor, request_id: UUID) -> Iterator[PrivacyRequest]:
+    with changing(actor, request_id, *UNDECIDED) as request:
+        if not is_undecided(request):
+            raise Conflict("The data has been erased already. Run the request again to finish it.", code="wrong_state")
         yield request
 
 
@@ -84,106 +134,73 @@ def open_request(
     law: str | None = None,
     received_on: date | None = None,
     note: str = "",
+    suggest: bool = True,
 ) -> PrivacyRequest:
-    """An identifier settles who is meant only if it is registered for exactly one subject."""
+    """An identifier settles who is meant only if it is registered for exactly one subject.
+
+    To `suggest` ids that look like the user_id takes a pass over all subjects.
+    """
     tenant = actor.tenant
     if (user_id is None) == (identifier is None):
         raise Invalid.field("user_id", "Give either user_id or identifier.")
-    request = PrivacyRequest(
-        kind=kind,
-        law=law or default_law(tenant),
-        received_on=_check_received(received_on or timezone.now().date()),
-    )
+    request = PrivacyRequest(kind=kind, law=law or default_law(tenant))
+    request.received_on = check_received(request, received_on or timezone.now().date())
+    request.due_on = request.compute_due_date()
     with tenant_scope(tenant.id):
         if user_id is not None:
             request.id_hash = hash_user_id(tenant.id, user_id)
-            _bind(request, find_subject(user_id))
+            request.identifier_hashes = hash_for_lookup(tenant.id, user_id)
+            request.similar = find_similar(user_id) if suggest else []
+            request.subject = subject.id if (subject := find_subject(user_id)) else None
         elif identifier is not None:
             request.identifier_hashes = hash_or_refuse(actor, identifier)
             owners = [match.subject for match in find_matches(request.identifier_hashes) if match.registered]
-            _bind(request, owners[0] if len(owners) == 1 else None)
+            request.subject = owners[0].id if len(owners) == 1 else None
         record_step(actor, request, Status.RECEIVED, note)
     return request
 
 
-def _bind(request: PrivacyRequest, subject: Subject | None) -> None:
-    if subject:
-        request.subject, request.id_hash = subject.id, subject.id_hash or ""
-
-
-def _check_received(received_on: date) -> date:
+def check_received(request: PrivacyRequest, received_on: date) -> date:
     # Somewhere it is already tomorrow.
-    if not date(2000, 1, 1) <= received_on <= timezone.now().date() + timedelta(days=1):
-        raise Invalid.field("received_on", "Give the day on which the request arrived; it cannot be in the future.")
+    if not date(2000, 1, 1) <= received_on <= request.created_at.date() + timedelta(days=1):
+        raise Invalid.field(
+            "received_on", "Give the day on which the request arrived. That cannot be after it was recorded here."
+        )
     return received_on
-
-
-def edit_request(
-    *, actor: Actor, request_id: UUID, received_on: date | None = None, law: str | None = None
-) -> PrivacyRequest:
-    with changing(actor, request_id, *UNDECIDED) as request:
-        request.received_on = _check_received(received_on or request.received_on)
-        request.law = law or request.law
-        record_step(actor, request, "edited")
-    return request
-
-
-def verify_request(*, actor: Actor, request_id: UUID, user_id: str | None = None, note: str = "") -> PrivacyRequest:
-    """Record that the requester is who they say. `user_id` says which subject that is, if it was not yet known."""
-    with changing(actor, request_id, Status.RECEIVED) as request:
-        owners = [match.subject for match in find_matches(request.identifier_hashes) if match.registered]
-        if user_id is not None:
-            subject = found(find_subject(user_id), "subject")
-            if subject.id != request.subject and subject not in owners and not note.strip():
-                raise Invalid.field(
-                    "note", "The identifier is not registered for this subject. Say how you know that it is them."
-                )
-            _bind(request, subject)
-        elif request.subject is None and owners:
-            raise Invalid.field("user_id", "Say which of the subjects with this identifier is the requester.")
-        request.status = Status.VERIFIED
-        record_step(actor, request, Status.VERIFIED, note)
-    return request
 
 
 def approve_request(*, actor: Actor, request_id: UUID, note: str = "") -> PrivacyRequest:
     with changing(actor, request_id, Status.VERIFIED) as request:
         if needs_second_approver(actor, request):
             raise Conflict(
-                "This tenant needs a second person to approve: not who opened or verified the request.",
-                code="second_approver_needed",
+                "Someone else must approve this request: not whoever verified it.", code="second_approver_needed"
             )
         request.status = Status.APPROVED
         record_step(actor, request, Status.APPROVED, note)
     return request
 
 
-def _require_reason(reason: str) -> str:
-    if not reason.strip():
-        raise Invalid.field("reason", "Give a reason.")
-    return reason
+def choose_reason_code(reason_code: str, reason: str) -> str:
+    """The code outlives the words. `other` says nothing without them."""
+    if reason_code in ("", PrivacyStep.Denial.OTHER) and not reason.strip():
+        raise Invalid.field("reason", "Say what the reason is.")
+    return reason_code or PrivacyStep.Denial.OTHER.value
 
 
-def deny_request(*, actor: Actor, request_id: UUID, reason: str) -> PrivacyRequest:
-    with changing(actor, request_id, *UNDECIDED) as request:
-        request.status, request.closed_at = Status.DENIED, timezone.now()
-        record_step(actor, request, Status.DENIED, _require_reason(reason))
+def close(request: PrivacyRequest, status: str) -> None:
+    request.status, request.closed_at, request.sealed_names = status, timezone.now(), ""
+
+
+def deny_request(*, actor: Actor, request_id: UUID, reason: str = "", reason_code: str = "") -> PrivacyRequest:
+    reason_code = choose_reason_code(reason_code, reason)
+    with deciding(actor, request_id) as request:
+        close(request, Status.DENIED)
+        record_step(actor, request, Status.DENIED, reason, reason_code=reason_code)
     return request
 
 
 def cancel_request(*, actor: Actor, request_id: UUID, note: str = "") -> PrivacyRequest:
-    with changing(actor, request_id, *UNDECIDED) as request:
-        request.status, request.closed_at = Status.CANCELLED, timezone.now()
+    with deciding(actor, request_id) as request:
+        close(request, Status.CANCELLED)
         record_step(actor, request, Status.CANCELLED, note)
-    return request
-
-
-def extend_request(
-    *, actor: Actor, request_id: UUID, reason: str, months: int = MAX_EXTENSION_MONTHS
-) -> PrivacyRequest:
-    with changing(actor, request_id, *UNDECIDED) as request:
-        if months > months_left_to_extend(request):
-            raise Conflict("Only a GDPR request can be extended, and by two months in all.", code="not_extendable")
-        request.extension_months += months
-        record_step(actor, request, "extended", _require_reason(reason))
     return request

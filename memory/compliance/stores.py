@@ -1,7 +1,10 @@
 """This app's entries in the register of personal data."""
 
+from django.db.models import Q
+
 from memory import models
-from memory.compliance.erasure import clear_request_notes, release_contributions
+from memory.compliance.erasure import release_contributions
+from memory.compliance.notes import clear_request_notes
 from memory.content import content_json, lineage, merging
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
 
@@ -25,6 +28,8 @@ OWN_STORES = (
         describe=content_json.describe_message,
         related=("session",),
         order=("created_at", "sequence"),
+        sent_at="stored_at",
+        may_quote=Q(role__in=["assistant", "tool"]),
         origin=Origin.PROVIDED,
         text="content",
     ),
@@ -35,6 +40,7 @@ OWN_STORES = (
         describe=content_json.describe_document,
         origin=Origin.PROVIDED,
         text="name",
+        sent_at="updated_at",
         before_merge=merging.settle_documents,
     ),
     Store(
@@ -42,6 +48,9 @@ OWN_STORES = (
         models.Memory,
         OWN_OR_CONTRIBUTED,
         describe=content_json.describe_memory,
+        sent_at="stored_at",
+        sent=Q(extractor=""),
+        may_quote=Q(),
         origin=lambda memory: Origin.INFERRED if memory.extractor else Origin.PROVIDED,
         text="content",
         before_erase=release_contributions,
@@ -54,6 +63,7 @@ OWN_STORES = (
         OWN_OR_CONTRIBUTED,
         describe=content_json.describe_version,
         order=("written_at",),
+        sent_at="written_at",
         origin=Origin.PROVIDED,
         text="content",
     ),
@@ -63,6 +73,7 @@ OWN_STORES = (
         ("contributor",),
         describe=content_json.describe_endorsement,
         related=("memory",),
+        sent_at="created_at",
         origin=Origin.PROVIDED,
         before_merge=merging.settle_endorsements,
     ),

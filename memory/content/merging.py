@@ -44,7 +44,7 @@ def merge_subjects(*, actor: Actor, user_id: str, into: str) -> tuple[Subject, d
             else:
                 subject = found(find_subject(name, lock=True), "subject")
         refuse_if_held(subject)
-        if PrivacyRequest.objects.filter(subject=subject.id, closed_at=None).exists():
+        if PrivacyRequest.objects.filter(PrivacyRequest.covering(subject.id), closed_at=None).exists():
             raise Conflict("This subject has an open privacy request. Close it first.", code="open_privacy_request")
         lock_shared_scope()
         moved = count_rows(subject.id)
@@ -62,7 +62,7 @@ def _move_rows(subject: Subject, into: Subject) -> None:
     for store in stores:
         for column in (owner for owner in store.owners if "__" not in owner):
             store.model.objects.filter(**{column: subject.id}).update(**{column: into.id})
-    PrivacyRequest.objects.filter(subject=subject.id).update(subject=into.id)
+    _move_requests(subject, into)
     into.former_ids += [subject.id, *subject.former_ids]
     into.former_id_hashes += [subject.id_hash or "", *subject.former_id_hashes]
     into.save(update_fields=["former_ids", "former_id_hashes"])
@@ -71,6 +71,15 @@ def _move_rows(subject: Subject, into: Subject) -> None:
     for store in stores:
         if store.after_merge:
             store.after_merge(into)
+
+
+def _move_requests(subject: Subject, into: Subject) -> None:
+    """So that erasing `into` reaches their notes."""
+    for request in PrivacyRequest.objects.filter(PrivacyRequest.covering(subject.id)):
+        request.subject, *request.other_subjects = (
+            into.id if each == subject.id else each for each in request.subject_ids
+        )
+        request.save(update_fields=["subject", "other_subjects"])
 
 
 def settle_identifiers(subject: Subject, into: Subject) -> None:

@@ -5,7 +5,7 @@ when it loads. Preview, export, erasure, merging and the deletion of a tenant al
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import reduce
 from operator import or_
@@ -46,6 +46,11 @@ class Store:
     # The column in which other people's rows may name the person, and the names that this store knows them by.
     text: str | None = None
     names: Callable[[Subject], Iterable[str]] | None = None
+    # The rows whose `text` may repeat what someone else wrote to the shared scope.
+    may_quote: Q | None = None
+    # The column that dates a row's arrival, and the rows that were sent, not derived. New ones make a request stale.
+    sent_at: str | None = None
+    sent: Q = field(default_factory=Q)
     # Runs before any store's rows are deleted.
     before_erase: Callable[[Subject], None] | None = None
     # Called with (subject, into): before any rows move, to settle those that would clash, and after all have moved.
@@ -81,8 +86,17 @@ def register_impersonal(*labels: str) -> None:
     IMPERSONAL.update(labels)
 
 
+def find_store(name: str) -> Store:
+    return next(store for store in STORES.values() if store.name == name)
+
+
 def count_rows(subject_id: UUID | None) -> dict[str, int]:
-    return {store.name: store.rows(subject_id).count() if subject_id else 0 for store in STORES.values()}
+    return count_rows_of([subject_id] if subject_id else [])
+
+
+def count_rows_of(subject_ids: Iterable[UUID]) -> dict[str, int]:
+    ids = list(subject_ids)
+    return {store.name: sum(store.rows(subject_id).count() for subject_id in ids) for store in STORES.values()}
 
 
 def unclassed_models() -> set[str]:

@@ -155,6 +155,6 @@ def _export_run(run: Run) -> dict[str, Any]:
 
 
 def register_runs() -> None:
-    register_store(Store("runs", Run, describe=_export_run, related=("subject", "session")))
+    register_store(Store("runs", Run, describe=_export_run, related=("subject", "session"), sent_at="created_at"))
     register_quote_holder(remove_quotes)
     register_chore(sweep_runs)

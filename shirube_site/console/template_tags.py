@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
+from memory.compliance.groups import group_counts, title_groups
 from shirube_site.console.routing import url_for
 
 register = template.Library()
@@ -51,6 +52,12 @@ def outline(details: dict[str, Any]) -> str:
         return ", ".join(map(brief, value)) if isinstance(value, list) else UUID_TAIL.sub("", str(value))
 
     return "; ".join(f"{words(name)}: {brief(value)}" for name, value in details.items())
+
+
+@register.filter
+def grouped(counts: dict[str, int]) -> list[tuple[str, int]]:
+    """Rows by store, as the titles and totals of their groups."""
+    return title_groups(group_counts(counts))
 
 
 @register.filter

@@ -333,7 +333,7 @@ class MergedUser(User):
 
 class Match(TypedDict):
     user_id: str
-    match: Literal["registered", "mentioned"]
+    match: Literal["registered", "mentioned", "user_id", "merged", "similar"]
 
 
 class Matches(TypedDict):
@@ -342,6 +342,8 @@ class Matches(TypedDict):
 
 class Preview(TypedDict):
     counts: dict[str, int]
+    groups: dict[str, int]
+    merges_left: int
     legal_hold_since: str | None
     names: list[str]
     mentions: list[dict[str, Any]]
@@ -350,21 +352,40 @@ class Preview(TypedDict):
 
 class Receipt(TypedDict):
     id: str
+    reference: str
+    tenant: str
+    kind: Literal["erasure", "access"]
+    law: Literal["gdpr", "lgpd"]
     status: str
-    subject_found: bool
-    erased: dict[str, int]
-    remaining: int | None
+    received_on: str
+    due_on: str
+    late: bool
     completed_at: str | None
+    subject_found: bool
+    subjects: int
+    erased: dict[str, int]
+    groups: dict[str, int]
+    remaining: int | None
+    matches_left_out: int | None
+    merges_left: int | None
+    unreviewed: int | None
+    touched: dict[str, int] | None
+    names_searched: int | None
+    mentions_remaining: int | None
+    quotes_remaining: int | None
+    # Once it is completed.
+    format: NotRequired[str]
+    version: NotRequired[int]
+    signature: NotRequired[str]
 
 
 class PrivacyRequest(Receipt):
-    kind: Literal["erasure", "access"]
-    law: Literal["gdpr", "lgpd"]
     user_id: str | None
+    user_ids: list[str]
     matches: list[Match]
     legal_hold_since: str | None
-    received_on: str
-    due_on: str
     overdue: bool
+    missed_on: str | None
     error: str | None
     steps: list[dict[str, Any]]
+    to_review: list[dict[str, str]]

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
 from memory.content.expiry import ROWS, SUBJECTS_PER_SWEEP
@@ -26,13 +26,25 @@ def _drop_twins(subject: Subject, into: Subject) -> None:
 
 
 STORES = (
-    Store("checkpoints", Checkpoint, describe=describe_checkpoint, origin=Origin.PROVIDED, before_merge=_drop_twins),
+    Store(
+        "checkpoints",
+        Checkpoint,
+        describe=describe_checkpoint,
+        origin=Origin.PROVIDED,
+        text="channel_values",
+        may_quote=Q(),
+        sent_at="created_at",
+        before_merge=_drop_twins,
+    ),
     Store(
         "checkpoint_writes",
         PendingWrite,
         describe=lambda write: describe_place(write) | describe_write(write),
         order=("created_at", "index"),
         origin=Origin.PROVIDED,
+        text="entry",
+        may_quote=Q(),
+        sent_at="created_at",
     ),
 )
 

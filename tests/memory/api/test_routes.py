@@ -10,7 +10,8 @@ from tests.support.database import snapshot
 from tests.support.markers import build_checkpoint, build_writes
 from tests.support.routes import PREFIX, api_routes, walk
 
-ROUTES = api_routes()
+OPEN_TO_ALL = "GET /receipts/public-key"
+ROUTES = [route for route in api_routes() if str(route).rstrip("/") != OPEN_TO_ALL]
 MARKER = "Zanzibar"
 THREAD = {"user_id": "ada", "thread_id": "t"}
 
@@ -63,7 +64,12 @@ REQUESTS = {
 
 
 # The steps that a privacy request must have been through before each of these.
-EARLIER_STEPS = {"approve": ["verify"], "export": ["verify"], "run": ["verify", "approve"]}
+EARLIER_STEPS = {
+    "approve": ["verify"],
+    "export": ["verify"],
+    "run": ["verify", "approve"],
+    "receipt": ["verify", "approve", "run"],
+}
 
 
 def plant(api, last_word=""):

@@ -36,7 +36,7 @@ ALLOWED = {
         audit audit_csv subject_audit subject_privacy export_subject hold_subject erase_subject
         requests new_request open_request register_csv request
         edit_request verify_request approve_request deny_request cancel_request extend_request
-        export_request run_request export_data
+        export_request run_request preview_request request_receipt export_data
     """,
     "owner": """
         keys create_key revoke_key members change_role remove_member invite revoke_invitation

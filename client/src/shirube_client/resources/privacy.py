@@ -42,6 +42,7 @@ class Users(Resource[Via]):
 
     @answer
     def export(self, user_id: str) -> Call[dict[str, Any]]:
+        """Where a second approver is required, it raises `Conflict` until the request that it opens is approved."""
         return calls.post("/users/export", user_id=user_id)
 
     @answer
@@ -70,9 +71,14 @@ class PrivacyRequests(Resource[Via]):
 
     @pages
     def list(
-        self, *, kind: Kind | None = None, status: str | None = None, page_size: int | None = None
+        self,
+        *,
+        kind: Kind | None = None,
+        status: str | None = None,
+        reference: str | None = None,
+        page_size: int | None = None,
     ) -> Call[PrivacyRequest]:
-        return calls.get("/privacy-requests", kind=kind, status=status, limit=page_size)
+        return calls.get("/privacy-requests", kind=kind, status=status, reference=reference, limit=page_size)
 
     @answer
     def get(self, request_id: str) -> Call[PrivacyRequest]:
@@ -83,8 +89,16 @@ class PrivacyRequests(Resource[Via]):
         return calls.patch(f"/privacy-requests/{segment(request_id)}", **changes)
 
     @answer
-    def verify(self, request_id: str, *, user_id: str | None = None, note: str | None = None) -> Call[PrivacyRequest]:
-        return _take_step(request_id, "verify", user_id=user_id, note=note)
+    def verify(
+        self,
+        request_id: str,
+        *,
+        user_id: str | None = None,
+        user_ids: Sequence[str] | None = None,
+        note: str | None = None,
+    ) -> Call[PrivacyRequest]:
+        """Say which subjects are the requester. Calling it again corrects that."""
+        return _take_step(request_id, "verify", user_id=user_id, user_ids=user_ids, note=note)
 
     @answer
     def preview(self, request_id: str, *, names: Sequence[str] | None = None) -> Call[Preview]:
@@ -99,16 +113,26 @@ class PrivacyRequests(Resource[Via]):
         return _take_step(request_id, "approve", note=note)
 
     @answer
-    def run(self, request_id: str) -> Call[PrivacyRequest]:
-        return _take_step(request_id, "run")
+    def run(self, request_id: str, *, accept_changes: bool | None = None) -> Call[PrivacyRequest]:
+        """It raises `Conflict` if data has arrived since the last preview or export, unless you accept that."""
+        return _take_step(request_id, "run", accept_changes=accept_changes)
 
     @answer
-    def extend(self, request_id: str, *, reason: str, months: int | None = None) -> Call[PrivacyRequest]:
-        return _take_step(request_id, "extend", reason=reason, months=months)
+    def receipt(self, request_id: str) -> Call[Receipt]:
+        """Written to a file as JSON, it passes `shirube receipt verify`."""
+        return calls.get(f"/privacy-requests/{segment(request_id)}/receipt")
 
     @answer
-    def deny(self, request_id: str, *, reason: str) -> Call[PrivacyRequest]:
-        return _take_step(request_id, "deny", reason=reason)
+    def extend(
+        self, request_id: str, *, reason: str | None = None, reason_code: str | None = None, months: int | None = None
+    ) -> Call[PrivacyRequest]:
+        return _take_step(request_id, "extend", reason=reason, reason_code=reason_code, months=months)
+
+    @answer
+    def deny(
+        self, request_id: str, *, reason: str | None = None, reason_code: str | None = None
+    ) -> Call[PrivacyRequest]:
+        return _take_step(request_id, "deny", reason=reason, reason_code=reason_code)
 
     @answer
     def cancel(self, request_id: str, *, note: str | None = None) -> Call[PrivacyRequest]:
