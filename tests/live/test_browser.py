@@ -49,8 +49,8 @@ def test_compliance_goes_from_an_email_address_to_a_receipt(server, page):
     page.get_by_role("link", name="New request").click()
     page.get_by_label("E-mail address").fill("marlowe@example.org")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("radio", name="u-1 Registered for them")).to_be_checked()
-    expect(page.get_by_role("radio", name="<script>alert(1)</script> Only mentioned it")).not_to_be_checked()
+    expect(page.get_by_role("checkbox", name="<script>alert(1)</script> Only mentioned it")).not_to_be_checked()
+    page.get_by_role("checkbox", name="u-1 Registered for them").check()
     page.get_by_label("How did you check").fill("Marlowe replied from that address")
     page.get_by_role("button", name="Mark as verified").click()
     # It is listed twice if it also became an inferred memory.

@@ -145,11 +145,13 @@ def test_privacy(shirube):
 
     opened = typed(types.PrivacyRequest, requests.create("access", identifier=address))["id"]
     assert requests.update(opened, law="gdpr")["due_on"] < requests.extend(opened, reason="Busy")["due_on"]
-    requests.verify(opened)
+    assert requests.verify(opened, user_ids=["leaving"])["user_ids"] == ["leaving"]
     assert requests.preview(opened)["counts"]["memories"] == requests.export(opened)["counts"]["memories"] == 1
     requests.approve(opened)
-    assert requests.run(opened)["status"] == requests.get(opened)["status"] == "completed"
-    requests.deny(requests.create("erasure", user_id="leaving")["id"], reason="Not them")
+    assert requests.run(opened, accept_changes=True)["status"] == requests.get(opened)["status"] == "completed"
+    reference = typed(types.Receipt, requests.receipt(opened))["reference"]
+    assert [each["id"] for each in requests.list(reference=reference)] == [opened]
+    requests.deny(requests.create("erasure", user_id="leaving")["id"], reason_code="identity_not_shown")
     requests.cancel(requests.create("erasure", user_id="leaving")["id"])
     assert len(list(requests.list(kind="erasure"))) == 2
 

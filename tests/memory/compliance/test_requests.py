@@ -6,26 +6,11 @@ from django.utils import timezone
 from memory.accounts.tenants import delete_tenant
 from memory.lib.errors import Conflict
 from memory.models import Memory, Message
+from tests.memory.compliance.steps import code, open_request, step, steps
 from tests.support.api import do_chores
 from tests.support.database import tables_holding
 
 CPF = "529.982.247-25"
-
-
-def open_request(api, **fields):
-    return api.post("/privacy-requests", **{"kind": "erasure"} | fields)
-
-
-def step(api, request, name, **body):
-    return api.request("POST", f"/privacy-requests/{request['id']}/{name}", body)
-
-
-def steps(api, request, *names):
-    return [api.post(f"/privacy-requests/{request['id']}/{name}") for name in names][-1]
-
-
-def code(response):
-    return response.json()["error"]["code"]
 
 
 def look_up(api, identifier):
