@@ -11,7 +11,7 @@ from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
-from memory.compliance.disclosure import export_user
+from memory.compliance.disclosure import export_directly
 from memory.compliance.fulfilment import forget_user
 from memory.compliance.holds import set_hold
 from memory.compliance.lookup import look_up, register_identifiers
@@ -144,7 +144,7 @@ class ExportView(ApiView):
         Where a second approver is required, it opens a privacy request and answers 409 until that is approved.
         """
         data = self.read_body(UserExportIn)
-        return shared.respond_with_export(export_user(actor=self.actor, user_id=data["user_id"]), data["format"])
+        return shared.respond_with_export(export_directly(actor=self.actor, user_id=data["user_id"]), data["format"])
 
 
 class ForgetView(ApiView):

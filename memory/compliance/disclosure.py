@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from memory.compliance.export import export_subject
+from memory.compliance.export import export_subject, export_user
 from memory.compliance.fulfilment import lock_subjects_of, request_directly, run_directly
 from memory.compliance.lookup import find_merged, find_unmerged
-from memory.compliance.requests import EXPORTED, Status, changing, default_law, record_step, subjects_of
+from memory.compliance.requests import EXPORTED, Status, changing, record_step, subjects_of
 from memory.compliance.staleness import take_stock
 from memory.lib.errors import Conflict, NotFound
 from memory.models import PrivacyRequest, Subject
@@ -47,7 +47,7 @@ def export_request(*, actor: Actor, request_id: UUID) -> dict[str, Any]:
             return export_subjects(actor, subjects, reference=request.reference, law=request.law)
 
 
-def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
+def export_directly(*, actor: Actor, user_id: str) -> dict[str, Any]:
     """For whoever has verified the person themselves. An unknown user_id has no data, and its export says so.
 
     With a second approver, the first call opens a request and is refused: a caller would take any success for the
@@ -56,9 +56,9 @@ def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
     tenant = actor.tenant
     with tenant_scope(tenant.id):
         subjects, merged = find_unmerged(user_id, lock=True), find_merged(hash_user_id(tenant.id, user_id))
-        about = {"user_id": user_id} | ({"merges_left": len(merged)} if merged else {})
+        about = {"merges_left": len(merged)} if merged else {}
         if not (subjects and tenant.require_second_approver):
-            return export_subjects(actor, subjects, reference="", law=default_law(tenant)) | about
+            return export_user(actor=actor, user_id=user_id) | about
         request = request_directly(actor, PrivacyRequest.Kind.ACCESS, user_id)
     export = export_request(actor=actor, request_id=request.id)
     run_directly(actor, request.id)

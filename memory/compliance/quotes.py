@@ -6,6 +6,8 @@ A model seldom repeats a sentence whole, so a quote is a run of its meaningful w
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
+from operator import sub
 
 from memory.compliance.streaming import stream
 from memory.models import Memory, MemoryVersion, Message, Subject
@@ -27,38 +29,31 @@ def read_shared_text(subjects: Sequence[Subject]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _stem_if_meaningful(word: str) -> str:
-    return "" if word in STOP_WORDS or (len(word) == 1 and word.isalpha()) else stem(word)
+def _hash_if_meaningful(word: str) -> int:
+    return 0 if word in STOP_WORDS or (len(word) == 1 and word.isalpha()) else hash(stem(word))
 
 
-def _read_words(text: str) -> list[str]:
+def _hash_words(text: str) -> list[int]:
     """Like `keywords`, at a speed that suits all of a tenant's text."""
-    return list(filter(None, map(_stem_if_meaningful, _WORD.findall(fold(_PLACEHOLDER.sub(" ", text))))))
+    return list(filter(None, map(_hash_if_meaningful, _WORD.findall(fold(_PLACEHOLDER.sub(" ", text))))))
 
 
-def _hash_run(words: list[str]) -> int:
-    return hash(tuple(sorted(words)))
+def _hash_runs(words: list[int], size: int) -> Iterator[int]:
+    """The sum of each run, which is the same in any order."""
+    totals = list(accumulate(words, initial=0))
+    return map(sub, totals[size:], totals)
 
 
 class QuoteFinder:
     def __init__(self, texts: Iterable[str]) -> None:
-        self._words: set[str] = set()
         self._runs: set[int] = set()
         for text in texts:
-            for words in map(_read_words, _SENTENCE_END.split(text)):
-                size = LONG_RUN if len(words) > LONG_RUN else SHORT_RUN
-                self._words.update(words)
-                self._runs.update(_hash_run(words[end - size : end]) for end in range(size, len(words) + 1))
+            for words in map(_hash_words, _SENTENCE_END.split(text)):
+                self._runs.update(_hash_runs(words, LONG_RUN if len(words) > LONG_RUN else SHORT_RUN))
 
     def __bool__(self) -> bool:
         return bool(self._runs)
 
     def is_quoted_in(self, text: str) -> bool:
-        words, streak = _read_words(text), 0
-        for end, word in enumerate(words, 1):
-            streak = streak + 1 if word in self._words else 0
-            if streak >= SHORT_RUN and any(
-                _hash_run(words[end - size : end]) in self._runs for size in (SHORT_RUN, LONG_RUN) if size <= streak
-            ):
-                return True
-        return False
+        words = _hash_words(text)
+        return any(not self._runs.isdisjoint(_hash_runs(words, size)) for size in (SHORT_RUN, LONG_RUN))

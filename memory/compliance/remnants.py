@@ -91,8 +91,7 @@ def keep_unchanged(remnants: Sequence[Remnant]) -> list[Remnant]:
     checksums = {
         (store.name, str(row_id)): _checksum(text)
         for store in map(find_store, ids)
-        for start in range(0, len(ids[store.name]), ROWS)
-        for row_id, text in _read_text(store, store.model.objects.filter(id__in=ids[store.name][start : start + ROWS]))
+        for row_id, text in _read_text(store, store.model.objects.filter(id__in=ids[store.name]))
     }
     return [remnant for remnant in remnants if checksums.get((remnant.store, remnant.id)) == remnant.checksum]
 

@@ -7,11 +7,9 @@ from django.db.models import QuerySet
 
 
 def stream(rows: QuerySet[Any], *columns: str, size: int = 1000) -> Iterator[tuple[Any, ...]]:
-    """Each row's id and columns. In pages, since a server's cursor does not pass through every pooler."""
-    later = ordered = rows.order_by("id").values_list("id", *columns)
-    while True:
-        page = list(later[:size])
-        yield from page
-        if len(page) < size:
-            return
-        later = ordered.filter(id__gt=page[-1][0])
+    """Each row's id and columns, a page at a time. Paging by the filter could scan the table for every page."""
+    ids = sorted(rows.values_list("id", flat=True))
+    for start in range(0, len(ids), size):
+        yield from (
+            rows.model.objects.filter(id__in=ids[start : start + size]).order_by("id").values_list("id", *columns)
+        )

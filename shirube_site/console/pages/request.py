@@ -36,6 +36,7 @@ Status = PrivacyRequest.Status
 
 BASE = "requests/<uuid:request_id>/"
 CONFIRMATION = "ERASE"
+PAGE_OF_STORE = dict.fromkeys(["memories", "memory_history", "documents"], "subject_memories") | {"nodes": "graph"}
 
 
 @page(BASE, "request", Right.PRIVACY)
@@ -105,10 +106,10 @@ def _describe_receipt(request: ConsoleRequest, case: PrivacyRequest) -> dict[str
 
 
 def _link(request: ConsoleRequest, store: str, row: Any) -> str:
+    """A checkpoint has no page, so it leads to its subject."""
     if store == "messages":
         return f"{url_for(request, 'session', row.subject_id, row.session_id)}#m{row.id}"
-    pages = {"memories": "subject_memories", "memory_history": "subject_memories", "documents": "subject_memories"}
-    return url_for(request, (pages | {"nodes": "graph"}).get(store, "subject"), row.subject_id)
+    return url_for(request, PAGE_OF_STORE.get(store, "subject"), row.subject_id)
 
 
 def _declare_step(name: str, take_step: Callable[..., object], fields: type[Input]) -> None:

@@ -7,6 +7,7 @@ from django.db import connections
 
 from memory.content.destinations import lock_or_create_subject
 from memory.tenancy.subjects import find_subject, in_lock_order
+from tests.memory.compliance.steps import open_request, step, steps
 from tests.shirube_site.integrations.mem0.calls import Mem0
 from tests.support.database import as_admin
 from tests.support.server import wait_until
@@ -34,7 +35,14 @@ def delete_batch(api, names):
     Mem0(api).call("DELETE", "/v1/batch/", {"memories": [{"memory_id": memory["id"]} for memory in memories]})
 
 
+def erase_both(api, names):
+    request = open_request(api, user_id=names[1])
+    step(api, request, "verify", user_ids=names[::-1], note="Both are hers")
+    assert steps(api, request, "approve", "run")["subjects"] == 2
+
+
 CALLS = {
+    "privacy request": erase_both,
     "merge": lambda api, names: api.post("/users/merge", user_id=names[0], into=names[1]),
     "merge back": lambda api, names: api.post("/users/merge", user_id=names[1], into=names[0]),
     "bulk delete": lambda api, names: Mem0(api).call("DELETE", "/v2/entities/agent/helper/"),
