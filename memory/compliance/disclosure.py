@@ -19,7 +19,7 @@ IDENTITY_KNOWN = (Status.VERIFIED, Status.APPROVED, Status.FAILED, Status.COMPLE
 
 
 def export_subjects(actor: Actor, subjects: Sequence[Subject], *, reference: str, law: str) -> dict[str, Any]:
-    first, *others = (export_subject(actor, subject) for subject in subjects or [None])
+    first, *others = (export_subject(actor, subject) for subject in subjects or (None,))
     return first | ({"others": others} if others else {})
 
 

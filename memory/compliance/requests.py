@@ -100,7 +100,7 @@ def record_step(
     )
     details = {f"{age}_{name}": value for name, values in changed.items() for age, value in values.items()}
     details |= {"reason": reason_code} if reason_code else {}
-    for subject_id in request.subject_ids or [None]:
+    for subject_id in request.subject_ids or (None,):
         record(
             actor, Action.PRIVACY_REQUEST, subject_id, request_id=request.id, kind=request.kind, step=step, **details
         )
