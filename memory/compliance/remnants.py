@@ -101,7 +101,7 @@ def load_rows(places: Iterable[tuple[str, Any]]) -> dict[tuple[str, str], Any]:
     ids = defaultdict(list)
     for name, row_id in places:
         ids[name].append(row_id)
-    loaded = {}
+    loaded: dict[tuple[str, str], Any] = {}
     for store in map(find_store, ids):
         rows: QuerySet[Any] = store.model.objects.filter(id__in=ids[store.name]).defer(str(store.text))
         loaded |= {(store.name, str(row.id)): row for row in rows.select_related("subject")}

@@ -47,6 +47,18 @@ def test_what_arrived_is_shown_and_the_receipt_leads_to_what_remains(api, tmp_pa
     assert verify_receipt(tmp_path / "receipt", public_key())["unreviewed"] == 1
 
 
+def test_a_late_match_and_an_edit_are_shown(api):
+    api.send("Hello", user_id="a@example.org")
+    staff, case = Staff(api, "compliance"), approved(api, identifier="a@example.org")["id"]
+    staff.do("edit_request", case, law="lgpd")
+    staff.do("run_request", case, confirm="ERASE")
+    api.post("/users/identifiers", user_id="ines", identifiers=["a@example.org"])
+    do_chores(api)
+    page = staff.read("request", case)
+    assert "The last attempt failed" in page and "also matches now" in page and "Law: GDPR → LGPD" in page
+    assert users(api) == {"a@example.org", "ines"}
+
+
 def test_the_queue_and_the_register_agree_on_a_late_extension_and_give_its_reference(api):
     request = open_request(api, user_id="ada", received_on=str(timezone.now().date() - timedelta(40)))
     staff = Staff(api, "compliance")
