@@ -1,26 +1,20 @@
 """Letting a person's data out. Where the tenant requires a second approver, that takes an approved request."""
 
-from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from memory.compliance.export import export_subject, export_user
+from memory.compliance.export import export_subjects, export_user
 from memory.compliance.fulfilment import lock_subjects_of, request_directly, run_directly
 from memory.compliance.lookup import find_merged, find_unmerged
 from memory.compliance.requests import EXPORTED, Status, changing, record_step, subjects_of
 from memory.compliance.staleness import take_stock
 from memory.lib.errors import Conflict, NotFound
-from memory.models import PrivacyRequest, Subject
+from memory.models import PrivacyRequest
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import hash_user_id
 
 IDENTITY_KNOWN = (Status.VERIFIED, Status.APPROVED, Status.FAILED, Status.COMPLETED)
-
-
-def export_subjects(actor: Actor, subjects: Sequence[Subject], *, reference: str, law: str) -> dict[str, Any]:
-    first, *others = (export_subject(actor, subject) for subject in subjects or (None,))
-    return first | ({"others": others} if others else {})
 
 
 def awaits_approval(actor: Actor, request: PrivacyRequest) -> bool:

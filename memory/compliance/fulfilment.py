@@ -17,9 +17,8 @@ from django.db import DatabaseError
 from django.db.models import Q
 from django_q.tasks import async_task
 
-from memory.compliance.erasure import delete_rows, erase_subject, leave_tombstones, list_id_hashes
+from memory.compliance.erasure import delete_rows, erase_subject, note_erasure
 from memory.compliance.groups import TOUCHED
-from memory.compliance.ledger import LedgerError, append_entries, append_missing, check_writable, describe_tombstones
 from memory.compliance.lookup import Ground, find_unmerged
 from memory.compliance.names import list_names
 from memory.compliance.preview import read_added_names
@@ -49,8 +48,10 @@ from memory.compliance.verification import verify_request
 from memory.content.guards import OnHold, refuse_if_held
 from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
+from memory.ledger.entries import write_ledger
+from memory.ledger.lines import LedgerError, check_writable
 from memory.lib.errors import Conflict
-from memory.models import PrivacyRequest, Subject, Tenant, Tombstone
+from memory.models import PrivacyRequest, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import count_rows_of
 from memory.tenancy.actors import Actor, system_actor
@@ -63,9 +64,6 @@ ERASURE = PrivacyRequest.Kind.ERASURE
 RUNNABLE = (Status.APPROVED, Status.FAILED, Status.RUNNING, Status.COMPLETED)
 # Of each kind. The receipt counts them all.
 MAX_TO_REVIEW = 500
-
-# Tenants whose tombstones this process has compared with the ledger.
-_compared: set[UUID] = set()
 
 
 def is_exported(request: PrivacyRequest) -> bool:
@@ -113,20 +111,11 @@ def run_request_soon(*, actor: Actor, request_id: UUID, accept_changes: bool = F
 
 
 def resume_requests(tenant: Tenant) -> None:
-    """Finish what was left undone: running requests, and once in each process, erasures that the ledger lacks."""
+    """Finish the requests that were left running."""
     with tenant_scope(tenant.id):
         running = list(PrivacyRequest.objects.filter(status=Status.RUNNING).values_list("id", flat=True))
     for request_id in running:
         _finish(system_actor(tenant), request_id)
-    if tenant.id not in _compared:
-        _complete_ledger(tenant.id)
-        _compared.add(tenant.id)
-
-
-def _complete_ledger(tenant_id: UUID) -> None:
-    with tenant_scope(tenant_id):
-        entries = describe_tombstones(Tombstone.objects.all())
-    append_missing(entries)
 
 
 def lock_subjects_of(request_id: UUID) -> list[Subject]:
@@ -171,29 +160,22 @@ def _carry_out_and_record(actor: Actor, request_id: UUID) -> None:
         request = _lock_if_running(request_id)
         if request is None:
             return
-        erased_earlier = request.counts is not None
-        id_hashes = _carry_out(actor, request, subjects)
+        _carry_out(actor, request, subjects)
         request.save()
-        if request.kind != ERASURE:
-            return
-        entries = describe_tombstones(Tombstone.objects.filter(id_hash__in=id_hashes))
-    if erased_earlier:  # The subjects' rows are gone, and with them the list of the user_ids that were theirs.
-        _complete_ledger(actor.tenant.id)
-    else:
-        append_entries(entries)
-
-
-def _carry_out(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -> list[str]:
-    """Returns the hashes of the user_ids that it erased."""
-    if request.counts is not None:
-        for subject_id in request.subject_ids if request.remaining else []:
-            delete_rows(subject_id)
-        return []
-    _settle_coverage(request, subjects)
     if request.kind == ERASURE:
-        return _erase(actor, request, subjects)
-    request.counts = count_rows_of(request.subject_ids)
-    return []
+        write_ledger(actor.tenant)
+
+
+def _carry_out(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -> None:
+    if request.counts is None:
+        _settle_coverage(request, subjects)
+        if request.kind == ERASURE:
+            _erase(actor, request, subjects)
+        else:
+            request.counts = count_rows_of(request.subject_ids)
+    elif request.remaining:
+        for subject_id in request.subject_ids:
+            delete_rows(subject_id)
 
 
 def _settle_coverage(request: PrivacyRequest, subjects: Sequence[Subject]) -> None:
@@ -211,13 +193,13 @@ def _settle_coverage(request: PrivacyRequest, subjects: Sequence[Subject]) -> No
     }
 
 
-def _erase(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -> list[str]:
+def _erase(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -> None:
     check_writable()
     request.save()  # Erasure finds a subject's requests by whom they cover.
     counts, touched = Counter(count_rows_of([])), Counter(dict.fromkeys(TOUCHED, 0))
-    id_hashes = [id_hash for subject in subjects for id_hash in list_id_hashes(subject)]
+    id_hashes = [id_hash for subject in subjects for id_hash in (subject.id_hash, *subject.former_id_hashes)]
     for subject in subjects:
-        erasure = erase_subject(subject)
+        erasure = erase_subject(actor, subject)
         counts.update(erasure.counts)
         touched.update(erasure.touched)
         record(
@@ -231,12 +213,10 @@ def _erase(actor: Actor, request: PrivacyRequest, subjects: Sequence[Subject]) -
     if not subjects:
         record(actor, Action.USER_FORGOTTEN, request.subject, request_id=request.id, erased=counts, touched={})
     # An import must not bring in the user_id that was asked for, even if nobody had it.
-    if request.id_hash not in ("", *id_hashes) and not find_subject_by_hash(request.id_hash):
-        leave_tombstones([request.id_hash])
-        id_hashes.append(request.id_hash)
+    if request.id_hash not in id_hashes and not find_subject_by_hash(request.id_hash):
+        note_erasure(actor, [request.id_hash])
     request.counts, request.identifier_hashes, request.sealed_names = dict(counts), [], ""
     request.findings |= {"touched": dict(touched)}
-    return id_hashes
 
 
 def _scan_again(actor: Actor, request: PrivacyRequest) -> None:

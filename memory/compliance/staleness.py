@@ -25,10 +25,10 @@ class Stale(Conflict):
     code = "new_data"
 
 
-def _list_sent(subject: Subject) -> Iterator[tuple[str, QuerySet[Any], str]]:
+def _list_sent(subject: Subject) -> Iterator[tuple[str, QuerySet[Any], str | None]]:
     for store in STORES.values():
-        if store.sent_at:
-            yield store.name, store.rows(subject.id).filter(store.sent), store.sent_at
+        if store.sent is not None or store.sent_at:
+            yield store.name, store.rows(subject.id).filter(store.sent or Q()), store.sent_at
 
 
 def take_stock(subjects: Sequence[Subject]) -> Stock:
@@ -36,24 +36,23 @@ def take_stock(subjects: Sequence[Subject]) -> Stock:
     for subject in subjects:
         stock[str(subject.id)] = stores = {}
         for name, rows, column in _list_sent(subject):
-            totals = rows.aggregate(count=Count("id"), latest=Max(column))
+            totals = rows.aggregate(count=Count("id"), **({"latest": Max(column)} if column else {}))
             if totals["count"]:
-                stores[name] = [totals["count"], totals["latest"].isoformat()]
+                stores[name] = [totals["count"], column and totals["latest"].isoformat()]
     return stock
 
 
 def count_arrivals(request: PrivacyRequest, subjects: Sequence[Subject]) -> dict[str, int]:
     """By store, for those that have any."""
     arrivals: Counter[str] = Counter()
-    since = _find_last_review(request) if request.reviewed is None else None
+    unlisted = (None, _find_last_review(request)) if request.reviewed is None else (0, None)
     for subject in subjects:
         stores = (request.reviewed or {}).get(str(subject.id), {})
         for name, rows, column in _list_sent(subject):
-            seen, latest = stores.get(name, (None, since))
-            totals = rows.aggregate(
-                all=Count("id"), later=Count("id", Q(**{f"{column}__gt": latest}) if latest else None)
-            )
-            arrivals[name] += max(totals["later"], totals["all"] - seen if seen else 0)
+            seen, latest = stores.get(name, unlisted)
+            more = 0 if seen is None else rows.count() - seen
+            later = rows.filter(**{f"{column}__gt": latest}).count() if column and latest else 0
+            arrivals[name] += max(more, later)
     return dict(+arrivals)
 
 

@@ -3,9 +3,8 @@
 from django.db.models import Q
 
 from memory import models
-from memory.compliance.erasure import release_contributions
 from memory.compliance.notes import clear_request_notes
-from memory.content import content_json, lineage, merging
+from memory.content import content_json, idempotency, merging
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
 
 OWN_OR_CONTRIBUTED = ("subject", "contributor")
@@ -30,6 +29,7 @@ OWN_STORES = (
         order=("created_at", "sequence"),
         sent_at="stored_at",
         may_quote=Q(role__in=["assistant", "tool"]),
+        quotable=True,
         origin=Origin.PROVIDED,
         text="content",
     ),
@@ -53,10 +53,10 @@ OWN_STORES = (
         may_quote=Q(),
         origin=lambda memory: Origin.INFERRED if memory.extractor else Origin.PROVIDED,
         text="content",
-        before_erase=release_contributions,
+        quotable=True,
         before_merge=merging.settle_memories,
     ),
-    Store("inferences", models.Inference, OWN_OR_CONTRIBUTED, before_erase=lineage.release_inferences),
+    Store("inferences", models.Inference, OWN_OR_CONTRIBUTED),
     Store(
         "memory_history",
         models.MemoryVersion,
@@ -80,7 +80,7 @@ OWN_STORES = (
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
-    Store("idempotency_records", models.IdempotencyRecord),
+    Store("idempotency_records", models.IdempotencyRecord, before_erase=idempotency.retire_keys),
 )
 
 
@@ -97,6 +97,7 @@ def register_stores() -> None:
         reason="They show that a request was met. They hold keyed hashes, and erasure empties their notes.",
     )
     register_kept("memory.Tombstone", reason="A keyed hash that keeps an import from bringing an erased person back.")
+    register_kept("memory.NotedChange", reason="Ids and keyed hashes that keep a restore from undoing a deletion.")
     register_kept("memory.Member", reason="It is about staff, not subjects.")
     register_impersonal(
         "memory.Installation",

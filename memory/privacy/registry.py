@@ -4,8 +4,8 @@ A model is erased with the subject, kept for a stated reason, or free of persona
 when it loads. Preview, export, erasure, merging and the deletion of a tenant all work from these entries.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import reduce
 from operator import or_
@@ -48,11 +48,14 @@ class Store:
     names: Callable[[Subject], Iterable[str]] | None = None
     # The rows whose `text` may repeat what someone else wrote to the shared scope.
     may_quote: Q | None = None
-    # The column that dates a row's arrival, and the rows that were sent, not derived. New ones make a request stale.
+    # Which rows were sent rather than derived, and the column that dates them. Give either, and new ones make a privacy
+    # request stale.
+    sent: Q | None = None
     sent_at: str | None = None
-    sent: Q = field(default_factory=Q)
-    # Runs before any store's rows are deleted.
-    before_erase: Callable[[Subject], None] | None = None
+    # Whether a run or a stored response can quote its rows: see `memory.content.quotes`.
+    quotable: bool = False
+    # Runs before any store's rows are deleted. It may return counts, by name, of other people's rows that it changed.
+    before_erase: Callable[[Subject], Mapping[str, int] | None] | None = None
     # Called with (subject, into): before any rows move, to settle those that would clash, and after all have moved.
     before_merge: Callable[[Subject, Subject], None] | None = None
     after_merge: Callable[[Subject], None] | None = None

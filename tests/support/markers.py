@@ -80,11 +80,10 @@ def _plant_through_integrations(call, stem, mark):
     call(f"PUT {MEM0}/v1/batch", {"memories": [{"memory_id": second["id"], "text": mark("batch")}]})
 
 
-def plant_markers(call, stem, model, *, infer=True):
-    """`call` is from `make_caller`. The tenant has an agent called helper, with tools, whose provider is `model`.
+def plant_markers(call, stem, model):
+    """`call` is from `make_caller`. The tenant has an agent called helper, with tools. `model` is the default provider.
 
     Every marker starts with `stem`, which is also the subject's user_id. Returns those that are stored as plain text.
-    With `infer`, which needs `model` to be the default provider, it also has memories inferred and sessions summarised.
     """
     visible = []
 
@@ -124,11 +123,13 @@ def plant_markers(call, stem, model, *, infer=True):
         call("POST /graph/facts", user | ends | {"scope": scope, "type": "HAS_PET", "detail": mark(scope + "species")})
         fact, twin = state(mark(scope + "fact")), state(mark(scope + "twin"))
         call(
-            "PATCH /graph/edges/<uuid:edge_id>", {"pinned": True, "properties": {"a": mark("edge")}}, edge_id=fact["id"]
+            "PATCH /graph/edges/<uuid:edge_id>",
+            user | {"pinned": True, "properties": {"a": mark("edge")}},
+            edge_id=fact["id"],
         )
         call(
             "PATCH /graph/nodes/<uuid:node_id>",
-            {"name": mark("renamed"), "properties": {"a": mark("node")}},
+            user | {"name": mark("renamed"), "properties": {"a": mark("node")}},
             node_id=fact["to"],
         )
         call("POST /graph/nodes/<uuid:node_id>/merge", {"into": fact["to"]}, node_id=twin["to"])
@@ -149,7 +150,7 @@ def plant_markers(call, stem, model, *, infer=True):
     call("POST /users/merge", visitor | {"into": stem})
     call("POST /users/identifiers", user | {"identifiers": [f"{stem}@example.com"]})
     for held in (True, False):
-        call("POST /users/hold", user | {"held": held})
+        call("POST /users/hold", user | {"held": held, "reason": f"{stem}reason"})
     call("POST /users/preview", user | {"names": [f"{stem}search"]})
     call("POST /users/export", user)
 
@@ -166,26 +167,22 @@ def plant_markers(call, stem, model, *, infer=True):
         call(f"POST {route}/approve", {"note": mark("approve")}, **request)
         call(f"POST {route}/{last_step}", {field: mark(last_step)}, **request)
     flush()
-    if infer:
-        call("PATCH /graph/settings", {"llm_extraction": True})
-        for scope in ("user", "shared"):
-            turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
-            session = {"session_id": f"{stem}-inferred"}
-            turns = [turn, {"role": "assistant", "content": f"Pouring {mark(scope + 'summary')}."}]
-            call("POST /messages", user | session | {"scope": scope, "messages": turns})
-            call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, **session)
-            flush()
-        call("PATCH /graph/settings", {"llm_extraction": False})
+    call("PATCH /graph/settings", {"llm_extraction": True})
+    for scope in ("user", "shared"):
+        turn = {"role": "user", "content": f"More {mark(scope + 'drink')}!"}
+        session = {"session_id": f"{stem}-inferred"}
+        turns = [turn, {"role": "assistant", "content": f"Pouring {mark(scope + 'summary')}."}]
+        call("POST /messages", user | session | {"scope": scope, "messages": turns})
+        call("POST /sessions/<path:session_id>/end", user | {"scope": scope}, **session)
+        flush()
+    call("PATCH /graph/settings", {"llm_extraction": False})
     _plant_through_integrations(call, stem, mark)
-    # Last, because an edit clears the text of the runs before it.
     _plant_through_agents(call, stem, mark, model)
     flush()
     return visible
 
 
-def plant_two_subjects(call, model, **options):
+def plant_two_subjects(call, model):
     """The markers of quokka, who is to be forgotten, and those of wombat, which must stay."""
-    others = plant_markers(call, "wombat", model, **options)
-    markers = plant_markers(call, "quokka", model, **options)
-    # A tool's query is only in a run's record, and quokka's shared edits have cleared the text of wombat's runs.
-    return markers, [marker for marker in others if not marker.endswith("query")]
+    others = plant_markers(call, "wombat", model)
+    return plant_markers(call, "quokka", model), others

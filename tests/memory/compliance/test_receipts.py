@@ -98,7 +98,7 @@ def test_a_request_that_a_release_completed_gets_a_receipt_with_nulls(api, forgo
 
 def test_what_erasure_touched_is_on_the_receipt_and_in_the_audit_row(api, monkeypatch):
     erase, touched = fulfilment.erase_subject, dict.fromkeys(TOUCHED, 2)
-    monkeypatch.setattr(fulfilment, "erase_subject", lambda subject: replace(erase(subject), touched=touched))
+    monkeypatch.setattr(fulfilment, "erase_subject", lambda *args: replace(erase(*args), touched=touched))
     for user_id in ("ada", "ADA"):
         api.send("Hello", user_id=user_id)
     request = open_request(api, user_id="ada")

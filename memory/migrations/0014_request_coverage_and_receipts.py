@@ -13,7 +13,7 @@ WHERE law = 'gdpr' AND (received_on + interval '1 month')::date < (
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0012_privacy_settings"),
+        ("memory", "0013_holds"),
     ]
 
     operations = [
