@@ -106,7 +106,19 @@ def test_no_action_of_the_console_breaks_a_hold(api, ids):  # noqa: F811
 
 def test_no_command_or_scheduled_task_breaks_a_hold(api, tmp_path):
     """A restore keeps a copy of what is held: see test_restore.py."""
-    change_no_data = {"backup", "compact", "doctor", "export", "key", "member", "provider", "serve", "setup", "web"}
+    change_no_data = {
+        "backup",
+        "compact",
+        "doctor",
+        "export",
+        "key",
+        "member",
+        "provider",
+        "serve",
+        "setup",
+        "web",
+        "receipt",
+    }
     assert {module.name for module in pkgutil.iter_modules(commands.__path__)} - change_no_data == {
         *("import", "tenant", "worker", "restore")
     }

@@ -148,7 +148,7 @@ def test_erasure_needs_the_typed_word_and_shows_progress_then_a_receipt(api):
     case = staff.do("erase_subject", subject_id(api))["go"].split("/")[-2]
     for step in ("verify", "approve"):
         staff.do(f"{step}_request", case)
-    staff.do("hold_subject", subject_id(api), held="true")
+    staff.do("hold_subject", subject_id(api), held="true", reason="Case 12")
     assert "which blocks erasure" in staff.read("request", case)
     assert staff.attempt("run_request", case, confirm="ERASE").status_code == 409
     staff.do("hold_subject", subject_id(api), held="false")
