@@ -10,6 +10,7 @@ class MemoryConfig(AppConfig):
         from memory.accounts.rates import delete_idle_buckets
         from memory.compliance.fulfilment import resume_requests
         from memory.compliance.holds import replay_hold
+        from memory.compliance.notes import delete_old_notes
         from memory.compliance.replay import register_replay, replay_erasure
         from memory.compliance.stores import register_stores
         from memory.content.deletion import replay_session_deletion, replay_source_deletion
@@ -33,6 +34,7 @@ class MemoryConfig(AppConfig):
         register_chore(resume_embedding, worker=EMBED_STAGE.name)
         for chore in (resume_requests, delete_expired, delete_done_jobs, delete_old_records):
             register_chore(chore)
+        register_chore(delete_old_notes)
         INSTANCE_CHORES.extend([delete_idle_buckets, complete_ledger_once])
         register_chore(write_ledger)
         register_quote_holder(drop_responses)

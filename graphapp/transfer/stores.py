@@ -9,7 +9,7 @@ from graphapp.derive.assertions import remove_assertions
 from graphapp.derive.edges import triple_of
 from graphapp.derive.nodes import merge_alike, merge_nodes, recompute, refresh_nodes
 from graphapp.derive.properties import withdraw_annotations
-from graphapp.models import Annotation, Assertion, Edge, Node, NodeVector
+from graphapp.models import DELIBERATE, Annotation, Assertion, Edge, Node, NodeVector
 from graphapp.query import graph_json
 from graphapp.query.subgraphs import ASSERTION_RELATED
 from graphapp.transfer.exporting import export_assertion, export_node
@@ -105,6 +105,7 @@ def register_stores() -> None:
             related=("node", "edge"),
             order=("position", "name"),
             origin=Origin.PROVIDED,
+            sent=Q(),
             before_erase=withdraw_annotations,
         ),
         Store(
@@ -124,6 +125,8 @@ def register_stores() -> None:
             ("subject", "contributor"),
             describe=export_assertion,
             related=ASSERTION_RELATED,
+            sent_at="said_at",
+            sent=Q(extractor__in=DELIBERATE),
             order=("said_at", "sequence", "position"),
             origin=Origin.INFERRED,
             quotable=True,

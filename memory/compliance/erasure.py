@@ -22,7 +22,7 @@ from memory.content.quotes import drop_quotes
 from memory.content.replacement import Replacements
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Kind
-from memory.models import Memory, Message, PrivacyRequest, PrivacyStep, Subject, Tombstone
+from memory.models import Memory, Message, Subject, Tombstone
 from memory.privacy.registry import STORES, count_rows
 from memory.recall.cache import INDEXES
 from memory.tenancy.actors import Actor
@@ -91,9 +91,3 @@ def leave_tombstones(id_hashes: list[str], *, at: datetime) -> None:
     """A tombstone's time never goes back."""
     Tombstone.objects.bulk_create([Tombstone(id_hash=each, erased_at=at) for each in id_hashes], ignore_conflicts=True)
     Tombstone.objects.filter(id_hash__in=id_hashes, erased_at__lt=at).update(erased_at=at)
-
-
-def clear_request_notes(subject: Subject) -> None:
-    """Notes are scrubbed, but can still name the person."""
-    PrivacyStep.objects.filter(request__subject=subject.id).update(note="")
-    PrivacyRequest.objects.filter(subject=subject.id).update(identifier_hashes=[])

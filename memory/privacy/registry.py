@@ -46,6 +46,12 @@ class Store:
     # The column in which other people's rows may name the person, and the names that this store knows them by.
     text: str | None = None
     names: Callable[[Subject], Iterable[str]] | None = None
+    # The rows whose `text` may repeat what someone else wrote to the shared scope.
+    may_quote: Q | None = None
+    # Which rows were sent rather than derived, and the column that dates them. Give either, and new ones make a privacy
+    # request stale.
+    sent: Q | None = None
+    sent_at: str | None = None
     # Whether a run or a stored response can quote its rows: see `memory.content.quotes`.
     quotable: bool = False
     # Runs before any store's rows are deleted. It may return counts, by name, of other people's rows that it changed.
@@ -83,8 +89,17 @@ def register_impersonal(*labels: str) -> None:
     IMPERSONAL.update(labels)
 
 
+def find_store(name: str) -> Store:
+    return next(store for store in STORES.values() if store.name == name)
+
+
 def count_rows(subject_id: UUID | None) -> dict[str, int]:
-    return {store.name: store.rows(subject_id).count() if subject_id else 0 for store in STORES.values()}
+    return count_rows_of([subject_id] if subject_id else [])
+
+
+def count_rows_of(subject_ids: Iterable[UUID]) -> dict[str, int]:
+    ids = list(subject_ids)
+    return {store.name: sum(store.rows(subject_id).count() for subject_id in ids) for store in STORES.values()}
 
 
 def unclassed_models() -> set[str]:
