@@ -160,7 +160,7 @@ def _read_tenant(tenant_id: UUID) -> _Reading:
     with tenant_scope(tenant_id):
         _limit_query_time()
         requests = PrivacyRequest.objects.filter(status__in=still_open).aggregate(
-            overdue=Count("id", filter=Q(due_on__lt=today)), failed=Count("id", filter=Q(status=status.FAILED))
+            overdue=Count("id", filter=PrivacyRequest.overdue()), failed=Count("id", filter=Q(status=status.FAILED))
         )
         used = TokenUse.objects.filter(day=today).values_list("purpose")
         tokens = Counter(dict(used.annotate(total=Sum("prompt_tokens") + Sum("completion_tokens"))))

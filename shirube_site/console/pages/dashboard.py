@@ -1,6 +1,5 @@
 from django.db.models import Func, IntegerField, Sum
 from django.http import HttpResponse
-from django.utils import timezone
 
 from graphapp.models import Edge
 from memory.models import Memory, Message, PrivacyRequest, unexpired
@@ -40,5 +39,5 @@ def show_dashboard(request: ConsoleRequest) -> HttpResponse:
         workers=describe_workers(request.actor),
         due=waiting[:REQUESTS_SHOWN] if Right.PRIVACY in request.rights else [],
         open_count=waiting.count(),
-        overdue_count=waiting.filter(due_on__lt=timezone.now().date()).count(),
+        overdue_count=waiting.filter(PrivacyRequest.overdue()).count(),
     )

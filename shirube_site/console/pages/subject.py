@@ -14,7 +14,7 @@ from django.template.response import TemplateResponse
 from memory.api.memories import MemoryIn
 from memory.api.privacy_serializers import ExportIn, respond_with_export
 from memory.api.users import HoldFields
-from memory.compliance.export import export_user
+from memory.compliance.disclosure import export_directly
 from memory.compliance.holds import set_hold
 from memory.compliance.requests import open_request
 from memory.content.deletion import delete_session, delete_source
@@ -169,14 +169,15 @@ def show_privacy(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     subject = _get_subject(request, subject_id)
     if subject.is_shared:
         raise NotFound("subject")
-    cases = PrivacyRequest.objects.filter(subject=subject.id).order_by("-created_at")
+    cases = PrivacyRequest.objects.filter(PrivacyRequest.covering(subject.id)).order_by("-created_at")
     return _show_tab(request, subject, "privacy", "privacy", counts=count_rows(subject.id), cases=cases)
 
 
 @action(f"{BASE}export/", "export_subject", Right.PRIVACY)
 def export(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     chosen = read_form(request.POST, ExportIn)
-    return respond_with_export(export_user(actor=request.actor, user_id=_get_user_id(request, subject_id)), **chosen)
+    export = export_directly(actor=request.actor, user_id=_get_user_id(request, subject_id))
+    return respond_with_export(export, **chosen)
 
 
 @action(f"{BASE}hold/", "hold_subject", Right.PRIVACY)

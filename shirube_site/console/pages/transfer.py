@@ -59,6 +59,8 @@ def upload(request: ConsoleRequest) -> HttpResponse:
 @action("transfer/export/", "export_data", Right.PRIVACY)
 def download(request: ConsoleRequest) -> Any:
     user_id = read_form(request.POST, ExportForm)["user_id"]
+    if user_id is not None and request.actor.tenant.require_second_approver:
+        raise Invalid("Someone else must approve the export of one person's data. Open a privacy request for it.")
     file = TemporaryFile()  # noqa: SIM115 - the response closes it.
     try:
         if user_id is None:

@@ -81,3 +81,14 @@ def test_the_period_for_notes_is_set_on_the_retention_tab(api):
     owner = Staff(api)
     owner.do("save_retention", request_note_days="90")
     assert 'name="request_note_days" value="90"' in owner.read("policies")
+
+
+def test_no_button_exports_a_person_before_the_second_approver(api):
+    api.send("I sail to Quillharbour.")
+    api.patch("/settings", require_second_approver=True)
+    staff, [ada] = Staff(api, "compliance"), api.get("/users")["results"]
+    assert "Someone else must approve" in refusal(staff, "export_subject", ada["id"])
+    assert "Someone else must approve" in refusal(staff, "export_data", user_id="ada")
+    [request] = api.get("/privacy-requests")["results"]
+    api.post(f"/privacy-requests/{request['id']}/approve")
+    assert b"Quillharbour" in staff.attempt("export_subject", ada["id"]).content

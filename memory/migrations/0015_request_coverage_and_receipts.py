@@ -13,7 +13,7 @@ WHERE law = 'gdpr' AND (received_on + interval '1 month')::date < (
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0013_holds"),
+        ("memory", "0014_audit_seals"),
     ]
 
     operations = [
