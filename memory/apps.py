@@ -16,8 +16,7 @@ class MemoryConfig(AppConfig):
         from memory.content.deletion import replay_session_deletion, replay_source_deletion
         from memory.content.documents import replay_document_deletion
         from memory.content.expiry import delete_expired
-        from memory.content.idempotency import delete_old_records, drop_responses
-        from memory.content.quotes import register_quote_holder
+        from memory.content.idempotency import delete_old_records
         from memory.jobs.stages import INSTANCE_CHORES, register_chore, register_stage
         from memory.jobs.status import delete_done_jobs
         from memory.ledger.entries import complete_ledger_once, write_ledger
@@ -37,7 +36,6 @@ class MemoryConfig(AppConfig):
         register_chore(delete_old_notes)
         INSTANCE_CHORES.extend([delete_idle_buckets, complete_ledger_once])
         register_chore(write_ledger)
-        register_quote_holder(drop_responses)
         register_replay(Kind.SUBJECT, replay_erasure)
         register_replay(Kind.HOLD, replay_hold)
         register_replay(Kind.SOURCES, replay_source_deletion)

@@ -16,8 +16,8 @@ from graphapp.extraction.drafts import Entity
 from graphapp.extraction.vocabulary import PERSON, Vocabulary, built_in
 from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, GraphSettings, Node
 from graphapp.query.subgraphs import OWN_NODE
+from memory.content.copies import drop_quotes
 from memory.content.destinations import Destination, lock_destination, lock_editor, lock_row
-from memory.content.quotes import drop_quotes
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Kind
 from memory.lib.errors import Conflict, Invalid

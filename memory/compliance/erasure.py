@@ -18,7 +18,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory.compliance.contributions import hand_over_memories, restore_memories
-from memory.content.quotes import drop_quotes
+from memory.content.copies import drop_quotes
 from memory.content.replacement import Replacements
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Kind

@@ -45,12 +45,12 @@ from memory.compliance.staleness import (
     refuse_new_matches,
 )
 from memory.compliance.verification import verify_request
-from memory.content.guards import OnHold, refuse_if_held
+from memory.content.guards import refuse_if_held
 from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
 from memory.ledger.entries import write_ledger
 from memory.ledger.lines import LedgerError, check_writable
-from memory.lib.errors import Conflict
+from memory.lib.errors import Conflict, OnHold
 from memory.models import PrivacyRequest, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import count_rows_of

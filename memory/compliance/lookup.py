@@ -16,7 +16,7 @@ from memory.privacy.identifiers import hash_for_lookup, index_identifiers
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import unseal
 from memory.tenancy.scope import current_tenant_id, tenant_scope
-from memory.tenancy.subjects import find_subject, find_subject_by_hash, hash_user_id
+from memory.tenancy.subjects import find_subject, find_subject_by_hash, hash_user_id, list_people
 
 NO_IDENTIFIER = "This is not an e-mail address, a phone number or a CPF."
 MAX_SIMILAR = 20
@@ -96,7 +96,7 @@ def _loosen(user_id: str) -> str:
 def find_similar(user_id: str) -> list[UUID]:
     """Subjects whose user_id differs only by case or spaces. Ids are stored encrypted, so it opens each."""
     tenant_id, wanted = current_tenant_id(), _loosen(user_id)
-    others = Subject.objects.exclude(id_hash=None).exclude(id_hash=hash_user_id(tenant_id, user_id))
+    others = list_people().exclude(id_hash=hash_user_id(tenant_id, user_id))
     rows = stream(others, "sealed_id")
     alike = (subject_id for subject_id, sealed in rows if _loosen(unseal(tenant_id, "user_id", sealed)) == wanted)
     return list(islice(alike, MAX_SIMILAR))

@@ -13,7 +13,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from memory.compliance.names import NameFinder
-from memory.compliance.quotes import QuoteFinder, read_shared_text
+from memory.compliance.quote_finder import QuoteFinder, read_shared_text
 from memory.compliance.streaming import stream
 from memory.models import Subject
 from memory.privacy.registry import STORES, Store, find_store

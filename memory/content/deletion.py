@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
+from memory.content.copies import drop_quotes
 from memory.content.destinations import lock_row
 from memory.content.lineage import dismiss_memories, withdraw_inferences
-from memory.content.quotes import drop_quotes
 from memory.content.replacement import Replacements
 from memory.content.sessions import lock_session
 from memory.ledger.entries import note_change

@@ -5,11 +5,11 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from memory.content.copies import drop_quotes
 from memory.content.deletion import retract_sources
 from memory.content.destinations import lock_editor, lock_row
 from memory.content.lineage import dismiss_memories
 from memory.content.memories import SavedMemory, check_expiry, renumber_memory
-from memory.content.quotes import drop_quotes
 from memory.content.repeats import find_repeat, fingerprint_memory, hash_gist
 from memory.content.replacement import Replacements
 from memory.content.versions import bring_back, keep_version, retire_endorsements

@@ -27,7 +27,7 @@ class Outcome:
     body: dict[str, Any]
     # Whose erasure takes the record along.
     subject: Subject | None = None
-    # The messages, memories and edges whose text it holds: see `memory.content.quotes`.
+    # The messages, memories and edges whose text it holds: see `memory.content.copies`.
     quoted: Collection[UUID] = ()
     # What a retry is told, if that must be less than the first answer.
     replay_body: dict[str, Any] | None = None
@@ -84,7 +84,7 @@ class IdempotencyKey:
             return outcome
 
 
-def drop_responses(subject: Subject, ids: list[UUID], expired: bool) -> None:
+def drop_responses(subject: Subject, ids: list[UUID]) -> None:
     """Anyone's response may have quoted the shared scope."""
     records = IdempotencyRecord.objects.filter(Q(quoted__overlap=ids) | Q(quoted=None), quotes_text=True)
     (records if subject.is_shared else records.filter(subject=subject)).update(**NO_RESPONSE)

@@ -10,6 +10,9 @@ WHERE law = 'gdpr' AND (received_on + interval '1 month')::date < (
 )
 """
 
+# Their reasons were in words alone, which erasure deletes.
+CODE_REASONS = "UPDATE memory_privacystep SET reason_code = 'other' WHERE step IN ('denied', 'extended')"
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -100,4 +103,5 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.RunSQL(MARK_LATE_EXTENSIONS, migrations.RunSQL.noop),
+        migrations.RunSQL(CODE_REASONS, migrations.RunSQL.noop),
     ]

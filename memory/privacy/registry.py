@@ -52,7 +52,7 @@ class Store:
     # request stale.
     sent: Q | None = None
     sent_at: str | None = None
-    # Whether a run or a stored response can quote its rows: see `memory.content.quotes`.
+    # Whether a run or a stored response can quote its rows: see `memory.content.copies`.
     quotable: bool = False
     # Runs before any store's rows are deleted. It may return counts, by name, of other people's rows that it changed.
     before_erase: Callable[[Subject], Mapping[str, int] | None] | None = None

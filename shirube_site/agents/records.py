@@ -19,9 +19,9 @@ from django.db.models.functions import Now
 
 from memory.compliance.own_data import RECALLED, hide_borrowed
 from memory.content.content_json import iso
+from memory.content.copies import register_quote_holder
 from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import find_erasure_time
-from memory.content.quotes import register_quote_holder
 from memory.jobs.stages import register_chore
 from memory.lib.errors import Conflict, found
 from memory.models import Subject, Tenant, unexpired

@@ -101,6 +101,7 @@ class GraphView(Owner, total=False):
 
 
 class NodeChanges(TypedDict, total=False):
+    user_id: str
     name: str
     type: str
     properties: Mapping[str, Any]
@@ -138,7 +139,9 @@ class AgentChanges(AgentOptions, total=False):
 
 class AuditFilters(TypedDict, total=False):
     user_id: str
+    subject: str
     action: str
+    type: str
     since: Time
     until: Time
 

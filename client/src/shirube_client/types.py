@@ -312,6 +312,7 @@ class AuditEvent(TypedDict):
     timestamp: str
     actor: str
     subject: str | None
+    recorded_subject: str | None
     agent_id: str | None
     action: str
     entities_found: list[dict[str, Any]]
@@ -325,6 +326,10 @@ class User(TypedDict):
     created_at: str
     last_active_at: str
     legal_hold_since: str | None
+
+
+class HeldUser(User):
+    reason: str | None
 
 
 class MergedUser(User):

@@ -23,9 +23,9 @@ from memory.compliance.remnants import load_rows
 from memory.compliance.staleness import count_arrivals, find_new_matches
 from memory.compliance.verification import MAX_SUBJECTS, verify_request
 from memory.lib.errors import Invalid
-from memory.models import PrivacyRequest, PrivacyStep, Subject
+from memory.models import PrivacyRequest, PrivacyStep
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject
+from memory.tenancy.subjects import find_subject, list_people
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import name_actors
@@ -141,7 +141,7 @@ def _leaves_a_choice(matches: list[Match]) -> bool:
 
 def _read_choice(case: PrivacyRequest, form: dict[str, Any]) -> list[str] | None:
     """None where there was nothing to choose from."""
-    known = Subject.objects.exclude(id_hash=None).in_bulk(form["subjects"])
+    known = list_people().in_bulk(form["subjects"])
     if len(known) < len(set(form["subjects"])):
         raise Invalid("One of them has been erased or merged meanwhile. Reload the page.")
     chosen = [str(known[subject_id].user_id) for subject_id in form["subjects"]]

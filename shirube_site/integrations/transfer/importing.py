@@ -18,10 +18,9 @@ from django.utils import timezone
 
 from graphapp.transfer.importing import import_graph
 from memory.content.documents import NewDocument
-from memory.content.guards import OnHold
 from memory.content.new_sources import NewSource
 from memory.jobs.backlog import check_backlog, exempt_from_quota
-from memory.lib.errors import Invalid, TooMany
+from memory.lib.errors import Invalid, OnHold, TooMany
 from memory.models import PENDING, Job
 from memory.privacy.audit import Action, record
 from memory.privacy.scrubbing import ScrubError

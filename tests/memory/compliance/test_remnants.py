@@ -4,7 +4,7 @@ import pytest
 
 from memory.compliance import fulfilment
 from memory.compliance.names import NameFinder
-from memory.compliance.quotes import QuoteFinder
+from memory.compliance.quote_finder import QuoteFinder
 from tests.memory.compliance.steps import approved, audit, read, steps
 from tests.support.api import do_chores
 from tests.support.database import tables_holding

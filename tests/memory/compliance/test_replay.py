@@ -120,6 +120,7 @@ def test_a_hold_reaches_whoever_was_merged_in_and_someone_whom_the_backup_lacks(
     api.post("/users/merge", user_id="visitor", into="ada")
     restore(api, backup)
     assert holds(api) == users(api) == {"visitor"}
+    assert api.post("/privacy-requests", kind="access", user_id="Visitor")["matches"][0]["match"] == "similar"
     save(api, "ada")
     assert holds(api) == {"visitor", "ada"}
     assert "Quorvane" not in ledger_path.read_text()

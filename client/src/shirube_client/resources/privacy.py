@@ -7,7 +7,7 @@ from shirube_client import calls
 from shirube_client.binding import Resource, Via, answer, pages
 from shirube_client.calls import Call, segment
 from shirube_client.options import AuditFilters, RequestChanges, RequestFields
-from shirube_client.types import AuditEvent, Matches, MergedUser, Preview, PrivacyRequest, Receipt, User
+from shirube_client.types import AuditEvent, HeldUser, Matches, MergedUser, Preview, PrivacyRequest, Receipt, User
 
 Kind = Literal["erasure", "access"]
 
@@ -31,9 +31,9 @@ class Users(Resource[Via]):
         return calls.create("/users/merge", idempotency_key, user_id=user_id, into=into)
 
     @answer
-    def hold(self, user_id: str, *, held: bool = True) -> Call[User]:
+    def hold(self, user_id: str, *, held: bool = True, reason: str | None = None) -> Call[HeldUser]:
         """Place or lift a legal hold."""
-        return calls.post("/users/hold", user_id=user_id, held=held)
+        return calls.post("/users/hold", user_id=user_id, held=held, reason=reason)
 
     @answer
     def preview(self, user_id: str, *, names: Sequence[str] | None = None) -> Call[Preview]:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from uuid import UUID
 
+from memory.content.idempotency import drop_responses
 from memory.models import Subject
 
-# Called with the arguments of `drop_quotes`. It may return counts of what it did, by name.
-QuoteHolder = Callable[[Subject, list[UUID], bool], Mapping[str, int] | None]
+# Called with the arguments of `drop_quotes`. It returns counts of what it did, by name.
+QuoteHolder = Callable[[Subject, list[UUID], bool], Mapping[str, int]]
 
 _holders: list[QuoteHolder] = []
 
@@ -19,6 +20,9 @@ def register_quote_holder(drop: QuoteHolder) -> None:
 def drop_quotes(subject: Subject, ids: Collection[UUID], *, expired: bool = False) -> Counter[str]:
     """After these messages, memories, assertions or edges of a locked scope were deleted or rewritten, or `expired`."""
     counts: Counter[str] = Counter()
-    for drop in _holders if ids else ():
-        counts.update(drop(subject, list(ids), expired))
+    if ids:
+        for drop in _holders:
+            counts.update(drop(subject, list(ids), expired))
+        # Last, because the others wait for a run that is closing, which stores its response as it does.
+        drop_responses(subject, list(ids))
     return counts
