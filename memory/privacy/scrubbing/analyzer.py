@@ -8,6 +8,9 @@ from presidio_analyzer.context_aware_enhancers import ContextAwareEnhancer
 from presidio_analyzer.nlp_engine import NoOpNlpEngine
 
 from .recognizers import FINDERS, Finder
+from .recognizers.kinds import KINDS
+from .recognizers.labelled import find_labelled
+from .recognizers.spans import Span
 
 # Presidio wants a language. Every recognizer reads both of ours, so all are registered under one.
 LANGUAGE = "en"
@@ -24,14 +27,28 @@ class FinderRecognizer(EntityRecognizer):
         """There is no model to load."""
 
     def analyze(self, text: str, entities: list[str], nlp_artifacts: Any = None) -> list[RecognizerResult]:
-        source = {
-            RecognizerResult.RECOGNIZER_NAME_KEY: self.supported_entities[0],
-            RecognizerResult.RECOGNIZER_IDENTIFIER_KEY: self.id,
-        }
-        return [
-            RecognizerResult(self.supported_entities[0], start, end, score, recognition_metadata=source)
-            for start, end, score in self.find(text)
-        ]
+        return [_describe_span(self, self.supported_entities[0], span) for span in self.find(text)]
+
+
+class LabelledRecognizer(EntityRecognizer):
+    """Finds all of its types in one reading."""
+
+    def __init__(self) -> None:
+        super().__init__(sorted({kind.entity_type for kind in KINDS}), name="LABELLED", supported_language=LANGUAGE)
+
+    def load(self) -> None:
+        """There is no model to load."""
+
+    def analyze(self, text: str, entities: list[str], nlp_artifacts: Any = None) -> list[RecognizerResult]:
+        return [_describe_span(self, entity_type, span) for entity_type, span in find_labelled(text, entities)]
+
+
+def _describe_span(recognizer: EntityRecognizer, entity_type: str, span: Span) -> RecognizerResult:
+    source = {
+        RecognizerResult.RECOGNIZER_NAME_KEY: recognizer.name,
+        RecognizerResult.RECOGNIZER_IDENTIFIER_KEY: recognizer.id,
+    }
+    return RecognizerResult(entity_type, *span, recognition_metadata=source)
 
 
 class KeepScores(ContextAwareEnhancer):
@@ -49,6 +66,7 @@ class KeepScores(ContextAwareEnhancer):
 @cache
 def load_analyzer() -> AnalyzerEngine:
     recognizers: list[EntityRecognizer] = [FinderRecognizer(name, find) for name, find in FINDERS.items()]
+    recognizers.append(LabelledRecognizer())
     return AnalyzerEngine(
         registry=RecognizerRegistry(recognizers=recognizers, supported_languages=[LANGUAGE]),
         nlp_engine=NoOpNlpEngine(models=[{"lang_code": LANGUAGE, "model_name": "none"}]),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .policy import (
+    BANK_ACCOUNT,
     BR_CEP,
     BR_CNH,
     BR_CNPJ,
@@ -12,9 +13,13 @@ from .policy import (
     CREDIT_CARD,
     DRIVER_LICENSE,
     EMAIL_ADDRESS,
+    HEALTH_ID,
     IBAN_CODE,
+    ID_NUMBER,
+    LICENSE_PLATE,
     PASSPORT,
     PHONE_NUMBER,
+    TAX_ID,
     US_SSN,
 )
 
@@ -25,7 +30,7 @@ def split_words(*lines: str) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Cues:
-    # Name the value: "phone: X". Two words in a row are written with an underscore.
+    # Name the value: "phone: X". Up to three words in a row are joined by underscores.
     labels: frozenset[str]
     # Make it likely, without naming it: "call me on X".
     hints: frozenset[str] = frozenset()
@@ -37,6 +42,8 @@ class Cues:
 
 # The pseudo-type of numbers that identify a thing and not a person.
 REFERENCE = "REFERENCE"
+# That of a branch and an account that are given together: "agência X, conta Y".
+BANK_DETAIL = "BANK_DETAIL"
 
 CUES = {
     EMAIL_ADDRESS: Cues(
@@ -71,13 +78,11 @@ CUES = {
         ),
     ),
     BR_CPF: Cues(
-        labels=split_words("cpf cpfs tax_id taxpayer_id"),
-        hints=split_words("documento doc pix contribuinte titular"),
+        labels=split_words("cpf cpfs"),
+        hints=split_words("documento doc pix titular"),
     ),
     IBAN_CODE: Cues(labels=split_words("iban ibans"), hints=split_words("bank transfer wire banco transferencia")),
-    US_SSN: Cues(
-        labels=split_words("ssn ssns ss itin social_security my_social his_social her_social"), hints=split_words("tin")
-    ),
+    US_SSN: Cues(labels=split_words("ssn ssns ss itin social_security my_social his_social her_social")),
     PASSPORT: Cues(labels=split_words("passport passports passaporte passaportes")),
     DRIVER_LICENSE: Cues(
         labels=split_words(
@@ -87,11 +92,58 @@ CUES = {
         hints=split_words("license licence lisence lisense liscense lic dvla dmv"),
     ),
     BR_CNPJ: Cues(labels=split_words("cnpj cnpjs")),
-    BR_RG: Cues(labels=split_words("rg identidade registro_geral de_cidadao")),
+    BR_RG: Cues(labels=split_words("rg identidade registro_geral")),
     BR_CNH: Cues(labels=split_words("cnh habilitacao de_motorista")),
     BR_CEP: Cues(labels=split_words("cep ceps codigo_postal")),
     BR_PIX_KEY: Cues(
-        labels=split_words("chave_pix pix_key chave_aleatoria minha_chave"), hints=split_words("pix aleatoria")
+        labels=split_words("chave_pix pix_key pix_uuid chave_aleatoria minha_chave"), hints=split_words("pix aleatoria")
+    ),
+    TAX_ID: Cues(
+        labels=split_words(
+            "tax_id tax_ids taxid tax_number tax_no tax_identification tax_identifier tax_reference tax_file taxpayer",
+            "taxpayer_id taxpayer_identification taxpayer_reference employer_identification employer_id ein fein ptin utr",
+            "vat_number vat_no vat_id vat_reg vat_registration fiscal_number",
+            "nif nipc contribuinte identificacao_fiscal numero_fiscal inscricao_estadual inscricao_municipal",
+        ),
+        loose_labels=split_words("tin vat"),
+    ),
+    ID_NUMBER: Cues(
+        labels=split_words(
+            "national_id national_identity national_identification national_insurance nino ni_number ni_no",
+            "id_card identity_card identification_card identity_number identity_document government_id state_id",
+            "citizen_card citizen_id social_insurance voter_id voter_registration green_card alien_number",
+            "alien_registration uscis_number residence_permit resident_card brp military_id known_traveler",
+            "de_cidadao do_cidadao cartao_cidadao identificacao_civil niss seguranca_social",
+            "pis pasep nis de_eleitor titulo_eleitoral titulo_eleitor ctps renavam rne rnm crnm",
+            "de_reservista carteira_de_trabalho titulo_de_residencia autorizacao_de_residencia bilhete_de_identidade",
+        ),
+        loose_labels=split_words("ni nit titulo cc"),
+    ),
+    HEALTH_ID: Cues(
+        labels=split_words(
+            "nhs_number nhs_no nhs_id chi_number medicare_number medicare_id medicare_card medicaid_number",
+            "medicaid_id mbi mrn medical_record health_id health_card health_number insurance_id ehic ghic",
+            "utente numero_sns numero_do_sns cns cartao_sus cartao_do_sus numero_do_sus meu_sus nacional_de_saude",
+        ),
+        loose_labels=split_words("nhs medicare", "sns sus"),
+    ),
+    BANK_ACCOUNT: Cues(
+        labels=split_words(
+            "account_number account_numbers account_no account_num acct_no acct_number acc_no bank_account",
+            "checking_account savings_account current_account routing_number routing_no aba_number aba_routing",
+            "transit_number sort_code sortcode bsb",
+            "nib conta_corrente conta_poupanca conta_bancaria conta_salario conta_numero conta_no",
+            "numero_conta numero_da_conta numero_de_conta",
+        ),
+        loose_labels=split_words("routing aba", "conta poupanca"),
+    ),
+    BANK_DETAIL: Cues(labels=frozenset(), loose_labels=split_words("account acct routing", "agencia ag conta cc c_c")),
+    LICENSE_PLATE: Cues(
+        labels=split_words(
+            "license_plate licence_plate license_plates licence_plates number_plate plate_number plate_no",
+            "registration_plate reg_plate vehicle_registration car_registration vehicle_reg car_reg vrm",
+        ),
+        loose_labels=split_words("plate plates reg registration", "placa placas matricula"),
     ),
     REFERENCE: Cues(
         labels=split_words(
@@ -110,6 +162,9 @@ CUES = {
         ),
     ),
 }
+
+# Words in capitals that stand beside a code without being part of it.
+NOT_CODE_PARTS = split_words("A I AND OR IS ON IN AT TO FOR THE MY NO NR NUM ID OK US USA UK", "E O OU DE DO DA EM SSP")
 
 # May lead from a verb to its value: "call Ada on X".
 PREPOSITIONS = split_words("at on to from via", "no pelo para pra pro em")

@@ -6,11 +6,10 @@ Presidio's own context step needs spaCy's lemmas, and can only raise a score.
 import re
 import unicodedata
 from enum import IntEnum
-from itertools import pairwise
 
 from .cue_words import CUES, LINKING_WORDS, OWNER_WORDS, PREPOSITIONS, REFERENCE, UNITS
 from .folding import REMOVED
-from .policy import DRIVER_LICENSE, PASSPORT
+from .policy import CREDIT_CARD, EMAIL_ADDRESS, PHONE_NUMBER
 
 WINDOW = 80
 MAX_WORDS_BEFORE = 7
@@ -28,7 +27,8 @@ _CODE_BEFORE = re.compile(r"(?:[A-Za-z][-_/]|#)\Z")
 _CODE_AFTER = re.compile(r"_[A-Za-z]|-[A-Za-z\d]|\.[a-z]{2,4}\b")
 
 _LABELS = {word: kind for kind, cues in CUES.items() for word in cues.labels}
-_ID_DOCUMENTS = (DRIVER_LICENSE, PASSPORT)
+# Beside these, an id is that of a record: "phone id", "card id".
+_CONTACTS = (EMAIL_ADDRESS, PHONE_NUMBER, CREDIT_CARD)
 _VAGUE_REFERENCES = CUES[REFERENCE].hints
 
 
@@ -84,30 +84,32 @@ def _split_words(text: str) -> list[str]:
 
 
 def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:
-    words = ["", *words][-MAX_WORDS_BEFORE - 1 :]
+    words = ["", "", *words][-MAX_WORDS_BEFORE - 2 :]
     is_addressed = words[-1] in PREPOSITIONS
     # In "send the invoice to X" the noun does not name X, but in "invoice no. X" it does.
     leads_elsewhere = is_addressed and words[-1] != "no"
     is_adjacent = True
     is_doubted = False
-    cues = CUES[entity_type]
-    for word, previous in pairwise(reversed(words)):
+    cues, is_document = CUES[entity_type], entity_type not in _CONTACTS
+    for word, previous, earlier in zip(words[::-1], words[-2::-1], words[-3::-1], strict=False):
         pair = f"{previous}_{word}"
-        label = _LABELS.get(pair) or _LABELS.get(word)
+        phrase = _LABELS.get(f"{earlier}_{pair}") or _LABELS.get(pair)
+        label = phrase or _LABELS.get(word)
+        if word == "id" and not phrase and (previous in cues.hints or previous in cues.labels) and is_document:
+            continue  # In "licence ID" it is only another word for "number".
+        is_loose = pair in cues.loose_labels or (word in cues.loose_labels and not phrase)
+        if is_loose and is_adjacent and not is_doubted:
+            return Evidence.NEARBY
         if label == REFERENCE and not leads_elsewhere:
             return Evidence.AGAINST if is_adjacent else Evidence.DOUBTFUL
         if label == entity_type and not is_doubted:
             return Evidence.LABELLED if is_adjacent else Evidence.ADDRESSED if is_addressed else Evidence.NEARBY
         if label and label != REFERENCE and is_adjacent:
             return Evidence.DOUBTFUL
-        if word == "id" and entity_type in _ID_DOCUMENTS and (previous in cues.hints or previous in cues.labels):
-            continue  # In "licence ID" it is only another word for "number".
         if not leads_elsewhere and (word in _VAGUE_REFERENCES or pair in _VAGUE_REFERENCES):
             is_doubted = True  # Read on: it may be "order id X".
         elif not is_doubted and (word in cues.hints or pair in cues.hints):
             return Evidence.ADDRESSED if is_adjacent or is_addressed else Evidence.NEARBY
-        elif is_adjacent and not is_doubted and pair in cues.loose_labels:
-            return Evidence.NEARBY
         elif word not in LINKING_WORDS and previous not in OWNER_WORDS:
             is_adjacent = False
     return Evidence.DOUBTFUL if is_doubted else Evidence.NONE
@@ -133,7 +135,6 @@ def _is_labelled_after(text: str, end: int, entity_type: str) -> bool:
         del words[0]
     if not words or words[0] not in ("is", "s", "e", "eh"):
         return False
-    for previous, word in pairwise(words[: MAX_WORDS_AFTER + 1]):
-        if word in cues.labels or f"{previous}_{word}" in cues.labels:
-            return True
-    return False
+    words = words[: MAX_WORDS_AFTER + 1]
+    phrases = ("_".join(words[max(0, end - size) : end]) for end in range(2, len(words) + 1) for size in (1, 2, 3))
+    return not cues.labels.isdisjoint(phrases)

@@ -7,7 +7,6 @@ from .budget import Budget
 from .folding import REMOVED, Reading, fold_text
 from .names import find_names
 from .policy import DENIED_TERM, OPTIONAL_TYPES, PASSWORD, ScrubPolicy
-from .recognizers import FINDERS
 from .recognizers.password import is_password_field
 from .results import Finding
 from .stretches import Stretch, cover_places, cover_text
@@ -73,7 +72,7 @@ def _choose_stretches(reading: Reading, changes: list[int]) -> list[Stretch]:
 def _read_spans(text: str, policy: ScrubPolicy, *, with_names: bool) -> list[tuple[str, float, int, int]]:
     from .analyzer import analyze_text  # Deferred, because it imports spaCy.
 
-    results = analyze_text(text, [name for name in policy.active_types if name in FINDERS])
+    results = analyze_text(text, [name for name in policy.active_types if name not in OPTIONAL_TYPES])
     spans = [(result.entity_type, result.score, result.start, result.end) for result in results]
     if with_names and policy.enabled_types & OPTIONAL_TYPES:
         spans += [

@@ -1,10 +1,12 @@
-"""One function for each type: it reads folded text and yields the spans to remove, in time linear in the text."""
+"""Each recognizer reads folded text and yields the spans to remove, in time linear in the text.
+
+Types with a shape of their own have a function each. Government and bank numbers share one rule, in `labelled`.
+"""
 
 from collections.abc import Callable, Iterable
 
 from ..policy import (
     BR_CPF,
-    BR_PIX_KEY,
     CREDIT_CARD,
     DATE_OF_BIRTH,
     EMAIL_ADDRESS,
@@ -20,7 +22,6 @@ from .address import find_addresses
 from .birth import find_birth_dates
 from .card import find_cards
 from .cpf import find_cpfs
-from .documents import DOCUMENTS, find_pix_keys
 from .email import find_emails
 from .iban import find_ibans
 from .ip import find_ip_addresses
@@ -39,8 +40,6 @@ FINDERS: dict[str, Finder] = {
     BR_CPF: find_cpfs,
     IBAN_CODE: find_ibans,
     IP_ADDRESS: find_ip_addresses,
-    **{document.entity_type: document.find for document in DOCUMENTS},
-    BR_PIX_KEY: find_pix_keys,
     STREET_ADDRESS: find_addresses,
     DATE_OF_BIRTH: find_birth_dates,
     PASSWORD: find_passwords,

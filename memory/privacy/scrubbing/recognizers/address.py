@@ -6,19 +6,9 @@ from collections.abc import Iterator
 from ..cue_words import NOT_STREET_NAMES, PREPOSITIONS, UNITS, split_words
 from .labels import compile_label, find_labels, flatten_text
 from .spans import Span
+from .street_words import STREETS, WAYS, is_landmark
 
 # The patterns read flattened text, and capitals are checked in the text itself.
-_STREETS = split_words(
-    "street st avenue ave road rd boulevard blvd lane ln crescent terrace parkway pkwy highway hwy",
-    "gardens grove mews quay wharf esplanade turnpike",
-)
-# These are everyday words too.
-_WAYS = split_words(
-    "drive dr court ct place pl way close circle cir square sq row walk trail trl loop alley plaza",
-    "hill park green parade rise view heights ridge path pike crossing ter cres av broadway",
-    "embankment vale gate cove run point bend landing expressway freeway",
-    "pde hollow meadow meadows crest glen",
-)
 _NUMBER = re.compile(r"(?=\d)(?<![\w$£€#:.])(?<!\d[,/-])\d{1,5}[a-z]?(?:[-/]\d{1,4}[a-z]?| 1/2)?,? (?=[a-z]|\d+[snrt])")
 _NAME_WORD = re.compile(r"(?:([nsew]|st|mt|dr|jr|[a-z])\.|([a-z][a-z'-]{0,24}+|\d{1,3}(?:st|nd|rd|th)))(?!\w)")
 _DIRECTION = re.compile(r"\.?,? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![ '][A-Za-z])|\.? [NS][EW]\b")
@@ -35,7 +25,7 @@ _FLAT_BEFORE = re.compile(rf"\b(?:{_FLAT}(?:,? |,?\n)|(?:unit|flat|apt) )\Z")
 _POSTCODE = re.compile(
     r"\.?[, \n-]{1,3}(?:(?:[A-ZÀ-Ý][^\W\d]*+|d[aeo]s?)[., \n/-]{1,3}){0,6}?"
     r"([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
-    r"|\d{4}-\d{3}|(?<=[A-Z]{2} )\d{5}(?:-\d{4})?|\d{5}(?= [A-Z]))\b"
+    r"|\d{4}-\d{3}|(?<=[A-Za-z]{2} )\d{5}(?:-\d{4})?|\d{5}(?= [A-Z]))\b"
 )
 _INTRODUCTION = re.compile(
     r"(?:address(?: is|:| to)?|(?:live[sd]?|living|staying|located|resides?|based|i'm|we're) (?:at|on)|moved? (?:in)?to"
@@ -50,6 +40,18 @@ _DESTINATION = re.compile(
     r"(?:address to|staying at|(?:place|house|home|flat|apartment) is(?: at)?"
     r"|(?:pick \w+ up|drop \w+ off) (?:at|from)|(?:ship|deliver)(?: it| them)? to|at (?:mine|ours|my place),)[ \n]\Z"
 )
+# Where an address would stand: after one of these, or before its town.
+_PLACE_BEFORE = re.compile(r"(?:\b(?:at|from|to|on|is|was|it's)|[a-z],|address\W{1,4}|location\W{1,4}) \Z")
+_TOWN = r"[A-Z][a-z'.-]{1,24}+(?: [A-Z][a-z'.-]{1,24}+){0,3}"
+_TOWN_AFTER = re.compile(rf"(?:,? ?\n|, | in ){_TOWN}")
+_TOWN_AND_POSTCODE = re.compile(
+    rf"(?:,? ?\n|, ){_TOWN}(?:,? (?:[A-Z]{{2}}|{_TOWN}) \d{{5}}|,? [A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}})\b"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d,? ")
+_STREET_THINGS = (" food", " art", " market", " trip", " bike", " vendor", " race")
+# Too large for a count of named things, and neither round nor a year.
+_HOUSE_NUMBER = re.compile(r"(?!(?:19|20)\d\d\D|\d+00\D)\d{3,5}\S* ")
+_RACE = re.compile(r"\d{1,3}k,? ")
 # With no word for "street", only these say that a name and a number are an address.
 _HOME_LABEL = compile_label(
     r"endereco(?: de (?:entrega|cobranca))?(?: e)?|morada(?: e)?|(?:mor[oa]|moramos|entregar?|to|estou) na"
@@ -119,20 +121,22 @@ def _find_number_first(text: str, flat: str) -> Iterator[tuple[int, int]]:
 
 
 def _find_street_end(text: str, flat: str, number: re.Match[str]) -> int | None:
-    position, end, name_end, is_capitalised = number.end(), None, None, True
+    position, end, name_end, landmark_end, is_capitalised = number.end(), None, None, None, True
     for count in range(6):
         word = _NAME_WORD.match(flat, position)
         if not word:
             break
         name = word[1] or word[2]
         has_capital = not text[position].islower()
-        is_ending = name in _STREETS or name in _WAYS
+        is_ending = name in STREETS or name in WAYS
         if is_ending and (count or name == "broadway"):
             word_end = position + len(name)
-            if is_capitalised and (has_capital or name in _STREETS):
+            if is_capitalised and (has_capital or name in STREETS):
                 if not _is_proper_name(text, flat, number, word_end) or _is_introduced(flat, number.start()):
                     end = word_end
-            elif not end and count <= 3 and (name in _STREETS or _is_introduced(flat, number.start())):
+            elif not end and count <= 3 and (name in STREETS or _is_introduced(flat, number.start())):
+                if flat.startswith(_STREET_THINGS, word_end):
+                    break
                 end = word_end
         elif (name in NOT_STREET_NAMES or name in UNITS) and not (
             has_capital and (name == "e" or text[position + 1 : word.end()].islower())
@@ -140,15 +144,35 @@ def _find_street_end(text: str, flat: str, number: re.Match[str]) -> int | None:
             break
         is_capitalised &= has_capital
         name_end = word.end() if is_capitalised else name_end
+        landmark_end = word.end() if is_capitalised and count and is_landmark(name) else landmark_end
         if flat[word.end() : word.end() + 1] != " " or (end and not is_capitalised):
             break
         position = word.end() + 1
+    if landmark_end and landmark_end == name_end and _stands_as_address(text, flat, number, landmark_end):
+        return landmark_end
     if end or not name_end:
         return end
+    if _TOWN_AND_POSTCODE.match(text, name_end):
+        return name_end
     is_destination = _ends_phrase(flat, name_end) and _is_introduced(flat, number.start(), _DESTINATION)
     if is_destination and not text[number.end() : name_end].isupper():
         return name_end
     return name_end if _is_introduced(flat, number.start(), _RESIDENCE) else None
+
+
+def _stands_as_address(text: str, flat: str, number: re.Match[str], end: int) -> bool:
+    """A small number is likelier a count, as in "from 3 Greek Islands", so more must speak for it."""
+    start = number.start()
+    if _is_proper_name(text, flat, number, end):
+        return False
+    if _FLATS_AFTER.match(flat, end) or _is_introduced(flat, start, _RESIDENCE):
+        return True
+    is_placed, town = _is_introduced(flat, start, _PLACE_BEFORE), _TOWN_AFTER.match(text, end)
+    if _HOUSE_NUMBER.fullmatch(number[0]):
+        return is_placed or bool(town)
+    if not (is_placed and town):
+        return False
+    return " in " not in town[0] or bool(_YEAR.fullmatch(number[0])) or flat.endswith("at ", 0, start)
 
 
 def _ends_phrase(flat: str, end: int) -> bool:
@@ -165,7 +189,9 @@ def _is_proper_name(text: str, flat: str, number: re.Match[str], end: int) -> bo
         ("google drive", "hard drive", "usb drive", "supreme court", "pull request")
     ):
         return True
-    if re.fullmatch(r"(?:19|20)\d\d,? ", number[0]) and flat.endswith(("in ", "since ", "the "), 0, number.start()):
+    if _RACE.fullmatch(number[0]) or flat.endswith(("pier ", "gate ", "platform ", "terminal "), 0, number.start()):
+        return True
+    if _YEAR.fullmatch(number[0]) and flat.endswith(("in ", "since ", "the "), 0, number.start()):
         return True
     return bool(re.match(r" (?:Journal|Fighter|Capital|Partners|Bank|Band|Trip)\b", text[end : end + 10]))
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from stdnum import luhn
+
 from ..cues import Evidence, weigh_context
 from ..policy import CREDIT_CARD
 from .spans import NUMBER_END, NUMBER_START, Span, keep_digits
@@ -35,11 +37,6 @@ _ISSUED = re.compile(
     """,
     re.VERBOSE,
 )
-_DOUBLED = str.maketrans("0123456789", "0246813579")
-
-
-def passes_luhn(digits: str) -> bool:
-    return sum(map(int, digits[::-2] + digits[-2::-2].translate(_DOUBLED))) % 10 == 0
 
 
 def find_cards(text: str) -> Iterator[Span]:
@@ -59,7 +56,7 @@ def find_cards(text: str) -> Iterator[Span]:
 def _read_checked_card(text: str, start: int) -> Span | None:
     for layout in _LAYOUTS:
         match = layout.match(text, start)
-        if match and _ISSUED.fullmatch(digits := keep_digits(match[0])) and passes_luhn(digits):
+        if match and _ISSUED.fullmatch(digits := keep_digits(match[0])) and luhn.is_valid(digits):
             evidence = weigh_context(text, *match.span(), CREDIT_CARD)
             if evidence >= (Evidence.DOUBTFUL if match[0].isdigit() else Evidence.EMBEDDED):
                 return Span(*match.span(), round(evidence.score + 0.05, 2))

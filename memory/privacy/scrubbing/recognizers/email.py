@@ -65,6 +65,7 @@ _LOCAL_BACKWARDS = re.compile(rf"[{_LETTER}_.+%'*-]+|\"[^\"\n@]{{1,64}}\"|\w{{1,
 _JOINER = re.compile(rf"(?:{_spell('|'.join(words for sign, words in _SIGNS.items() if sign != '@'))}|\[\.\])\Z", re.I)
 _INTRODUCTION = re.compile(r"(?:\b(?:to|is|it's|i'm|me|at|on|use|try|or|é|pra|para)|[:,(-]) ?\Z", re.IGNORECASE)
 _REMOTE_LOGIN = re.compile(r"\b(?:ssh|scp|sftp|rsync|mosh)(?: -\w(?: [^\s-]\S*)?)* \Z")
+_GIT_HOSTS = ("git@github.com", "git@gitlab.com", "git@bitbucket.org")
 _REMOTE_PATH = re.compile(r":(?:[~/]|[\w.-]{1,64}/)|:\d{2,5}\b|/")
 _SPELLED_SIGNS = [(re.compile(_spell(f"{words}|{re.escape(sign)}"), re.I), sign) for sign, words in _SIGNS.items()]
 
@@ -139,7 +140,9 @@ def _is_login(text: str, start: int, at: int, end: int) -> bool:
     before = text[max(0, start - 60) : start]
     if _REMOTE_LOGIN.search(before):
         return True
-    return (text[start:at] == "git" or before.endswith("://")) and bool(_REMOTE_PATH.match(text, end))
+    return text[start:end] in _GIT_HOSTS or (
+        (text[start:at] == "git" or before.endswith("://")) and bool(_REMOTE_PATH.match(text, end))
+    )
 
 
 def _is_prose(text: str, start: int, at: re.Match[str], end: int) -> bool:

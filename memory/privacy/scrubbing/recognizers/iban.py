@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from string import ascii_uppercase
+
+from stdnum.iso7064 import mod_97_10
 
 from ..cues import Evidence, weigh_context
 from ..policy import IBAN_CODE
@@ -33,7 +34,7 @@ _BODIES = {
     for length, countries in _COUNTRIES.items()
     for country in countries.split()
 }
-_AS_DIGITS = str.maketrans({letter: str(int(letter, 36)) for letter in ascii_uppercase} | dict.fromkeys(" .\n-", ""))
+_GAPS = re.compile(r"[ .\n-]")
 _START = re.compile(r"(?:\b|(?<=IBAN))([A-Za-z]{2}) ?\d\d")
 _DIGIT_RUN = re.compile(r"\d{3}")
 _MISTYPED_BODY = re.compile(r"(?: ?[A-Z]{4})?(?>[ -]?[A-Z]{0,4}\d[A-Z\d]{0,30}+){1,8}+")
@@ -46,7 +47,7 @@ def find_ibans(text: str) -> Iterator[Span]:
         if not _DIGIT_RUN.search(text, start.end(), start.end() + 30):
             continue
         body = layout.match(text, start.end())
-        if body and _passes_check(body[0] + start[0]):
+        if body and mod_97_10.is_valid(_GAPS.sub("", body[0] + start[0])):
             yield Span(start.start(), body.end(), 1.0)
             continue
         needed = Evidence.NONE if body and start[1].isupper() and body[0] == body[0].upper() else Evidence.NEARBY
@@ -57,7 +58,3 @@ def find_ibans(text: str) -> Iterator[Span]:
             and weigh_context(text, start.start(), body.end(), IBAN_CODE) >= needed
         ):
             yield Span(start.start(), body.end(), 0.85)
-
-
-def _passes_check(rotated: str) -> bool:
-    return int(rotated.upper().translate(_AS_DIGITS)) % 97 == 1

@@ -14,6 +14,7 @@ _NOT_PUBLIC = re.compile(
     r"(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])"
     r"|22[4-9]|2[3-5]\d)\..*|.*\.0\.0"
 )
+_PREFIX_LENGTH = re.compile(r"/[12]?\d\b")
 _VERSION_BEFORE = re.compile(
     r"(?:\b(?:v|ver|versions?|versao|versoes|build|release|firmware|driver|kernel|assembly|patch|sdk|section|secao"
     r"|clause|clausula|item|chapter|capitulo|oid|rev|revision)\b[ .:=\"']{0,4}(?:(?:is|to|from|e|para|pra|de|da) )?"
@@ -29,7 +30,7 @@ _V6 = re.compile(r"(?<![\w.])[0-9A-Fa-f]{4}:[0-9A-Fa-f:]{2,36}+(?!\w)")
 def find_ip_addresses(text: str) -> Iterator[Span]:
     for match in _V4.finditer(text) if "." in text else ():
         address = match[0].replace("[.]", ".")
-        if _NOT_PUBLIC.fullmatch(address):
+        if _NOT_PUBLIC.fullmatch(address) or (address.endswith(".0") and _PREFIX_LENGTH.match(text, match.end())):
             continue
         before = flatten_text(text[max(0, match.start() - 32) : match.start()])
         if _VERSION_BEFORE.search(before):

@@ -71,6 +71,8 @@ def find_leads(text: str, pattern: re.Pattern[str]) -> Iterator[Lead]:
 
 def _starts_word(text: str, start: int) -> bool:
     previous = text[start - 1 : start]
+    if previous == "1" and text.startswith("Password", start):  # The product.
+        return False
     return not previous.isalpha() or (previous.islower() and text[start].isupper())
 
 
@@ -80,6 +82,8 @@ def _follow_label(text: str, flat: str, label: re.Match[str], limit: int) -> Ite
         gap = _GAP.match(flat, position)
         if not gap or gap.end() > limit or not (word := _WORD.match(flat, gap.end())):
             return
+        if "\n" in gap[0] and flat[position - 1] == ".":
+            return  # The sentence has ended, and so has its line.
         if gap["assigns"]:
             link = Link.ASSIGNED
         elif gap["states"]:

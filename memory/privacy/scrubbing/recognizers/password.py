@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..cue_words import PASSWORD_REMARKS
+from .code import is_code
 from .labels import Lead, Link, compile_label, find_labels, find_leads, flatten_text
 from .nearby import find_offered_values
 from .spans import Span
@@ -94,6 +95,8 @@ def _find_distant_passwords(text: str, answered: set[int]) -> Iterator[Span]:
 
 def _judge_value(text: str, lead: Lead, value: re.Match[str]) -> Span | None:
     link = lead.link
+    if is_code(text, lead, value) or _is_heading(text, lead, value):
+        return None
     if lead.label[0] == "pass" and lead.label.string.endswith(_TICKETS, 0, lead.label.start()):
         return None
     if lead.label[0] in _WEAK_LABELS and text[lead.label.end() : lead.start] != "=":
@@ -103,7 +106,7 @@ def _judge_value(text: str, lead: Lead, value: re.Match[str]) -> Span | None:
             return span
     if link >= Link.STATED and (digits := _SPACED_DIGITS.match(text, lead.start)):
         return None if is_quantity(text, digits.end()) else Span(*digits.span(), 0.9)
-    is_quoted = value.start() > lead.start and text[lead.start] != "("
+    is_quoted = value.start() > lead.start and text[lead.start] not in "(*"
     if link >= Link.STATED and (is_quoted or text[lead.start - 1] == "="):
         return Span(*value.span(), 0.95)
     if _is_password(value[0], link) and not (value[0].isdigit() and is_quantity(text, value.end())):
@@ -123,6 +126,14 @@ def _judge_value(text: str, lead: Lead, value: re.Match[str]) -> Span | None:
         if len(value[0]) >= 4 and not _is_remark(value[0]) and _CLAUSE_END.match(text, value.end()):
             return Span(*value.span(), 0.7)
     return None
+
+
+def _is_heading(text: str, lead: Lead, value: re.Match[str]) -> bool:
+    """Whether a word in an outline says something about passwords: "**Password**: Choose a long one"."""
+    if not (value[0].isalpha() and value[0].istitle()) or text[lead.start] in "\"'`":
+        return False
+    opens_line = "\n" in text[lead.label.end() : lead.start]
+    return text.startswith((":", "**:"), value.end()) or (opens_line and text.startswith(" ", value.end()))
 
 
 def _read_second(text: str, first: re.Match[str] | None, link: Link) -> Iterator[Span]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..cue_words import split_words
+from .code import is_code
 from .labels import Lead, Link, compile_label, find_labels, flatten_text
 from .nearby import find_offered_values
 from .spans import UUID, Span
@@ -29,6 +30,7 @@ _TELEGRAM_URL = re.compile(r"/bot(\d{8,10}:[\w-]{30,}+)")
 _KEY_START = re.compile(r"-{3,5} ?BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{3,5}")
 _KEY_END = re.compile(r"-{3,5} ?END [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{3,5}")
 _KEY_BODY = re.compile(r"(?>\s*+(?:[A-Z][\w-]{1,20}: [^\n]{1,80}|[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/]{1,15}+=+))*+")
+_KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/=]{8}")
 # After a host, the colon leads to a port. The password may hold an "@" itself, so the last one ends it.
 URL_PASSWORD = re.compile(r"""://[^\s:/]{0,128}+:(?!\d{1,5}(?:[/?#,;]|\s))([^\s"<>\ufffc]{1,128})@(?=[\w\[\ufffc])""")
 
@@ -63,7 +65,7 @@ def find_secrets(text: str) -> Iterator[Span]:
     yield from _find_private_keys(text)
     done = 0
     for lead, value in find_values(text, _LABEL):
-        if lead.start >= done and _is_secret(text, lead, value[0]):
+        if lead.start >= done and _is_secret(text, lead, value[0]) and not is_code(text, lead, value):
             done = value.end()
             yield Span(*value.span(), 0.9)
     flat = flatten_text(text)
@@ -88,7 +90,8 @@ def _find_private_keys(text: str) -> Iterator[Span]:
     for start, following in zip(starts, [*starts[1:], None], strict=False):
         limit = following.start() if following else len(text)
         end = _KEY_END.search(text, start.end(), limit) or _KEY_BODY.match(text, start.end(), limit)
-        if end and end.end() > start.end():
+        # Prose that names the two lines has no key between them.
+        if end and end.end() > start.end() and _KEY_MATERIAL.search(text, start.end(), end.end()):
             yield Span(start.start(), end.end(), 1.0)
 
 

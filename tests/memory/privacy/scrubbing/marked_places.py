@@ -11,6 +11,12 @@ CASES = {
     ],
     "STREET_ADDRESS": [
         "⟦240 E 12th St⟧, Tulsa",
+        "we moved the shop to ⟦418 Heron Creek⟧ last year",
+        "Ada Byron, ⟦77 Millers Crossroads⟧, Dayton, Ohio ⟦45402⟧",
+        "she is at ⟦9 Tanners Yard⟧ in Ely",
+        "⟦12 Abbey Fields, Flat 2⟧",
+        "⟦4410 Camino Real⟧, Santa Fe, NM ⟦87501⟧",
+        "⟦31 Cheapside⟧\nLondon ⟦EC2V 6AA⟧",
         "come to ⟦9 rowan close⟧ at six",
         "pick me up from ⟦90 Via Verde⟧ please",
         "⟦Ivy Cottage, Church Lane⟧, Ely",

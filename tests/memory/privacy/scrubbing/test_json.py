@@ -95,3 +95,16 @@ def test_what_is_not_json_is_refused():
         scrub_json({"blob": b"ada@example.org"})
     with pytest.raises(ScrubError, match="RecursionError"):
         scrub_json(endless)
+
+
+def test_a_random_pix_key_goes_under_any_key_that_names_pix():
+    key = "3f2b8c1e-7a4d-4e9b-b6c2-1d5e8f0a9c37"
+    named = {"pix": {"id": key, "key": key, "chave": key, "uuid": key}, "pix.id": key, "pixId": key}
+    others = {"pix_transaction_id": key, "order": {"id": key}}
+
+    assert scrub_json(named | others) == {
+        "pix": dict.fromkeys(named["pix"], "<BR_PIX_KEY>"),
+        "pix.id": "<BR_PIX_KEY>",
+        "pixId": "<BR_PIX_KEY>",
+        **others,
+    }
