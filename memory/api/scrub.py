@@ -7,6 +7,7 @@ from memory.api.base import ApiView
 from memory.api.fields import Input, Text
 from memory.api.outputs import Output
 from memory.privacy.intake import scrub_for
+from memory.privacy.placeholders import number_alone
 
 
 class ScrubIn(Input):
@@ -35,4 +36,5 @@ class ScrubView(ApiView):
         entities = [
             {name: getattr(found, name) for name in ("type", "score", "start", "end")} for found in text.findings
         ]
-        return Response({"text": text, "entities": entities})
+        shown = number_alone(text) if self.actor.tenant.numbered_placeholders else text
+        return Response({"text": shown, "entities": entities})

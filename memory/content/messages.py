@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID, uuid4
 
 from django.db.models import Q
 
 from memory.content.new_sources import NewMessage
+from memory.content.questions import list_asked, read_stored_turns
 from memory.content.sessions import date_session, find_or_draft_session, resume_session
 from memory.content.writing import Write, add_sources, scrub_all
 from memory.models import Memory, Message, Session, Subject, Tenant
 from memory.privacy.intake import record_scrubbing
+from memory.privacy.scrubbing import PLACEHOLDER, drop_numbers
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
@@ -27,6 +30,21 @@ class StoredMessages:
     author: Subject | None = None
 
 
+def scrub_messages(
+    tenant: Tenant, user_id: str | None, messages: Sequence[NewMessage], *, shared: bool = False
+) -> None:
+    """Each with the question that it answers. A caller that takes a lock before it writes should call this first."""
+    sessions = defaultdict(list)
+    for new in messages if any(new.asked is None for new in messages) else ():
+        sessions[new.session_id].append(new)
+    for session_id, turns in sessions.items():
+        read_earlier = partial(read_stored_turns, tenant, user_id, session_id, shared=shared, until=turns[0].created_at)
+        for new, asked in zip(turns, list_asked(((new.role, new.content) for new in turns), read_earlier), strict=True):
+            if new.asked is None:
+                new.answer(asked)
+    scrub_all(tenant, messages)
+
+
 def store_messages(
     *,
     actor: Actor,
@@ -38,7 +56,7 @@ def store_messages(
 ) -> StoredMessages:
     """Unless they `resume` their sessions, the turns are history, and become nobody's short-term memory."""
     tenant, new_session_id = actor.tenant, str(uuid4())
-    scrub_all(tenant, messages)
+    scrub_messages(tenant, user_id, messages, shared=shared)
     first_session_id = (messages[0].session_id if messages else None) or new_session_id
     with tenant_scope(tenant.id):
         write = Write.begin(actor, user_id, messages, shared=shared, imported=imported)
@@ -77,10 +95,12 @@ def _find_repeated(tenant: Tenant, sessions: Mapping[NewMessage, Session]) -> di
     dates = [new.created_at for new in counted if new.created_at]
     undated = [str(new.scrub(tenant).content) for new in counted if not new.created_at]
     alike = Message.objects.filter(Q(created_at__in=dates) | Q(content__in=undated))
+    if any(map(PLACEHOLDER.search, undated)):  # It may be stored with other numbers, or with none.
+        alike |= Message.objects.filter(content__contains="<")
     stored = defaultdict(list)
     for row in alike.filter(session__in={sessions[new] for new in counted}).order_by("sequence"):
         for date in (row.created_at, None):
-            stored[row.session_id, row.role, row.name, row.content, date].append(row)
+            stored[row.session_id, row.role, row.name, drop_numbers(row.content), date].append(row)
     twins = {new: stored[sessions[new].id, *new.identify(tenant)][count:] for new, count in counted.items()}
     return {new: rows[0] for new, rows in twins.items() if rows}
 

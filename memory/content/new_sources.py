@@ -1,7 +1,7 @@
 """What callers hand to the two writers. A field that is from a file or an export is for the importer alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from types import EllipsisType
 from typing import Any
@@ -9,7 +9,7 @@ from uuid import UUID
 
 from memory.models import Memory, Tenant
 from memory.privacy.intake import Intake, take_in
-from memory.privacy.scrubbing import Scrubbed
+from memory.privacy.scrubbing import Asked, Finding, Scrubbed, drop_numbers
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -28,21 +28,42 @@ class NewSource:
     expires_by: datetime | None = None
     # From an export: its assertions come with it, and so are not extracted again.
     has_assertions: bool = False
+    # What the turn before it asked for. None until that has been looked up.
+    asked: Asked | None = None
+    # For text that was cut from a scrubbed whole: the value that each of its provisional numbers stands for.
+    marks: Mapping[int, Finding] = field(default_factory=dict)
+    is_numbered: bool = field(default=False, init=False)
     _intake: Intake | None = field(default=None, init=False)
 
     def scrub(self, tenant: Tenant, seen: dict[str, Scrubbed] | None = None) -> Intake:
         """Only the first call scrubs. A caller that takes a lock before it writes should call this before that."""
         self._intake = self._intake or take_in(
-            tenant, self.content, name=self.name, agent_id=self.agent_id, metadata=self.metadata, seen=seen
+            tenant,
+            self.content,
+            name=self.name,
+            agent_id=self.agent_id,
+            metadata=self.metadata,
+            asked=self.asked or (),
+            seen=seen,
         )
         return self._intake
+
+    def answer(self, asked: Asked) -> None:
+        """Say what the turn before it asked for. If that is anything, it has to be scrubbed anew."""
+        self.asked, self._intake = asked, None if asked else self._intake
+
+    def rewrite(self, tenant: Tenant, content: Scrubbed) -> None:
+        """Replace its scrubbed content with the same under its subject's numbers."""
+        self.is_numbered = True
+        if content is not (intake := self.scrub(tenant)).content:
+            self._intake = replace(intake, content=content)
 
     def list_dates(self) -> list[datetime | None]:
         """Those by which it can be from before an erasure."""
         return [self.created_at, self.stored_at]
 
 
-# What a turn is known by, since it has no id: its role, name, content and date.
+# What a turn is known by, since it has no id: its role, name, content without placeholders' numbers, and date.
 Turn = tuple[str, str, str, datetime | None]
 
 
@@ -59,7 +80,7 @@ class NewMessage(NewSource):
 
     def identify(self, tenant: Tenant) -> Turn:
         intake = self.scrub(tenant)
-        return self.role, intake.name, intake.content, self.created_at
+        return self.role, intake.name, drop_numbers(intake.content), self.created_at
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

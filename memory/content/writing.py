@@ -3,7 +3,7 @@
 Every caller stores text through one of them, so that none can differ from another in these steps:
 
 1. Scrub the whole batch, and categorise memories, before any lock is taken.
-2. Leave out what would bring an erased person back, and lock the destination.
+2. Leave out what would bring an erased person back, lock the destination, and number the placeholders.
 3. Leave out what is already stored.
 4. Store and index the rest, with its audit rows and jobs, in the same transaction.
 """
@@ -19,10 +19,12 @@ from django.utils import timezone
 from memory.content.destinations import Destination, lock_destination
 from memory.content.guards import find_erasure_time, was_erased
 from memory.content.new_sources import NewSource
+from memory.content.renumbering import drop_foreign_numbers
 from memory.jobs.queue import enqueue
 from memory.lib.courtesy import giving_way
 from memory.lib.prepared_sql import insert_rows
 from memory.models import Job, Memory, Message, Subject, Tenant
+from memory.privacy.placeholders import number_texts
 from memory.privacy.scrubbing import Scrubbed
 from memory.recall.indexing import index_sources
 from memory.tenancy.actors import Actor
@@ -58,7 +60,11 @@ class Write(Generic[N]):
         """Call it in the tenant's scope. None if all of the batch is from before its author was erased."""
         erased_at = find_erasure_time(user_id) if imported or any(new.created_at for new in batch) else None
         kept = [new for new in batch if not was_erased(_find_first_date(new), erased_at, imported=imported)]
-        return cls(actor, lock_destination(actor, user_id, shared=shared), kept, imported) if kept else None
+        if not kept:
+            return None
+        destination = lock_destination(actor, user_id, shared=shared)
+        _number_all(actor.tenant, destination.subject, kept, imported=imported)
+        return cls(actor, destination, kept, imported)
 
     def fill_columns(self, new: N, memory_type: str, *, inferred: bool = False) -> dict[str, Any]:
         """Those that a message and a memory have in common."""
@@ -82,6 +88,17 @@ class Write(Generic[N]):
         for graph in (True, False):
             if ids := [row.id for new, row in changed if graph == (row.feeds_graph and not new.has_assertions)]:
                 enqueue(self.destination.subject, ids, graph=graph, priority=priority, ticket=self.job_id)
+
+
+def _number_all(tenant: Tenant, subject: Subject, batch: Sequence[NewSource], *, imported: bool) -> None:
+    waiting = [new for new in batch if not new.is_numbered]
+    texts = [new.scrub(tenant).content for new in waiting]
+    marks = next((new.marks for new in waiting), {})
+    if imported:
+        texts = drop_foreign_numbers(subject, texts)
+    texts = number_texts(tenant, subject, texts, marks)
+    for new, text in zip(waiting, texts, strict=True):
+        new.rewrite(tenant, text)
 
 
 def _find_first_date(new: NewSource) -> datetime | None:

@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
 from memory.privacy.audit import build_anonymization
 from memory.privacy.identifiers import index_identifiers
 from memory.privacy.models import AuditEvent
+from memory.privacy.placeholders import number_texts
 from memory.privacy.policies import read_policy
-from memory.privacy.scrubbing import REQUIRED_TYPES, Finding, Scrubbed, ScrubbedJson, scrub_json, scrub_text
+from memory.privacy.scrubbing import REQUIRED_TYPES, Asked, Finding, Scrubbed, ScrubbedJson, scrub_json, scrub_text
 from memory.tenancy.actors import Actor
 from memory.tenancy.models import Subject, Tenant
 
 
-def scrub_for(tenant: Tenant, text: str) -> Scrubbed:
-    return scrub_text(text, read_policy(tenant))
+def scrub_for(tenant: Tenant, text: str, asked: Asked = ()) -> Scrubbed:
+    return scrub_text(text, read_policy(tenant), asked)
 
 
 def scrub_json_for(tenant: Tenant, value: dict[str, Any]) -> ScrubbedJson:
@@ -45,6 +46,7 @@ def take_in(
     name: str = "",
     agent_id: str = "",
     metadata: dict[str, Any] | None = None,
+    asked: Asked = (),
     seen: dict[str, Scrubbed] | None = None,
 ) -> Intake:
     """Names and agent ids repeat from turn to turn. Calls that share one `seen` scrub each of them once."""
@@ -52,11 +54,16 @@ def take_in(
     seen.update({label: scrub_for(tenant, label) for label in {name, agent_id} if label not in seen})
     return Intake(
         original=content or json.dumps(metadata),
-        content=scrub_for(tenant, content),
+        content=scrub_for(tenant, content, asked),
         name=seen[name],
         agent_id=seen[agent_id],
         metadata=metadata if isinstance(metadata, ScrubbedJson) else scrub_json_for(tenant, metadata or {}),
     )
+
+
+def number_intake(tenant: Tenant, subject: Subject, intake: Intake) -> Intake:
+    """Only the content gets numbers. Filters compare the other fields with a value that is scrubbed without them."""
+    return replace(intake, content=number_texts(tenant, subject, [intake.content])[0])
 
 
 def record_scrubbing(actor: Actor, author: Subject, kind: str, intakes: Iterable[tuple[UUID, Intake]]) -> None:

@@ -79,7 +79,7 @@ CUES = {
     ),
     BR_CPF: Cues(
         labels=split_words("cpf cpfs"),
-        hints=split_words("documento doc pix titular"),
+        hints=split_words("documento doc pix chave_pix titular"),
     ),
     IBAN_CODE: Cues(labels=split_words("iban ibans"), hints=split_words("bank transfer wire banco transferencia")),
     US_SSN: Cues(labels=split_words("ssn ssns ss itin social_security my_social his_social her_social")),
@@ -101,8 +101,8 @@ CUES = {
     TAX_ID: Cues(
         labels=split_words(
             "tax_id tax_ids taxid tax_number tax_no tax_identification tax_identifier tax_reference tax_file taxpayer",
-            "taxpayer_id taxpayer_identification taxpayer_reference employer_identification employer_id ein fein ptin utr",
-            "vat_number vat_no vat_id vat_reg vat_registration fiscal_number",
+            "taxpayer_id taxpayer_identification taxpayer_reference employer_identification employer_id ein fein",
+            "ptin utr vat_number vat_no vat_id vat_reg vat_registration fiscal_number",
             "nif nipc contribuinte identificacao_fiscal numero_fiscal inscricao_estadual inscricao_municipal",
         ),
         loose_labels=split_words("tin vat"),

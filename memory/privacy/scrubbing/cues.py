@@ -17,6 +17,7 @@ MAX_WORDS_AFTER = 4
 
 # Splits camelCase and snake_case too, so that a JSON key reads as words.
 _WORD = re.compile(r"[A-Za-z](?:[a-z]+|(?<=[A-Z])[A-Z]*(?![a-z]))?")
+_UNACCENTED = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x100)}
 _SENTENCE_END = re.compile(r"[.!](?<=[a-zß-ÿ]{5}.) (?=[A-Z])")  # Not after "Tel." or "Dra."
 _CLAUSE_AFTER = re.compile(r"[ (-]{1,3}([^\W\d][^\d\n,.;:!?)\ufffc]{0,40}+)(?![:\d])")
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥]|\b(?:USD|EUR|GBP|BRL)) ?\Z")
@@ -76,6 +77,11 @@ def weigh_context(text: str, start: int, end: int, entity_type: str) -> Evidence
     return evidence
 
 
+def locate_words(text: str) -> list[re.Match[str]]:
+    """The words of `_split_words` with their places, and still with their capitals."""
+    return list(_WORD.finditer(text if text.isascii() else text.translate(_UNACCENTED)))
+
+
 def _split_words(text: str) -> list[str]:
     """Give the words in the form that `cue_words` has."""
     if not text.isascii():
@@ -104,7 +110,7 @@ def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:
             return Evidence.AGAINST if is_adjacent else Evidence.DOUBTFUL
         if label == entity_type and not is_doubted:
             return Evidence.LABELLED if is_adjacent else Evidence.ADDRESSED if is_addressed else Evidence.NEARBY
-        if label and label != REFERENCE and is_adjacent:
+        if label and label != REFERENCE and is_adjacent and pair not in cues.hints:
             return Evidence.DOUBTFUL
         if not leads_elsewhere and (word in _VAGUE_REFERENCES or pair in _VAGUE_REFERENCES):
             is_doubted = True  # Read on: it may be "order id X".

@@ -66,7 +66,10 @@ REQUIRED_TYPES = frozenset({EMAIL_ADDRESS, PHONE_NUMBER, BR_CPF})
 # Off by default: the graph is made of names and places, and finding them needs a spaCy model.
 OPTIONAL_TYPES = frozenset({PERSON, LOCATION})
 
-PLACEHOLDER = re.compile(f"<(?:{'|'.join((*ENTITY_TYPES, DENIED_TERM))})>")
+# Whoever can write for a subject could send guesses until one gets a stored number, and these are few enough to guess.
+NUMBERED_TYPES = frozenset(ENTITY_TYPES) - {DATE_OF_BIRTH, PASSWORD, PIN, SECRET}
+
+PLACEHOLDER = re.compile(f"<(?:{'|'.join((*ENTITY_TYPES, DENIED_TERM))})(?:_[1-9][0-9]{{0,8}})?>")
 
 MAX_TERMS = 500
 MAX_TERM_LENGTH = 200
@@ -74,7 +77,7 @@ MAX_TERM_LENGTH = 200
 
 @dataclass(frozen=True)
 class ScrubPolicy:
-    """Deny terms are removed as whole words, whatever their case and accents. An allow term keeps that one value."""
+    """Deny terms are removed as whole words, whatever their case and accents. An allow term keeps one value."""
 
     disabled_types: frozenset[str] = frozenset()
     enabled_types: frozenset[str] = frozenset()

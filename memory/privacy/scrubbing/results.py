@@ -24,6 +24,8 @@ class Scrubbed(str):
     """Scrubbed text. Slicing or joining it gives a plain string."""
 
     findings: tuple[Finding, ...]
+    # For each finding, where its placeholder would take a number. Empty once the text has been numbered.
+    places: tuple[int, ...]
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         raise TypeError("Only scrub_text() makes a Scrubbed.")
@@ -56,9 +58,9 @@ class ScrubbedJson(dict[str, Any]):
         return dict, (dict(self),)
 
 
-def seal_text(text: str, findings: Iterable[Finding]) -> Scrubbed:
+def seal_text(text: str, findings: Iterable[Finding], places: Iterable[int] = ()) -> Scrubbed:
     sealed = str.__new__(Scrubbed, text)
-    sealed.findings = tuple(findings)
+    sealed.findings, sealed.places = tuple(findings), tuple(places)
     return sealed
 
 

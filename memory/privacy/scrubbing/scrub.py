@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, TypeVar
 
 from memory.lib.text import replace_half_characters
 
+from .answers import Asked
 from .budget import Budget
 from .detection import detect_values
 from .policy import DEFAULT_POLICY, ScrubPolicy
@@ -20,9 +22,12 @@ _GENERIC_KEYS = frozenset({"value", "values", "valor", "raw", "text", "data"})
 T = TypeVar("T")
 
 
-def scrub_text(text: str, policy: ScrubPolicy = DEFAULT_POLICY) -> Scrubbed:
-    """Replace each value by `<TYPE>`. The rest stays as typed, save for what PostgreSQL cannot store."""
-    return _fail_closed(lambda: _scrub_string(text, policy, Budget()))
+def scrub_text(text: str, policy: ScrubPolicy = DEFAULT_POLICY, asked: Asked = ()) -> Scrubbed:
+    """Replace each value by `<TYPE>`. The rest stays as typed, save for what PostgreSQL cannot store.
+
+    `asked` is what `read_question` made of the turn that this text answers.
+    """
+    return _fail_closed(lambda: _scrub_string(text, policy, Budget(), asked=asked))
 
 
 def scrub_json(value: dict[str, Any], policy: ScrubPolicy = DEFAULT_POLICY) -> ScrubbedJson:
@@ -47,18 +52,18 @@ def _fail_closed(scrub: Callable[[], T]) -> T:
     raise ScrubError(f"Scrubbing failed with {cause}.")
 
 
-def _scrub_string(text: str, policy: ScrubPolicy, budget: Budget, label: str = "") -> Scrubbed:
+def _scrub_string(text: str, policy: ScrubPolicy, budget: Budget, label: str = "", asked: Asked = ()) -> Scrubbed:
     if not text:
         return seal_text("", [])
     text = replace_half_characters(text)
-    findings = detect_values(text, policy, budget, label)
+    findings = detect_values(text, policy, budget, label, asked)
     parts: list[str] = []
     done = 0
     for finding in findings:
-        parts += text[done : finding.start], f"<{finding.type}>"
+        parts.append(f"{text[done : finding.start]}<{finding.type}>".replace("\0", ""))
         done = finding.end
-    parts.append(text[done:])
-    return seal_text("".join(parts).replace("\0", ""), findings)
+    places = [end - 1 for end in accumulate(map(len, parts))]
+    return seal_text("".join(parts) + text[done:].replace("\0", ""), findings, places)
 
 
 class _JsonScrubber:

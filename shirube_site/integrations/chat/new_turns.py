@@ -9,7 +9,7 @@ answered by marks, which are keyed hashes that each run's record keeps.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from uuid import UUID
@@ -17,8 +17,10 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from memory.content.questions import Said, list_asked
 from memory.lib.text import clean_text
 from memory.models import Message, Session, Subject
+from memory.privacy.scrubbing import Asked
 from memory.providers.answers import Json
 from memory.tenancy.datakey import keyed_hash
 from shirube_site.agents.active_run import read_text
@@ -56,6 +58,10 @@ class Conversation:
         self.has_history = "assistant" in roles[: self._start] or self._is_resumed
         self.prompt = self._last[-1] if self._last else ""
         self._asked = self._mark_question(self._end)
+
+    def find_asked(self, read_earlier: Callable[[], Sequence[Said]]) -> Asked:
+        """What the person's last turns were asked for. `read_earlier` is for a caller who leaves the history to us."""
+        return next(filter(None, list_asked(self._turns[: self._end], read_earlier)[self._start :]), ())
 
     def _mark(self, *parts: object) -> str:
         value = json.dumps([str(self._agent.id), self._session_id, *parts])

@@ -9,10 +9,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
+from memory.content.questions import list_asked
 from memory.lib.errors import Invalid
 from memory.lib.limits import MAX_MESSAGES, MAX_TEXT_CHARS
 from memory.models import Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.privacy.scrubbing import Asked
 from memory.providers.answers import Json, make_sendable
 from shirube_site.agents.active_run import read_text
 from shirube_site.agents.toolbox import parse_arguments
@@ -117,27 +119,36 @@ def _check_depth(body: Json) -> None:
         raise Invalid(f"The body is nested deeper than the limit of {MAX_DEPTH} levels.")
 
 
-def scrub_request(tenant: Tenant, request: Json) -> Json:
-    """For a tenant with `scrub_model_input`. What cannot be scrubbed is refused rather than sent."""
+def scrub_request(tenant: Tenant, request: Json, asked: Asked = ()) -> Json:
+    """For a tenant with `scrub_model_input`. What cannot be scrubbed is refused rather than sent.
+
+    `asked` is what the person's last turns answer. Its question may be in the stored session, and not in the request.
+    """
     for at, message in enumerate(request["messages"]):
         parts = message["content"] if isinstance(message.get("content"), list) else []
         if any(part["type"] not in ("text", "refusal") for part in parts):
             problem = "This tenant scrubs what the model is sent, and an image, a sound or a file cannot be scrubbed."
             raise Invalid.field(f"messages.{at}.content", problem)
-    return request | {name: _scrub(tenant, request[name]) for name in ("messages", *TEXT_OPTIONS) if name in request}
+    turns = [(message["role"], read_text(message)) for message in request["messages"]]
+    questions = list_asked(turns)
+    if not any(role == "assistant" for role, _ in turns):
+        questions = [asked if role == "user" else () for role, _ in turns]
+    messages = [_scrub(tenant, message, asked=own) for message, own in zip(request["messages"], questions, strict=True)]
+    options = {name: _scrub(tenant, request[name]) for name in TEXT_OPTIONS if name in request}
+    return request | options | {"messages": messages}
 
 
-def _scrub(tenant: Tenant, value: Any, key: str = "") -> Any:
+def _scrub(tenant: Tenant, value: Any, key: str = "", asked: Asked = ()) -> Any:
     if isinstance(value, dict):
-        return {name: _scrub(tenant, inner, name) for name, inner in value.items()}
+        return {name: _scrub(tenant, inner, name, asked) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_scrub(tenant, inner) for inner in value]
+        return [_scrub(tenant, inner, asked=asked) for inner in value]
     if not isinstance(value, str) or key in STRUCTURE:
         return value
     # Arguments and tool results are JSON in a string. Its escapes could hide a value, and it has to stay valid.
     if value.startswith("{") and (parsed := parse_arguments(value)):
         scrubbed = scrub_json_for(tenant, parsed)
         return json.dumps(scrubbed, ensure_ascii=False) if scrubbed.findings else value
-    text = scrub_for(tenant, value)
+    text = scrub_for(tenant, value, asked if key in ("content", "text") else ())
     # A placeholder's brackets are not allowed in a name.
     return text.replace("<", "").replace(">", "") if key == "name" else text

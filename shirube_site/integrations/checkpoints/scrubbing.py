@@ -7,17 +7,20 @@ Channel names are checked rather than rewritten.
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
+from memory.content.questions import Said
 from memory.lib.errors import Invalid
 from memory.models import Tenant
 from memory.privacy.intake import Intake, scrub_for, scrub_json_for
-from memory.privacy.scrubbing import Finding, ScrubbedJson
+from memory.privacy.scrubbing import Asked, Finding, ScrubbedJson
 from memory.privacy.scrubbing.results import seal_json
 from memory.tenancy.datakey import keyed_hash
 from shirube_site.integrations.checkpoints.blobs import TYPE_KEY, count_values, is_encrypted_reasoning, refuse_blobs
 from shirube_site.integrations.checkpoints.ids import ID_KEYS, check_name, is_generated_id
+from shirube_site.integrations.checkpoints.turns import AnswerScrubber, read_conversation
 
 # Each value costs a pass of the scrubber, however short it is.
 MAX_NEW_VALUES = 50_000
@@ -47,7 +50,9 @@ def _list_pieces(value: Any) -> list[Any]:
 class StateScrubber:
     """For one request."""
 
-    def __init__(self, tenant: Tenant, thread_id: str) -> None:
+    def __init__(self, tenant: Tenant, thread_id: str, read_state: Callable[[], Any] = dict) -> None:
+        """`read_state` gives the thread's latest state. It is called only if a message may answer a question there."""
+        self.read_earlier: Callable[[], list[Said]] = cache(lambda: read_conversation(read_state()))
         self.tenant = tenant
         self.thread_id = thread_id
         self.values_left = MAX_NEW_VALUES
@@ -58,9 +63,18 @@ class StateScrubber:
         """`known` is a state that this policy has scrubbed. What it holds, such as earlier messages, is not reread."""
         scrubbed: dict[str, Any] = {}
         findings: list[Finding] = []
+
+        def scrub_answer(text: str, asked: Asked) -> str:
+            answer = scrub_for(self.tenant, text, asked)
+            findings.extend(answer.findings)
+            return str(answer)
+
         for channel, value in channels.items():
             check_name(field, channel)
             count_values(field, value)
+        answers = AnswerScrubber(scrub_answer, cache(lambda: read_conversation(channels) or self.read_earlier()))
+        for channel, sent in channels.items():
+            value = answers.scrub_value(sent, channel)
             clean = {json.dumps(piece) for piece in _list_pieces((known or {}).get(channel))}
             pieces = list(_list_pieces(value))
             new = {at: piece for at, piece in enumerate(pieces) if json.dumps(piece) not in clean}

@@ -7,9 +7,10 @@ size goes, since a mistyped number gives away nearly all of the real one. Furthe
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 from ..cue_words import CUES, NOT_CODE_PARTS
-from ..cues import WINDOW, Evidence, weigh_context
+from ..cues import WINDOW, Evidence, locate_words, weigh_context
 from ..policy import BR_PIX_KEY
 from .kinds import KINDS, Kind
 from .labels import flatten_text
@@ -58,18 +59,17 @@ def _index_cues() -> dict[str, list[Kind]]:
 
 
 _KINDS_BY_CUE = _index_cues()
-_CUE = re.compile(f"(?:{'|'.join(sorted(_KINDS_BY_CUE, key=len, reverse=True))})(?![a-z])".replace("_", "[^a-z]{0,2}"))
-_CUES_RUN_TOGETHER = {cue.replace("_", ""): cue for cue in _KINDS_BY_CUE}
+_LAST_WORDS = frozenset(cue.rpartition("_")[2] for cue in _KINDS_BY_CUE)
 
 
 def find_labelled(text: str, entity_types: Collection[str]) -> Iterator[tuple[str, Span]]:
     if not _DIGIT.search(text):
         return
     flat = flatten_text(text)
-    near = _find_stretches(text, flat)
+    cues = _locate_cues(text)
     for kind in KINDS:
         if kind.entity_type in entity_types:
-            spans = [*_find_distinct(text, kind), *_find_near_cues(text, flat, kind, near.get(kind, []))]
+            spans = [*_find_distinct(text, kind), *_find_near_cues(text, flat, kind, cues.get(kind, []))]
             yield from ((kind.entity_type, span) for span in spans)
     if BR_PIX_KEY in entity_types:
         yield from ((BR_PIX_KEY, span) for span in _find_payload_keys(text, flat))
@@ -82,34 +82,33 @@ def _find_distinct(text: str, kind: Kind) -> Iterator[Span]:
             yield Span(*match.span(), evidence.score)
 
 
-def _find_stretches(text: str, flat: str) -> dict[Kind, list[list[int]]]:
-    """The parts of the text that are within reach of each kind's cues."""
-    near: dict[Kind, list[list[int]]] = defaultdict(list)
-    for cue in _CUE.finditer(flat):
-        previous = text[cue.start() - 1 : cue.start()]
-        if previous.isalpha() and not (previous.islower() and text[cue.start()].isupper()):
-            continue
-        for kind in _KINDS_BY_CUE[_CUES_RUN_TOGETHER[re.sub("[^a-z]", "", cue[0])]]:
-            stretches = near[kind]
-            if stretches and cue.start() - WINDOW <= stretches[-1][1]:
-                stretches[-1][1] = cue.end() + WINDOW
-            else:
-                stretches.append([max(0, cue.start() - WINDOW), cue.end() + WINDOW])
-    return near
+def _locate_cues(text: str) -> dict[Kind, list[int]]:
+    """Where each kind's cues end."""
+    matches = locate_words(text)
+    words = [match[0].lower() for match in matches]
+    places = defaultdict(list)
+    for at in (at for at, word in enumerate(words) if word in _LAST_WORDS):
+        phrases = ("_".join(words[max(0, at - more) : at + 1]) for more in range(3))
+        for kind in {kind for phrase in phrases for kind in _KINDS_BY_CUE.get(phrase, ())}:
+            places[kind].append(matches[at].end())
+    return places
 
 
-def _find_near_cues(text: str, flat: str, kind: Kind, stretches: list[list[int]]) -> Iterator[Span]:
-    for position, limit in stretches:
-        previous_end = None
-        # Read past the stretch, so that its edge cuts no code in two.
-        while (first := _CODE_START.search(text, position, limit + WINDOW)) and first.start() < limit:
+def _find_near_cues(text: str, flat: str, kind: Kind, cues: list[int]) -> Iterator[Span]:
+    position = 0
+    for cue, following in pairwise([*cues, len(text) + WINDOW]):
+        position, is_first = max(position, cue - WINDOW), True
+        limit = min(cue + WINDOW, following - 1)
+        # Read past the limit, so that it cuts no code in two.
+        while (first := _CODE_START.search(text, position, limit + 2 * WINDOW)) and first.start("token") < limit:
+            if first.start("token") < following < first.end():
+                break  # The next cue is joined to this code.
             position = first.end()
-            if code := _read_code(text, first, kind):
+            code = _read_code(text, first, kind)
+            if code and (score := _weigh_code(text, flat, *code, kind, is_first=is_first)):
                 # Words are all that is weighed, so a second number would seem to follow the first one's label.
-                is_first = previous_end is None or bool(_CUE.search(flat, previous_end, code[0]))
-                if score := _weigh_code(text, flat, *code, kind, is_first=is_first):
-                    position = previous_end = code[1]
-                    yield Span(*code, score)
+                position, is_first = code[1], code[1] <= cue
+                yield Span(*code, score)
 
 
 def _read_code(text: str, first: re.Match[str], kind: Kind) -> tuple[int, int] | None:

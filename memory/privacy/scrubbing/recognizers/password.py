@@ -10,7 +10,7 @@ from .nearby import find_offered_values
 from .spans import Span
 from .values import find_values, is_quantity, read_value
 
-_LABEL = compile_label(
+LABEL = compile_label(
     "pas{1,3} w(?:or|ro|r|o)d|passwords|passwd|pass phrase|passcode|pass|pgpassword|pwd|pswd|psw|pw|psk"
     "|wi fi key|senhas?|palavra passe|frase secreta"
 )
@@ -50,7 +50,7 @@ _COMMAND = re.compile(
 def find_passwords(text: str) -> Iterator[Span]:
     done = 0
     answered = set()
-    for lead, value in find_values(text, _LABEL):
+    for lead, value in find_values(text, LABEL):
         if lead.start >= done and (span := _judge_value(text, lead, value)):
             done = span.end
             answered.add(lead.label.start())
@@ -71,7 +71,7 @@ def is_password_field(label: str, value: str) -> bool:
     """Whether a JSON key says that all of its value is a password, whatever that looks like."""
     flat = flatten_text(label)
     is_named = any(
-        found.end() == len(flat) and found[0] not in _WEAK_LABELS for found in find_labels(label, flat, _LABEL)
+        found.end() == len(flat) and found[0] not in _WEAK_LABELS for found in find_labels(label, flat, LABEL)
     )
     return is_named and any(map(str.isalnum, value)) and read_value(value, 0) is not None
 
@@ -80,7 +80,7 @@ def _find_distant_passwords(text: str, answered: set[int]) -> Iterator[Span]:
     flat = flatten_text(text)
     labels = [
         label
-        for label in find_labels(text, flat, _LABEL)
+        for label in find_labels(text, flat, LABEL)
         if label[0] not in _WEAK_LABELS and label.start() not in answered
     ]
     for value in find_offered_values(text, labels):

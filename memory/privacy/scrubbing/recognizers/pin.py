@@ -7,7 +7,7 @@ from .labels import Link, compile_label, find_leads, flatten_text
 from .spans import NUMBER_END, Span
 from .values import is_quantity
 
-_LABEL = compile_label(
+LABEL = compile_label(
     "pin|pincode|puk|otp|cvv2?|cvc2?|passcode|(?:security|verification|access|door|gate|alarm|unlock|lock|lockbox|entry"
     "|safe|keypad|garage|2fa|mfa|one time|login|auth|authentication|sms|backup|recovery) code|(?:safe|lock) combination"
     "|(?:code|combination|combo) (?:for|to|on) (?:the|my|our) (?:[a-z]{1,10} )??"
@@ -30,7 +30,7 @@ _BEFORE = re.compile(r"(?<![\w.-])(\d{4,8})(?:(?: [a-z]+){1,5} ?(?=[,.-]))?[,.-]
 
 
 def find_pins(text: str) -> Iterator[Span]:
-    for label, start, link in find_leads(text, _LABEL):
+    for label, start, link in find_leads(text, LABEL):
         pin = _PIN.match(text, start)
         if not pin or is_quantity(text, pin.end()):
             continue
