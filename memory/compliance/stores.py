@@ -2,7 +2,7 @@
 
 from memory import models
 from memory.compliance.erasure import clear_request_notes, release_contributions
-from memory.content import content_json, lineage, merging
+from memory.content import content_json, lineage, merging, renumbering
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
 
 OWN_OR_CONTRIBUTED = ("subject", "contributor")
@@ -10,6 +10,7 @@ OWN_OR_CONTRIBUTED = ("subject", "contributor")
 OWN_STORES = (
     Store("user_id", models.Subject, ("id",), describe=content_json.describe_subject, before_erase=clear_request_notes),
     Store("identifiers", models.Identifier, before_merge=merging.settle_identifiers),
+    Store("placeholder_numbers", models.PlaceholderNumber, before_merge=renumbering.settle_numbers),
     Store(
         "sessions",
         models.Session,

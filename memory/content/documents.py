@@ -28,10 +28,14 @@ from memory.lib.markdown import split_sections
 from memory.models import Document, Memory, Subject, Tenant, unexpired
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import Intake, record_scrubbing, scrub_json_for, take_in
+from memory.privacy.scrubbing import number_findings
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import keyed_hash
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import lock_subject
+
+# The subject's numbers are not known when a document is cut up, so its placeholders carry these until it is stored.
+FIRST_MARK = 900_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,15 +53,23 @@ class NewDocument:
     def read(cls, tenant: Tenant, *, name: str, content: str, metadata: dict[str, Any] | None = None) -> Self:
         # Scrubbed whole, or a cut could part a value from its label, or a private key from its first line.
         intake = take_in(tenant, content, name=name, metadata=metadata)
-        texts = list(islice(split_sections(intake.content, intake.name), MAX_SECTIONS + 1))
+        marks = {finding: FIRST_MARK + at for at, finding in enumerate(intake.content.findings)}
+        marked = number_findings(intake.content, marks.get) if tenant.numbered_placeholders else intake.content
+        texts = list(islice(split_sections(marked, intake.name), MAX_SECTIONS + 1))
         if not texts:
             raise Invalid.field("content", "This holds no text.")
         if len(texts) > MAX_SECTIONS:
             raise Invalid.field("content", f"This has over {MAX_SECTIONS:,} sections. Split it into several documents.")
         labels = scrub_json_for(tenant, {**intake.metadata, Memory.DOCUMENT: str(intake.name)})
+        removed = {mark: finding for finding, mark in marks.items()}
         sections = [
             NewMemory(
-                content=text, type=Memory.Type.SEMANTIC, category=Category.OTHER, event_date=None, metadata=labels
+                content=text,
+                type=Memory.Type.SEMANTIC,
+                category=Category.OTHER,
+                event_date=None,
+                metadata=labels,
+                marks=removed,
             )
             for text in texts
         ]

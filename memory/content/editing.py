@@ -16,7 +16,7 @@ from memory.jobs.queue import enqueue
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Endorsement, Memory, MemoryVersion, Subject, unexpired
 from memory.privacy.audit import Action, record
-from memory.privacy.intake import record_scrubbing, take_in
+from memory.privacy.intake import number_intake, record_scrubbing, take_in
 from memory.reading.categories import categorise
 from memory.recall.event_dates import find_event_date
 from memory.recall.indexing import reindex_memory
@@ -55,6 +55,7 @@ def edit_memory(
         subject, memory = lock_row(actor, Memory.objects.filter(unexpired()), memory_id)
         if shared not in (None, in_shared) or not (in_shared or user_id in (None, subject.user_id)):
             raise Invalid("A memory cannot move to another subject or scope. Save a new one, and delete this.")
+        intake = number_intake(actor.tenant, subject, intake)
         wanted = {name: getattr(intake, name) for name in texts} | {n: changes[n] for n in PLAIN_FIELDS if n in changes}
         if memory.expires_at == actor.tenant.default_expiry(memory.type, memory.stored_at):
             wanted.setdefault(

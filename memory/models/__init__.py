@@ -20,4 +20,5 @@ from memory.models.jobs import PENDING, Heartbeat, Job, StageStats
 from memory.models.providers import Provider, TokenUse
 from memory.models.recall import Passage
 from memory.privacy.models import AuditEvent, Identifier
+from memory.privacy.placeholders import PlaceholderNumber
 from memory.tenancy.models import Installation, Subject, Tenant

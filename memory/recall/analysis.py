@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import Stemmer
 
+from memory.privacy.scrubbing import drop_numbers
 from memory.recall.word_lists import IRREGULAR_FORMS, STOP_WORDS
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -39,7 +40,7 @@ def fold(text: str) -> str:
 def split_words(text: str) -> list[str]:
     """Folded words. Scripts that are written without spaces give each character and each pair of neighbours."""
     words: list[str] = []
-    for match in _TOKEN.finditer(fold(text)):
+    for match in _TOKEN.finditer(fold(drop_numbers(text))):
         if run := match["run"]:
             words.extend(run)
             words.extend(run[start : start + 2] for start in range(len(run) - 1))

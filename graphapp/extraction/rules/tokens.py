@@ -12,7 +12,7 @@ _LETTER = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
     rf"""(?P<skip>```(?s:.*?)(?:```|\Z)|^[ \t]*>.*)
     |(?P<bullet>^[ \t]*(?:[-*•]|\d{{1,2}}[.)])(?=[ \t]))
-    |(?P<opaque>(?:https?://|www\.)\S+|<[A-Z][A-Z_]*>[\w'’-]*)
+    |(?P<opaque>(?:https?://|www\.)\S+|<[A-Z][A-Z_]*\d*>[\w'’-]*)
     |(?P<word>\b(?![JT]S/)[A-Z]{{1,2}}[/+][A-Z]{{1,3}}(?![\w+\#])  # PL/SQL is one name, but JS/TS and C/C++ are two.
       |(?:(?<![\w.])\.(?=(?i:net)\b))?{_LETTER}+(?:[-.'’&]{_LETTER}+)*(?:\+\+|\#(?!\w))?)
     |(?P<end>[.!?…]+|\n)
