@@ -12,9 +12,8 @@ from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
 from memory.content.deletion import delete_source
 from memory.content.idempotency import Outcome
-from memory.content.messages import store_messages
+from memory.content.messages import scrub_messages, store_messages
 from memory.content.new_sources import NewMessage
-from memory.content.writing import scrub_all
 from memory.jobs.status import wait_for_job
 from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Job, Message
@@ -51,7 +50,8 @@ class MessagesView(ApiView):
         wait = data.pop("wait")
         common = {name: data.pop(name) for name in ("session_id", "agent_id") if name in data}
         data["messages"] = [NewMessage(**message, **common) for message in data["messages"]]
-        scrub_all(self.actor.tenant, data["messages"])  # Before an Idempotency-Key opens the transaction.
+        # Before an Idempotency-Key opens the transaction.
+        scrub_messages(self.actor.tenant, data["user_id"], data["messages"], shared=data["shared"])
 
         def write() -> Outcome:
             stored = store_messages(actor=self.actor, **data)

@@ -10,6 +10,8 @@ from uuid import UUID
 
 from memory.lib.text import clean_text
 from memory.models import TokenUse
+from memory.privacy.intake import scrub_for
+from memory.privacy.scrubbing import Asked, Scrubbed
 from memory.providers.answers import Answer, Json, read_call
 from memory.providers.chat import read_token_counts
 from memory.providers.services import Service
@@ -34,6 +36,8 @@ class ActiveRun:
     prompt: str
     # None makes the run recall-only.
     service: Service | None
+    # What the turn before the prompt asked for.
+    asked: Asked = ()
     context: Context = field(default_factory=Context)
     # The model's messages, and any options.
     request: Json = field(default_factory=dict)
@@ -65,6 +69,9 @@ class ActiveRun:
     @property
     def usage(self) -> dict[str, int]:
         return {name: sum(spent[name] for spent in self._spent) for name in read_token_counts({})}
+
+    def scrub_prompt(self) -> Scrubbed:
+        return scrub_for(self.actor.tenant, self.prompt, self.asked)
 
     def is_for_caller(self, call: Json) -> bool:
         """A call to a tool that nobody offered is ours to answer, with an error."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from memory.content.messages import StoredMessages, store_messages
 from memory.content.new_sources import NewMessage
+from memory.content.questions import list_asked, read_stored_turns
 from memory.content.sessions import find_client_session, read_short_term
 from memory.content.writing import scrub_all
 from memory.jobs.backlog import check_backlog, exempt_from_quota
@@ -18,6 +20,7 @@ from memory.lib.limits import MAX_TEXT_CHARS
 from memory.lib.text import clean_text
 from memory.models import Memory, Message
 from memory.privacy.intake import scrub_for, scrub_json_for
+from memory.privacy.placeholders import number_texts
 from memory.privacy.scrubbing import ScrubError
 from memory.providers.async_chat import load_client
 from memory.providers.services import find_service
@@ -82,7 +85,7 @@ def recall_for(active: ActiveRun, *, session_id: str | None, leave_out: Collecti
     active.context = build_context(
         actor=active.actor,
         user_id=active.user_id,
-        query=active.prompt,
+        query=active.scrub_prompt() if active.asked else active.prompt,
         include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
         session_id=None if active.service else session_id,
         leave_out={*leave_out, *(message.id for message in history)},
@@ -108,8 +111,10 @@ def prepare_run(
     stream: bool = False,
 ) -> ActiveRun:
     with open_run(actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream) as active:
+        read_earlier = partial(read_stored_turns, actor.tenant, user_id, session_id)
+        (active.asked,) = list_asked([(Message.Role.USER, prompt)], read_earlier)
         history = recall_for(active, session_id=session_id)
-        live = scrub_for(actor.tenant, prompt) if actor.tenant.scrub_model_input else clean_text(prompt)
+        live = active.scrub_prompt() if actor.tenant.scrub_model_input else clean_text(prompt)
         system = {"role": "system", "content": write_system_prompt(active)}
         active.request = {"messages": [system, *history, {"role": "user", "content": live}]}
     return active
@@ -138,6 +143,8 @@ def store_turns(active: ActiveRun, said: Sequence[str], *, with_answer: bool, se
     messages = [
         NewMessage(role=role, content=text, metadata={"run_id": str(active.run.id)}, **common) for role, text in turns
     ]
+    for new in messages:
+        new.answer(active.asked if new.role == Message.Role.USER else ())
     scrub_all(active.actor.tenant, messages)
     # The backlog was checked before the model was paid for.
     with exempt_from_quota():
@@ -160,9 +167,9 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
     """Call it in the tenant's scope. Afterwards `active.run.text_removed_at` says whether its text is gone."""
     run, tenant, usage = active.run, active.actor.tenant, active.usage
     row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
-    if with_text and lock_run_subject(run, active.user_id):
+    if with_text and (subject := lock_run_subject(run, active.user_id)):
         kept = row.filter(text_removed_at=None).update(
-            prompt=scrub_for(tenant, active.prompt),
+            prompt=number_texts(tenant, subject, [active.scrub_prompt()])[0],
             context=scrub_for(tenant, active.context.text),
             output=scrub_for(tenant, _cut(active, active.output)),
             tools=scrub_json_for(tenant, {"calls": active.tool_calls}),

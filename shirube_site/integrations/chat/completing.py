@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from django.db import DatabaseError, InterfaceError
 
 from memory.content.idempotency import Outcome
+from memory.content.questions import read_stored_turns
 from memory.content.sessions import find_client_session
 from memory.lib.errors import ShirubeError
 from memory.privacy.scrubbing import ScrubError
@@ -43,18 +45,19 @@ def prepare_chat(*, actor: Actor, asking: Asking) -> Chat:
         actor=actor, agent_name=asking.agent_name, user_id=user_id, prompt="", via=Run.Via.CHAT, stream=asking.stream
     ) as active:
         conversation = Conversation(active.agent, asking.messages, asking.session_id)
+        # With a history, the session's last turns are among those that were sent, and do not come before them.
+        session_id = None if conversation.has_history else asking.session_id
+        active.asked = conversation.find_asked(partial(read_stored_turns, tenant, user_id, session_id))
         active.prompt = conversation.prompt
         active.offers_tools &= asking.allows_more_tools
         request = asking.options | {"messages": asking.messages}
         if tenant.scrub_model_input and active.service:
-            request = scrub_request(tenant, request)
+            request = scrub_request(tenant, request, active.asked)
         with tenant_scope(tenant.id):
             place = conversation.find_place(find_subject(user_id), tenant.session_idle_hours)
             session = find_client_session(user_id, asking.session_id) if asking.session_id else place.session
             leave_out = conversation.find_stored(session, place)
-        history = recall_for(
-            active, session_id=None if conversation.has_history else asking.session_id, leave_out=leave_out
-        )
+        history = recall_for(active, session_id=session_id, leave_out=leave_out)
         active.request = request | {"messages": _add_memory(active, request["messages"], history)}
     return Chat(asking, active, conversation)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -75,6 +76,14 @@ def _read_parent_state(place: Place, parent_id: str | None, policy_hash: str) ->
     return parents.values_list("channel_values", flat=True).first()
 
 
+def _read_latest_state(tenant: Tenant, place: Place) -> dict[str, Any] | None:
+    """Writes can arrive before their checkpoint, so an earlier one will do."""
+    with tenant_scope(tenant.id):
+        rows = select_checkpoints(place.user_id, thread_id=place.thread_id, namespace=place.namespace)
+        rows = rows.filter(checkpoint_id__lte=place.checkpoint_id).order_by("-checkpoint_id")
+        return rows.values_list("channel_values", flat=True).first()
+
+
 def save_checkpoint(
     *,
     actor: Actor,
@@ -89,7 +98,7 @@ def save_checkpoint(
     policy_hash = keyed_hash(tenant.id, "scrub_policy", tenant.sealed_scrub_policy)
     with tenant_scope(tenant.id):
         known = _read_parent_state(place, parent_id, policy_hash)
-    scrubber = StateScrubber(tenant, place.thread_id)
+    scrubber = StateScrubber(tenant, place.thread_id, partial(_read_latest_state, tenant, place))
     values = scrubber.scrub_channels("checkpoint.channel_values", channel_values, known)
     labels = scrubber.scrub_metadata(metadata)
     content = {"parent_id": parent_id, "header": header, "channel_values": values, "metadata": labels}
@@ -117,7 +126,7 @@ def save_writes(*, actor: Actor, place: Place, task_id: str, task_path: str, wri
     Negative indexes are a task's error, interrupt and answer, which change each time that it is resumed.
     """
     tenant = actor.tenant
-    scrubber = StateScrubber(tenant, place.thread_id)
+    scrubber = StateScrubber(tenant, place.thread_id, partial(_read_latest_state, tenant, place))
     chosen: dict[int, NewWrite] = {}
     for write in writes:
         if write.index < 0 or write.index not in chosen:

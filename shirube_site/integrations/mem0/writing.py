@@ -4,12 +4,16 @@ import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.utils import timezone
+
 from memory.content.editing import edit_memory
-from memory.content.memories import save_memories
+from memory.content.memories import restate_memory, save_memories
 from memory.content.new_sources import NewMemory
+from memory.content.questions import MAX_REPLIES, Said, list_asked, read_last_question
 from memory.jobs.queue import enqueue
 from memory.lib.errors import Invalid, found
 from memory.models import Memory, Message, Subject, Tenant, unexpired
@@ -17,7 +21,7 @@ from memory.privacy.intake import scrub_for
 from memory.reading.categories import categorise
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import current_tenant_id, tenant_scope
-from memory.tenancy.subjects import lock_subjects
+from memory.tenancy.subjects import find_subject, lock_subjects
 from shirube_site.context.layout import SAID_BY
 from shirube_site.integrations.mem0.entities import EXTRAS, RESERVED, USERLESS, name_stand_in, store_id
 
@@ -58,7 +62,9 @@ def add_messages(
     agent_id = stored_ids.pop("agent_id", "")
     common = stored_ids | ({} if "user_id" in ids else {USERLESS: True})
     batch = []
-    for message in kept:
+    turns = [(message["role"], message["content"]) for message in kept]
+    questions = list_asked(turns, partial(_read_earlier, actor.tenant, user_id, agent_id, common))
+    for message, asked in zip(kept, questions, strict=True):
         is_own = message["role"] == Message.Role.USER
         extras = common | ({"name": message["name"]} if message.get("name") else {})
         batch.append(
@@ -73,12 +79,16 @@ def add_messages(
                 expires_at=expires_at,
                 feeds_graph=is_own,
                 distinct=True,
+                asked=asked,
             )
         )
     with tenant_scope(actor.tenant.id):
         saves = save_memories(actor=actor, user_id=user_id, memories=batch)
         subject = saves[0].author
         event_id = next((saved.job_id for saved in saves if saved.job_id), None) or uuid.uuid4()
+        if not saves[-1].created and read_last_question(turns[-1:]):
+            # It is asked again, and the next request must find it to be the last thing said.
+            restate_memory(subject, saves[-1].memory, timezone.now())
         # The job's id is the event's. A repeat gets a job too, so that the event lists it.
         if repeats := [saved.memory.id for saved in saves if not saved.job_id]:
             enqueue(subject, repeats, graph=False, ticket=event_id)
@@ -86,6 +96,15 @@ def add_messages(
     for memory in memories:
         memory.subject = subject
     return Added(memories, event_id, len(messages) - len(kept), subject)
+
+
+def _read_earlier(tenant: Tenant, user_id: str, agent_id: str, ids: Mapping[str, Any]) -> list[Said]:
+    """mem0 has no sessions, so the conversation is what was last added under the same ids."""
+    with tenant_scope(tenant.id):
+        memories = Memory.objects.filter(subject=find_subject(user_id), agent_id=agent_id, extractor="", document=None)
+        memories = memories.filter(metadata__contains={EXTRAS: ids}) if ids else memories
+        latest = memories.order_by("-sequence").values_list("metadata", "content")[:MAX_REPLIES]
+        return [(metadata.get(SAID_BY, Message.Role.USER), content) for metadata, content in latest][::-1]
 
 
 def assign_categories(tenant: Tenant, edits: Sequence[dict[str, Any]]) -> None:
