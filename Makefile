@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 RUNNABLE := $(VENV)/.runnable
 INSTALLED := $(VENV)/.installed
 MEM0 := $(VENV)/mem0
+NAME_MODEL := $(VENV)/name-model
 
 # The tests import only a part of what they install, so for them compiling is left to the first import.
 COMPILE := --compile-bytecode
@@ -58,6 +59,16 @@ $(MEM0)/.installed: tests/live/mem0-requirements.txt | $(INSTALLED)
 	$(call pip-install,--no-deps --target $(MEM0) --requirement $<)
 	@touch $@
 
+# A real spaCy model, which PyPI does not carry. Only the tests of name scrubbing put it on the path.
+$(NAME_MODEL)/.installed: | $(INSTALLED)
+	@if command -v micromamba >/dev/null; then \
+		rm -rf $(@D) && \
+		micromamba create --quiet --yes --no-deps --prefix $(abspath $(@D)) --channel conda-forge \
+			spacy-model-en_core_web_sm=3.8.0 && touch $@; \
+	else \
+		echo "Without micromamba, no spaCy model is installed, and the tests of name scrubbing cannot run." >&2; \
+	fi
+
 run: $(RUNNABLE)
 	@exec $(BIN)/shirube serve --demo $(ARGS)
 
@@ -69,10 +80,10 @@ lint: install
 	$(BIN)/python -W "ignore:Got an error checking a consistent migration history" manage.py makemigrations --check --dry-run
 
 # Side by side, because the linters use one core.
-test: install $(MEM0)/.installed
+test: install $(MEM0)/.installed $(NAME_MODEL)/.installed
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going lint pytest
 
-pytest: install $(MEM0)/.installed
+pytest: install $(MEM0)/.installed $(NAME_MODEL)/.installed
 	$(PYTEST) $(ARGS)
 
 fuzz: install

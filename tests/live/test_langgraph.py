@@ -200,3 +200,16 @@ def test_the_tools_and_the_prompt_keep_to_their_subject(shirube, user):
     assert (turns[0].content, question.content) == ("Be brief.", "Do I keep bees?")
     assert "I keep bees." in asyncio.run(add_context_async(shirube, turns[1:], user_id=user))[0].content
     assert len(add_context(shirube, turns[1:], user_id="nobody")) == 1
+
+
+def test_the_answer_to_the_last_runs_question_is_saved_nowhere(shirube, user):
+    builder = StateGraph(MessagesState).add_node("ask", lambda state: {"messages": [AIMessage("Your date of birth?")]})
+    graph = builder.add_edge(START, "ask").compile(checkpointer=(saver := ShirubeSaver(shirube, user)))
+
+    graph.invoke({"messages": [("user", "The party is on 05/07/2031")]}, THREAD)
+    graph.invoke({"messages": [("user", "03/06/1984")]}, THREAD)
+
+    saved = repr(list(saver.list(THREAD)))
+    assert "05/07/2031" in saved
+    assert "03/06/1984" not in saved
+    assert graph.get_state(THREAD).values["messages"][2].content == "<DATE_OF_BIRTH>"

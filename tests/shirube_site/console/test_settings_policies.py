@@ -142,3 +142,9 @@ def test_token_use_is_the_tenants_own(api, outsider, owner):
     count_call(api.tenant.id, "runs", "small", {"prompt_tokens": 1200, "completion_tokens": 34})
     assert "1,234" in owner.read("models")
     assert "No calls" in Staff(outsider).read("models")
+
+
+def test_placeholders_are_numbered_from_the_scrubbing_tab(api, owner):
+    assert 'name="numbered_placeholders"' in owner.read("scrubbing_policy")
+    owner.do("save_scrubbing", numbered_placeholders=["false", "true"])
+    assert api.remember("Mail ada@example.org")["content"] == "Mail <EMAIL_ADDRESS_1>"

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.privacy.scrubbing import ScrubError, ScrubPolicy, missing_name_model, names, scrub_json, scrub_text
+from memory.privacy.scrubbing import ScrubError, ScrubPolicy, names, scrub_json, scrub_text
 
 
 @pytest.mark.parametrize(
@@ -58,16 +58,34 @@ def test_names_without_a_model_fail_closed(monkeypatch):
         scrub_text("Hello", ScrubPolicy(enabled_types=frozenset({"PERSON"})))
 
 
-@pytest.mark.skipif(missing_name_model() is not None, reason="No spaCy model is installed.")
 @pytest.mark.parametrize(
-    ("enabled", "expected"),
+    ("term", "same", "other"),
     [
-        ((), "Sarah Miller lives in Chicago, at <EMAIL_ADDRESS>."),
-        (("PERSON",), "<PERSON> lives in Chicago, at <EMAIL_ADDRESS>."),
-        (("PERSON", "LOCATION"), "<PERSON> lives in <LOCATION>, at <EMAIL_ADDRESS>."),
+        ("(11) 3324-7781", ["+55 11 3324-7781", "tel 1133247781", "wa.me/551133247781"], "(21) 3324-7781"),
+        ("+44 20 7946 0583", ["020 7946 0583", "+44 (0)20 7946-0583", "(020) 7946 0583"], "+33 20 7946 0583"),
+        ("+351 212 345 678", ["ligue 212345678", "+351212345678"], "+351 212 345 679"),
+        ("202-555-0143", ["+1 (202) 555 0143", "202.555.0143"], "202-555-0144"),
+        ("0800 123 4567", ["ligue 08001234567", "0800-123-4567"], "0800 123 4568"),
+        ("Help.Desk@example.org", ["HELP.DESK@Example.org", "help.desk [at] example.org"], "helpdesk@example.org"),
+        ("CNPJ 11.222.333/0001-81", ["11222333000181", "cnpj 11 222 333 0001 81"], "11.222.333/0002-62"),
+        ("52998224725", ["529.982.247-25"], "111.444.777-35"),
+        ("GB82WEST12345698765432", ["gb82 west 1234 5698 7654 32"], "DE89370400440532013000"),
+        ("4111111111111111", ["4111 1111 1111 1111", "4111-1111-1111-1111"], "4012 8888 8888 1881"),
+        ("203.0.113.19", ["from 203.0.113.19"], "203.0.11.319 or 203.0.11.31"),
     ],
 )
-def test_names_and_places_go_only_when_turned_on(enabled, expected):
-    policy = ScrubPolicy(enabled_types=frozenset(enabled))
+def test_an_allowed_value_stays_in_any_layout(term, same, other):
+    policy = ScrubPolicy(allow_terms=(term,))
 
-    assert scrub_text("Sarah Miller lives in Chicago, at sarah@example.org.", policy) == expected
+    for text in same:
+        assert scrub_text(text) != text
+        assert scrub_text(text, policy) == text
+    assert scrub_text(other, policy) == scrub_text(other) != other
+
+
+def test_a_labelled_type_can_be_turned_off_alone():
+    text = "EIN 84-1937265, passport FZ123456, agência 1234 conta 56789-0"
+    policy = ScrubPolicy(disabled_types=frozenset({"TAX_ID", "BANK_ACCOUNT"}))
+
+    assert scrub_text(text) == "EIN <TAX_ID>, passport <PASSPORT>, agência <BANK_ACCOUNT> conta <BANK_ACCOUNT>"
+    assert scrub_text(text, policy) == text.replace("FZ123456", "<PASSPORT>")
