@@ -1,6 +1,6 @@
 """What the scrubber leaks and damages beside stock Presidio, and how long it takes.
 
-    python -m benchmarks.scrubbing pii.jsonl presidio_synth.json locomo.json
+    python -m benchmarks.scrubbing pii.jsonl presidio_synth.json locomo.json --kiji kiji.jsonl.gz
 
 A value leaks if any run of three of its letters or digits survives. A text is damaged if a string that had to stay is
 gone, or if it had nothing to remove and changed. Times are processor time, so that a busy machine matters less.
@@ -14,7 +14,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks.scrubbing_inputs import WORST_LENGTH, Case, make_hostile_texts, read_cases, read_synth, read_turns
+from benchmarks.scrubbing_inputs import (
+    WORST_LENGTH,
+    Case,
+    make_hostile_texts,
+    read_assistant_turns,
+    read_cases,
+    read_identifier_labels,
+    read_synth,
+    read_turns,
+)
 from memory.privacy.scrubbing import ScrubError, scrub_text, warm_up
 from memory.privacy.scrubbing.names import list_name_models
 
@@ -71,8 +80,34 @@ def score_cases(scrubber: Scrubber, cases: Sequence[Case], *, show: bool, with_d
     return format_share(leaked, sum(len(case.remove) for case in cases)), format_share(damaged, len(cases))
 
 
+def score_assistant_turns(turns: dict[str, str], *, show: bool) -> tuple[str, str]:
+    """The turns that change, and those that lose anything but an identifier. What nobody has judged counts as lost."""
+    labels, changed, damaged = read_identifier_labels(), 0, 0
+    for name, text in turns.items():
+        spans = find_with_shirube(text)
+        known = labels.get(name, [])
+        lost = [(start, end) for start, end in spans if not any(start in part and end - 1 in part for part in known)]
+        changed += bool(spans)
+        damaged += bool(lost)
+        for start, end in lost if show else ():
+            print(f"damaged {name} {start}-{end}", repr(f"{text[max(0, start - 40) : start]}⟦{text[start:end]}⟧"))
+    return format_share(changed, len(turns)), format_share(damaged, len(turns))
+
+
+def measure_halves(arguments: argparse.Namespace) -> None:
+    """The rules were written with only the first half of each of these sets in view."""
+    show, names = arguments.show_errors, ("first half", "second half")
+    for half, name in enumerate(names) if arguments.kiji else ():
+        leaked = score_cases(find_with_shirube, read_cases(arguments.kiji)[half::2], show=show)[0]
+        print(f"Kiji, {name}: {leaked} of the values leaked.")
+    halves = read_assistant_turns(arguments.longmemeval) if arguments.longmemeval else []
+    for name, turns in zip(names, halves, strict=False):
+        changed, damaged = score_assistant_turns(turns, show=show)
+        print(f"LongMemEval's assistant turns, {name}: {changed} changed, and {damaged} lost what is no identifier.")
+
+
 def format_share(count: int, total: int) -> str:
-    return f"{count}/{total} ({count / max(total, 1):.1%})"
+    return f"{count}/{total} ({count / max(total, 1):.2%})"
 
 
 def time_call(scrubber: Scrubber, text: str) -> float:
@@ -107,6 +142,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("pii", "synth", "locomo"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--kiji", type=Path, help="also count what leaks from this set")
+    parser.add_argument("--longmemeval", type=Path, help="also count the damage to its assistant turns (3 minutes)")
     parser.add_argument("--spacy-model", help="name or path of stock Presidio's model (default: an installed one)")
     parser.add_argument("--show-errors", action="store_true", help="print each text that Shirube gets wrong")
     arguments = parser.parse_args()
@@ -122,6 +159,7 @@ def main() -> None:
     for row, value in ours.items():
         print(f"{row:26}{value:20}{theirs[row]}")
     print(f"Stock Presidio ran on {model}.")
+    measure_halves(arguments)
     times = {unit: time_hostile_text(text) for unit, text in make_hostile_texts().items()}
     worst = max(times, key=times.__getitem__)
     print(f"Worst of {len(times)} hostile texts of {WORST_LENGTH:,} characters: {times[worst][0]:.2f} s, for {worst}.")

@@ -1,11 +1,16 @@
 """The texts that the scrubbing benchmark reads, and the hostile ones that it makes."""
 
+import gzip
 import json
 import random
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
+IDENTIFIER_LABELS = Path(__file__).parent / "data/longmemeval_identifiers.txt"
 WORST_LENGTH = 64_000
 SYNTH_TYPES = {"EMAIL_ADDRESS", "PHONE_NUMBER", "CREDIT_CARD", "IBAN_CODE", "US_SSN", "IP_ADDRESS"}
 
@@ -15,6 +20,7 @@ HOSTILE_UNITS = (
     *("# ", "##-", "+#", "#### ", "4### ", "####### ", "########### ", "(##) ", "+1 2## 5## #### ", "tel ####### "),
     *("card 4### ", "cpf ### ", "ssn rg cnh dl cep passport cnpj ######### ", "dl A#### ", "DE## ", "9#.#.#.# "),
     *("pw ", "pw for ", "pw=", "pw: a#b# ", "key=", "token is ", "pin #### ", "born in ", "dob #/#/## ", "login a/"),
+    *("nif ### ", "plate A# ", "ag #### conta ", "id card AB ## ", "ein a-", "f(pw=a, ", "at ### A Fork, B "),
     *("# A ", "# Oak St ", "rua ", "rua a # ", "curl ", "sk-", "eyJ", "-----BEGIN PRIVATE KEY-----"),
 )
 # One value hides another, which is found only by a further pass.
@@ -28,9 +34,29 @@ class Case:
     keep: list[str]
 
 
+def _read_lines(path: Path) -> Iterator[Any]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
 def read_cases(path: Path) -> list[Case]:
-    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    return [Case(row["text"], row["remove"], row["keep"]) for row in rows]
+    return [Case(row["text"], row["remove"], row["keep"]) for row in _read_lines(path)]
+
+
+def read_assistant_turns(path: Path) -> list[dict[str, str]]:
+    """LongMemEval's, by id, in two halves. Its histories share sessions, so each text is taken once."""
+    ids: dict[str, str] = {}
+    for subject in _read_lines(path):
+        for turn in subject["turns"]:
+            if turn["role"] == "assistant":
+                ids.setdefault(turn["text"], f"{subject['id']}/{turn['id']}")
+    return [{name: text for text, name in ids.items() if zlib.crc32(text.encode()) % 2 == half} for half in (0, 1)]
+
+
+def read_identifier_labels() -> dict[str, list[range]]:
+    """The places in LongMemEval's assistant turns that were judged to hold an identifier."""
+    lines = (line.split() for line in IDENTIFIER_LABELS.read_text().splitlines() if not line.startswith("#"))
+    return {name: [range(*map(int, span.split("-"))) for span in spans] for name, *spans in lines}
 
 
 def read_synth(path: Path) -> list[Case]:

@@ -30,7 +30,10 @@ SYNONYMS = (
     ("chave pix", r"chave pix|pix key|pix"),
     ("account number", r"conta|routing|bank details|dados bancarios"),
     ("agencia e conta", r"agencia"),
-    ("license plate", r"plate|placa|matricula d[oa] (?:seu |sua )?(?:carro|veiculo|viatura)|registration number"),
+    (
+        "license plate",
+        r"(?:your|the) plate|placa|matricula d[oa] (?:seu |sua )?(?:carro|veiculo|viatura)|registration number",
+    ),
     ("id card", r"id number|your id|(?:seu|teu|do) documento|(?:seu|teu) titulo"),
     ("email", r"email address|endereco de email"),
     ("ip", r"ip address|endereco ip"),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from .answer_words import ABOUT, LEAD_INS, NOT_A_REQUEST, REPLIES, REQUEST, SYNONYMS
 from .cue_words import CUES, DIGIT_WORDS, REFERENCE
 from .folding import fold_text
-from .recognizers import password, pin
+from .recognizers import birth, password, pin
 from .recognizers.labels import compile_label, find_labels, flatten_text
 
 # The labels that a turn asks for.
@@ -26,11 +26,13 @@ _SENTENCE = re.compile(r"(?>[^.!?\n]++|\.(?=\w))++[.!?]*")
 _LIST_MARK = re.compile(r"(?m)^ ?(?:[-*•]|\d\d?[.)]) ")
 _CLAUSE_START = re.compile(r"\A|[,;:.!?] |\n| (?:-|/|and|e|or|ou|it's|its|it is) ")
 _WORD = re.compile(r"\s*+(?:([a-z']{1,12})(?:[,:.!]{0,3} |[,:.!]{0,3}\Z)|[?,-] )?")
+# A token with a digit that is no small count, dictated digits, a quotation, or an e-mail address that is spelled out.
 _VALUE_AHEAD = re.compile(
-    rf"(?:[a-z'.]{{1,20}},? ){{0,4}}[^\s\d]{{0,60}}+\d|(?:(?:{'|'.join(DIGIT_WORDS)})[ ,-]+){{3}}|[\"'`]\S"
-    r"|\S{1,64} (?:\w{1,20} ){0,4}(?:at|arroba) \w{1,40}(?:\.\w| dot | ponto )"
-    r"|(?:[a-z-]{2,12},? ){1,6}(?:nineteen|two thousand|mil novecentos|dois mil)"
+    rf"(?!\d\d?[.)]? (?![\d(]))[^\s\d]{{0,60}}+\d|(?:(?:{'|'.join(DIGIT_WORDS)})[ ,-]+){{3}}|[\"'`]\S"
+    r"|\S{1,64} (?:(?:dot|ponto) \w{1,20} ){0,2}(?:at|arroba) \w{1,40}(?:\.\w| dot | ponto )"
 )
+# A street's name and number, in either order, or a code that opens with letters.
+_NAME_AND_NUMBER = re.compile(r"(?:[A-ZÀ-Ý][^\W\d]{1,20}+,? (?:d[aeo]s? )?){1,4}(?:n[o°]\.? ?)?\d|\d\d? [^\W\d]")
 _PHRASE_END = re.compile(r" ?(?:[^a-z ]|\Z)| (?:for|to|of|and|so|please|here|again|below|d[aeo]|para|e|por|atual)\b")
 _LAST_WORD = re.compile(r"(\S{4,200}?)[.!]*\s*\Z")
 
@@ -103,7 +105,9 @@ def find_offers(text: str) -> list[int]:
         start = _skip_lead_in(flat, clause.end())
         # A name before a colon says what its value is: "order: 4821".
         is_named = clause[0] == ": " and _skip_lead_in(flat, flat.rfind(" ", 0, clause.start()) + 1) < clause.end()
-        if not is_named and (_VALUE_AHEAD.match(flat, start) or (not clause[0] and _is_lone_word(flat, start))):
+        if not is_named and (
+            _starts_value(reading.text, flat, start) or (not clause[0] and _is_lone_word(flat, start))
+        ):
             starts.append(reading.starts[start])
     return list(dict.fromkeys(starts))[:MAX_OFFERS]
 
@@ -111,6 +115,10 @@ def find_offers(text: str) -> list[int]:
 def may_answer(text: str) -> bool:
     """If not, the text is scrubbed alike whatever was asked, so there is no need to look for the question."""
     return bool(find_offers(text))
+
+
+def _starts_value(text: str, flat: str, start: int) -> bool:
+    return bool(_VALUE_AHEAD.match(flat, start) or birth.DATE.match(flat, start) or _NAME_AND_NUMBER.match(text, start))
 
 
 def _skip_lead_in(flat: str, position: int) -> int:

@@ -113,6 +113,7 @@ CUES = {
             "id_card identity_card identification_card identity_number identity_document government_id state_id",
             "citizen_card citizen_id social_insurance voter_id voter_registration green_card alien_number",
             "alien_registration uscis_number residence_permit resident_card brp military_id known_traveler",
+            "my_id_number your_id_number his_id_number her_id_number",
             "de_cidadao do_cidadao cartao_cidadao identificacao_civil niss seguranca_social",
             "pis pasep nis de_eleitor titulo_eleitoral titulo_eleitor ctps renavam rne rnm crnm",
             "de_reservista carteira_de_trabalho titulo_de_residencia autorizacao_de_residencia bilhete_de_identidade",

@@ -15,8 +15,8 @@ WINDOW = 80
 MAX_WORDS_BEFORE = 7
 MAX_WORDS_AFTER = 4
 
-# Splits camelCase and snake_case too, so that a JSON key reads as words.
-_WORD = re.compile(r"[A-Za-z](?:[a-z]+|(?<=[A-Z])[A-Z]*(?![a-z]))?")
+# Splits camelCase and snake_case too, so that a JSON key reads as words. After a word, "#" is one: "number".
+_WORD = re.compile(r"[A-Za-z](?:[a-z]+|(?<=[A-Z])[A-Z]*(?![a-z]))?|#(?:(?<=[A-Za-z]#)|(?<=[A-Za-z] #))")
 _UNACCENTED = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x100)}
 _SENTENCE_END = re.compile(r"[.!](?<=[a-zß-ÿ]{5}.) (?=[A-Z])")  # Not after "Tel." or "Dra."
 _CLAUSE_AFTER = re.compile(r"[ (-]{1,3}([^\W\d][^\d\n,.;:!?)\ufffc]{0,40}+)(?![:\d])")
@@ -77,16 +77,18 @@ def weigh_context(text: str, start: int, end: int, entity_type: str) -> Evidence
     return evidence
 
 
-def locate_words(text: str) -> list[re.Match[str]]:
-    """The words of `_split_words` with their places, and still with their capitals."""
-    return list(_WORD.finditer(text if text.isascii() else text.translate(_UNACCENTED)))
+def locate_words(text: str) -> tuple[list[str], list[int]]:
+    """Give the words in the form that `cue_words` has, and where each ends."""
+    matches = list(_WORD.finditer(text if text.isascii() else text.translate(_UNACCENTED)))
+    words = " ".join([match[0] for match in matches]).lower().replace("#", "number").split()
+    return words, [match.end() for match in matches]
 
 
 def _split_words(text: str) -> list[str]:
     """Give the words in the form that `cue_words` has."""
     if not text.isascii():
         text = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
-    return " ".join(_WORD.findall(text.replace("WhatsApp", "Whatsapp"))).lower().split()
+    return " ".join(_WORD.findall(text.replace("WhatsApp", "Whatsapp"))).lower().replace("#", "number").split()
 
 
 def _weigh_words_before(words: list[str], entity_type: str) -> Evidence:

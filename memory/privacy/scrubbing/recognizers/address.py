@@ -25,7 +25,7 @@ _FLAT_BEFORE = re.compile(rf"\b(?:{_FLAT}(?:,? |,?\n)|(?:unit|flat|apt) )\Z")
 _POSTCODE = re.compile(
     r"\.?[, \n-]{1,3}(?:(?:[A-ZÀ-Ý][^\W\d]*+|d[aeo]s?)[., \n/-]{1,3}){0,6}?"
     r"([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
-    r"|\d{4}-\d{3}|(?<=[A-Za-z]{2} )\d{5}(?:-\d{4})?|\d{5}(?= [A-Z]))\b"
+    r"|\d{4}-\d{3}|(?<=[A-Z]{2} )\d{5}(?:-\d{4})?|\d{5}(?= [A-Z]))\b"
 )
 _INTRODUCTION = re.compile(
     r"(?:address(?: is|:| to)?|(?:live[sd]?|living|staying|located|resides?|based|i'm|we're) (?:at|on)|moved? (?:in)?to"
@@ -44,6 +44,8 @@ _DESTINATION = re.compile(
 _PLACE_BEFORE = re.compile(r"(?:\b(?:at|from|to|on|is|was|it's)|[a-z],|address\W{1,4}|location\W{1,4}) \Z")
 _TOWN = r"[A-Z][a-z'.-]{1,24}+(?: [A-Z][a-z'.-]{1,24}+){0,3}"
 _TOWN_AFTER = re.compile(rf"(?:,? ?\n|, | in ){_TOWN}")
+# After a state that is written out: ", Dayton, Ohio 45402".
+_ZIP_CODE = re.compile(rf", {_TOWN}, {_TOWN} (\d{{5}}(?:-\d{{4}})?)\b")
 _TOWN_AND_POSTCODE = re.compile(
     rf"(?:,? ?\n|, ){_TOWN}(?:,? (?:[A-Z]{{2}}|{_TOWN}) \d{{5}}|,? [A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}})\b"
 )
@@ -103,7 +105,7 @@ def find_addresses(text: str) -> Iterator[Span]:
             if after := _FLATS_AFTER.match(flat, end):
                 end = after.end()
             yield Span(before.start() if before else start, end, 0.85)
-            if postcode := _POSTCODE.match(text, end):
+            if postcode := _POSTCODE.match(text, end) or _ZIP_CODE.match(text, end):
                 yield Span(*postcode.span(1), 0.7)
 
 
@@ -171,7 +173,7 @@ def _stands_as_address(text: str, flat: str, number: re.Match[str], end: int) ->
     if _HOUSE_NUMBER.fullmatch(number[0]):
         return is_placed or bool(town)
     if not (is_placed and town):
-        return False
+        return bool(_YEAR.fullmatch(number[0])) and flat.endswith(" at ", 0, start) and _ends_phrase(flat, end)
     return " in " not in town[0] or bool(_YEAR.fullmatch(number[0])) or flat.endswith("at ", 0, start)
 
 

@@ -29,7 +29,7 @@ _NUMBER_WORD = (
 _SPOKEN_YEAR = (
     r"(?:nineteen|twenty|two[ ]thousand|mil[ ]novecentos|dois[ ]mil)" rf"(?:(?:[ ]and|[ ]e)?[ -]{_NUMBER_WORD}){{0,2}}"
 )
-_DATE = re.compile(
+DATE = re.compile(
     rf"""(?:(?:{_DAY}(?:\ of\ |\ de\ |[ ./-]|\.\ )?{_MONTH}|{_MONTH}\.?[ /-](?:the\ )?{_DAY})
         (?P<year>\.?(?:,?\ (?:de\ |of\ |in\ )?|[,/-])?(?:(?:19|20)\d\d|'\d\d|{_SPOKEN_YEAR})
             |(?:[/-]|\ de\ |(?<=[a-z]))\d\d)?
@@ -42,7 +42,7 @@ _OPENING = re.compile(r"""\\?["'(]?(?:dia |(?:mon|tues|wednes|thurs|fri|satur|su
 _AFTER_PLACE = re.compile(r" (?:in|em|no|na) [^\d\n.;]{2,50}?,? (?:on(?: the)?|em|no dia|dia|a|aos) (?=\d|[a-z]+ \d)")
 _CORRECTION = re.compile(r",? (?:not|instead of|(?:e )?nao|em vez de) ")
 _NAMED_AFTER = re.compile(r" (?:\(|is (?:my|his|her) |e (?:a )?(?:minha )?)(?:dob|date of birth|birth|data de nasc)")
-_WHOLE_DATE = re.compile(rf"(?<!\w)(?:{_DATE.pattern})\Z", re.VERBOSE)
+_WHOLE_DATE = re.compile(rf"(?<!\w)(?:{DATE.pattern})\Z", re.VERBOSE)
 _THINGS = split_words(
     "idea project company startup product app brand band business firm team store",
     "ideia projeto empresa produto marca banda negocio loja",
@@ -61,12 +61,12 @@ def find_birth_dates(text: str) -> Iterator[Span]:
         seen = label
         for position in starts:
             opening = _OPENING.match(flat, position)
-            if date := _DATE.match(flat, opening.end() if opening else position):
+            if date := DATE.match(flat, opening.end() if opening else position):
                 is_whole = date["year"] or date["digits"]
                 is_birthday = _BIRTHDAYS.search(label[0])
                 if (is_whole and not (is_birthday and link == Link.LOOSE and _is_recent(date[0]))) or not is_birthday:
                     yield Span(*date.span(), 0.95)
-                    if (joint := _CORRECTION.match(flat, date.end())) and (other := _DATE.match(flat, joint.end())):
+                    if (joint := _CORRECTION.match(flat, date.end())) and (other := DATE.match(flat, joint.end())):
                         yield Span(*other.span(), 0.85)
     flat = flatten_text(text)
     for named in _NAMED_AFTER.finditer(flat):

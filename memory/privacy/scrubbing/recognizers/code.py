@@ -4,17 +4,16 @@ import re
 
 from .labels import Lead, Link
 
-_NAME = re.compile(r"(?:[$@:]|this\.|self\.)?[A-Za-z_]+\d?(?:\.[A-Za-z_]+\d?)*|\$\d\d?")
-# A name that says what it holds: hashed_password, newPwd, apiKey.
-_SAYS_SO = re.compile(
-    r"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:pass(?:word|wd|phrase)?|pwd?|senha|hash(?:ed)?|token|secret|key)"
-)
-_COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z][_.][A-Za-z]|\A[$@:]")
-_TYPES = frozenset({"text", "varchar", "password", "any", "bytes", "char", "await", "new", "input"})
-_OPEN_BRACKET = re.compile(r"(?:\w\(|\{)[^(){}]*\Z")
-_ARGUMENT_END = re.compile(r"[,)]|\s{0,3}[)}]")
-_DECLARATION = re.compile(r"(?:\b(?:const|let|var|val|[Ss]tring|final|WHERE|AND|SET) |[\w)]\.|\$)\w*\Z")
 REACH = 200
+
+_NAME = re.compile(r"[$@:]?[A-Za-z_]+\d?(?:\.[A-Za-z_]+\d?)*")
+# A variable says what it holds, or is made of several words: pw, hashed, newValue.
+_SAYS_SO = re.compile(r"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:pass|pw|senha|hash|token|secret|key|input|value)")
+_COMPOUND = re.compile(r"[a-z]+(?:[A-Z][a-z]+|[_.][a-z]+)+")
+_KEYWORDS = frozenset({"text", "varchar", "bytes", "char", "await", "new"})
+_OPEN_BRACKET = re.compile(r"(?:\w\(|\{)(?>[^(){}]++|\([^()]*+\))*+\Z")
+_ARGUMENT_END = re.compile(r",|\s{0,3}[)}]")
+_DECLARATION = re.compile(r"(?:\b(?:const|let|var|val|[Ss]tring|final|WHERE|AND|SET) |\b(?:self|this|user)\.|\$)\w*\Z")
 
 
 def is_code(text: str, lead: Lead, value: re.Match[str]) -> bool:
@@ -23,22 +22,15 @@ def is_code(text: str, lead: Lead, value: re.Match[str]) -> bool:
         return False
     if value.start() > lead.start and text[lead.start] in "\"'":
         return _closes_string(text, lead)
-    if not _NAME.fullmatch(value[0]):
+    name, is_spaced = value[0], text[lead.label.end() : lead.start] == " = "
+    says_so = bool(_NAME.fullmatch(name) and _SAYS_SO.search(name))
+    if not (says_so or _COMPOUND.fullmatch(name) or name in _KEYWORDS):
         return False
-    sign, before = text[lead.label.end() : lead.start], text[max(0, lead.label.start() - REACH) : lead.label.start()]
-    if _OPEN_BRACKET.search(before) and _ARGUMENT_END.match(text, value.end()):
+    before = text[max(0, lead.label.start() - REACH) : lead.label.start()]
+    if (_OPEN_BRACKET.search(before) and _ARGUMENT_END.match(text, value.end())) or _DECLARATION.search(before[-40:]):
         return True
-    if "=" in sign and _DECLARATION.search(before[-40:]) and (" " in sign or not before.endswith(".")):
-        return True
-    is_compound = bool(_COMPOUND.search(value[0])) and not any(map(str.isdigit, value[0].lstrip("$12")))
-    if is_compound and (_SAYS_SO.search(value[0]) or value[0][0] in "$:") and _is_programmers(value[0]):
-        return True
-    return sign == " = " and value[0].lower() in _TYPES
-
-
-def _is_programmers(name: str) -> bool:
-    """People capitalise the passwords that they make up, as in MySecretPass."""
-    return not name[0].isupper() and (name[0] not in "$@" or bool(_SAYS_SO.search(name)) or name[1:].isdigit())
+    # People capitalise the passwords that they make up, as in MySecretPass.
+    return name[0] in "$:" or (is_spaced and name[0].islower() and (says_so or name in _KEYWORDS))
 
 
 def _closes_string(text: str, lead: Lead) -> bool:

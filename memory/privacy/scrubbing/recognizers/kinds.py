@@ -156,7 +156,7 @@ KINDS = (
     Kind(
         BANK_DETAIL,
         range(0),
-        usual=re.compile(r"\d{3,17}(?:-[\dXx])?|\d{4} \d{4}"),
+        usual=re.compile(r"(?:\d{3,17}|\d{1,3}\.\d{3})(?:-[\dXx])?|\d{4} \d{4}"),
         company=re.compile(r"(?<![a-z])(agencia|ag|conta|cc|c/c|sort code|routing|aba|acc(?:oun)?t)(?![a-z])"),
         reported_as=BANK_ACCOUNT,
     ),
@@ -164,7 +164,7 @@ KINDS = (
         LICENSE_PLATE,
         range(3, 10),
         usual=re.compile(
-            r"""(?i:(?![GR]TX)[A-Z]{3}(?:-?\d[A-Z\d]\d\d)) | (?![GR]TX|ISO)[A-Z]{3}\ \d[A-Z\d]\d\d  # Brazil, the US
+            r"""(?i:(?![GR]TX)[A-Z]{3}(?:-?\d{4}|[ -]?\d[A-Z]\d\d))                             # Brazil, the US
             | \d[A-Z]{3}\d{3} | [A-Z]{2}\d\d\ ?[A-Z]{3}                                           # California, the UK
             | (?=.*[A-Z]{2})(?:\d\d|[A-Z]{2})(?:[ -](?:\d\d|[A-Z]{2})){2}                         # Portugal
             """,

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..cue_words import CUES, NOT_CODE_PARTS
 from ..cues import WINDOW, Evidence, locate_words, weigh_context
@@ -44,9 +45,16 @@ _OTHER_NUMBER = re.compile(
 _LEADS_ELSEWHERE = re.compile(
     r"(?:\b(?:for|of|on|at|to|from|my|the|a|and|or|new|old|de|do|da|em|o|ou|para|pra)|[,.!?\n])\W{0,4}\Z"
 )
+# Between a label and its value: "account number at my old bank is X".
+_QUALIFIED = re.compile(r"(?: number)? (?:at|with|for|of|on|from|do|da|no|na)(?: [a-z'&]{1,20}){1,4}(?: is| e|:) ")
 _ABBREVIATION = re.compile(r"\b(?:no|nr|num|ag|acct)\. ?\Z")
 # In a "copia e cola" code, two digits give the length of the key that follows.
 _PIX_PAYLOAD = re.compile(r"br\.gov\.bcb\.pix01(\d\d)")
+
+
+class Cue(NamedTuple):
+    end: int
+    is_label: bool
 
 
 def _index_cues() -> dict[str, list[Kind]]:
@@ -82,32 +90,30 @@ def _find_distinct(text: str, kind: Kind) -> Iterator[Span]:
             yield Span(*match.span(), evidence.score)
 
 
-def _locate_cues(text: str) -> dict[Kind, list[int]]:
-    """Where each kind's cues end."""
-    matches = locate_words(text)
-    words = [match[0].lower() for match in matches]
+def _locate_cues(text: str) -> dict[Kind, list[Cue]]:
+    words, ends = locate_words(text)
     places = defaultdict(list)
     for at in (at for at, word in enumerate(words) if word in _LAST_WORDS):
-        phrases = ("_".join(words[max(0, at - more) : at + 1]) for more in range(3))
+        phrases = ["_".join(words[max(0, at - more) : at + 1]) for more in range(3)]
         for kind in {kind for phrase in phrases for kind in _KINDS_BY_CUE.get(phrase, ())}:
-            places[kind].append(matches[at].end())
+            places[kind].append(Cue(ends[at], not CUES[kind.name].labels.isdisjoint(phrases)))
     return places
 
 
-def _find_near_cues(text: str, flat: str, kind: Kind, cues: list[int]) -> Iterator[Span]:
+def _find_near_cues(text: str, flat: str, kind: Kind, cues: list[Cue]) -> Iterator[Span]:
     position = 0
-    for cue, following in pairwise([*cues, len(text) + WINDOW]):
-        position, is_first = max(position, cue - WINDOW), True
-        limit = min(cue + WINDOW, following - 1)
+    for cue, (following, _) in pairwise([*cues, Cue(len(text) + WINDOW, False)]):
+        position, is_first = max(position, cue.end - WINDOW), True
+        limit = min(cue.end + WINDOW, following - 1)
         # Read past the limit, so that it cuts no code in two.
         while (first := _CODE_START.search(text, position, limit + 2 * WINDOW)) and first.start("token") < limit:
             if first.start("token") < following < first.end():
                 break  # The next cue is joined to this code.
             position = first.end()
             code = _read_code(text, first, kind)
-            if code and (score := _weigh_code(text, flat, *code, kind, is_first=is_first)):
+            if code and (score := _weigh_code(text, flat, *code, kind, cue, is_first=is_first)):
                 # Words are all that is weighed, so a second number would seem to follow the first one's label.
-                position, is_first = code[1], code[1] <= cue
+                position, is_first = code[1], code[1] <= cue.end
                 yield Span(*code, score)
 
 
@@ -156,7 +162,7 @@ def _is_sized(code: str, kind: Kind) -> bool:
     return len(signs) in kind.sizes and digits >= kind.min_digits and is_spelled_right
 
 
-def _weigh_code(text: str, flat: str, start: int, end: int, kind: Kind, *, is_first: bool) -> float | None:
+def _weigh_code(text: str, flat: str, start: int, end: int, kind: Kind, cue: Cue, *, is_first: bool) -> float | None:
     code = text[start:end]
     if _OTHER_NUMBER.fullmatch(code):
         return None
@@ -170,6 +176,9 @@ def _weigh_code(text: str, flat: str, start: int, end: int, kind: Kind, *, is_fi
     if kind.company and len(set(kind.company.findall(flat, max(0, start - WINDOW), end + WINDOW))) < 2:
         return None
     evidence = weigh_context(text, start, end, kind.name)
+    is_sure = is_usual or (cue.is_label and len(keep_digits(code)) > SURE_DIGITS + 1)
+    if is_sure and evidence >= Evidence.DOUBTFUL and _QUALIFIED.fullmatch(flat, cue.end, start):
+        evidence = Evidence.LABELLED
     # Just over a phone number's score, which the same digits may have.
     return round(evidence.score + 0.01, 2) if evidence >= (Evidence.NEARBY if is_usual else Evidence.LABELLED) else None
 

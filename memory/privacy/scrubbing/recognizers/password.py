@@ -26,7 +26,7 @@ _TECHNICAL = re.compile(
 )
 _WORDS = re.compile(r"[^\W\d_]+(?:['/-][^\W\d_]+)*")
 _INFLECTED = re.compile(r".{3,}(?:ed|ing|ly|ble|less|ous|ful|ive|[ai]d[ao]s?|vel|mente|ndo|ria)")
-_CLAUSE_END = re.compile(r"""[.,;!)"']| ?(?:\n|\Z)| [(-]| (?:btw|and|but|if|for|lol|all|tudo|mas|se|e|ok|viu)\b""")
+_CLAUSE_END = re.compile(r"""[.,;!)}"']| ?(?:\n|\Z)| [(-]| (?:btw|and|but|if|for|lol|all|tudo|mas|se|e|ok|viu)\b""")
 _CHANGE = re.compile(r"\b(?:changed|(?:re)?set|updated|mudei|mudou|troquei|alterei)\b")
 _PHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){1,7}?(?: \d{1,4})?(?=[.,;]| ?\n| ?\Z| (?:if|and|but|se|mas) )")
 # A word and a number, or letters with both a digit and a sign. Ids and hashes are neither.

@@ -98,6 +98,9 @@ CASES = {
         "routing ⟦021000021⟧, account ⟦4821930017⟧, and send 15250 for rent",
         "sort code ⟦12-34-56⟧, account ⟦31926819⟧",
         "Sort code: ⟦12 34 56⟧\nAccount no. ⟦3192 6819⟧",
+        "Acct #: ⟦123456789⟧",
+        "my account number with my old bank is ⟦48392017⟧",
+        "ag ⟦1234-5⟧, cc ⟦12.345-6⟧",
         "my bank account is ⟦31926819⟧",
         "agência ⟦1234⟧, conta ⟦56789-0⟧",
         "Ag. ⟦0001⟧ C/C ⟦1234567-8⟧",
@@ -110,6 +113,7 @@ CASES = {
     "LICENSE_PLATE": [
         "placa ⟦BRA2E19⟧",
         "a placa do carro é ⟦abc-1234⟧",
+        "a matrícula do meu carro é ⟦12-AB-34⟧",
         "matrícula ⟦AA-12-BB⟧",
         "license plate ⟦ABC1234⟧",
         "license plate: ⟦7ABC123⟧ (California)",

@@ -14,6 +14,7 @@ CASES = {
         "we moved the shop to ⟦418 Heron Creek⟧ last year",
         "Ada Byron, ⟦77 Millers Crossroads⟧, Dayton, Ohio ⟦45402⟧",
         "she is at ⟦9 Tanners Yard⟧ in Ely",
+        "⟦12 Alder Road⟧, Order 48213",
         "⟦12 Abbey Fields, Flat 2⟧",
         "⟦4410 Camino Real⟧, Santa Fe, NM ⟦87501⟧",
         "⟦31 Cheapside⟧\nLondon ⟦EC2V 6AA⟧",

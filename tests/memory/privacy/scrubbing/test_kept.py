@@ -187,6 +187,7 @@ KEPT = [
     "my tax ID for 2023-2024 is lost",
     "a tax ID is a 9-digit number",
     "the tax number was issued on 12/03/2021",
+    "my savings account at the credit union is 182500",
     "I put the savings account to 150000",
     "my bank account is 125000 dollars short",
     "checking account: $123456.78",
