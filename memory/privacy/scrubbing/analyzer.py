@@ -45,7 +45,7 @@ class LabelledRecognizer(EntityRecognizer):
 
 def _describe_span(recognizer: EntityRecognizer, entity_type: str, span: Span) -> RecognizerResult:
     source = {
-        RecognizerResult.RECOGNIZER_NAME_KEY: recognizer.name,
+        RecognizerResult.RECOGNIZER_NAME_KEY: type(recognizer).__name__,
         RecognizerResult.RECOGNIZER_IDENTIFIER_KEY: recognizer.id,
     }
     return RecognizerResult(entity_type, *span, recognition_metadata=source)

@@ -12,7 +12,8 @@ _NUMBER = re.compile(r"_\d+(?=>)")
 
 def number_findings(text: Scrubbed, choose: Callable[[Finding], int | None]) -> Scrubbed:
     """Number the placeholders that this scrubbing made. Those that the text came with stay as they are."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for finding, place in zip(text.findings, text.places, strict=False):
         if finding.type in NUMBERED_TYPES and (number := choose(finding)):
             parts += text[done:place], f"_{number}"

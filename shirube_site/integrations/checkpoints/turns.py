@@ -30,7 +30,7 @@ def _read_role(item: Any, key: str) -> str:
 
 
 def _read_pair(item: Any) -> list[str] | None:
-    pair = item.get("value") if isinstance(item, dict) and item.get(TYPE_KEY) == "tuple" else item
+    pair: Any = item.get("value") if isinstance(item, dict) and item.get(TYPE_KEY) == "tuple" else item
     is_pair = isinstance(pair, list) and len(pair) == 2 and all(isinstance(part, str) for part in pair)
     return pair if is_pair and pair[0] in _ROLES else None
 
