@@ -60,6 +60,7 @@ def own_data(api, user_id):
 
 def test_markers_planted_through_every_write_route_are_erased_and_a_second_subject_is_untouched(api, model_server):
     api.post("/agents", name="helper", instructions="", graph=True, memory=True, tools=True)
+    api.patch("/settings", numbered_placeholders=True)
     used = set()
     markers, others = plant_two_subjects(caller(api, used), model_server)
     assert routes_that_write() <= used
