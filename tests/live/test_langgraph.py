@@ -204,7 +204,7 @@ def test_the_tools_and_the_prompt_keep_to_their_subject(shirube, user):
 
 def test_the_answer_to_the_last_runs_question_is_saved_nowhere(shirube, user):
     builder = StateGraph(MessagesState).add_node("ask", lambda state: {"messages": [AIMessage("Your date of birth?")]})
-    graph = builder.add_edge(START, "ask").compile(checkpointer=(saver := ShirubeSaver(shirube, user)))
+    graph = builder.add_edge(START, "ask").compile(checkpointer=(saver := ShirubeSaver(shirube, user_id=user)))
 
     graph.invoke({"messages": [("user", "The party is on 05/07/2031")]}, THREAD)
     graph.invoke({"messages": [("user", "03/06/1984")]}, THREAD)

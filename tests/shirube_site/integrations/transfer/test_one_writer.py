@@ -132,13 +132,13 @@ def test_text_is_scrubbed_once_and_before_the_subject_is_locked(api, load, monke
     path = f"/v1/memories/{mem0.add('Before')['results'][0]['id']}/"
     real, locks_held = intake.scrub_text, []
 
-    def scrub_text(text, policy):
+    def scrub_text(text, policy, asked):
         if text == TEA:
             free = as_admin(
                 "SELECT id FROM memory_subject WHERE tenant_id = %s FOR UPDATE SKIP LOCKED", [api.tenant.id]
             )
             locks_held.append(2 - len(free))
-        return real(text, policy)
+        return real(text, policy, asked)
 
     monkeypatch.setattr(intake, "scrub_text", scrub_text)
     {
