@@ -31,11 +31,12 @@ class MemoryConfig(AppConfig):
         register_store(BOUND_KEYS)
         register_stage(EMBED_STAGE)
         register_chore(resume_embedding, worker=EMBED_STAGE.name)
-        for chore in (resume_requests, delete_expired, delete_done_jobs, delete_old_records):
+        for chore in (write_ledger, resume_requests, delete_expired, delete_done_jobs, delete_old_records):
             register_chore(chore)
-        register_chore(delete_old_notes)
+        # The last two in this order, because only sealed rows expire.
+        for chore in (delete_old_notes, seal_audit_log, delete_old_audit_events):
+            register_chore(chore)
         INSTANCE_CHORES.extend([delete_idle_buckets, complete_ledger_once])
-        register_chore(write_ledger)
         register_replay(Kind.SUBJECT, replay_erasure)
         register_replay(Kind.HOLD, replay_hold)
         register_replay(Kind.SOURCES, replay_source_deletion)
@@ -43,6 +44,3 @@ class MemoryConfig(AppConfig):
         register_replay(Kind.DOCUMENT, replay_document_deletion)
         register_replay(Kind.KEY, replay_revocation)
         register_replay(Kind.MEMBER, replay_member_change)
-        # In this order, because only sealed rows expire.
-        register_chore(seal_audit_log)
-        register_chore(delete_old_audit_events)

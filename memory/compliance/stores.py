@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from memory import models
 from memory.compliance.notes import clear_request_notes
-from memory.content import content_json, idempotency, merging
+from memory.content import content_json, idempotency, merging, renumbering
 from memory.privacy.registry import Origin, Store, register_impersonal, register_kept, register_store
 
 OWN_OR_CONTRIBUTED = ("subject", "contributor")
@@ -12,6 +12,7 @@ OWN_OR_CONTRIBUTED = ("subject", "contributor")
 OWN_STORES = (
     Store("user_id", models.Subject, ("id",), describe=content_json.describe_subject, before_erase=clear_request_notes),
     Store("identifiers", models.Identifier, before_merge=merging.settle_identifiers),
+    Store("placeholder_numbers", models.PlaceholderNumber, before_merge=renumbering.settle_numbers),
     Store(
         "sessions",
         models.Session,

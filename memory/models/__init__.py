@@ -21,4 +21,5 @@ from memory.models.ledger import NotedChange
 from memory.models.providers import Provider, TokenUse
 from memory.models.recall import Passage
 from memory.privacy.models import AuditEvent, AuditGap, AuditSeal, Identifier
+from memory.privacy.placeholders import PlaceholderNumber
 from memory.tenancy.models import Installation, Subject, Tenant

@@ -38,7 +38,17 @@ RECORD = {
     "checkpoints_pendingwrite": "id",
 }
 # These are made from the record, or are the service's own bookkeeping.
-NO_RECORD = {"identifiers", "passages", "jobs", "idempotency_records", "bound_keys", "nodes", "node_vectors", "edges"}
+NO_RECORD = {
+    "placeholder_numbers",
+    "identifiers",
+    "passages",
+    "jobs",
+    "idempotency_records",
+    "bound_keys",
+    "nodes",
+    "node_vectors",
+    "edges",
+}
 
 
 def hold(api, user_id="ada"):

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ..cue_words import PASSWORD_REMARKS
+from .code import is_code
 from .labels import Lead, Link, compile_label, find_labels, find_leads, flatten_text
 from .nearby import find_offered_values
 from .spans import Span
 from .values import find_values, is_quantity, read_value
 
-_LABEL = compile_label(
+LABEL = compile_label(
     "pas{1,3} w(?:or|ro|r|o)d|passwords|passwd|pass phrase|passcode|pass|pgpassword|pwd|pswd|psw|pw|psk"
     "|wi fi key|senhas?|palavra passe|frase secreta"
 )
@@ -25,7 +26,7 @@ _TECHNICAL = re.compile(
 )
 _WORDS = re.compile(r"[^\W\d_]+(?:['/-][^\W\d_]+)*")
 _INFLECTED = re.compile(r".{3,}(?:ed|ing|ly|ble|less|ous|ful|ive|[ai]d[ao]s?|vel|mente|ndo|ria)")
-_CLAUSE_END = re.compile(r"""[.,;!)"']| ?(?:\n|\Z)| [(-]| (?:btw|and|but|if|for|lol|all|tudo|mas|se|e|ok|viu)\b""")
+_CLAUSE_END = re.compile(r"""[.,;!)}"']| ?(?:\n|\Z)| [(-]| (?:btw|and|but|if|for|lol|all|tudo|mas|se|e|ok|viu)\b""")
 _CHANGE = re.compile(r"\b(?:changed|(?:re)?set|updated|mudei|mudou|troquei|alterei)\b")
 _PHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){1,7}?(?: \d{1,4})?(?=[.,;]| ?\n| ?\Z| (?:if|and|but|se|mas) )")
 # A word and a number, or letters with both a digit and a sign. Ids and hashes are neither.
@@ -49,7 +50,7 @@ _COMMAND = re.compile(
 def find_passwords(text: str) -> Iterator[Span]:
     done = 0
     answered = set()
-    for lead, value in find_values(text, _LABEL):
+    for lead, value in find_values(text, LABEL):
         if lead.start >= done and (span := _judge_value(text, lead, value)):
             done = span.end
             answered.add(lead.label.start())
@@ -70,7 +71,7 @@ def is_password_field(label: str, value: str) -> bool:
     """Whether a JSON key says that all of its value is a password, whatever that looks like."""
     flat = flatten_text(label)
     is_named = any(
-        found.end() == len(flat) and found[0] not in _WEAK_LABELS for found in find_labels(label, flat, _LABEL)
+        found.end() == len(flat) and found[0] not in _WEAK_LABELS for found in find_labels(label, flat, LABEL)
     )
     return is_named and any(map(str.isalnum, value)) and read_value(value, 0) is not None
 
@@ -79,7 +80,7 @@ def _find_distant_passwords(text: str, answered: set[int]) -> Iterator[Span]:
     flat = flatten_text(text)
     labels = [
         label
-        for label in find_labels(text, flat, _LABEL)
+        for label in find_labels(text, flat, LABEL)
         if label[0] not in _WEAK_LABELS and label.start() not in answered
     ]
     for value in find_offered_values(text, labels):
@@ -94,6 +95,8 @@ def _find_distant_passwords(text: str, answered: set[int]) -> Iterator[Span]:
 
 def _judge_value(text: str, lead: Lead, value: re.Match[str]) -> Span | None:
     link = lead.link
+    if is_code(text, lead, value) or _is_heading(text, lead, value):
+        return None
     if lead.label[0] == "pass" and lead.label.string.endswith(_TICKETS, 0, lead.label.start()):
         return None
     if lead.label[0] in _WEAK_LABELS and text[lead.label.end() : lead.start] != "=":
@@ -103,7 +106,7 @@ def _judge_value(text: str, lead: Lead, value: re.Match[str]) -> Span | None:
             return span
     if link >= Link.STATED and (digits := _SPACED_DIGITS.match(text, lead.start)):
         return None if is_quantity(text, digits.end()) else Span(*digits.span(), 0.9)
-    is_quoted = value.start() > lead.start and text[lead.start] != "("
+    is_quoted = value.start() > lead.start and text[lead.start] not in "(*"
     if link >= Link.STATED and (is_quoted or text[lead.start - 1] == "="):
         return Span(*value.span(), 0.95)
     if _is_password(value[0], link) and not (value[0].isdigit() and is_quantity(text, value.end())):
@@ -123,6 +126,14 @@ def _judge_value(text: str, lead: Lead, value: re.Match[str]) -> Span | None:
         if len(value[0]) >= 4 and not _is_remark(value[0]) and _CLAUSE_END.match(text, value.end()):
             return Span(*value.span(), 0.7)
     return None
+
+
+def _is_heading(text: str, lead: Lead, value: re.Match[str]) -> bool:
+    """Whether a word in an outline says something about passwords: "**Password**: Choose a long one"."""
+    if not (value[0].isalpha() and value[0].istitle()) or text[lead.start] in "\"'`":
+        return False
+    opens_line = "\n" in text[lead.label.end() : lead.start]
+    return text.startswith((":", "**:"), value.end()) or (opens_line and text.startswith(" ", value.end()))
 
 
 def _read_second(text: str, first: re.Match[str] | None, link: Link) -> Iterator[Span]:
