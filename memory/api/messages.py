@@ -1,6 +1,6 @@
 from dataclasses import replace
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
@@ -11,8 +11,8 @@ from memory.api.base import ApiView, respond
 from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
 from memory.content.deletion import delete_source
-from memory.content.idempotency import Outcome
-from memory.content.messages import scrub_messages, store_messages
+from memory.content.idempotency import ErasedSince, Outcome
+from memory.content.messages import StoredMessages, scrub_messages, store_messages
 from memory.content.new_sources import NewMessage
 from memory.jobs.status import wait_for_job
 from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
@@ -40,6 +40,19 @@ class MessagesOut(Output):
     skipped = s.IntegerField(help_text="Messages from before their subject was erased. Their ids are null.")
 
 
+def _describe(stored: StoredMessages) -> Outcome:
+    body = {
+        "job_id": stored.job_id and str(stored.job_id),
+        "status": Job.Status.QUEUED.value if stored.job_id else Job.Status.DONE.value,
+        "session_id": stored.session_id,
+        "message_ids": [message and str(message.id) for message in stored.messages],
+        "skipped": stored.messages.count(None),
+    }
+    if stored.job_id is None:
+        return Outcome(200, body, replay_body=body | {"session_id": None})
+    return Outcome(202, body, stored.author)
+
+
 class MessagesView(ApiView):
     scopes = {"post": "write"}
 
@@ -53,20 +66,11 @@ class MessagesView(ApiView):
         # Before an Idempotency-Key opens the transaction.
         scrub_messages(self.actor.tenant, data["user_id"], data["messages"], shared=data["shared"])
 
-        def write() -> Outcome:
-            stored = store_messages(actor=self.actor, **data)
-            body = {
-                "job_id": stored.job_id and str(stored.job_id),
-                "status": Job.Status.QUEUED.value if stored.job_id else Job.Status.DONE.value,
-                "session_id": stored.session_id,
-                "message_ids": [message and str(message.id) for message in stored.messages],
-                "skipped": stored.messages.count(None),
-            }
-            if stored.job_id is None:
-                return Outcome(200, body, replay_body=body | {"session_id": None})
-            return Outcome(202, body, stored.author)
-
-        outcome = self.create_once(write)
+        try:
+            outcome = self.create_once(lambda: _describe(store_messages(actor=self.actor, **data)))
+        except ErasedSince:  # They are from before the erasure, and so are skipped as if they were dated.
+            session_id = data["messages"][0].session_id or str(uuid4())
+            outcome = _describe(StoredMessages([None] * len(data["messages"]), session_id))
         if wait and outcome.body["job_id"]:
             status = wait_for_job(actor=self.actor, ticket=UUID(outcome.body["job_id"])).status
             outcome = replace(

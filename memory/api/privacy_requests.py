@@ -60,7 +60,7 @@ class ExtendIn(ReasonIn):
     months = s.IntegerField(min_value=1, max_value=deadlines.MAX_EXTENSION_MONTHS, required=False)
 
 
-class RunIn(Input):
+class RunRequestIn(Input):
     accept_changes = s.BooleanField(default=False, help_text="Go ahead even if data has arrived since the last review.")
 
 
@@ -210,5 +210,7 @@ STEP_VIEWS = {
     "deny": _step_view(requests.deny_request, ReasonIn, "Refuse the request, with a reason."),
     "cancel": _step_view(requests.cancel_request, NoteIn, "Close a request that was withdrawn."),
     "extend": _step_view(deadlines.extend_request, ExtendIn, "Extend a GDPR request by up to two months."),
-    "run": _step_view(fulfilment.run_request, RunIn, "Carry out an approved request, or try a failed one again."),
+    "run": _step_view(
+        fulfilment.run_request, RunRequestIn, "Carry out an approved request, or try a failed one again."
+    ),
 }

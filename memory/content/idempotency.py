@@ -19,6 +19,10 @@ KEEP_RECORDS = timedelta(hours=24)
 NO_RESPONSE: dict[str, Any] = {"sealed_response": "", "quotes_text": False, "quoted": []}
 
 
+class ErasedSince(Conflict):
+    code = "subject_erased"
+
+
 @dataclass(frozen=True)
 class Outcome:
     """A response, as JSON types."""
@@ -54,7 +58,7 @@ class IdempotencyKey:
         if record is None:
             return None
         if not record.request_hash:
-            raise Conflict("This request was carried out, and its subject was erased since.", code="subject_erased")
+            raise ErasedSince("This request was carried out, and its subject was erased since.")
         if record.request_hash != self.request_hash:
             raise Conflict("This Idempotency-Key was used for another request.", code="idempotency_key_reused")
         if not record.sealed_response:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.urls import URLResolver, get_resolver
 
 PREFIX = "api/v1"
+OPEN_TO_ALL = "GET /receipts/public-key"
 MEM0_NOT_FOUND = "compat/mem0/"
 
 

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
-from memory.api.privacy_requests import ExtendIn, NoteIn, ReasonIn, RequestEditIn, RunIn, respond_with_receipt
+from memory.api.privacy_requests import ExtendIn, NoteIn, ReasonIn, RequestEditIn, RunRequestIn, respond_with_receipt
 from memory.api.privacy_serializers import ExportIn, PreviewIn, respond_with_export
 from memory.compliance import deadlines
 from memory.compliance import requests as steps
@@ -183,7 +183,7 @@ def run(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
         case = steps.find_request(request_id)
     if case.kind == PrivacyRequest.Kind.ERASURE and request.POST.get("confirm", "").strip() != CONFIRMATION:
         raise Invalid(f"Type {CONFIRMATION} to confirm.")
-    run_request_soon(actor=request.actor, request_id=request_id, **read_form(request.POST, RunIn))
+    run_request_soon(actor=request.actor, request_id=request_id, **read_form(request.POST, RunRequestIn))
     return done(request)
 
 

@@ -16,7 +16,7 @@ from memory.tenancy.fingerprint import UNFINISHED, check_data_key
 from tests.support.api import Api
 from tests.support.console import Staff
 from tests.support.database import tables_holding
-from tests.support.routes import api_routes
+from tests.support.routes import OPEN_TO_ALL, api_routes
 
 
 def works(api, secret):
@@ -59,7 +59,7 @@ def test_a_key_cannot_grant_a_scope_that_it_lacks(api):
 def test_a_bound_key_is_refused_by_every_rest_route(api):
     made = api.post("/keys", name="desktop", scopes=["read", "write"], user_id="ada")
     assert made["user_id"] == api.get("/keys")["results"][0]["user_id"] == "ada"
-    for route in api_routes():
+    for route in (route for route in api_routes() if not str(route).startswith(OPEN_TO_ALL)):
         path = route.path(dict.fromkeys(route.parameters, made["id"]))
         response = Api(api.tenant, made["api_key"]).request(route.method, path)
         assert (response.status_code, "only at /mcp" in response.json()["error"]["message"]) == (403, True), route

@@ -8,9 +8,8 @@ from memory.tenancy.actors import ALL_SCOPES
 from tests.support.api import Api
 from tests.support.database import snapshot
 from tests.support.markers import build_checkpoint, build_writes
-from tests.support.routes import PREFIX, api_routes, walk
+from tests.support.routes import OPEN_TO_ALL, PREFIX, api_routes, walk
 
-OPEN_TO_ALL = "GET /receipts/public-key"
 ROUTES = [route for route in api_routes() if str(route).rstrip("/") != OPEN_TO_ALL]
 MARKER = "Zanzibar"
 THREAD = {"user_id": "ada", "thread_id": "t"}

@@ -270,7 +270,10 @@ def test_retrying_a_write_after_the_erasure_stores_nothing(api, path, body, scop
     assert write("first").status_code < 300 and tables_holding("Halvernby")
     forget(api)
     retry = write("first")
-    assert (retry.status_code, retry.json()["error"]["code"]) == (409, "subject_erased")
+    if path == "/messages":
+        assert (retry.status_code, retry.json()["skipped"], retry.json()["message_ids"]) == (200, 1, [None])
+    else:
+        assert (retry.status_code, retry.json()["error"]["code"]) == (409, "subject_erased")
     assert (api.get("/users")["results"], tables_holding("Halvernby")) == ([], set())
     assert write("second").status_code < 300
 

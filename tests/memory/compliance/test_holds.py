@@ -128,6 +128,7 @@ def test_no_command_or_scheduled_task_breaks_a_hold(api, tmp_path):
         "setup",
         "web",
         "receipt",
+        "audit",
     }
     assert {module.name for module in pkgutil.iter_modules(commands.__path__)} - change_no_data == {
         *("import", "tenant", "worker", "restore")
