@@ -1,5 +1,6 @@
 """The `shirube` command: Django's management commands, with every start-up problem told in one line."""
 
+import gc
 import os
 import sys
 from difflib import get_close_matches
@@ -37,7 +38,12 @@ Django's too. Settings come from the environment, or from .env in the working di
 """
 
 
+# With Python's 700, imports, migrations and nearly every request would pay for collections that find little.
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
+
+
 def main() -> int:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         _dispatch(sys.argv[1:])
     except (StartupError, ImproperlyConfigured, ShirubeError) as error:

@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import gc
 import ipaddress
 import socket
 import sys
@@ -14,6 +13,7 @@ from django.conf import settings
 from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
+from memory.privacy import scrubbing
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import GRACE_SECONDS
 from shirube_site.web.header_limit import BoundedHttpProtocol
@@ -21,8 +21,6 @@ from shirube_site.web.tenant_shares import ThreadShares
 
 # How long a thread waits for a busy one to let go of the interpreter. Much less, and many clients slow each other.
 SWITCH_SECONDS = 0.002
-# With Python's 700, nearly every request would pay for a collection.
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
 WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
 
 
@@ -78,10 +76,10 @@ def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.url_host]
     application = ThreadShares(import_string("shirube_site.asgi.application"))
     get_resolver().check()
+    scrubbing.warm_up()
 
     def run() -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         config = uvicorn.Config(
             application,
             interface="asgi3",

@@ -9,6 +9,7 @@ from memory.accounts.keys import create_key
 from memory.accounts.tenants import create_tenant
 from memory.jobs.lanes import Lanes
 from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES
+from memory.models import PENDING, Job
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
 
@@ -35,7 +36,9 @@ def close_lanes():
 
 def work(*stages):
     """Do what the workers would, until nothing is left."""
-    while sum(drain(STAGES[stage]) for stage in stages or STAGES):
+    # Looking first costs a tenth of a claim that finds nothing.
+    waiting = Job.across_tenants.filter(status__in=PENDING)
+    while sum(drain(STAGES[stage]) for stage in stages or STAGES if waiting.filter(stage=stage).exists()):
         pass
 
 

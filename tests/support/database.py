@@ -19,14 +19,9 @@ def tables_holding(marker):
     """Every table with the marker in some row, whatever its case, also inside binary and pickled columns."""
     marker = marker.lower()
     tables = [table for (table,) in as_admin("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")]
-    found = {
-        table
-        for table in tables
-        if as_admin(
-            f'SELECT 1 FROM "{table}" t WHERE strpos(lower(t::text), %s) > 0 OR strpos(t::text, %s) > 0 LIMIT 1',
-            [marker, marker.encode().hex()],
-        )
-    }
+    holding = "SELECT '{0}' FROM \"{0}\" t WHERE strpos(lower(t::text), %(text)s) > 0 OR strpos(t::text, %(hex)s) > 0"
+    rows = as_admin(" UNION ".join(map(holding.format, tables)), {"text": marker, "hex": marker.encode().hex()})
+    found = {table for (table,) in rows}
     pickled = {
         "django_q_task": [(task.args, task.kwargs, task.result) for task in Task.objects.all()],
         "django_q_ormq": [queued.task for queued in OrmQ.objects.all()],
@@ -49,10 +44,8 @@ def snapshot(api):
     store_all_accesses()  # Or its timer could fire between two snapshots.
     tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
     keys = {"memory_tenant": "id"} | {table: "tenant_id" for (table,) in tables}
-    return {
-        table: as_admin(f"SELECT * FROM {table} WHERE {key} = %s ORDER BY id", [api.tenant.id])
-        for table, key in keys.items()
-    }
+    each = "SELECT '{0}', ARRAY(SELECT t::text FROM {0} t WHERE {1} = %(id)s ORDER BY id)"
+    return dict(as_admin(" UNION ALL ".join(each.format(*pair) for pair in keys.items()), {"id": api.tenant.id}))
 
 
 def at_once(*calls):

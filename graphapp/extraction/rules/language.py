@@ -105,7 +105,7 @@ def _load_language(folder: Path, shared: dict[str, str]) -> Language:
 
 def _read_yaml(path: Path) -> Any:
     # The base loader reads every value as text; the usual one would turn "yes", "no" and "on" into booleans.
-    return yaml.load(path.read_text(encoding="utf-8"), Loader=yaml.BaseLoader)
+    return yaml.load(path.read_text(encoding="utf-8"), Loader=yaml.CBaseLoader)
 
 
 def _restore_stem(stem: str) -> tuple[str, ...]:

@@ -1,8 +1,8 @@
 """How common a word is, which tells a name from a word where capitals do not."""
 
-from heapq import nlargest
-
-from spellchecker import SpellChecker
+import gzip
+import json
+from importlib.resources import files
 
 from graphapp.extraction.names import fold
 
@@ -12,8 +12,9 @@ BASIC, COMMON, KNOWN = 3_000, 10_000, 40_000
 
 def load_ranks(code: str) -> dict[str, int]:
     """The rank of each of a language's commonest words, folded."""
+    # Only its counts are needed. Building a SpellChecker from them would double the time.
+    counts = json.loads(gzip.decompress(files("spellchecker").joinpath(f"resources/{code}.json.gz").read_bytes()))
     # Passing through one string lets the whole dictionary, ten times the size, be freed before the ranks are built.
-    counts = SpellChecker(language=code).word_frequency.dictionary
-    words = " ".join(nlargest(KNOWN, counts, key=counts.__getitem__))
+    words = " ".join(sorted(counts, key=counts.__getitem__, reverse=True)[:KNOWN])
     del counts
     return {word: rank for rank, word in reversed(list(enumerate(fold(words).split())))}

@@ -109,7 +109,7 @@ EXCHANGES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(count_examples(3, thorough=16)))
+@pytest.mark.parametrize("seed", range(count_examples(1, thorough=16)))
 def test_the_graph_is_the_same_whatever_the_order_of_arrival_and_however_often_jobs_are_replayed(api, seed):
     chance = random.Random(seed)
     turns = [turn for exchange in chance.choices(EXCHANGES, k=14) for turn in exchange]

@@ -9,8 +9,8 @@ import pytest
 from tests.support.server import Server
 
 
-def fail_to_serve(directory, env=None, port=0):
-    result = Server(directory, env=env).run_command("serve", "--port", str(port), check=False)
+def fail_to_serve(directory, env=None, port=0, prepared=False):
+    result = Server(directory, env=env, prepared=prepared).run_command("serve", "--port", str(port), check=False)
     assert result.returncode == 1
     [line] = result.stderr.splitlines()
     return line
@@ -48,7 +48,7 @@ def test_a_failed_download(tmp_path):
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "XDG_CACHE_HOME": str(tmp_path / "cache")}
         try:
-            line = fail_to_serve(tmp_path, env)
+            line = fail_to_serve(tmp_path, env, prepared=True)
         finally:
             hub.shutdown()
     assert asked
