@@ -12,6 +12,7 @@ from memory.jobs.stages import STAGES
 from memory.models import Tenant
 from memory.recall.access_counts import store_all_accesses
 from memory.recall.embedders import fetch_model
+from shirube_site.cli import OBJECTS_BETWEEN_COLLECTIONS
 from shirube_site.runtime.command import open_database
 from shirube_site.runtime.environment import data_dir
 from tests.support.api import Api, close_lanes
@@ -36,6 +37,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     gc.freeze()  # What has been loaded by now stays to the end, so the collector need not look at it again.
 
 

@@ -22,6 +22,8 @@ from memory.models import PrivacyRequest, PrivacyStep
 from memory.privacy.signing import encode, public_key_pem
 from memory.tenancy.scope import tenant_scope
 
+PEM = "application/x-pem-file"
+
 MAX_NOTE_CHARS = 2000
 
 
@@ -195,10 +197,11 @@ class PublicKeyView(ApiView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """Whoever checks a receipt has no API key."""
 
-    @extend_schema(exclude=True)
+    @extend_schema(auth=[], responses={(200, PEM): str})
     def get(self, request: Request) -> HttpResponse:
+        """The key that checks receipts and audit seals."""
         disposition = 'attachment; filename="shirube-public-key.pem"'
-        headers = {"Content-Type": "application/x-pem-file", "Content-Disposition": disposition}
+        headers = {"Content-Type": PEM, "Content-Disposition": disposition}
         return HttpResponse(public_key_pem(), headers=headers)
 
 

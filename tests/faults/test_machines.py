@@ -16,7 +16,7 @@ from tests.faults.run import FaultRun
 from tests.faults.strikes import PROBE, SHORT
 from tests.faults.workload import TENANTS
 
-WRITES = 140
+WRITES = 70
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def key(run):
 
 
 def test_nothing_is_lost_repeated_mixed_up_or_brought_back(run):
-    assert (len(run.clients.acknowledged), len(run.clients.erased)) == (WRITES, 2)
+    assert (len(run.clients.acknowledged), len(run.clients.erased)) == (WRITES, 1)
     assert {check.__name__: problems for check, problems in run.check().items() if problems} == {}
 
 

@@ -15,7 +15,7 @@ def connect(server, key):
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    env = {"SHIRUBE_LOG_LEVEL": "INFO"}
+    env = {"SHIRUBE_LOG_LEVEL": "INFO", "SHIRUBE_BACKOFF_MS": "50"}
     with Server(tmp_path_factory.mktemp("live"), args=["--demo"], env=env, prepared=True) as running:
         yield running
 

@@ -6,8 +6,6 @@ from tests.live.conftest import connect
 from tests.support.console import log_in
 from tests.support.server import wait_until
 
-AS_ADMIN = "from django.db import connections; connections['admin'].cursor().execute('''{}''')"
-
 
 def say(api, user_id, text, **fields):
     return api.post(
@@ -17,13 +15,11 @@ def say(api, user_id, text, **fields):
 
 def test_an_operator_retries_a_dead_job(server, page):
     api = connect(server, server.create_tenant("retrying"))
-    server.arrange(
-        "shell", "-c", AS_ADMIN.format("ALTER TABLE graphapp_node ADD CONSTRAINT broken CHECK (name <> $$Zig$$)")
-    )
+    server.execute_as_admin("ALTER TABLE graphapp_node ADD CONSTRAINT broken CHECK (name <> $$Zig$$)")
     job = say(api, "ines", "I use Zig.")["job_id"]
     log_in(page, server, "retrying", "operator")
     wait_until(lambda: api.get(f"/jobs/{job}").json()["status"] == "dead", "the job to die")
-    server.arrange("shell", "-c", AS_ADMIN.format("ALTER TABLE graphapp_node DROP CONSTRAINT broken"))
+    server.execute_as_admin("ALTER TABLE graphapp_node DROP CONSTRAINT broken")
 
     page.get_by_role("link", name="Workers").click()
     expect(page.get_by_role("region", name="Extract")).to_contain_text("1 dead")

@@ -68,11 +68,11 @@ def test_health_and_readiness_need_no_key(server):
 
 
 def test_commands_work_beside_the_server(server):
-    server.run_command("tenant", "create", "commands")
+    server.create_tenant("commands")
     key = server.run_command("key", "create", "commands", "--scopes", "read", "--name", "reader").stdout.strip()
     assert connect(server, key).get("/agents").status_code == 200
-    [line] = [line for line in server.run_command("key", "list", "commands").stdout.splitlines() if "reader" in line]
-    server.run_command("key", "revoke", "commands", line.split()[0])
+    [line] = [line for line in server.arrange("key", "list", "commands").splitlines() if "reader" in line]
+    server.arrange("key", "revoke", "commands", line.split()[0])
     assert connect(server, key).get("/agents").status_code == 401
     again = server.run_command("tenant", "create", "commands", check=False)
     assert (again.returncode, again.stderr) == (1, "shirube: There is already a tenant called commands.\n")

@@ -4,28 +4,20 @@ import pytest
 
 from tests.live.conftest import connect
 from tests.support.api import triples
-from tests.support.server import Server, wait_until
+from tests.support.server import wait_until
 
+MEND = "ALTER TABLE memory_stagestats DROP CONSTRAINT IF EXISTS broken;"
 # Each worker must count a job as processed before its transaction can commit.
-BREAK_WORKER = """
-from django.db import connections
-connections["admin"].cursor().execute('''
-    ALTER TABLE memory_stagestats DROP CONSTRAINT IF EXISTS broken;
+BREAK = """
     UPDATE memory_stagestats SET processed = 0 WHERE stage = '{worker}';
     ALTER TABLE memory_stagestats ADD CONSTRAINT broken CHECK (stage <> '{worker}' OR processed = 0)
-''')
 """
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    env = {"SHIRUBE_BACKOFF_MS": "50", "SHIRUBE_MAINTAIN_MS": "100"}
-    with Server(tmp_path_factory.mktemp("failing"), env=env, prepared=True) as running:
-        yield running
-
-
-def break_worker(server, worker):
-    server.arrange("shell", "-c", BREAK_WORKER.format(worker=worker))
+@pytest.fixture
+def break_worker(server):
+    yield lambda worker: server.execute_as_admin(MEND + BREAK.format(worker=worker))
+    server.execute_as_admin(MEND)
 
 
 def send(api, text):
@@ -39,15 +31,15 @@ def counts(api, name):
     return [stats[worker][name] for worker in ("extract", "relate", "maintain")]
 
 
-def test_while_relate_fails_on_every_job_the_other_two_go_on(server):
-    api = connect(server, server.create_tenant("acme"))
+def test_while_relate_fails_on_every_job_the_other_two_go_on(server, break_worker):
+    api = connect(server, server.create_tenant("failing"))
     # Leave a job dead in maintain, so that there is work for that worker which needs nothing more from relate.
-    break_worker(server, "maintain")
+    break_worker("maintain")
     stuck = send(api, "I use Rust.")
     wait_until(lambda: counts(api, "dead") == [0, 0, 1], "a dead job in maintain")
     assert counts(api, "processed") == [1, 1, 0]
 
-    break_worker(server, "relate")
+    break_worker("relate")
     jobs = [send(api, f"I use {tool}.") for tool in ("Java", "Ruby", "Kafka")]
     api.post(f"/jobs/{stuck}/retry")
     wait_until(lambda: counts(api, "queued") == [0, 0, 0], "the queue to empty")

@@ -131,6 +131,11 @@ class Server:
         self._commands = self._commands or CommandProcess(env=self.env, cwd=self.directory)
         return self._commands.run(*args)
 
+    def execute_as_admin(self, sql):
+        self.arrange(
+            "shell", "-c", f"from django.db import connections; connections['admin'].cursor().execute({sql!r})"
+        )
+
     def create_tenant(self, name, *args):
         """Return the new tenant's API key."""
         return json.loads(self.arrange("tenant", "create", name, *args, "--json"))["api_key"]

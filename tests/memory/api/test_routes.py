@@ -145,7 +145,7 @@ def test_a_read_key_can_only_use_routes_that_read():
 
 
 @pytest.mark.parametrize("step", ["", *EARLIER_STEPS], ids=lambda step: step or "other routes")
-def test_another_tenant_sees_and_changes_nothing(make_tenant, subtests, step):
+def test_another_tenant_sees_and_changes_nothing(make_tenant, outsider, subtests, step):
     """Planting is slow, and the outsiders leave it as it was, so all routes that need the same state share one."""
     routes = [route for route in ROUTES if not route.pattern.endswith("/") and name_step(route) == step]
     assert routes
@@ -153,7 +153,7 @@ def test_another_tenant_sees_and_changes_nothing(make_tenant, subtests, step):
     ids = plant(api, step)
     for route in routes:
         with subtests.test(f"{route}, by an outsider"):
-            assert_kept_apart(api, make_tenant(), route, ids)
+            assert_kept_apart(api, outsider if route.parameters or route.method == "GET" else make_tenant(), route, ids)
 
     # The requests were good ones: the tenant whose ids they are is served, unless it has since deleted what they name.
     showing_marker = set()

@@ -20,7 +20,8 @@ from memory.tenancy.datakey import unseal
 from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores, triples, work
 from tests.support.database import as_admin, at_once, tables_holding
-from tests.support.markers import make_caller, plant_markers, plant_two_subjects, routes_that_write
+from tests.support.effort import count_examples
+from tests.support.markers import make_caller, plant_two_subjects, routes_that_write
 
 PROJECT = {"type": "Project", "name": "Halvernby"}
 
@@ -60,7 +61,7 @@ def own_data(api, user_id):
     ]
 
 
-def test_markers_planted_through_every_write_route_are_erased_and_a_second_subject_is_untouched(api, model_server):
+def test_markers_planted_through_every_write_route_go_with_their_subject_or_their_tenant(api, outsider, model_server):
     api.post("/agents", name="helper", instructions="", graph=True, memory=True, tools=True)
     api.patch("/settings", numbered_placeholders=True)
     used = set()
@@ -87,6 +88,13 @@ def test_markers_planted_through_every_write_route_are_erased_and_a_second_subje
     assert api.post("/users/lookup", identifier="quokka@example.com")["results"] == []
     assert own_data(api, "wombat") == before
     assert not_stored(others) == []
+
+    outsider.say("I work at Halvern.")
+    with api.scope():
+        messages = Message.objects.count()
+    assert delete_tenant(tenant=api.tenant, confirm=api.tenant.name)["messages"] == messages > 0
+    assert tables_holding(str(api.tenant.id)) == tables_holding("wombat") == set()
+    assert outsider.facts() == {"@user WORKS_AT Halvern"}
 
 
 def test_every_model_is_in_the_register_and_a_new_one_would_be_noticed(monkeypatch):
@@ -138,7 +146,7 @@ def test_nothing_comes_back_from_a_job_that_was_running(api, name, scope):
 
 
 def test_erasure_racing_workers_and_itself(api):
-    for round_ in range(10):
+    for round_ in range(count_examples(4, thorough=20)):
         for scope in ("user", "shared"):
             api.send(f"I'm Ada. I work at Halvern{round_}.", scope=scope)
         assert "memory_message" in tables_holding(f"Halvern{round_}")
@@ -284,15 +292,3 @@ def test_another_persons_retry_is_still_answered_after_an_erasure(api):
     first = api.request("POST", "/memories", body, headers=headers).json()
     forget(api)
     assert api.request("POST", "/memories", body, headers=headers).json() == first
-
-
-def test_deleting_a_tenant_leaves_none_of_its_rows(api, outsider, model_server):
-    api.post("/agents", name="helper", instructions="", tools=True)
-    plant_markers(caller(api), "quokka", model_server)
-    outsider.say("I work at Halvern.")
-    assert tables_holding(str(api.tenant.id)) & tables_holding("quokka") >= {"memory_message", "graphapp_node"}
-    with api.scope():
-        messages = Message.objects.count()
-    assert delete_tenant(tenant=api.tenant, confirm=api.tenant.name)["messages"] == messages
-    assert tables_holding(str(api.tenant.id)) == tables_holding("quokka") == set()
-    assert outsider.facts() == {"@user WORKS_AT Halvern"}

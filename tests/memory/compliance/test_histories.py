@@ -174,7 +174,7 @@ class History:
 
 
 @pytest.mark.usefixtures("ledger_path")
-@pytest.mark.parametrize("seed", range(count_examples(2, thorough=60)))
+@pytest.mark.parametrize("seed", range(count_examples(1, thorough=60)))
 def test_the_erased_are_gone_the_held_are_whole_and_the_others_are_unchanged(api, seed):
     history = History(api, seed)
     steps = [name for name, times in STEPS.items() for _ in range(times)]

@@ -22,7 +22,7 @@ from tests.support.server import SHIRUBE, Server, wait_until
 
 @pytest.fixture(scope="module")
 def first_start(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("serve"), args=["--demo"]) as server:
+    with Server(tmp_path_factory.mktemp("serve"), args=["--demo"], prepared=True) as server:
         yield server, server.output
 
 
@@ -120,8 +120,7 @@ def test_kill_9_leaves_nothing_running_and_the_next_start_has_the_data(server, b
     assert "changepassword admin" in server.output
 
 
-@pytest.mark.parametrize("signum", [signal.SIGINT, signal.SIGTERM])
-def test_ctrl_c_or_sigterm_stops_everything(server, signum):
+def assert_stops_everything(server, signum):
     descendants, said = server.descendants(), server.output
     assert "postgres" in {process.name() for process in still_running(descendants)}
     os.killpg(server.process.pid, signum)
@@ -129,6 +128,10 @@ def test_ctrl_c_or_sigterm_stops_everything(server, signum):
     wait_until(lambda: not still_running(descendants), lambda: f"{still_running(descendants)} to end")
     assert server.output == said
     assert (server.data_dir / "postgres" / "server.log").read_text().endswith("database system is shut down\n")
+
+
+def test_ctrl_c_stops_everything(server):
+    assert_stops_everything(server, signal.SIGINT)
 
 
 def test_ctrl_c_during_the_download_stops_quietly(server, tmp_path):
@@ -146,8 +149,12 @@ def test_ctrl_c_during_the_download_stops_quietly(server, tmp_path):
     assert not (server.data_dir / "postgres" / "data" / "postmaster.pid").exists()
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="every other test already runs as an ordinary user")
-def test_an_ordinary_user_can_serve():
+@pytest.fixture
+def ordinary_server(tmp_path):
+    """A server with no data yet, and not run as root."""
+    if os.geteuid() != 0:
+        yield Server(tmp_path)
+        return
     nobody = pwd.getpwnam("nobody")
     path = os.pathsep.join([sysconfig.get_path("purelib"), str(Path(SHIRUBE[1]).parent)])
     # Root's own interpreter is often in a directory that only root can enter.
@@ -163,6 +170,11 @@ def test_an_ordinary_user_can_serve():
         for item in [Path(home), *Path(home).rglob("*")]:
             os.chown(item, nobody.pw_uid, nobody.pw_gid)
         env = {"HOME": home, "XDG_CACHE_HOME": home, "PYTHONPATH": path}
-        with Server(home, env=env, command=[*command, SHIRUBE[1]]) as server:
-            assert psutil.Process(server.process.pid).username() == "nobody"
-            assert send_printed_curl(server.output).status_code == 201
+        yield Server(home, env=env, command=[*command, SHIRUBE[1]])
+
+
+def test_an_ordinary_user_starts_from_nothing_and_sigterm_stops_everything(ordinary_server):
+    with ordinary_server as server:
+        assert psutil.Process(server.process.pid).username() != "root"
+        assert send_printed_curl(server.output).status_code == 201
+        assert_stops_everything(server, signal.SIGTERM)
