@@ -42,6 +42,7 @@ class Expected:
     """What should be stored. The last three methods are the changes that a restore repeats."""
 
     people: list
+    seen: set = field(default_factory=set)
     items: dict = field(default_factory=dict)
     held: set = field(default_factory=set)
     merged: dict = field(default_factory=lambda: defaultdict(set))
@@ -49,11 +50,13 @@ class Expected:
     def delete(self, item_id):
         self.items.pop(item_id, None)
 
-    def hold(self, user_ids, held):
+    def hold(self, user_id, merged, held):
+        user_ids = {user_id} | (merged & self.seen)
         self.held = self.held | user_ids if held else self.held - user_ids
 
     def erase(self, user_ids):
         self.held -= user_ids
+        self.seen -= user_ids
         for item_id, item in list(self.items.items()):
             item.wordings = [wording for wording in item.wordings if wording[0] not in user_ids]
             if not item.wordings:
@@ -80,6 +83,7 @@ class History:
     def pick_person(self):
         user_id = self.random.choice(self.expected.people)
         self.api.post("/users/identifiers", user_id=user_id, identifiers=[f"{user_id}@example.org"])
+        self.expected.seen.add(user_id)
         return user_id
 
     def list_ids(self, user_id):
@@ -96,6 +100,7 @@ class History:
             [item_id] = self.api.send(text, user_id=user_id, scope=scope)["message_ids"]
         else:
             item_id = self.api.post("/memories", user_id=user_id, scope=scope, content=text)["id"]
+        self.expected.seen.add(user_id)
         self.expected.items[item_id] = Item(kind, scope == "shared", [[user_id, marker]])
 
     def reword(self):
@@ -116,7 +121,7 @@ class History:
         user_id = self.pick_person()
         held = user_id not in self.expected.held
         self.api.post("/users/hold", user_id=user_id, held=held)
-        self.change("hold", self.list_ids(user_id), held)
+        self.change("hold", user_id, self.list_ids(user_id), held)
 
     def merge(self):
         user_id, into, expected = self.pick_person(), self.pick_person(), self.expected
@@ -126,7 +131,7 @@ class History:
             for wording in (wording for item in expected.items.values() for wording in item.wordings):
                 wording[0] = into if wording[0] == user_id else wording[0]
             if into in expected.held:
-                self.change("hold", self.list_ids(into), True)
+                self.change("hold", into, self.list_ids(into), True)
 
     def erase(self):
         user_id = self.pick_person()
