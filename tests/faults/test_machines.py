@@ -144,7 +144,7 @@ def test_a_failed_login_counts_against_the_client_and_not_the_proxy(rig, run):
 
 def test_the_next_page_is_https(rig, run):
     with browse(rig) as browser:
-        browser.headers["Authorization"] = f"Bearer {run.clients.keys['amber']}"
+        browser.headers["Authorization"] = f"Bearer {run.clients.keys['birch']}"
         following = browser.get("/api/v1/users", params={"limit": 1}).json()["next"]
         assert following.startswith(f"{rig.nginx.url}/api/v1/users?")
         assert browser.get(following).status_code == 200
