@@ -1,8 +1,10 @@
+from functools import cached_property
 from typing import Any
 
 import psycopg
 from django.db import connection
 from django.db.backends.postgresql import base
+from django.db.utils import DatabaseErrorWrapper
 
 from shirube_site.runtime.backend.watchdog import WATCHDOG
 
@@ -12,7 +14,19 @@ def start_watchdog() -> None:
     WATCHDOG.start(connection.get_connection_params())
 
 
+class _ErrorWrapper(DatabaseErrorWrapper):
+    """A pooler's goodbye can come with an answer. That is a lost connection, though psycopg calls it internal."""
+
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
+        is_lost = isinstance(error, psycopg.InternalError) and not error.sqlstate
+        super().__exit__(psycopg.OperationalError if is_lost else kind, error, traceback)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    @cached_property
+    def wrap_database_errors(self) -> DatabaseErrorWrapper:
+        return _ErrorWrapper(self)
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         if WATCHDOG.is_silent:
             raise psycopg.OperationalError("the database does not answer")

@@ -1,9 +1,10 @@
 """The app's connections. tests/faults has the server stopped and frozen under real processes."""
 
 import psutil
+import psycopg
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.db import OperationalError, close_old_connections, connection, transaction
+from django.db import InternalError, OperationalError, close_old_connections, connection, transaction
 
 from memory.jobs.lanes import Lanes
 from memory.jobs.stages import STAGES
@@ -35,6 +36,13 @@ def test_a_transaction_is_never_carried_on_in_another_connection(end_session):
         end_session()
         ask("SELECT 1")
     assert ask("SELECT 1") == 1
+
+
+def test_an_answer_out_of_turn_is_a_lost_connection_and_the_servers_own_fault_is_not(database):
+    with pytest.raises(OperationalError), connection.wrap_database_errors:
+        raise psycopg.InternalError("received 2 results from command 'COMMIT'")
+    with pytest.raises(InternalError):
+        ask("DO $$ BEGIN RAISE internal_error; END $$")
 
 
 def test_a_workers_connection_that_has_ended_costs_no_job_an_attempt(api):
