@@ -84,25 +84,27 @@ def find_remnants(subjects: Sequence[Subject], names: Iterable[str]) -> list[Rem
     ]
 
 
-def keep_unchanged(remnants: Sequence[Remnant]) -> list[Remnant]:
+def _select_by_store(places: Iterable[tuple[str, Any]]) -> Iterator[tuple[Store, QuerySet[Any]]]:
     ids = defaultdict(list)
-    for remnant in remnants:
-        ids[remnant.store].append(remnant.id)
+    for name, row_id in places:
+        ids[name].append(row_id)
+    for store in map(find_store, ids):
+        yield store, store.model.objects.filter(id__in=ids[store.name])
+
+
+def keep_unchanged(remnants: Sequence[Remnant]) -> list[Remnant]:
     checksums = {
         (store.name, str(row_id)): _checksum(text)
-        for store in map(find_store, ids)
-        for row_id, text in _read_text(store, store.model.objects.filter(id__in=ids[store.name]))
+        for store, rows in _select_by_store((remnant.store, remnant.id) for remnant in remnants)
+        for row_id, text in _read_text(store, rows)
     }
     return [remnant for remnant in remnants if checksums.get((remnant.store, remnant.id)) == remnant.checksum]
 
 
 def load_rows(places: Iterable[tuple[str, Any]]) -> dict[tuple[str, str], Any]:
     """By store and id, those that are still there, each with its subject."""
-    ids = defaultdict(list)
-    for name, row_id in places:
-        ids[name].append(row_id)
-    loaded: dict[tuple[str, str], Any] = {}
-    for store in map(find_store, ids):
-        rows: QuerySet[Any] = store.model.objects.filter(id__in=ids[store.name]).defer(str(store.text))
-        loaded |= {(store.name, str(row.id)): row for row in rows.select_related("subject")}
-    return loaded
+    return {
+        (store.name, str(row.id)): row
+        for store, rows in _select_by_store(places)
+        for row in rows.defer(str(store.text)).select_related("subject")
+    }
