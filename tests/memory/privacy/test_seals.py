@@ -1,27 +1,25 @@
 """The database's owner can change any table, but has no data key."""
 
-import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, connections
+from django.core.management import CommandError
+from django.db import connection, connections
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from memory.compliance.holds import set_hold
-from memory.models import AuditEvent, AuditGap, AuditSeal, Tenant
+from memory.models import AuditEvent, AuditSeal
 from memory.privacy.audit import Action, record
 from memory.privacy.seals import chain, sealing, verification
 from memory.privacy.seals.expiry import delete_old_audit_events
 from memory.privacy.seals.sealing import seal_audit_log
 from memory.privacy.seals.verification import Mismatch, verify_audit_log
-from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores
 from tests.support.backups import back_up, restore
 from tests.support.database import as_admin, at_once
+from tests.support.seals import add_old_rows, add_row, command, count, delete_seals, keep_for, tamper, verify
 
 ROW_CHANGES = {
     "id": "gen_random_uuid()",
@@ -47,31 +45,6 @@ SEAL_CHANGES = {
 }
 
 
-def tamper(sql, *params):
-    as_admin("SET session_replication_role = replica")  # No trigger fires.
-    try:
-        as_admin(sql, params)
-    finally:
-        as_admin("RESET session_replication_role")
-
-
-def add_row(api, *, days=None, **fields):
-    if days is not None:
-        fields["timestamp"] = timezone.now() - timedelta(days=days)
-    with api.scope():
-        return AuditEvent.objects.create(actor="system", action="sample", details={"score": 0.5}, **fields).id
-
-
-def add_old_rows(api, count, *, apart="1 hour"):
-    """As an earlier version left them. The newest is 100 days old."""
-    as_admin(
-        "INSERT INTO memory_auditevent (id, tenant_id, timestamp, actor, agent_id, action, entities_found, "
-        "original_hash, details) SELECT gen_random_uuid(), %s, now() - interval '100 days' - n * %s::interval, "
-        "'system', '', 'sample', '[]', '', '{}' FROM generate_series(1, %s) n",
-        [api.tenant.id, apart, count],
-    )
-
-
 def seal_three(api):
     """A row in each of three seals."""
     rows = []
@@ -80,38 +53,6 @@ def seal_three(api):
         seal_audit_log(api.tenant)
     assert verify(api).seals == 3
     return rows
-
-
-def verify(api, noted=None):
-    return verify_audit_log(api.tenant, noted=noted)
-
-
-def keep_for(api, days):
-    Tenant.objects.filter(id=api.tenant.id).update(audit_days=days)
-    delete_old_audit_events(api.actor.tenant)
-
-
-def count(api, model, **conditions):
-    with api.scope():
-        return model.objects.filter(**conditions).count()
-
-
-def subject_of(api, user_id):
-    api.send("Hello", user_id=user_id)
-    with api.scope():
-        return find_subject(user_id).id
-
-
-@pytest.fixture
-def small_seals(monkeypatch):
-    monkeypatch.setattr(chain, "ROWS_PER_SEAL", 4)
-    monkeypatch.setattr(chain, "SEALS_PER_READ", 2)
-
-
-def command(api, *options):
-    output = io.StringIO()
-    call_command("audit", "verify", "--tenant", api.tenant.name, *options, stdout=output)
-    return output.getvalue()
 
 
 def test_every_column_is_signed():
@@ -201,13 +142,6 @@ def test_a_seal_deleted_with_its_rows_fails(api, number):
     do_chores(api)
     with pytest.raises(Mismatch, match=f"at seal {number}: missing"):
         verify(api)
-
-
-def delete_seals(condition):
-    tamper(
-        f"DELETE FROM memory_auditevent WHERE id IN (SELECT unnest(row_ids) FROM memory_auditseal WHERE {condition})"
-    )
-    tamper(f"DELETE FROM memory_auditseal WHERE {condition}")
 
 
 def test_a_forged_seal_outside_the_chain_cannot_vouch_for_a_row(api):
@@ -333,133 +267,6 @@ def test_verifying_is_not_disturbed_by_sealing_and_expiry_meanwhile(api, small_s
     monkeypatch.setattr(verification, "_check_rows", expire_meanwhile)
     assert verify(api).sealed_rows == 22
     assert count(api, AuditEvent, action="sample") == 0
-
-
-def test_expiry_keeps_the_chain_and_leaves_one_gap_for_all_old_seals(api, small_seals):
-    add_old_rows(api, 40, apart="1 day")
-    seal_audit_log(api.tenant)
-    noted = verify(api).head
-    for days in (130, 115, 30):
-        keep_for(api, days)
-        assert verify(api, noted).sealed_rows == count(api, AuditEvent)
-        assert count(api, AuditEvent, timestamp__lt=timezone.now() - timedelta(days=days + 2)) == 0
-    assert count(api, AuditSeal, number__lte=10) == 0
-    assert count(api, AuditGap, first=1, last=10) == 1
-    assert f"Expiry has deleted rows from before {timezone.now() - timedelta(days=31):%F}." in command(api)
-    with pytest.raises(Mismatch, match="Seal 3 has expired"):
-        verify(api, chain.Head(3, "0" * 64))
-
-
-def hold_old_rows(api):
-    """Ada is held, with an old row of her own and one of a visitor who was merged into her. Bruno's has expired."""
-    ada, visitor, bruno = (subject_of(api, user_id) for user_id in ("ada", "visitor", "bruno"))
-    api.post("/users/merge", user_id="visitor", into="ada")
-    set_hold(actor=api.actor, user_id="ada", held=True)
-    rows = [add_row(api, days=50, subject=subject) for subject in (ada, visitor, bruno, None)]
-    seal_audit_log(api.tenant)
-    noted = verify(api).head
-    keep_for(api, 30)
-    assert (count(api, AuditEvent, id__in=rows[:2]), count(api, AuditEvent, id__in=rows[2:])) == (2, 0)
-    assert verify(api, noted).sealed_rows == count(api, AuditEvent)
-    return rows[:2], noted
-
-
-def test_a_held_subjects_rows_outlast_their_neighbours_and_go_when_the_hold_does(api):
-    held, _ = hold_old_rows(api)
-    head = verify(api).head
-    keep_for(api, 30)
-    assert verify(api).head == head
-    set_hold(actor=api.actor, user_id="ada", held=False)
-    keep_for(api, 30)
-    assert count(api, AuditEvent, id__in=held) == 0
-    assert verify(api, head).sealed_rows == count(api, AuditEvent)
-
-
-def test_rows_that_expiry_kept_are_still_sealed(api):
-    held, _ = hold_old_rows(api)
-    tamper("DELETE FROM memory_auditevent WHERE id = %s", held[1])
-    with pytest.raises(Mismatch, match=str(held[1])):
-        verify(api)
-
-
-def test_kept_rows_cannot_be_deleted_along_with_the_newest_seals(api):
-    _, noted = hold_old_rows(api)
-    delete_seals("number > 1")
-    with pytest.raises(Mismatch, match="which recorded the expiry"):
-        verify(api, noted)
-
-
-def test_a_deletion_cannot_pass_for_expiry(api, small_seals):
-    add_old_rows(api, 4)
-    seal_audit_log(api.tenant)
-    keep_for(api, 30)
-    assert verify(api).seals == 2
-    [(previous,)] = as_admin("SELECT previous FROM memory_auditseal WHERE number = 3")
-    delete_seals("number = 2")
-    tamper("UPDATE memory_auditgap SET last = 2, last_hash = %s", previous)
-    with pytest.raises(Mismatch, match="at expired seals 1 to 2: the signature is wrong"):
-        verify(api)
-
-
-@pytest.mark.parametrize(
-    "sql",
-    [
-        "UPDATE memory_auditevent SET timestamp = timestamp - interval '90 days' WHERE id = %s",
-        "DELETE FROM memory_auditevent WHERE id = %s",
-    ],
-)
-def test_expiry_does_not_cover_up_tampering(api, sql):
-    old, recent = add_row(api, days=50), add_row(api)
-    seal_audit_log(api.tenant)
-    tamper(sql, recent)
-    keep_for(api, 30)
-    assert count(api, AuditEvent, id=old) == 1
-    with pytest.raises(Mismatch, match="at seal 1"):
-        verify(api)
-
-
-def test_a_row_that_looks_old_only_for_a_moment_does_not_expire(api, monkeypatch):
-    old, recent = add_row(api, days=50), add_row(api)
-    seal_audit_log(api.tenant)
-    move, read_rows = "UPDATE memory_auditevent SET timestamp = timestamp + %s WHERE id = %s", chain.read_rows
-    tamper(move, timedelta(days=-90), recent)
-
-    def move_back_and_read(row_ids):
-        monkeypatch.setattr(chain, "read_rows", read_rows)
-        tamper(move, timedelta(days=90), recent)
-        return read_rows(row_ids)
-
-    monkeypatch.setattr(chain, "read_rows", move_back_and_read)
-    keep_for(api, 30)
-    assert (count(api, AuditEvent, id=old), count(api, AuditEvent, id=recent)) == (0, 1)
-
-
-def test_no_setting_makes_rows_expire_within_thirty_days(api):
-    old, recent = add_row(api, days=50), add_row(api, days=20)
-    seal_audit_log(api.tenant)
-    keep_for(api, 45)
-    api.tenant.audit_days = 0  # As if the owner had dropped the constraint.
-    delete_old_audit_events(api.tenant)
-    assert (count(api, AuditEvent, id=old), count(api, AuditEvent, id=recent)) == (0, 1)
-
-
-def test_the_apps_role_can_neither_update_nor_delete_a_seal_or_a_gap(api):
-    hold_old_rows(api)
-
-    def delete_behind_a_forged_gap():
-        AuditGap.objects.create(first=3, last=3, expired_before=timezone.now(), head_number=3)
-        AuditSeal.objects.filter(number=3).delete()
-
-    for change in (
-        lambda: AuditSeal.objects.update(signature=""),
-        lambda: AuditSeal.objects.filter(number=2).delete(),
-        lambda: AuditGap.objects.update(signature=""),
-        lambda: AuditGap.objects.all().delete(),
-        delete_behind_a_forged_gap,
-    ):
-        with pytest.raises(DatabaseError, match="append-only"), api.scope():
-            change()
-    assert verify(api).seals == 2
 
 
 @pytest.mark.usefixtures("ledger_path")
