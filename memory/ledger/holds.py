@@ -7,6 +7,7 @@ from memory.ledger.lines import Entry, Kind
 from memory.models import Subject
 from memory.tenancy.actors import Actor
 from memory.tenancy.datakey import seal, unseal
+from memory.tenancy.subjects import read_audit_secret
 
 
 def note_hold(actor: Actor, subject: Subject) -> None:
@@ -25,4 +26,4 @@ def read_reason(entry: Entry, subject: Subject) -> str:
 
 
 def _name_purpose(subject: Subject) -> str:
-    return f"hold_reason/{unseal(subject.tenant_id, 'audit_secret', subject.sealed_audit_secret)}"
+    return f"hold_reason/{read_audit_secret(subject)}"

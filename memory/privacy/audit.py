@@ -14,9 +14,8 @@ from django.db.models import QuerySet
 from memory.privacy.models import AuditEvent
 from memory.privacy.scrubbing import ENTITY_TYPES, Finding
 from memory.tenancy.actors import Actor
-from memory.tenancy.datakey import unseal
 from memory.tenancy.models import Subject
-from memory.tenancy.subjects import find_subject
+from memory.tenancy.subjects import find_subject, read_audit_secret
 
 LOGGED_TYPES = sorted({*ENTITY_TYPES, "DENIED_TERM"})
 NEWEST_FIRST = ("-timestamp", "-id")
@@ -92,7 +91,7 @@ def build_anonymization(
     actor: Actor, subject: Subject, *, original: str, findings: Sequence[Finding], agent_id: str, **details: Any
 ) -> AuditEvent:
     """The hash is under the subject's own secret. Erasure destroys that, and nobody can test a guess against it."""
-    secret = unseal(subject.tenant_id, "audit_secret", subject.sealed_audit_secret)
+    secret = read_audit_secret(subject)
     event = _build_event(actor, Action.PII_ANONYMIZATION, subject, details)
     event.agent_id = agent_id
     event.entities_found = [{"type": finding.type, "score": round(finding.score, 2)} for finding in findings]

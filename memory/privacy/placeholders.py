@@ -26,6 +26,7 @@ from memory.privacy.scrubbing import (
 )
 from memory.tenancy.datakey import seal, unseal
 from memory.tenancy.models import Subject, Tenant
+from memory.tenancy.subjects import read_audit_secret
 from memory.tenancy.tables import Link, TenantModel
 
 # A type and a number.
@@ -128,7 +129,7 @@ def _count_free(name: str, highest: int, taken: Collection[Slot]) -> Iterator[in
 
 
 def _derive_key(subject: Subject) -> bytes:
-    secret = unseal(subject.tenant_id, "audit_secret", subject.sealed_audit_secret)
+    secret = read_audit_secret(subject)
     # Another algorithm than that of the audit log's hashes, so that no text's hash there can be this key.
     return hmac.digest(bytes.fromhex(secret), b"placeholders", "sha512")
 

@@ -18,7 +18,7 @@ from django.db.models.functions import Collate
 from django.utils import timezone
 
 from memory.lib.prepared_sql import Columns, fetch, update_row
-from memory.tenancy.datakey import keyed_hash, seal
+from memory.tenancy.datakey import keyed_hash, seal, unseal
 from memory.tenancy.models import Subject
 from memory.tenancy.scope import current_tenant_id
 
@@ -31,6 +31,10 @@ def hash_user_id(tenant_id: UUID, user_id: str) -> str:
 
 def new_audit_secret(tenant_id: UUID) -> str:
     return seal(tenant_id, "audit_secret", secrets.token_hex(32))
+
+
+def read_audit_secret(subject: Subject) -> str:
+    return unseal(subject.tenant_id, "audit_secret", subject.sealed_audit_secret)
 
 
 def _find(condition: str, *, lock: bool = False, **parameters: Any) -> list[Subject]:
