@@ -53,7 +53,7 @@ class GraphSettingsOut(GraphSettingsIn):
     built_in_edge_types = EdgeTypeIn(many=True)
 
 
-def _describe(settings: GraphSettings) -> dict[str, Any]:
+def describe_graph_settings(settings: GraphSettings) -> dict[str, Any]:
     names = ("llm_extraction", "llm_model", "llm_instructions", "node_types", "edge_types")
     return {name: getattr(settings, name) for name in names} | {
         "built_in_node_types": NODE_TYPES,
@@ -67,9 +67,11 @@ class GraphSettingsView(ApiView):
     @extend_schema(responses=GraphSettingsOut)
     def get(self, request: Request) -> Response:
         with tenant_scope(self.actor.tenant.id):
-            return Response(_describe(GraphSettings.load()))
+            return Response(describe_graph_settings(GraphSettings.load()))
 
     @extend_schema(request=GraphSettingsIn, responses=GraphSettingsOut)
     def patch(self, request: Request) -> Response:
         """Set up LLM extraction, and the tenant's own types. A list replaces the one before."""
-        return Response(_describe(change_graph_settings(actor=self.actor, changes=self.read_body(GraphSettingsIn))))
+        return Response(
+            describe_graph_settings(change_graph_settings(actor=self.actor, changes=self.read_body(GraphSettingsIn)))
+        )

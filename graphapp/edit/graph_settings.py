@@ -1,6 +1,9 @@
 """Changing a tenant's own types, and whether an LLM extracts."""
 
 from typing import Any
+from uuid import UUID
+
+from django.db import transaction
 
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import CORE_EDGE_TYPES, CORE_NODE_TYPES, EdgeType, Vocabulary
@@ -18,11 +21,7 @@ from memory.tenancy.subjects import lock_subject
 
 def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSettings:
     if changes.get("llm_extraction") and not has_provider():
-        raise Invalid.field(
-            "llm_extraction",
-            "No model provider is set up as the default. The instance's administrator adds one with "
-            "`shirube provider add --default`, or sets OPENAI_API_KEY or OPENAI_BASE_URL.",
-        )
+        raise Invalid.field("llm_extraction", "No model provider is the default. Ask the administrator to set one up.")
     if "llm_model" in changes and scrub_for(actor.tenant, changes["llm_model"]).findings:
         raise Invalid.field("llm_model", "This looks like a personal identifier or a secret.")
     if "llm_instructions" in changes:
@@ -42,12 +41,17 @@ def change_graph_settings(*, actor: Actor, changes: dict[str, Any]) -> GraphSett
         record(actor, Action.POLICY_CHANGED, graph=sorted(changes), llm_extraction=settings.llm_extraction)
         changed = [name for name, edge_type in before.edge_types.items() if edge_type != after.edge_type(name)]
         subject_ids = list(Assertion.objects.filter(type__in=changed).values_list("subject", flat=True).distinct())
+        transaction.on_commit(lambda: _relate_again(actor, subject_ids, changed))
+    return settings
+
+
+def _relate_again(actor: Actor, subject_ids: list[UUID], types: list[str]) -> None:
+    """Each subject in a transaction of its own, so that only one lock is held at a time."""
     for subject_id in subject_ids:
         with tenant_scope(actor.tenant.id):
             if subject := lock_subject(subject_id):
-                Assertion.objects.filter(subject=subject, type__in=changed).update(related=False)
+                Assertion.objects.filter(subject=subject, type__in=types).update(related=False)
                 enqueue(subject, [], stages=["relate"], priority=Job.Priority.BULK)
-    return settings
 
 
 def _check_types(settings: GraphSettings, before: Vocabulary) -> Vocabulary:

@@ -48,6 +48,13 @@ def _flatten(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
         yield path or "body", clean_text(str(detail))[:300]
 
 
+def list_problems(error: exceptions.ValidationError) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = {}
+    for path, problem in islice(_flatten(error.detail), MAX_PROBLEMS):
+        fields.setdefault(path, []).append(problem)
+    return fields
+
+
 def summarise(error: exceptions.ValidationError) -> str:
     return " ".join(f"{path}: {problem}" for path, problem in islice(_flatten(error.detail), 3))
 
@@ -77,10 +84,7 @@ def explain_exception(error: Exception, request_id: str) -> Problem:
     if isinstance(error, RequestDataTooBig):
         return Problem(413, "too_large", BODY_TOO_LARGE)
     if isinstance(error, exceptions.ValidationError):
-        fields: dict[str, list[str]] = {}
-        for path, problem in islice(_flatten(error.detail), MAX_PROBLEMS):
-            fields.setdefault(path, []).append(problem)
-        return Problem(400, "invalid_request", summarise(error), fields)
+        return Problem(400, "invalid_request", summarise(error), list_problems(error))
     if isinstance(error, exceptions.APIException):
         return Problem(error.status_code, error.default_code, str(error.detail))
     logger.error("request %s failed", request_id, exc_info=error)

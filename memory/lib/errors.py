@@ -44,6 +44,7 @@ class NotFound(ShirubeError):
 
     def __init__(self, noun: str) -> None:
         super().__init__(f"No such {noun}.")
+        self.noun = noun
 
 
 class Conflict(ShirubeError):

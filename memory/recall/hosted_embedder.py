@@ -57,10 +57,7 @@ def get_hosted_embedder(*, patient: bool) -> HostedEmbedder:
     from memory.providers.chat import has_provider
 
     if not has_provider():
-        raise EmbedderError(
-            "The openai embedding model needs a provider. The instance's administrator adds one with "
-            "`shirube provider add --default`, or sets OPENAI_API_KEY or OPENAI_BASE_URL."
-        )
+        raise EmbedderError("This embedding model needs a provider, and none is the default. Ask the administrator.")
     return _embedder_for(settings.OPENAI_BASE_URL, patient)
 
 

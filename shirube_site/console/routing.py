@@ -1,6 +1,6 @@
 """Declares the console's URLs. Each is under a tenant, and names the right that it needs; nothing else grants access.
 
-- A `page` only reads. It takes POST too, so that what staff search for stays out of URLs and logs.
+- A `page` only reads. It takes POST too, so that what staff search for stays out of URLs and logs: see `searches`.
 - An `action` takes only POST and calls a service. If that refuses, the form stays as it is, and shows why.
 """
 
@@ -13,7 +13,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -21,12 +21,13 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.exceptions import ValidationError
 
 from memory.accounts.members import member_actor
-from memory.api.errors import summarise
-from memory.lib.errors import Invalid, NotFound, ShirubeError
+from memory.lib.errors import NotFound, ShirubeError
 from memory.privacy.scrubbing import ScrubError
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right, find_membership
+from shirube_site.console.refusals import Refusal, describe_refusal
+from shirube_site.console.searches import read_search, redirect_to_search
 
 
 class ConsoleRequest(HttpRequest):
@@ -34,6 +35,8 @@ class ConsoleRequest(HttpRequest):
     actor: Actor
     role: str
     rights: frozenset[Right]
+    # What a page was asked for: its query string and search, or what a script posted.
+    asked: QueryDict
 
 
 V = TypeVar("V", bound=Callable[..., HttpResponse])
@@ -108,6 +111,9 @@ def dispatch(route: Route, chrome: Callable[[ConsoleRequest], dict[str, Any]]) -
         if request.method not in route.methods:
             return HttpResponseNotAllowed(route.methods)
         try:
+            if request.method == "POST" and "GET" in route.methods and not _is_from_script(request):
+                return redirect_to_search(request)
+            request.asked = request.POST if request.method == "POST" else read_search(request)
             with tenant_scope(tenant_id) if route.scoped else nullcontext():
                 response = route.view(request, **kwargs)
                 if isinstance(response, TemplateResponse):
@@ -115,22 +121,19 @@ def dispatch(route: Route, chrome: Callable[[ConsoleRequest], dict[str, Any]]) -
                     with tenant_scope(tenant_id):
                         response.render()
                 return response
-        except ValidationError as error:
-            return _refuse(request, Invalid(summarise(error)))
-        except ScrubError:
-            return _refuse(request, Invalid("The text could not be scrubbed, so nothing was stored."))
-        except ShirubeError as error:
+        except (ShirubeError, ValidationError, ScrubError) as error:
             return _refuse(request, error)
 
     return view
 
 
-def _refuse(request: ConsoleRequest, error: ShirubeError) -> HttpResponse:
+def _refuse(request: ConsoleRequest, error: Refusal) -> HttpResponse:
+    status, answer = describe_refusal(error)
     if _is_from_script(request):
-        return JsonResponse({"error": error.message}, status=error.status)
+        return JsonResponse(answer, status=status)
     if isinstance(error, NotFound):
         raise Http404
-    messages.error(request, error.message)
+    messages.error(request, answer["error"])
     back = _previous_page(request)
     return redirect(
         url_for(request, "dashboard") if back == request.build_absolute_uri() and request.method == "GET" else back

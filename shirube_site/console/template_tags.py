@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from memory.compliance.groups import group_counts, title_groups
+from shirube_site.console.conflicts import digest
 from shirube_site.console.routing import url_for
 
 register = template.Library()
@@ -21,6 +22,12 @@ UUID_TAIL = re.compile(r"(?<=^[0-9a-f]{8})-[0-9a-f-]{27}$")
 def to(context: Any, name: str, *args: object) -> str:
     """The URL of a console route in the current tenant."""
     return url_for(context["request"], name, *args)
+
+
+@register.simple_tag
+def seen(state: Any) -> str:
+    """For a form that overwrites `state`: see `conflicts`."""
+    return format_html('<input type="hidden" name="seen" value="{}">', digest(state))
 
 
 @register.simple_tag

@@ -1,6 +1,7 @@
 """Using the console: through Django's test client, and through a real browser."""
 
 import os
+import re
 import shutil
 import uuid
 from contextlib import contextmanager
@@ -43,6 +44,10 @@ class Staff:
     def attempt(self, name, /, *args, **fields):
         """An action's response, as the page's script gets it."""
         return self.client.post(self.url(name, *args), fields, headers={"Accept": "application/json"})
+
+    def seen(self, name, *args):
+        """What the first form on a page remembers of the values that it overwrites."""
+        return re.search(r'name="seen" value="([^"]+)"', self.read(name, *args))[1]
 
     def do(self, name, /, *args, **fields):
         response = self.attempt(name, *args, **fields)

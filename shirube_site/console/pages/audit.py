@@ -43,7 +43,7 @@ class AuditFilters(Input):
 
 def _read_filters(request: ConsoleRequest) -> dict[str, Any]:
     """A user id is swapped for the internal one, which may go into a URL. It is left only if nobody has it."""
-    filters = read_form(request.POST or request.GET, AuditFilters)
+    filters = read_form(request.asked, AuditFilters)
     if "user_id" in filters and (subject := find_subject(filters["user_id"])):
         del filters["user_id"]
         filters["subject"] = subject.id
@@ -88,7 +88,8 @@ def _count_types(events: QuerySet[AuditEvent]) -> list[tuple[str, int]]:
 def show_audit_log(request: ConsoleRequest) -> HttpResponse:
     filters = _read_filters(request)
     unknown = "user_id" in filters
-    if (request.POST or "user_id" in request.GET) and not unknown:
+    if "user_id" in request.asked and not unknown:
+        # Unlike a search's address, this one can be sent to a colleague.
         return redirect(f"{url_for(request, 'audit')}?{urlencode(filters)}")
     events = _select(filters)
     chosen = next(iter(find_subjects([filters.get("subject")]).values()), None)

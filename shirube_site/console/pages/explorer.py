@@ -78,14 +78,14 @@ def _get_subject(subject_id: UUID) -> Subject:
 
 def _select(request: ConsoleRequest, subject: Subject) -> tuple[Selection, datetime]:
     """The facts that the page's filters let through, and the moment that it shows: now, or the end of a day."""
-    filters = read_form(request.POST, FiltersIn)
+    filters = read_form(request.asked, FiltersIn)
     as_of = datetime.combine(filters.pop("day"), time.max, UTC) if "day" in filters else None
     return Selection(subject, as_of=as_of, **filters), as_of or timezone.now()
 
 
 @page("graph/", "explorer")
 def choose_graph(request: ConsoleRequest) -> HttpResponse:
-    wanted = request.POST.get("q", "")
+    wanted = request.asked.get("q", "")
     if wanted and (subject := find_subject(wanted) or find_subject(wanted.strip())):
         return redirect(url_for(request, "graph", subject.id))
     shared = Edge.objects.filter(subject=request.actor.tenant.id, valid_to=None).count()
@@ -115,7 +115,7 @@ def show_graph(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 def read_drawing(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     subject = _get_subject(subject_id)
     selection, moment = _select(request, subject)
-    graph = selection.read_part(**read_form(request.POST, PartIn))
+    graph = selection.read_part(**read_form(request.asked, PartIn))
     drawn = Counter(end for edge in graph.edges for end in (edge.from_node_id, edge.to_node_id))
     alone = [node for node in graph.nodes if node.id not in drawn]
     record_views(request, "graph", [subject, *graph.edges, *alone], part=True)
@@ -138,7 +138,7 @@ def read_table(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     subject = _get_subject(subject_id)
     selection, moment = _select(request, subject)
     edges = selection.edges.order_by("from_node__name", "type", "to_node__name", "id")
-    rows = Paginator(edges.values_list("id", flat=True), ROWS).get_page(request.POST.get("page"))
+    rows = Paginator(edges.values_list("id", flat=True), ROWS).get_page(request.asked.get("page"))
     facts = selection.read(edges.filter(id__in=list(rows)))
     record_views(request, "graph", [subject, *facts], part=True)
     html = render_part(request, "explorer_table", rows=rows, facts=facts, moment=moment)
@@ -149,7 +149,7 @@ def read_table(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 @page("graph/<uuid:subject_id>/search/", "graph_search")
 def find_nodes(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     subject = _get_subject(subject_id)
-    nodes = search_nodes(subject, read_form(request.POST, SearchIn)["q"], MOST_MATCHES + 1)
+    nodes = search_nodes(subject, read_form(request.asked, SearchIn)["q"], MOST_MATCHES + 1)
     record_views(request, "graph", [subject, *nodes[:MOST_MATCHES]], part=True)
     matches = [describe_node(node) | {"panel": url_for(request, "graph_node", node.id)} for node in nodes]
     return JsonResponse({"nodes": matches[:MOST_MATCHES], "more": len(matches) > MOST_MATCHES})

@@ -101,7 +101,7 @@ def _show_context(
 
 @page("playground/context/", "playground_context", scoped=False)
 def preview_context(request: ConsoleRequest) -> HttpResponse:
-    asked = read_form(request.POST, ContextIn)
+    asked = read_form(request.asked, ContextIn)
     context = build_context(actor=request.actor, counted=False, **asked)
     return JsonResponse({"context": _show_context(request, asked["user_id"], context)})
 
@@ -130,7 +130,7 @@ def chat(request: ConsoleRequest) -> HttpResponse:
 
 @page("playground/facts/", "playground_facts")
 def watch_facts(request: ConsoleRequest) -> HttpResponse:
-    asked = read_form(request.POST, FactsIn)
+    asked = read_form(request.asked, FactsIn)
     # The job is read first: once it is done, its facts are there to be read.
     job = asked["job_id"] and read_job(actor=request.actor, ticket=asked["job_id"])
     pending, paused = bool(job and job.status in ("queued", "running")), request.actor.tenant.graph_paused
@@ -145,7 +145,7 @@ def watch_facts(request: ConsoleRequest) -> HttpResponse:
 
 @page("playground/scrub/", "playground_scrub", scoped=False)
 def try_scrubber(request: ConsoleRequest) -> HttpResponse:
-    text = read_form(request.POST, ScrubIn)["text"]
+    text = read_form(request.asked, ScrubIn)["text"]
     scrubbed = scrub_for(request.actor.tenant, text)
     removed = [(finding, text[finding.start : finding.end]) for finding in scrubbed.findings]
     return JsonResponse({"html": render_part(request, "playground_scrub", scrubbed=scrubbed, removed=removed)})

@@ -27,9 +27,10 @@ from memory.models import PrivacyRequest, PrivacyStep
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_subject, list_people
 from shirube_site.console.access import Right
+from shirube_site.console.conflicts import unchanged
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import name_actors
-from shirube_site.console.pages.request_wording import ROW_TITLES, describe_changes, in_plain_words
+from shirube_site.console.pages.request_wording import ROW_TITLES, describe_changes
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
 
 Status = PrivacyRequest.Status
@@ -80,6 +81,7 @@ def _describe_progress(request: ConsoleRequest, case: PrivacyRequest, history: l
         "exported": exported,
         "awaits_approval": awaits_approval(actor, case),
         "undecided": undecided,
+        "dates": _describe_dates(case),
         "needs_another": steps.needs_second_approver(actor, case),
         "months_left": deadlines.months_left_to_extend(case),
         "denials": PrivacyStep.Denial.choices,
@@ -114,18 +116,27 @@ def _link(request: ConsoleRequest, store: str, row: Any) -> str:
 
 def _declare_step(name: str, take_step: Callable[..., object], fields: type[Input]) -> None:
     @action(f"{BASE}{name}/", f"{name}_request", Right.PRIVACY)
-    @in_plain_words()
     def view(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
         take_step(actor=request.actor, request_id=request_id, **read_form(request.POST, fields))
         return done(request)
 
 
-_declare_step("edit", deadlines.edit_request, RequestEditIn)
 _declare_step("preview", preview_request, PreviewIn)
 _declare_step("approve", steps.approve_request, NoteIn)
 _declare_step("deny", steps.deny_request, ReasonIn)
 _declare_step("cancel", steps.cancel_request, NoteIn)
 _declare_step("extend", deadlines.extend_request, ExtendIn)
+
+
+def _describe_dates(case: PrivacyRequest) -> dict[str, Any]:
+    return {"received_on": case.received_on, "law": case.law}
+
+
+@action(f"{BASE}edit/", "edit_request", Right.PRIVACY)
+def correct_dates(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
+    with unchanged(request, lambda: _describe_dates(steps.find_request(request_id))):
+        deadlines.edit_request(actor=request.actor, request_id=request_id, **read_form(request.POST, RequestEditIn))
+    return done(request)
 
 
 class ChoiceForm(NoteIn):
@@ -160,7 +171,6 @@ def _read_choice(case: PrivacyRequest, form: dict[str, Any]) -> list[str] | None
 
 
 @action(f"{BASE}verify/", "verify_request", Right.PRIVACY)
-@in_plain_words()
 def verify(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
     form = read_form(request.POST, ChoiceForm)
     with tenant_scope(request.actor.tenant.id):
@@ -170,14 +180,12 @@ def verify(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
 
 
 @action(f"{BASE}export/", "export_request", Right.PRIVACY)
-@in_plain_words()
 def export(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
     chosen = read_form(request.POST, ExportIn)
     return respond_with_export(export_request(actor=request.actor, request_id=request_id), **chosen)
 
 
 @action(f"{BASE}run/", "run_request", Right.PRIVACY)
-@in_plain_words()
 def run(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
     with tenant_scope(request.actor.tenant.id):
         case = steps.find_request(request_id)
@@ -188,6 +196,5 @@ def run(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
 
 
 @action(f"{BASE}receipt/", "request_receipt", Right.PRIVACY)
-@in_plain_words()
 def download_receipt(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
     return respond_with_receipt(find_receipt(actor=request.actor, request_id=request_id))

@@ -15,7 +15,6 @@ from memory.models import PrivacyRequest, PrivacyStep, Subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import name_actors, paginate, respond_with_csv
-from shirube_site.console.pages.request_wording import in_plain_words
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
 
 Status = PrivacyRequest.Status
@@ -35,7 +34,7 @@ def _find_subjects(cases: Iterable[PrivacyRequest]) -> dict[UUID, list[Subject]]
 
 @page("requests/", "requests", Right.PRIVACY)
 def show_queue(request: ConsoleRequest) -> HttpResponse:
-    closed, reference = request.GET.get("show") == "closed", request.POST.get("reference", "").strip()
+    closed, reference = request.GET.get("show") == "closed", request.asked.get("reference", "").strip()
     cases = PrivacyRequest.objects.filter(closed_at__isnull=not closed)
     if reference:
         cases = with_reference(PrivacyRequest.objects.all(), reference)
@@ -53,7 +52,6 @@ def show_new_request(request: ConsoleRequest) -> HttpResponse:
 
 
 @action("requests/open/", "open_request", Right.PRIVACY)
-@in_plain_words()
 def open_new_request(request: ConsoleRequest) -> HttpResponse:
     form = read_form(request.POST, RequestIn)
     if ("user_id" in form) == ("identifier" in form):

@@ -113,7 +113,7 @@ def remove_message(request: ConsoleRequest, message_id: UUID) -> HttpResponse:
 def show_memories(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     """A search here does not count as an access: staff are not the agent."""
     subject, actor = _get_subject(request, subject_id), request.actor
-    wanted, ranked = request.POST.get("q", "").strip()[:1000], None
+    wanted, ranked = request.asked.get("q", "").strip()[:1000], None
     if wanted:
         query = scrub_for(actor.tenant, wanted)
         recall = search(

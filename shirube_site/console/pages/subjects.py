@@ -27,7 +27,7 @@ def show_subjects(request: ConsoleRequest) -> HttpResponse:
     """Ids are stored encrypted, so a search is for one exact id, or for an identifier."""
     subjects = list_people().order_by("-created_at", "id")
     matches = {}
-    if wanted := request.POST.get("q", ""):
+    if wanted := request.asked.get("q", ""):
         if exact := find_subject(wanted) or find_subject(wanted.strip()):
             return redirect(url_for(request, "subject", exact.id))
         if Right.PRIVACY in request.rights and hash_for_lookup(request.actor.tenant.id, wanted):

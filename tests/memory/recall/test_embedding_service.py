@@ -87,5 +87,5 @@ def test_without_a_provider_the_choice_is_refused(outsider, settings):
     settings.OPENAI_API_KEY = settings.OPENAI_BASE_URL = ""
     response = outsider.request("PATCH", "/settings", {"embedding_model": "openai"})
     assert (response.status_code, b"OPENAI_API_KEY" in response.content) == (400, True)
-    assert b"shirube provider add" in response.content
+    assert b"needs a provider" in response.content
     assert outsider.get("/settings")["embedding_model"] == "english"

@@ -55,7 +55,8 @@ def test_the_page_the_file_and_the_api_agree_under_each_filter(api, staff, ids):
         for send in (staff.client.get, staff.client.post):
             page = send(staff.url("audit"), filters, follow=True).context["rows"]
             assert [(iso(event.timestamp), event.action) for event in page] == listed, filters
-            file = csv.DictReader(io.StringIO(send(staff.url("audit_csv"), filters).content.decode("utf-8-sig")))
+            text = send(staff.url("audit_csv"), filters, follow=True).content.decode("utf-8-sig")
+            file = csv.DictReader(io.StringIO(text))
             assert [(row["time"], row["action"]) for row in file] == listed, filters
 
 

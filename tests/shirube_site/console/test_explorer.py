@@ -43,7 +43,7 @@ def add_tools(api, names):
 def test_a_graph_is_chosen_by_its_exact_user_id(api, staff):
     api.say("I use Go.", user_id="ada@example.org")
     url = staff.url("graph", id_of(api, "ada@example.org"))
-    assert staff.client.post(staff.url("explorer"), {"q": "ada@example.org"}).url == url
+    assert staff.client.post(staff.url("explorer"), {"q": "ada@example.org"}, follow=True).request["PATH_INFO"] == url
     page = staff.read("explorer", post={"q": "ada"})
     assert "Nobody has that user id" in page
     assert url in page
@@ -167,7 +167,7 @@ def test_a_refusal_says_why(api, staff):
     assert "Merge the two" in staff.attempt("graph_node_rename", go, name="Rust").json()["error"]
     assert "identifier" in staff.attempt("graph_node_rename", go, name="ada@example.org").json()["error"]
     for name, value in (("day", "soon"), ("limit", 10**6), ("least_confidence", "nan"), ("expanded", "x")):
-        assert name in staff.attempt("graph_drawing", id_of(api), **{name: value}).json()["error"]
+        assert name in staff.attempt("graph_drawing", id_of(api), **{name: value}).content.decode()
 
 
 def test_a_viewer_is_offered_no_edit(api, staff):

@@ -46,8 +46,8 @@ def test_a_new_tenant_is_shown_how_to_start_and_then_its_figures(api):
 
 def test_a_subject_is_found_by_id_and_by_identifier_only_for_privacy_staff(api):
     api.say("Mail ines@example.org", user_id="u 7")
-    found = Staff(api, "viewer").client.post(Staff(api).url("subjects"), {"q": "u 7"})
-    assert found["Location"].endswith(f"/subjects/{subject_id(api, 'u 7')}/")
+    found = Staff(api, "viewer").client.post(Staff(api).url("subjects"), {"q": "u 7"}, follow=True)
+    assert found.request["PATH_INFO"].endswith(f"/subjects/{subject_id(api, 'u 7')}/")
     assert "Only mentioned it" in Staff(api, "compliance").read("subjects", post={"q": "ines@example.org"})
     assert "Nobody matches" in Staff(api, "operator").read("subjects", post={"q": "ines@example.org"})
 
@@ -58,7 +58,7 @@ def test_memories_are_searched_edited_and_deleted(api):
     operator = Staff(api, "operator")
     results = operator.read("subject_memories", subject_id(api), post={"q": "nut allergy"})
     assert ("walnuts" in results, "Porto" in results) == (True, False)
-    assert "blank" in operator.attempt("edit_memory", memory["id"], content=" ").json()["error"]
+    assert "Fill this in" in operator.attempt("edit_memory", memory["id"], content=" ").json()["error"]
     operator.do("edit_memory", memory["id"], content="I live in Graz.\r\nMail a@example.org", type="long_term")
     work()
     assert api.get(f"/memories/{memory['id']}")["content"] == "I live in Graz.\nMail <EMAIL_ADDRESS>"
@@ -120,11 +120,10 @@ def test_the_audit_log_is_filtered_charted_and_exported_without_a_user_id_in_a_u
     api.send("Call +351 912 345 678", user_id="quokka")
     api.send("Mail c@example.org", user_id="bruno")
     staff = Staff(api, "compliance")
-    filtered = staff.client.post(staff.url("audit"), {"user_id": "quokka", "action": "", "since": "2020-01-01"})[
-        "Location"
-    ]
-    assert "quokka" not in filtered
-    assert staff.client.get(filtered).context["shares"] == [("EMAIL_ADDRESS", 2), ("PHONE_NUMBER", 1)]
+    filters = {"user_id": "quokka", "action": "", "since": "2020-01-01"}
+    filtered = staff.client.post(staff.url("audit"), filters, follow=True)
+    assert "quokka" not in str(filtered.redirect_chain)
+    assert filtered.context["shares"] == [("EMAIL_ADDRESS", 2), ("PHONE_NUMBER", 1)]
     assert "No subject has that user id" in staff.read("audit", post={"user_id": "nobody"})
     assert [row["entities_found"] for row in read_csv(staff.read("audit_csv", type="PHONE_NUMBER"))] == ["PHONE_NUMBER"]
     assert read_csv(staff.read("audit_csv", until="2020-01-01")) == []

@@ -73,7 +73,7 @@ def test_the_queue_and_the_register_agree_on_a_late_extension_and_give_its_refer
 def test_refusals_name_no_field(api):
     staff, case = Staff(api, "compliance"), open_request(api, user_id="ada")["id"]
     assert refusal(staff, "open_request", kind="erasure", identifier="Ada").startswith("This is not an e-mail")
-    assert refusal(staff, "edit_request", case, received_on="soon") == "Give the day on which the request arrived."
+    assert refusal(staff, "edit_request", case, received_on="soon") == "Give a date, such as 2026-03-31."
     assert refusal(staff, "deny_request", case, reason_code="other") == "Say what the reason is."
 
 

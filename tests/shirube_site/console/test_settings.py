@@ -57,7 +57,7 @@ def test_an_agent_needs_a_valid_name_of_its_own(api):
     owner = Staff(api)
     api.post("/agents", name="first", instructions="")
     second = api.post("/agents", name="second", instructions="")
-    assert "name: Use letters" in refusal(owner.attempt("create_agent", name=SCRIPT, instructions=""))[1]
+    assert "Use letters" in refusal(owner.attempt("create_agent", name=SCRIPT, instructions=""))[1]
     assert owner.attempt("create_agent", name="first", instructions="").status_code == 409
     assert owner.attempt("change_agent", second["id"], name="first").status_code == 409
     assert [agent["name"] for agent in api.get("/agents")["results"]] == ["first", "second"]
@@ -84,8 +84,8 @@ def test_a_key_is_shown_once_and_works_until_it_is_revoked(api):
     ("field", "value"), [("name", ""), ("scopes", ""), ("scopes", "root"), ("expires_at", "2020-01-01")]
 )
 def test_a_bad_key_is_refused_with_its_field(api, field, value):
-    status, error = refusal(Staff(api).attempt("create_key", **{"name": "shop", "scopes": "read", field: value}))
-    assert (status, error.startswith(field)) == (400, True)
+    refused = Staff(api).attempt("create_key", **{"name": "shop", "scopes": "read", field: value})
+    assert [path.split(".")[0] for path in refused.json()["fields"]] == [field]
     assert len(api.get("/keys")["results"]) == 1
 
 

@@ -35,7 +35,7 @@ def test_a_new_tenant_infers_all_but_sensitive_memories_until_that_is_changed(ap
     assert (ticked(page, "infer_memories"), ticked(page, "skip_categories")) == (["true"], ["sensitive"])
     owner.do("save_remembering", infer_memories="false", skip_categories=["", "health", "plan"])
     assert api.get("/settings") == before | {"infer_memories": False, "skip_categories": ["health", "plan"]}
-    assert "skip_categories" in owner.attempt("save_remembering", skip_categories="gossip").json()["error"]
+    assert "skip_categories.0" in owner.attempt("save_remembering", skip_categories="gossip").json()["fields"]
     owner.do("save_remembering", skip_categories="")
     assert api.get("/settings")["skip_categories"] == []
 
@@ -50,7 +50,8 @@ def test_the_profile_and_the_time_zone_are_set_with_what_is_remembered(api, owne
 
 def test_one_bad_period_saves_nothing(api, owner):
     before = api.get("/settings")
-    assert "audit_days" in owner.attempt("save_retention", episodic_days="5", audit_days="1").json()["error"]
+    refused = owner.attempt("save_retention", episodic_days="5", audit_days="1")
+    assert refused.json()["fields"] == {"audit_days": "Give at least 30."}
     assert api.get("/settings") == before
 
 
@@ -97,7 +98,7 @@ def test_own_types_are_added_and_removed(api, owner):
     [
         ({"node_types": "medicine"}, "like Medicine"),
         ({"name": "allergic"}, "like ALLERGIC_TO"),
-        ({"name": ""}, "required"),
+        ({"name": ""}, "Fill this in"),
         ({"name": "USES"}, "built in"),
     ],
 )
@@ -128,7 +129,7 @@ def test_a_model_that_is_not_there_is_refused(owner, settings, tmp_path):
     settings.SHIRUBE_MODELS_DIR = str(tmp_path)
     assert "called mine" in owner.attempt("save_embedding", embedding_model="local:", folder="mine").json()["error"]
     assert "needs a provider" in owner.attempt("save_embedding", embedding_model="openai").json()["error"]
-    assert "shirube provider add" in owner.attempt("save_extraction", llm_extraction="true").json()["error"]
+    assert "Ask the administrator" in owner.attempt("save_extraction", llm_extraction="true").json()["error"]
 
 
 def test_llm_extraction_is_turned_on_and_keeps_the_types(api, owner, model_server):

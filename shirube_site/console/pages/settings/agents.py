@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.conf import settings
+from django.forms import model_to_dict
 from django.http import HttpResponse
 
 from memory.lib.errors import found
@@ -11,6 +12,7 @@ from shirube_site.agents.api.agents import AgentIn
 from shirube_site.agents.definitions import change_agent, create_agent, delete_agent
 from shirube_site.agents.models import Agent
 from shirube_site.console.access import Right
+from shirube_site.console.conflicts import unchanged
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
@@ -44,7 +46,8 @@ def show_new_agent(request: ConsoleRequest) -> HttpResponse:
 @page("settings/agents/<uuid:agent_id>/", "agent", Right.AGENTS)
 def show_agent(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
     agent = _find(request, agent_id)
-    return show(request, "settings/agent", "Edit agent", agent=agent, providers=list_provider_names())
+    context = {"agent": agent, "saved": model_to_dict(agent), "providers": list_provider_names()}
+    return show(request, "settings/agent", "Edit agent", **context)
 
 
 @action("settings/agents/create/", "create_agent", Right.AGENTS)
@@ -55,8 +58,9 @@ def create(request: ConsoleRequest) -> HttpResponse:
 
 @action("settings/agents/<uuid:agent_id>/change/", "change_agent", Right.AGENTS)
 def change(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
-    name = _find(request, agent_id).name
-    change_agent(actor=request.actor, name=name, changes=read_form(request.POST, AgentIn, partial=True))
+    changes = read_form(request.POST, AgentIn, partial=True)
+    with unchanged(request, lambda: model_to_dict(_find(request, agent_id))):
+        change_agent(actor=request.actor, name=_find(request, agent_id).name, changes=changes)
     return done(request, "The agent is saved.", then=url_for(request, "agents"))
 
 
