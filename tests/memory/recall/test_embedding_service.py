@@ -86,6 +86,6 @@ def test_a_model_that_finds_everything_alike_is_calibrated(api, service):
 def test_without_a_provider_the_choice_is_refused(outsider, settings):
     settings.OPENAI_API_KEY = settings.OPENAI_BASE_URL = ""
     response = outsider.request("PATCH", "/settings", {"embedding_model": "openai"})
-    assert (response.status_code, b"OPENAI_API_KEY" in response.content) == (400, True)
+    assert (response.status_code, b"none is the default" in response.content) == (400, True)
     assert b"needs a provider" in response.content
     assert outsider.get("/settings")["embedding_model"] == "english"
