@@ -55,6 +55,11 @@ class Staff:
         return response.json()
 
 
+def is_fault(message):
+    """The browser also logs each refusal of a form, which the page then explains."""
+    return message.type == "error" and not re.search(r"responded with a status of (400|409)", message.text)
+
+
 @contextmanager
 def open_browser(base_url):
     """A page in real Chromium. The test fails on a console error, an alert, or a request to another host."""
@@ -70,7 +75,7 @@ def open_browser(base_url):
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page(base_url=base_url)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("console", lambda message: is_fault(message) and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("request", lambda request: request.url.startswith((base_url, "data:")) or problems.append(request.url))
         page.on("dialog", answer)
@@ -82,6 +87,10 @@ def log_in(page, server, tenant, role):
     """Add a member to a live server's tenant, and log in as them."""
     username = f"{role}-{uuid.uuid4().hex[:6]}"
     password = server.arrange("member", "add", tenant, username, "--role", role).split()[-1]
+    enter_password(page, username, password)
+
+
+def enter_password(page, username, password):
     page.goto("/")
     page.fill("[name=username]", username)
     page.fill("[name=password]", password)

@@ -114,7 +114,10 @@ document.addEventListener("keydown", (event) => {
 function labelCells() {
   for (const table of document.querySelectorAll(".sh-table:has(thead)")) {
     const headings = [...table.tHead.rows[0].cells].map((cell) => (cell.querySelector(".sh-hidden") ? "" : cell.textContent.trim()));
-    for (const cell of table.querySelectorAll(":scope > tbody > tr > *")) cell.dataset.label = cell.colSpan > 1 ? "" : headings[cell.cellIndex];
+    for (const cell of table.querySelectorAll(":scope > tbody > tr > *")) {
+      cell.dataset.label = cell.colSpan > 1 ? "" : headings[cell.cellIndex];
+      cell.toggleAttribute("data-empty", !cell.textContent.trim() && !cell.querySelector("input, i"));
+    }
   }
 }
 labelCells();
