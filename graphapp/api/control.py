@@ -114,7 +114,7 @@ class ReextractIn(Input):
 
 class ReextractOut(Output):
     job_id = s.UUIDField(allow_null=True, help_text="Null if there was nothing to read.")
-    sources = s.IntegerField(help_text="How many messages and memories were queued.")
+    sources = s.IntegerField(help_text="How many messages, memories and failed summaries were queued.")
 
 
 class ReextractView(ApiView):
@@ -123,5 +123,5 @@ class ReextractView(ApiView):
     @extend_schema(request=ReextractIn, responses={202: ReextractOut})
     def post(self, request: Request) -> Response:
         """Read stored text again, with the tenant's present extractor. The work yields to live writes."""
-        ticket, sources = reextract(actor=self.actor, **self.read_body(ReextractIn))
-        return Response({"job_id": ticket, "sources": sources}, status=202)
+        ticket, amount = reextract(actor=self.actor, **self.read_body(ReextractIn))
+        return Response({"job_id": ticket, "sources": amount.total}, status=202)

@@ -10,7 +10,7 @@ from memory.jobs.status import read_stage_stats
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Kind
 from memory.lib.errors import Invalid
-from memory.models import Job, StageStats
+from memory.models import Job, StageStats, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -26,14 +26,14 @@ def read_stats(*, actor: Actor) -> dict[str, Any]:
         return read_stage_stats(actor=actor) | totals
 
 
-def set_paused(*, actor: Actor, paused: bool) -> None:
-    """While paused, writes are stored and embedded, and their graph work waits."""
-    tenant = actor.tenant
-    with tenant_scope(tenant.id):
-        if tenant.graph_paused != paused:
-            tenant.graph_paused = paused
-            tenant.save(update_fields=["graph_paused"])
+def set_paused(*, actor: Actor, paused: bool) -> bool:
+    """While paused, writes are stored and embedded, and their graph work waits. Returns whether that is a change."""
+    with tenant_scope(actor.tenant.id):
+        changed = Tenant.objects.filter(id=actor.tenant.id, graph_paused=not paused).update(graph_paused=paused)
+        if changed:
             record(actor, Action.GRAPH_PAUSED if paused else Action.GRAPH_RESUMED)
+    actor.tenant.graph_paused = paused
+    return bool(changed)
 
 
 def reset_graph(*, actor: Actor, confirm: str) -> dict[str, int]:

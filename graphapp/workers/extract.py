@@ -16,11 +16,12 @@ from graphapp.workers.related_memories import find_related_memories
 from graphapp.workers.summaries import find_ended_sessions, prepare_summary, watch_sessions
 from memory.content.inference import save_inferred
 from memory.jobs.stages import Batch, Commit, Prepared
+from memory.lib.causes import TOO_LONG
 from memory.models import Subject
 from memory.privacy.intake import scrub_for
 from memory.tenancy.scope import tenant_scope
 
-TOO_LONG = f"A text of more than {LONGEST_SOURCE_CHARS} characters is not sent to the model."
+NOT_SENT = f"{TOO_LONG} {LONGEST_SOURCE_CHARS} characters is not sent to the model."
 
 
 def prepare_extraction(batch: Batch) -> Commit:
@@ -77,7 +78,7 @@ def _read_with_model(batch: Batch, excerpts: list[Excerpt], graph_settings: Grap
         _commit(readings, subject)
         save_inferred(batch, subject, memories, extractor=LLM)
 
-    return Prepared(commit, portion.left, TOO_LONG if portion.too_long else "", dropped=findings.dropped)
+    return Prepared(commit, portion.left, NOT_SENT, _list_for_model(portion.too_long), dropped=findings.dropped)
 
 
 def _fall_back(batch: Batch, excerpts: list[Excerpt], cause: str, *, failed: bool = False) -> Prepared:
@@ -90,7 +91,11 @@ def _fall_back(batch: Batch, excerpts: list[Excerpt], cause: str, *, failed: boo
         readings = [reading for reading in local.readings if reading.source.id not in kept]
         _commit_local(batch, replace(local, readings=readings), subject)
 
-    return Prepared(commit, fallback=cause, failed=failed)
+    return Prepared(commit, fallback=cause, fallback_ids=_list_for_model(excerpts), failed=failed)
+
+
+def _list_for_model(excerpts: list[Excerpt]) -> list[UUID]:
+    return [each.sources[index].id for each in excerpts if not each.is_section for index in sorted(each.wanted)]
 
 
 def _commit_local(batch: Batch, findings: LocalFindings, subject: Subject) -> None:

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Node, NodeVector
+from memory.jobs.setbacks import note_setback
 from memory.jobs.stages import Commit
 from memory.models import Subject, Tenant
 from memory.recall.embedders import EmbedderError, load_embedder
@@ -34,6 +35,7 @@ def prepare_meanings(tenant: Tenant, subject_id: UUID) -> Commit:
         vectors = dict(zip(names, load_embedder(model, patient=False).embed(names), strict=True)) if names else {}
     except EmbedderError as error:
         logger.warning("Nodes cannot be found by meaning yet. %s", error)
+        note_setback("maintain", "make_facts_findable_by_meaning", str(error), affects=model)
         nodes = []
 
     def commit(subject: Subject) -> None:

@@ -81,7 +81,7 @@ def prepare_summary(batch: Batch, session_id: UUID, graph_settings: GraphSetting
         with asking(batch, graph_settings) as ask:
             answer = ask(build_summary_messages(excerpt.turns, days, brief), SUMMARY_SCHEMA)
     except Unanswered as error:
-        return Prepared(_store_nothing, fallback=error.cause, failed=error.failed)
+        return Prepared(_store_nothing, fallback=error.cause, fallback_ids=[session_id], failed=error.failed)
     scrub = partial(scrub_for, batch.tenant)
     sentences = ground_summary(excerpt.turns, answer, brief, scrub)
     summary = Inferred(

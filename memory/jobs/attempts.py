@@ -60,7 +60,9 @@ def describe_failure(error: Exception) -> str:
     if isinstance(error, JobError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} in {frame.name} ({Path(frame.filename).name}:{frame.lineno})"
+    failure = f"{type(error).__name__} in {frame.name} ({Path(frame.filename).name}:{frame.lineno})"
+    # Django has one class for a full disk, a deadlock and a lost connection. The driver's tells them apart.
+    return f"{failure}, from {type(error.__cause__).__name__}" if getattr(error.__cause__, "sqlstate", "") else failure
 
 
 @contextmanager

@@ -140,7 +140,10 @@ def renew_lease(claim: Claim) -> None:
 
 def advance_jobs(claim: Claim, prepared: Prepared) -> int:
     """Call this first in the transaction that stores the stage's effects. Returns how many jobs left the stage."""
-    released = {"lease": None, "error": ""} | ({"fallback": prepared.fallback} if prepared.fallback else {})
+    for job, ids in _share_fallbacks(claim, prepared).items():
+        fallen = [*job.fallback_ids, *ids]
+        claim.held.filter(id=job.id).update(fallback=prepared.fallback, fallback_ids=fallen, redone=False)
+    released = {"lease": None, "error": ""}
     queued = released | {"status": Job.Status.QUEUED, "tries": 0, "available_at": Now()}
     done = released | {"status": Job.Status.DONE, "finished_at": Now()}
     staying = sum(
@@ -164,6 +167,10 @@ def _share_out(jobs: Sequence[Job], items: Iterable[tuple[UUID, UUID]]) -> dict[
     return shares
 
 
+def _share_fallbacks(claim: Claim, prepared: Prepared) -> dict[Job, list[UUID]]:
+    return _share_out(claim.jobs, ((each, each) for each in prepared.fallback_ids))
+
+
 def count_processed(claim: Claim, prepared: Prepared, moved: int) -> None:
     """Call this last in that transaction: every worker of the stage needs the tally's row."""
     _tally(
@@ -171,9 +178,11 @@ def count_processed(claim: Claim, prepared: Prepared, moved: int) -> None:
         claim.stage,
         processed=moved,
         failed=len(claim.jobs) if prepared.failed else 0,
-        fallbacks=sum(not job.fallback for job in claim.jobs) if prepared.fallback else 0,
+        fallbacks=sum(not job.fallback for job in _share_fallbacks(claim, prepared)),
         dropped=prepared.dropped,
     )
+    if moved:
+        StageStats.objects.get(stage=claim.stage.name).note_processed(moved)
 
 
 def postpone_jobs(claim: Claim, seconds: float) -> None:

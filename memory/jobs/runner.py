@@ -18,8 +18,10 @@ from django_q.conf import Conf
 from django_q.exceptions import TimeoutException
 from django_q.models import Task
 
+from memory.jobs.attempts import describe_failure
 from memory.jobs.heartbeats import beat
 from memory.jobs.lanes import Lanes
+from memory.jobs.setbacks import delete_old_setbacks, note_setback
 from memory.jobs.stages import CHORES, HOUSEKEEPING, INSTANCE_CHORES, STAGES, Stage
 from memory.models import Tenant
 
@@ -80,22 +82,24 @@ def _open_lanes(stage: Stage) -> Lanes:
 def _do_chores(worker: str) -> None:
     if worker == HOUSEKEEPING:
         for instance_chore in INSTANCE_CHORES:
-            _do_chore(instance_chore)
+            _do_chore(worker, instance_chore)
+        delete_old_setbacks()
         Task.objects.filter(stopped__lt=timezone.now() - KEEP_FAILED_TASKS).delete()
     # In a new order each time, so that a round which is cut short does not always miss the same tenants.
     for tenant in Tenant.objects.order_by("?") if CHORES.get(worker) else ():
         if get_stop_flag().value:
             return
         for chore in CHORES[worker]:
-            _do_chore(chore, tenant)
+            _do_chore(worker, chore, tenant)
         beat(worker)
 
 
-def _do_chore(chore: Callable[..., object], *tenant: Tenant) -> None:
+def _do_chore(worker: str, chore: Callable[..., object], *tenant: Tenant) -> None:
     try:
         chore(*tenant)
-    except Exception:  # One chore's trouble, or one tenant's, must not stop the others.
+    except Exception as error:  # One chore's trouble, or one tenant's, must not stop the others.
         logger.exception("chore %s failed for tenant %s", chore.__name__, tenant[0].id if tenant else None)
+        note_setback(worker, chore.__name__, describe_failure(error), affects=str(tenant[0].id) if tenant else "")
 
 
 @contextmanager

@@ -49,8 +49,9 @@ class Prepared:
     commit: Commit
     # Sources that it did not get to. Their jobs stay in the stage, so that other tenants get a turn in between.
     left: Sequence[UUID] = ()
-    # Why a lesser method was used. It is stored and shown, so it never quotes a source.
+    # Why a lesser method was used, and for which sources. The reason is stored and shown, so it never quotes one.
     fallback: str = ""
+    fallback_ids: Sequence[UUID] = ()
     # Whether the usual method failed in this very try.
     failed: bool = False
     # How many results were thrown away as unsound.

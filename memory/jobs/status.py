@@ -1,4 +1,4 @@
-"""What clients and operators can ask of the queue: how a job stands, waiting for work, counts, and retrying."""
+"""What clients and operators can ask of the queue: how a job stands, waiting for work, and counts."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -129,11 +129,10 @@ def _age_seconds(since: datetime | None) -> float | None:
     return round(max(0.0, (timezone.now() - since).total_seconds()), 3) if since else None
 
 
-def retry_job(*, actor: Actor, ticket: UUID) -> JobState:
-    """Give a dead job three more tries. Does nothing to a job that is not dead."""
+def count_last_hour(*, actor: Actor) -> dict[str, int]:
+    """By stage, how many of its `processed` jobs it finished in the last hour."""
     with tenant_scope(actor.tenant.id):
-        revive_jobs(Job.objects.filter(ticket=ticket))
-        return read_job(actor=actor, ticket=ticket)
+        return {tally.stage: sum(tally.last_hour.values()) for tally in StageStats.objects.all()}
 
 
 def revive_jobs(jobs: QuerySet[Job]) -> None:

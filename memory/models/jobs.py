@@ -1,3 +1,4 @@
+import time
 from typing import ClassVar, Self
 from uuid import UUID
 
@@ -37,9 +38,12 @@ class Job(TenantModel):
     # Tries in the current stage, counted when the job is claimed.
     tries = models.SmallIntegerField(default=0)
     error = models.TextField(default="")
-    # Why a stage made do with a lesser method, and whether the work was queued again since. Later stages keep both.
+    # Why a stage made do with a lesser method, and for which sources. Later stages keep both.
     fallback = models.TextField(default="")
+    fallback_ids = ArrayField(models.UUIDField(), default=list, db_default=[])
+    # Whether those were queued again since, and under which ticket.
     redone = models.BooleanField(default=False)
+    redone_by = models.UUIDField(null=True)
     lease = models.UUIDField(null=True)
     # When a worker may next claim it: the end of its back-off if queued, or of its lease if running.
     available_at = models.DateTimeField(db_default=Now())
@@ -57,6 +61,7 @@ class Job(TenantModel):
         indexes = [
             models.Index(fields=["tenant", "ticket"], name="job_by_ticket"),
             models.Index(fields=["tenant", "status", "finished_at"], name="job_by_status"),
+            models.Index(fields=["tenant", "subject"], condition=~models.Q(fallback=""), name="job_fallen_back"),
             models.Index(
                 fields=["stage", "tenant", "priority", "created_at"],
                 condition=models.Q(status__in=["queued", "running"]),
@@ -81,6 +86,18 @@ class StageStats(TenantModel):
     fallbacks = models.BigIntegerField(default=0)
     dropped = models.BigIntegerField(default=0)
     last_run_at = models.DateTimeField(null=True)
+    # The latest of `processed`, by the minute since the epoch.
+    by_minute = models.JSONField(default=dict, db_default={})
+
+    @property
+    def last_hour(self) -> dict[str, int]:
+        return {minute: jobs for minute, jobs in self.by_minute.items() if int(minute) > time.time() // 60 - 60}
+
+    def note_processed(self, jobs: int) -> None:
+        """Call it with the row locked."""
+        minute = str(int(time.time() // 60))
+        self.by_minute = self.last_hour | {minute: self.by_minute.get(minute, 0) + jobs}
+        self.save(update_fields=["by_minute"])
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "stage"], name="one_tally_per_stage")]
@@ -91,3 +108,16 @@ class Heartbeat(models.Model):
 
     worker = models.TextField(primary_key=True)
     seen_at = models.DateTimeField()
+
+
+class Setback(models.Model):
+    """The latest failure of some work that is no job: see `memory.jobs.setbacks`."""
+
+    worker = models.TextField()
+    task = models.TextField()
+    affects = models.TextField()
+    error = models.TextField()
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["worker", "task", "affects"], name="one_setback_per_task")]

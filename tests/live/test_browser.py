@@ -24,9 +24,13 @@ def test_an_operator_retries_a_dead_job(server, page):
     page.get_by_role("link", name="Workers").click()
     expect(page.get_by_role("region", name="Extract")).to_contain_text("1 dead")
     row = page.get_by_role("row").filter(has_text="ines")
+    expect(row).to_contain_text("The database refused the change.")
     expect(row).to_contain_text("IntegrityError")
+    expect(row).not_to_contain_text("Zig")
+    page.set_viewport_size({"width": 390, "height": 800})
     row.get_by_role("button", name="Retry").click()
 
+    expect(page.get_by_text("Queued 1 job for three more attempts.")).to_be_visible()
     expect(page.get_by_text("No dead jobs")).to_be_visible()
     wait_until(lambda: api.get(f"/jobs/{job}").json()["status"] == "done", "the job to finish")
     assert len(api.get("/graph", params={"user_id": "ines"}).json()["edges"]) == 1

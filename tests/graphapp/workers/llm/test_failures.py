@@ -2,11 +2,12 @@ import time
 from datetime import timedelta
 
 import pytest
-from django.db import connection, connections
+from django.db import connection
 from django.utils import timezone
 
 from graphapp.workers.outages import REST_SECONDS, get_outage
 from memory.models import Job
+from memory.providers import chat
 from tests.graphapp.workers.llm.answers import answer, as_json, asked_in, evidence_of, fact, job_of, memory, stats_of
 from tests.support.api import work
 from tests.support.database import tables_holding
@@ -119,13 +120,16 @@ def test_the_local_extractor_takes_over_when_the_provider_has_been_removed(api, 
 
 @pytest.mark.parametrize("scope", ["user", "shared"])
 @pytest.mark.parametrize("removal", ["erasure", "deletion"])
-def test_what_is_removed_during_the_call_does_not_come_back(api, model, scope, removal):
+def test_what_is_removed_during_the_call_does_not_come_back(api, model, monkeypatch, scope, removal):
     sent = api.send(SAID, scope=scope)
     assert tables_holding("Halvern")
-    worker, in_transaction = connections["default"], []
+    in_transaction, send_chat = [], chat.send_chat
+
+    def send_from_the_worker(*arguments):
+        in_transaction.append(connection.in_atomic_block)
+        return send_chat(*arguments)
 
     def remove_then_answer(request):
-        in_transaction.append(worker.in_atomic_block)
         if removal == "erasure":
             api.post("/users/forget", user_id="ada")
         else:
@@ -133,6 +137,7 @@ def test_what_is_removed_during_the_call_does_not_come_back(api, model, scope, r
         connection.close()
         return answer(FOUND, memory("Works at Halvern."))
 
+    monkeypatch.setattr(chat, "send_chat", send_from_the_worker)
     model.default = remove_then_answer
     work()
     assert in_transaction == [False]
