@@ -2,12 +2,12 @@
 
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
 from django.conf import settings
@@ -21,6 +21,8 @@ from memory.providers.usage import count_call
 
 if TYPE_CHECKING:
     from openai import APIStatusError, OpenAI
+
+T = TypeVar("T")
 
 # Well inside the time that a worker is given for one task.
 LONGEST_BACKGROUND_CALL_SECONDS = 300
@@ -92,7 +94,8 @@ def _explain_status(error: "APIStatusError", service: Service) -> ProviderRefuse
     hints = {401: f" Check {key}.", 404: " Check the model's name.", 429: " Its rate or quota is used up."}
     reasons = [code for code in (error.code, error.type) if re.fullmatch(r"[a-z]+(_[a-z]+){1,6}", str(code))]
     param = str(error.param) if re.fullmatch(r"[a-z_]{1,30}(\[\d{1,3}\]|\.[a-z_]{1,30}){0,6}", str(error.param)) else ""
-    message = f"The model provider answered with status {status}.{hints.get(status, '')}"
+    hint = hints[404] if "model_not_found" in reasons else hints.get(status, "")
+    message = f"The model provider answered with status {status}.{hint}"
     return ProviderRefused(message, status, str(reasons[0]) if reasons else "", param)
 
 
@@ -109,17 +112,21 @@ def read_token_counts(usage: Mapping[str, Any]) -> dict[str, int]:
     return {name: min(max(int(usage.get(name) or 0), 0), 2**31) for name in names}
 
 
+def ask_for_json(schema: dict[str, Any], *, max_tokens: int) -> dict[str, Any]:
+    shape = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+    return {"max_completion_tokens": max_tokens, "response_format": shape}
+
+
 def complete_json(
     *, tenant_id: UUID, service: Service, model: str, messages: Sequence[Any], schema: dict[str, Any], max_tokens: int
 ) -> Completion:
     """Ask for JSON of a strict schema. Not every server holds its model to that, so the caller checks the text."""
     timeout = min(settings.SHIRUBE_MODEL_TIMEOUT_SECONDS, LONGEST_BACKGROUND_CALL_SECONDS)
-    shape = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
-    request = {"model": model, "messages": messages, "max_completion_tokens": max_tokens, "response_format": shape}
+    request = {"model": model, "messages": messages, **ask_for_json(schema, max_tokens=max_tokens)}
     usage: dict[str, int] = {}
     try:
         with provider_errors(timeout, service):
-            reply = _send(service, timeout, request)
+            reply = send_chat(service, timeout, request)
             usage = read_token_counts(dict(reply.usage or {}))
             choice = reply.choices[0]
             text = clean_text(choice.message.content or choice.message.refusal or "").strip()
@@ -129,11 +136,15 @@ def complete_json(
         count_call(tenant_id, TokenUse.Purpose.EXTRACTION, model, usage)
 
 
-def _send(service: Service, timeout: float, request: dict[str, Any]) -> Any:
-    """The client's time-out is for each read, so a server that trickles bytes never meets it. This one is for all."""
+def send_chat(service: Service, timeout: float, request: dict[str, Any]) -> Any:
     client = get_client(service)
+    return call_within(timeout, lambda: client.chat.completions.create(timeout=timeout, **request))
+
+
+def call_within(timeout: float, call: Callable[[], T]) -> T:
+    """The client's time-out is for each read, so a server that trickles bytes never meets it. This one is for all."""
     pool = ThreadPoolExecutor(1)
     try:
-        return pool.submit(lambda: client.chat.completions.create(timeout=timeout, **request)).result(timeout)
+        return pool.submit(call).result(timeout)
     finally:
         pool.shutdown(wait=False)

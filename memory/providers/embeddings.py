@@ -7,7 +7,7 @@ import numpy as np
 from memory.lib.errors import ProviderFailed
 from memory.providers.chat import ProviderBusy as ProviderBusy
 from memory.providers.chat import get_client, provider_errors
-from memory.providers.services import read_environment_service, require_default_service
+from memory.providers.services import Service, find_service, read_environment_service
 
 MODEL = "text-embedding-3-small"
 DIMENSIONS = 1536
@@ -19,9 +19,18 @@ MAX_REQUEST_BYTES = 300_000
 BLANK = "."
 
 
+def find_embedding_service() -> Service | None:
+    """The environment's comes first: a new default for chat must not change where the stored vectors come from."""
+    return read_environment_service() or find_service()
+
+
 def embed_texts(texts: Sequence[str], *, timeout: float) -> np.ndarray:
     """One float32 row of unit length for each text. The timeout is for each request."""
-    return np.concatenate([np.empty((0, DIMENSIONS), np.float32), *(_request(part, timeout) for part in _split(texts))])
+    service = find_embedding_service()
+    if service is None:
+        raise ProviderFailed("No model provider is set up.", code="provider_missing")
+    parts = (request_vectors(service, part, timeout) for part in _split(texts))
+    return np.concatenate([np.empty((0, DIMENSIONS), np.float32), *parts])
 
 
 def _split(texts: Sequence[str]) -> Iterator[list[str]]:
@@ -38,9 +47,7 @@ def _split(texts: Sequence[str]) -> Iterator[list[str]]:
         yield part
 
 
-def _request(texts: list[str], timeout: float) -> np.ndarray:
-    # The environment's comes first: a new default for chat must not change where the stored vectors come from.
-    service = read_environment_service() or require_default_service()
+def request_vectors(service: Service, texts: list[str], timeout: float) -> np.ndarray:
     with provider_errors(timeout, service):
         reply = get_client(service).embeddings.create(model=MODEL, input=texts, timeout=timeout)
         rows = sorted(reply.data, key=lambda row: row.index)

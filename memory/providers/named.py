@@ -8,7 +8,7 @@ from django.db import IntegrityError, connection, transaction
 
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Provider
-from memory.providers.services import seal_key
+from memory.providers.services import Service, open_service, seal_key
 
 # Providers belong to no tenant, and so to no audit log.
 logger = logging.getLogger("shirube.providers")
@@ -19,8 +19,16 @@ def list_provider_names() -> list[str]:
 
 
 def add_provider(
-    *, by: str, name: str, base_url: str, api_key: str = "", chat_model: str = "", is_default: bool = False
+    *,
+    by: str,
+    name: str,
+    base_url: str,
+    api_key: str = "",
+    chat_model: str = "",
+    is_default: bool = False,
+    needs_model: bool = False,
 ) -> Provider:
+    """With `needs_model`, one that is not OpenAI is refused rather than left with OpenAI's model."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}", name):
         raise Invalid.field("name", "Use up to 100 letters, digits, dots, hyphens and underscores.")
     provider = Provider(name=name, base_url=_check_url(base_url), sealed_key=seal_key(_check_key(api_key)))
@@ -28,9 +36,9 @@ def add_provider(
     try:
         with transaction.atomic():
             _lock_providers()
-            _save(provider)
+            _save(provider, needs_model)
     except IntegrityError:
-        raise Conflict("There is already a provider with this name.") from None
+        raise Conflict("There is already a provider with this name. Choose another.") from None
     logger.warning("provider %s was added by %s", name, by)
     return provider
 
@@ -43,27 +51,37 @@ def change_provider(
     api_key: str | None = None,
     chat_model: str | None = None,
     is_default: bool | None = None,
+    needs_model: bool = False,
 ) -> Provider:
     """None leaves a field as it is. An empty `api_key` removes the key."""
     with transaction.atomic():
         _lock_providers()
         provider = found(Provider.objects.filter(name=name).first(), "provider")
-        if base_url is not None and (url := _check_url(base_url)) != provider.base_url:
-            # Or the key could be read after all, by pointing the provider at a server of one's own.
-            if provider.sealed_key and api_key is None:
-                raise Invalid.field(
-                    "api_key", "A stored key is not sent to a new address. Enter it again, or remove it."
-                )
-            provider.base_url = url
-        if api_key is not None:
-            provider.sealed_key = seal_key(_check_key(api_key))
+        _point(provider, base_url, api_key)
         if chat_model is not None:
             provider.chat_model = _check_model(chat_model)
         if is_default is not None:
             provider.is_default = is_default
-        _save(provider)
+        _save(provider, needs_model)
     logger.warning("provider %s was changed by %s", name, by)
     return provider
+
+
+def draft_service(*, name: str, base_url: str, api_key: str | None) -> Service:
+    """The provider as it would be after such a change, or as a new one if there is none of that name. Saves nothing."""
+    provider = Provider.objects.filter(name=name if name.isprintable() else "").first() or Provider()
+    _point(provider, base_url, api_key)
+    return open_service(provider)
+
+
+def _point(provider: Provider, base_url: str | None, api_key: str | None) -> None:
+    if base_url is not None and (url := _check_url(base_url)) != provider.base_url:
+        # Or the key could be read after all, by pointing the provider at a server of one's own.
+        if provider.sealed_key and api_key is None:
+            raise Invalid.field("api_key", "A stored key is not sent to a new address. Enter it again, or remove it.")
+        provider.base_url = url
+    if api_key is not None:
+        provider.sealed_key = seal_key(_check_key(api_key))
 
 
 def remove_provider(*, by: str, name: str) -> None:
@@ -78,7 +96,9 @@ def _lock_providers() -> None:
         cursor.execute(f"LOCK TABLE {Provider._meta.db_table} IN SHARE ROW EXCLUSIVE MODE")
 
 
-def _save(provider: Provider) -> None:
+def _save(provider: Provider, needs_model: bool) -> None:
+    if needs_model and open_service(provider).borrows_model:
+        raise Invalid.field("chat_model", "Name a model that this provider serves. Only OpenAI has a default one.")
     if provider.is_default:
         Provider.objects.filter(is_default=True).update(is_default=False)
     provider.save()

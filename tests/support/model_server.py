@@ -53,6 +53,11 @@ def calling(*calls, content=None):
     return completion(content, finish_reason="tool_calls", tool_calls=tool_calls)
 
 
+def listing(*names, **shutdown_dates):
+    models = dict.fromkeys(names) | shutdown_dates
+    return Reply({"object": "list", "data": [{"id": name, "shutdown_date": day} for name, day in models.items()]})
+
+
 def chunk(delta, finish_reason=None):
     head = {"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": "stand-in", "usage": None}
     return head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
@@ -88,6 +93,7 @@ class ModelServer:
     """Answers with `replies` in turn, and then with `default`. Either may be a function of the request's body.
 
     With `embed`, that function answers the requests for embeddings instead, and they are listed in `embedded`.
+    `models` is the reply to a request for the list of models.
     """
 
     def __init__(self, embed=None):
@@ -98,10 +104,15 @@ class ModelServer:
         self.abandoned = []
         self.replies = deque()
         self.default = acknowledge
+        self.models = Reply({}, 404)
         self._closing = threading.Event()
         outer = self
 
         class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                outer.authorizations.append(self.headers["Authorization"])
+                self.answer(outer.models)
+
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 outer.authorizations.append(self.headers["Authorization"])
@@ -120,6 +131,9 @@ class ModelServer:
                     with suppress(ConnectionError):
                         self.stream(reply.chunks or split_into_chunks(reply.body, body), body)
                     return
+                self.answer(reply)
+
+            def answer(self, reply):
                 payload = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
                 with suppress(ConnectionError):
                     self.send_response(reply.status)

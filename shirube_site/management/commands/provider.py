@@ -5,10 +5,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from memory.lib.errors import Invalid
+from memory.lib.errors import Invalid, found
 from memory.models import Provider
 from memory.providers.chat import has_provider
 from memory.providers.named import add_provider, change_provider, remove_provider
+from memory.providers.services import open_service, read_environment_service
+from shirube_site.ops.provider_uses import foresee_removal
 from shirube_site.runtime.command import DatabaseCommand
 
 BY = "system"
@@ -32,14 +34,17 @@ class Command(DatabaseCommand):
             action.add_argument(
                 "--default",
                 action=argparse.BooleanOptionalAction,
-                help="Use it for extraction, and for agents that name no provider.",
+                help="Use it for extraction, and for agents that name no provider. "
+                "The first one is the default, unless the environment names a provider.",
             )
             # An argument would show in the list of processes, and stay in the shell's history.
             key = action.add_mutually_exclusive_group()
             key.add_argument("--key-stdin", action="store_true", help="Read its key from standard input.")
             key.add_argument("--no-key", action="store_true", help="It needs no key.")
         actions.add_parser("list", help="List the providers, without their keys.")
-        actions.add_parser("remove", help="Remove one. Agents that name it will fail.").add_argument("name")
+        remove = actions.add_parser("remove", help="List what relies on one, and remove it.")
+        remove.add_argument("name")
+        remove.add_argument("--dry-run", action="store_true", help="Only list what would break.")
 
     def run(self, **options: Any) -> None:
         if options["action"] == "list":
@@ -47,18 +52,42 @@ class Command(DatabaseCommand):
                 notes = ["has a key" if provider.sealed_key else "no key", *["default"] * provider.is_default]
                 self.stdout.write("\t".join([provider.name, provider.base_url, provider.chat_model or "-", *notes]))
         elif options["action"] == "remove":
-            remove_provider(by=BY, name=options["name"])
-            self.stdout.write(f"Removed {options['name']}.")
+            self._remove(options["name"], dry_run=options["dry_run"])
         else:
-            key = _read_key() if options["key_stdin"] else "" if options["no_key"] else None
-            given = {"base_url": options["url"], "chat_model": options["model"], "is_default": options["default"]}
-            fields: dict[str, Any] = {
-                name: value for name, value in (given | {"api_key": key}).items() if value is not None
-            }
-            save = add_provider if options["action"] == "add" else change_provider
-            self.stdout.write(f"Saved {save(by=BY, name=options['name'], **fields).name}.")
+            self._save(options)
         if options["action"] != "list" and not has_provider():
             self.stdout.write(NO_DEFAULT)
+
+    def _save(self, options: dict[str, Any]) -> None:
+        key = _read_key() if options["key_stdin"] else "" if options["no_key"] else None
+        given = {"base_url": options["url"], "chat_model": options["model"], "is_default": options["default"]}
+        fields: dict[str, Any] = {
+            name: value for name, value in (given | {"api_key": key}).items() if value is not None
+        }
+        # A script that adds a provider for one agent must not move everyone's text away from the environment's.
+        is_first = options["default"] is None and not Provider.objects.exists() and not read_environment_service()
+        if is_first:
+            fields["is_default"] = True
+        save = add_provider if options["action"] == "add" else change_provider
+        service = open_service(save(by=BY, name=options["name"], **fields))
+        self.stdout.write(f"Saved {service.name}.")
+        if is_first:
+            self.stdout.write("It is the first provider, so it is the default.")
+        if service.borrows_model:
+            self.stderr.write(
+                f"It names no model, so it will be asked for OpenAI's {service.chat_model}. "
+                f"To choose one that it serves: shirube provider change {service.name} --model MODEL"
+            )
+
+    def _remove(self, name: str, *, dry_run: bool) -> None:
+        effects = foresee_removal(found(Provider.objects.filter(name=name).first(), "provider"))
+        for tenant, lines in effects.items():
+            self.stdout.write("\n  ".join([f"In the tenant {tenant}:", *lines]))
+        if not dry_run:
+            remove_provider(by=BY, name=name)
+            self.stdout.write(f"Removed {name}.")
+        elif not effects:
+            self.stdout.write(f"No tenant relies on {name}.")
 
 
 def _read_key() -> str:

@@ -1,16 +1,19 @@
 import io
+import re
 import uuid
 
 import pytest
+from django.db import connections
 
 from memory.lib.errors import Invalid
-from memory.models import Provider
+from memory.models import Provider, Tenant
 from memory.providers.named import add_provider, remove_provider
 from shirube_site.management.commands.provider import Command
+from tests.memory.recall.embedding_service import DOWN
 from tests.shirube_site.agents.test_runs import define, run
 from tests.support.console import Staff
 from tests.support.database import tables_holding
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, Reply, completion, listing
 
 
 @pytest.fixture
@@ -54,7 +57,7 @@ def test_the_default_provider_serves_runs_and_extraction(api, other):
 
 def test_only_the_administrator_sets_one_up_and_the_key_is_never_shown(api, other):
     key, administrator = uuid.uuid4().hex, Staff(api, "administrator")
-    fields = {"name": "local", "base_url": other.url, "api_key": key, "is_default": "true"}
+    fields = {"name": "local", "base_url": other.url, "api_key": key, "chat_model": "large", "is_default": "true"}
     assert Staff(api, "owner").attempt("add_provider", **fields).status_code == 403
     administrator.do("add_provider", **fields | {"name": "first"})
     administrator.do("add_provider", **fields)
@@ -85,12 +88,13 @@ def test_what_cannot_be_a_provider_is_refused_by_name(other):
     assert not Provider.objects.exists()
 
 
-def test_the_command_takes_the_key_from_standard_input(other, monkeypatch):
-    def shirube(*args):
-        command = Command(stdout=(output := io.StringIO()))
-        command.run(**vars(command.create_parser("shirube", "provider").parse_args(args)))
-        return output.getvalue()
+def shirube(*args, errors=None):
+    command = Command(stdout=(output := io.StringIO()), stderr=errors)
+    command.run(**vars(command.create_parser("shirube", "provider").parse_args(args)))
+    return output.getvalue()
 
+
+def test_the_command_takes_the_key_from_standard_input(other, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO(f"{uuid.uuid4().hex}\n"))
     assert shirube("add", "local", "--url", f"{other.url}/", "--key-stdin", "--default") == "Saved local.\n"
     assert shirube("list") == f"local\t{other.url}\t-\thas a key\tdefault\n"
@@ -98,3 +102,110 @@ def test_the_command_takes_the_key_from_standard_input(other, monkeypatch):
     assert shirube("list") == f"local\t{other.url}\ttiny\tno key\n"
     shirube("remove", "local")
     assert shirube("list") == ""
+
+
+def list_defaults():
+    return list(Provider.objects.filter(is_default=True).values_list("name", flat=True))
+
+
+def test_the_first_provider_in_the_console_becomes_the_default(api, other):
+    administrator, ticked = Staff(api, "administrator"), 'name="is_default" value="true" checked'
+    assert ticked in administrator.read("providers")
+    for name in ("first", "second"):
+        administrator.do("add_provider", name=name, base_url=other.url, chat_model="tiny")
+    assert list_defaults() == ["first"]
+    assert ticked not in re.search(r'id="new-provider".*?</dialog>', administrator.read("providers"), re.S)[0]
+
+
+@pytest.mark.parametrize(
+    ("in_environment", "flags", "defaults"), [(False, [], ["first"]), (False, ["--no-default"], []), (True, [], [])]
+)
+def test_the_command_makes_the_first_the_default_unless_that_takes_traffic(
+    other, settings, in_environment, flags, defaults
+):
+    settings.OPENAI_BASE_URL = other.url * in_environment
+    said = shirube("add", "first", "--url", other.url, "--model", "tiny", *flags)
+    shirube("add", "second", "--url", other.url, "--model", "tiny")
+    assert (list_defaults(), "so it is the default" in said) == (defaults, bool(defaults))
+
+
+def test_another_provider_never_gets_openais_model_silently(api, other, monkeypatch):
+    administrator = Staff(api, "administrator")
+    assert list(administrator.attempt("add_provider", name="a", base_url=other.url).json()["fields"]) == ["chat_model"]
+    shirube("add", "b", "--url", other.url, errors=(errors := io.StringIO()))
+    assert "will be asked for OpenAI's" in errors.getvalue()
+    assert "This is OpenAI's model" in administrator.read("providers")
+    monkeypatch.setenv("SHIRUBE_CHAT_MODEL", "chosen")
+    assert "This is OpenAI's model" not in administrator.read("providers")
+
+
+def test_the_form_suggests_a_small_chat_model_from_the_providers_own_list(api, other):
+    administrator = Staff(api, "administrator")
+    assert "no list of models" in administrator.do("provider_models", base_url=other.url)["problem"]
+    other.models = listing("embed-small", "gemini-pro", "gemini-flash", old_small="2031-01-14")
+    assert administrator.do("provider_models", base_url=other.url)["models"] == ["gemini-flash", "gemini-pro"]
+
+    add_provider(by="test", name="local", base_url=other.url, api_key="stored")
+    other.authorizations.clear()
+    administrator.do("provider_models", stored="local", base_url=other.url)
+    assert administrator.attempt("provider_models", stored="local", base_url=f"{other.url}/x").status_code == 400
+    assert other.authorizations == ["Bearer stored"]
+
+
+def test_a_provider_that_was_changed_meanwhile_is_not_overwritten(api, other):
+    administrator = Staff(api, "administrator")
+    provider = add_provider(by="test", name="local", base_url=other.url, chat_model="tiny")
+    seen = administrator.seen("providers")
+    administrator.do("change_provider", provider.id, chat_model="large", seen=seen)
+    assert administrator.attempt("change_provider", provider.id, chat_model="tiny", seen=seen).status_code == 409
+    assert Provider.objects.get().chat_model == "large"
+
+
+def test_the_test_button_makes_real_calls_outside_a_transaction(api, other):
+    administrator, web, in_transaction = Staff(api, "administrator"), connections["default"], []
+    provider = add_provider(by="test", name="local", base_url=other.url, chat_model="tiny")
+    other.default = lambda request: in_transaction.append(web.in_atomic_block) or completion('{"word": "OK"}')
+    administrator.do("test_provider", provider.id)
+    said = "local: tiny answers. It accepts the tools that agents offer. It gives the JSON that extraction needs."
+    assert said in administrator.read("providers")
+    assert ([request["model"] for request in other.requests], in_transaction) == (["tiny"] * 3, [False] * 3)
+    assert api.get("/usage")["results"] == []
+
+    other.default = lambda request: Reply({}, 400) if "tools" in request else completion("OK")
+    other.models = listing(tiny="2031-01-14")
+    administrator.do("test_provider", provider.id)
+    page = administrator.read("providers")
+    assert all(text in page for text in ("tools will fail", "extraction will fail", "shuts tiny down on 2031-01-14"))
+
+
+def test_the_environments_provider_is_tested_with_its_embeddings_and_the_key_is_not_shown(api, model_server, settings):
+    administrator, key = Staff(api, "administrator"), uuid.uuid4().hex
+    settings.OPENAI_API_KEY = key
+    Tenant.objects.filter(id=api.tenant.id).update(embedding_model="openai")
+    model_server.replies += [Reply({"error": {"message": f"Wrong key: {key}"}}, 401), DOWN]
+    administrator.do("test_environment")
+    page = administrator.read("providers")
+    assert "The provider refused the key" in page and "fail. The provider is failing or overloaded" in page
+    assert (model_server.authorizations, key in page) == ([f"Bearer {key}"] * 2, False)
+
+
+def test_removal_first_lists_what_will_break_in_every_tenant(api, outsider, other, settings):
+    provider = add_provider(by="test", name="local", base_url=other.url, chat_model="tiny", is_default=True)
+    add_provider(by="test", name="spare", base_url=other.url, chat_model="tiny")
+    for name, chosen in (("named", "local"), ("plain", ""), ("apart", "spare")):
+        api.post("/agents", name=name, instructions="", provider=chosen)
+    outsider.patch("/graph/settings", llm_extraction=True)
+    Tenant.objects.filter(id=outsider.tenant.id).update(embedding_model="openai")
+    page = Staff(api, "administrator").read("provider_removal", provider.id)
+    breaks = ["named will fail", "plain will only list", "LLM extraction will fall back", "Embeddings will stop"]
+    for said in (page, shirube("remove", "local", "--dry-run")):
+        assert all(text in said for text in (*breaks, f"In the tenant {outsider.tenant.name}"))
+        assert "agent apart" not in said
+    assert shirube("remove", "spare").splitlines()[1:] == [
+        "  The agent apart will fail until it is given another provider.",
+        "Removed spare.",
+    ]
+
+    settings.OPENAI_BASE_URL = other.url
+    said = shirube("remove", "local")
+    assert (said.count("the provider in the environment instead"), "Embeddings" in said) == (2, False)

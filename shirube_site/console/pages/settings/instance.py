@@ -1,17 +1,11 @@
 """What only the instance's administrator sees."""
 
-from urllib.parse import urlsplit
-
-from django.conf import settings
-from django.db.models import Count
 from django.http import HttpResponse
 from django.urls import reverse
 
 from memory.accounts.tenants import create_tenant, delete_tenant
 from memory.lib.errors import Conflict
-from memory.models import ApiKey, Member, Provider, Tenant
-from memory.privacy.scrubbing import missing_name_model
-from memory.providers.services import OPENAI_URL, read_environment_service
+from memory.models import ApiKey, Member, Tenant
 from memory.recall.embedders import display_name
 from shirube_site.console.access import Right
 from shirube_site.console.listing import count_of, paginate
@@ -50,33 +44,3 @@ def delete(request: ConsoleRequest) -> HttpResponse:
         raise Conflict("This is the only tenant, and the console needs one to open. Create another first.")
     delete_tenant(tenant=request.actor.tenant, confirm=request.POST.get("confirm", ""))
     return done(request, "The tenant and all of its data are deleted.", then=reverse("admin:tenants", args=[other.id]))
-
-
-def _describe_origin(url: str) -> str:
-    """Only the scheme, host and port: a credential can be in any other part. Empty if they cannot be told apart."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
-    if not parts.netloc or url.count("@") != parts.netloc.count("@"):
-        return ""
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-
-
-@page("instance/providers/", "providers", Right.INSTANCE)
-def show_providers(request: ConsoleRequest) -> HttpResponse:
-    in_use = Tenant.objects.values_list("embedding_model").annotate(Count("id")).order_by("embedding_model")
-    return show(
-        request,
-        "settings/providers",
-        "Providers",
-        providers=list(Provider.objects.order_by("name")),
-        in_environment=bool(read_environment_service()),
-        has_key=bool(settings.OPENAI_API_KEY),
-        origin=_describe_origin(settings.OPENAI_BASE_URL or OPENAI_URL),
-        default_model=settings.SHIRUBE_CHAT_MODEL,
-        timeout=settings.SHIRUBE_MODEL_TIMEOUT_SECONDS,
-        models_dir=settings.SHIRUBE_MODELS_DIR,
-        in_use=[(display_name(model), tenants) for model, tenants in in_use],
-        missing_name_model=missing_name_model(),
-    )
