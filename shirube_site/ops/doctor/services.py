@@ -3,15 +3,15 @@
 from django.conf import settings
 
 from memory.jobs.redis_link import RedisAway, get_redis
+from memory.lib.causes import explain
 from memory.lib.errors import ProviderFailed
-from memory.providers.chat import get_client, provider_errors
+from memory.providers.chat import ProviderRefused
+from memory.providers.checks import ask_model, list_models, warn_of_shutdown
 from memory.providers.services import Service
 from memory.recall.embedders import display_name, get_embedder, model_folder
 from memory.recall.hosted_embedder import HOSTED
 from memory.recall.model_folders import LOCAL, find_local_model
 from shirube_site.ops.doctor.findings import Level, Verdicts
-
-PROVIDER_SECONDS = 10
 
 
 def check_model(name: str) -> Verdicts:
@@ -35,25 +35,28 @@ def check_model(name: str) -> Verdicts:
 
 
 def check_provider(service: Service) -> Verdicts:
-    """It asks for the list of models, which costs nothing and sends no text."""
-    name = service.name or "The one in the environment"
+    """The list of models costs nothing. A server can serve a model that it does not list, so then a call decides."""
+    name, model = service.name or "The one in the environment", service.chat_model
+    where = f"`shirube provider change {name} --model MODEL`" if service.name else "SHIRUBE_CHAT_MODEL"
     try:
-        with provider_errors(PROVIDER_SECONDS, service):
-            reply = get_client(service).models.list(timeout=PROVIDER_SECONDS)
-            models = {model.id for model in reply.data}
+        listed = list_models(service)
     except ProviderFailed as error:
         # A server can speak the chat protocol and have no such list.
-        if getattr(error.__context__, "status_code", None) in (404, 405, 501):
-            yield Level.WARN, f"{name} answers, but has no list of models. Check that its address ends like /v1."
-        else:
+        if not isinstance(error, ProviderRefused) or error.provider_status not in (404, 405, 501):
             how = f"`shirube provider change {name}`" if service.name else "OPENAI_BASE_URL and OPENAI_API_KEY"
             yield Level.FAIL, f"{name}: {error} It is set with {how}."
+            return
+        listed = {}
+    try:
+        if model not in listed:
+            ask_model(service)
+    except ProviderFailed as error:
+        yield Level.WARN, f"{name}: A call to {model} failed. {explain(error.message)} The model is set with {where}."
         return
-    if service.chat_model in models:
-        yield Level.OK, f"{name} answers, and has {service.chat_model}."
+    if warning := warn_of_shutdown(model, listed):
+        yield Level.WARN, f"{name}: {warning} It is set with {where}."
     else:
-        where = "its chat model" if service.name else "SHIRUBE_CHAT_MODEL"
-        yield Level.WARN, f"{name} answers, but does not list {service.chat_model}. Check {where}."
+        yield Level.OK, f"{name} answers, and has {model}."
 
 
 def check_redis() -> Verdicts:

@@ -1,20 +1,17 @@
 import io
-import json
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
 from memory.jobs.cluster import worker_names
-from memory.models import Heartbeat
-from memory.providers.named import add_provider, remove_provider
+from memory.models import Heartbeat, Provider
+from memory.providers.named import add_provider
 from shirube_site.ops.doctor.examination import examine
 from shirube_site.runtime.environment import data_dir
 from shirube_site.runtime.errors import StartupError
 from tests.support.database import as_admin, snapshot
+from tests.support.model_server import ModelServer, Reply, completion, listing
 from tests.support.server import free_port
 
 
@@ -24,26 +21,6 @@ def lines(level):
         if finding.level == level:
             found[finding.topic] = f"{found.get(finding.topic, '')}{finding.text}\n"
     return found
-
-
-@contextmanager
-def model_list():
-    """A provider that takes the key "good"."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if self.headers["Authorization"] == "Bearer good" else 401)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"data": [{"id": "small"}]}).encode())
-
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/v1"
-        server.shutdown()
 
 
 def test_a_sound_installation_passes_and_is_not_changed(api):
@@ -98,15 +75,19 @@ def test_without_a_database_it_checks_the_rest_and_fails(lose_database, monkeypa
     assert "Named providers cannot be read" in output.getvalue()
 
 
-def test_each_named_provider_is_asked(api):
-    with model_list() as url:
-        add_provider(by="test", name="right", base_url=url, api_key="good", chat_model="small")
-        add_provider(by="test", name="stale", base_url=url, api_key="revoked")
-        add_provider(by="test", name="typo", base_url=url, api_key="good", chat_model="smal")
+def test_each_named_provider_is_asked_whether_it_serves_its_model(api):
+    with ModelServer() as server, ModelServer() as locked:
+        server.models, locked.models = listing("small", old="2031-01-14"), Reply({}, 401)
+        server.default = lambda request: completion("OK") if request["model"] == "unlisted" else Reply({}, 404)
+        for model in ("small", "smal", "old", "unlisted"):
+            add_provider(by="test", name=model, base_url=server.url, chat_model=model)
+        add_provider(by="test", name="stale", base_url=locked.url, api_key="revoked")
         try:
-            found = [(finding.level, finding.text) for finding in examine() if finding.topic == "providers"]
+            found = {finding.text.split()[0]: finding for finding in examine() if finding.topic == "providers"}
         finally:
-            for name in ("right", "stale", "typo"):
-                remove_provider(by="test", name=name)
-    assert [level for level, _ in found] == ["ok", "FAIL", "warn"]
+            Provider.objects.all().delete()
+    levels = {name.rstrip(":"): finding.level for name, finding in found.items()}
+    assert levels == {"small": "ok", "smal": "warn", "old": "warn", "unlisted": "ok", "stale": "FAIL"}
+    assert "does not serve the model" in found["smal:"].text and "2031-01-14" in found["old:"].text
+    assert [request["model"] for request in server.requests] == ["smal", "unlisted"]
     assert "revoked" not in str(found)
