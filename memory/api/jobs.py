@@ -7,7 +7,8 @@ from rest_framework.response import Response
 
 from memory.api.base import ApiView
 from memory.api.outputs import JobOut
-from memory.jobs.status import read_job, retry_job
+from memory.jobs.retrying import retry_jobs
+from memory.jobs.status import read_job
 
 
 class JobView(ApiView):
@@ -25,4 +26,5 @@ class JobRetryView(ApiView):
     @extend_schema(request=None, responses=JobOut)
     def post(self, request: Request, job_id: UUID) -> Response:
         """Give a dead job three more tries."""
-        return Response(asdict(retry_job(actor=self.actor, ticket=job_id)))
+        retry_jobs(actor=self.actor, ticket=job_id)
+        return Response(asdict(read_job(actor=self.actor, ticket=job_id)))

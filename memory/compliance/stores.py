@@ -107,6 +107,7 @@ def register_stores() -> None:
         "memory.AuditGap",
         "memory.StageStats",
         "memory.Heartbeat",
+        "memory.Setback",
         "memory.RateBucket",
         "memory.Provider",
         "memory.TokenUse",

@@ -71,6 +71,7 @@ class Action(StrEnum):
     GRAPH_PAUSED = "graph_paused"
     GRAPH_RESUMED = "graph_resumed"
     GRAPH_RESET = "graph_reset"
+    JOBS_RETRIED = "jobs_retried"
 
 
 def _build_event(actor: Actor, action: Action, subject: Subject | UUID | None, details: dict[str, Any]) -> AuditEvent:

@@ -14,6 +14,7 @@ import numpy as np
 from django.db.models import Q
 from django.utils import timezone
 
+from memory.jobs.setbacks import SEARCH, note_setback
 from memory.models import Memory, Message, Subject
 from memory.recall.cache import INDEXES, CachedIndex, Key
 from memory.recall.embedders import EmbedderError, baseline_of
@@ -172,6 +173,7 @@ def _try_embedding(model: str, query: Query) -> np.ndarray | None:
         return embed_topic(model, query.topic)
     except EmbedderError as error:
         logger.warning("Searching by keywords only. %s", error)
+        note_setback("embed", SEARCH, str(error), affects=model)
         return None
 
 

@@ -29,6 +29,7 @@ ALLOWED = {
     """,
     "operator owner": """
         delete_session delete_message edit_memory delete_memory pause resume retry retry_all playground_chat
+        extract_again
         graph_edge_pin graph_edge_delete graph_node_rename graph_node_merge graph_node_delete
         agents new_agent agent create_agent change_agent delete_agent import_file
     """,
@@ -43,7 +44,10 @@ ALLOWED = {
         policies save_retention scrubbing_policy save_scrubbing graph_types save_types
         remembering save_remembering models save_embedding save_extraction privacy_notice save_notice
     """,
-    "": "tenants create_tenant tenant_deletion delete_tenant providers add_provider change_provider remove_provider",
+    "": """
+        tenants create_tenant tenant_deletion delete_tenant providers add_provider change_provider remove_provider
+        provider_models provider_removal test_provider test_environment
+    """,
 }
 WHO = {name: {*roles.split(), "administrator"} for roles, names in ALLOWED.items() for name in names.split()}
 IN_TENANT = "admin/<uuid:tenant_id>/"

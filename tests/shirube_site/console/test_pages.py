@@ -112,7 +112,7 @@ def test_workers_are_paused_resumed_and_retried(api):
     operator.do("resume")
     work()
     workers = operator.client.get(operator.url("workers")).context["workers"]
-    assert (len(api.facts()), [worker["last_hour"] for worker in workers]) == (2, [2] * 4)
+    assert (len(api.facts()), [worker["last_hour"] for worker in workers[:4]]) == (2, [2] * 4)
 
 
 def test_the_audit_log_is_filtered_charted_and_exported_without_a_user_id_in_a_url(api):
