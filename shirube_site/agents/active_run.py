@@ -21,6 +21,7 @@ from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.records import lock_run_subject
 from shirube_site.agents.tools import ToolResult
 from shirube_site.context.fitting import Context
+from shirube_site.context.reasons import Recalled
 
 RECALL_ONLY = "recall-only"
 BETWEEN_ROUNDS = "\n\n"
@@ -49,6 +50,7 @@ class ActiveRun:
     quotes_shared: bool = False
     edges: set[UUID] = field(default_factory=set)
     quotes_name: bool = False
+    recalled: list[Recalled] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     timings: Counter[str] = field(default_factory=Counter)
     started: float = field(default_factory=time.monotonic)
@@ -89,7 +91,9 @@ class ActiveRun:
         subject = lock_run_subject(self.run, self.user_id)
         return (subject and subject.user_id) or self.user_id
 
-    def quote(self, result: ToolResult) -> None:
+    def quote(self, result: ToolResult, *, call: int | None = None) -> None:
+        """`call` is the place in `tool_calls` of the one that gave the result."""
+        self.recalled += (each if call is None else each | {"call": call} for each in result.recalled)
         self.sources.update(result.sources)
         self.quotes_shared |= result.quotes_shared
         self.edges.update(result.edges)

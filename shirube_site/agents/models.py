@@ -60,6 +60,9 @@ class Run(TenantModel):
     quotes_shared = models.BooleanField(default=True)
     # The facts that it may quote, with what they rested on. Null in rows of the first release, which did not note them.
     grounds = ArrayField(models.UUIDField(), null=True)
+    # What was recalled and why: see `context.reasons.Recalled`. It has no text, so it stays when that is removed.
+    # Null if the run never recorded its text, or an earlier release did.
+    recalled = models.JSONField(null=True)
     # What was deleted while its text could not be removed: because it was not written yet, or is under a legal hold.
     withdrawn = ArrayField(models.UUIDField(), default=list)
     text_removed_at = models.DateTimeField(null=True)

@@ -3,7 +3,7 @@
 Invariants:
 - A run's row is written before anything is recalled. Whatever is erased or deleted from then on finds the row.
 - A run's text is a copy of other text. It is removed when anything that it quotes is deleted, edited or expires or,
-  under a legal hold, when that is lifted. The counts, timings and status stay until the run itself expires.
+  under a legal hold, when that is lifted. The counts, timings, status and scores stay until the run expires.
 - A run that fails does not create its subject. Without a subject, a row holds no text.
 """
 
@@ -30,7 +30,7 @@ from memory.tenancy.scope import current_tenant_id, tenant_scope
 from memory.tenancy.subjects import find_subject, lock_subject
 from shirube_site.agents.models import Run
 
-TEXT_FIELDS = ("prompt", "context", "output", "tools")
+LONG_FIELDS = ("prompt", "context", "output", "tools", "recalled")
 ROWS_PER_SWEEP = 2000
 
 

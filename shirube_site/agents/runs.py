@@ -35,6 +35,8 @@ from shirube_site.agents.models import Run
 from shirube_site.agents.records import SubjectErased, lock_run_subject, remove_text, start_record
 from shirube_site.agents.tools import ToolResult, quote_context
 from shirube_site.context.builder import build_context
+from shirube_site.context.fitting import Placed
+from shirube_site.context.reasons import note_placed
 
 CANCELLATIONS = {
     "client_left": "The client left, or the server was stopped, before the answer was complete.",
@@ -75,7 +77,9 @@ def open_run(
         raise
 
 
-def recall_for(active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = ()) -> list[dict[str, Any]]:
+def recall_for(
+    active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = (), counted: bool = True
+) -> list[dict[str, Any]]:
     """Fills in the context. Returns the session's latest messages, if the agent and its model are to have them."""
     agent, tenant, history = active.agent, active.actor.tenant, []
     session_id = session_id if agent.sessions else None
@@ -91,9 +95,11 @@ def recall_for(active: ActiveRun, *, session_id: str | None, leave_out: Collecti
         include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
         session_id=None if active.service else session_id,
         leave_out={*leave_out, *(message.id for message in history)},
+        counted=counted,
     )
     active.quote(quote_context(active.context))
-    active.quote(ToolResult({}, [message.id for message in history]))
+    latest = [note_placed(message, Placed.SESSION) for message in history]
+    active.quote(ToolResult({}, [message.id for message in history], recalled=latest))
     active.warn(*active.context.warnings)
     return [{"role": message.role, "content": message.content} for message in history]
 
@@ -113,13 +119,26 @@ def prepare_run(
     stream: bool = False,
 ) -> ActiveRun:
     with open_run(actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream) as active:
-        read_earlier = partial(read_stored_turns, actor.tenant, user_id, session_id)
-        (active.asked,) = list_asked([(Message.Role.USER, prompt)], read_earlier)
-        history = recall_for(active, session_id=session_id)
+        history = _recall_for_prompt(active, session_id, counted=True)
         live = active.scrub_prompt() if actor.tenant.scrub_model_input else clean_text(prompt)
         system = {"role": "system", "content": write_system_prompt(active)}
         active.request = {"messages": [system, *history, {"role": "user", "content": live}]}
     return active
+
+
+def preview_run(*, actor: Actor, agent_name: str, user_id: str, prompt: str, session_id: str | None) -> ActiveRun:
+    """What `prepare_run` would recall. Nothing is stored, and nothing counts as an access."""
+    with tenant_scope(actor.tenant.id):
+        agent = find_agent(agent_name)
+        active = ActiveRun(actor, agent, Run(), user_id, prompt, find_service(agent.provider))
+    _recall_for_prompt(active, session_id, counted=False)
+    return active
+
+
+def _recall_for_prompt(active: ActiveRun, session_id: str | None, *, counted: bool) -> list[dict[str, Any]]:
+    read_earlier = partial(read_stored_turns, active.actor.tenant, active.user_id, session_id)
+    (active.asked,) = list_asked([(Message.Role.USER, active.prompt)], read_earlier)
+    return recall_for(active, session_id=session_id, counted=counted)
 
 
 def finish_run(active: ActiveRun, *, session_id: str | None) -> StoredMessages:
@@ -205,6 +224,7 @@ def _write_text(active: ActiveRun, subject: Subject) -> None:
         tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
         sources=list(active.sources),
         grounds=run.grounds,
+        recalled=active.recalled,
         quotes_shared=active.quotes_shared,
         withdrawn=(withdrawn or []) if is_stale else [],
     )

@@ -130,5 +130,5 @@ def _use_tool(active: ActiveRun, name: str, arguments: Json | None) -> Json:
         result = tools.recall_memory(include=include, profile=False if agent.memory else None, **given)
     elif name == "query_graph":
         result = tools.query_graph(**given)
-    active.quote(result)
+    active.quote(result, call=len(active.tool_calls))
     return {"note": NOTICE, **result.data} if name == "query_graph" else result.data

@@ -1,6 +1,6 @@
 """What a model can do with one subject's memory. The caller binds `user_id`: it is never one of a model's arguments."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -14,6 +14,7 @@ from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import readable_subjects
 from shirube_site.context.builder import build_context
 from shirube_site.context.fitting import Context
+from shirube_site.context.reasons import Recalled, list_recalled, note_edge
 
 MAX_FACTS = 50
 
@@ -28,6 +29,7 @@ class ToolResult:
     # The facts that it quotes, and whether it has the subject's name from the graph.
     edges: Collection[UUID] = ()
     quotes_name: bool = False
+    recalled: Sequence[Recalled] = ()
 
 
 def quote_context(context: Context) -> ToolResult:
@@ -38,6 +40,7 @@ def quote_context(context: Context) -> ToolResult:
         any(row.subject_id == row.tenant_id for row in rows),
         [fact.edge.id for fact in context.facts],
         context.named,
+        list_recalled(context),
     )
 
 
@@ -82,4 +85,6 @@ def query_graph(
     ]
     shared = any(edge.subject_id == edge.tenant_id for edge in graph.edges)
     edges = [edge.id for edge in graph.edges]
-    return ToolResult({"facts": facts, "truncated": graph.truncated}, quotes_shared=shared, edges=edges)
+    recalled = [note_edge(edge, ["looked_up"]) for edge in graph.edges]
+    data = {"facts": facts, "truncated": graph.truncated}
+    return ToolResult(data, quotes_shared=shared, edges=edges, recalled=recalled)

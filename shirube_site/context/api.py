@@ -11,6 +11,7 @@ from memory.api.outputs import HitOut, Output, warnings_field
 from memory.api.search import Asking, read_filters, read_now
 from memory.content.content_json import describe_hit
 from shirube_site.context.builder import DEFAULT_TOKENS, PARTS, build_context
+from shirube_site.context.fitting import Placed
 
 
 class ContextIn(Scoped, Asking):
@@ -57,12 +58,13 @@ class ContextView(ApiView):
             filters=read_filters(self.actor.tenant, data),
             now=read_now(self.actor.tenant, data),
         )
+        standing = {key for key, why in context.placed.items() if why == Placed.STANDING}
         return Response(
             {
                 "context": context.text,
                 "tokens": context.tokens,
                 "facts": [describe_fact(fact.edge) for fact in context.facts],
-                "items": [describe_hit(hit) | {"standing": hit.source.id in context.standing} for hit in context.items],
+                "items": [describe_hit(hit) | {"standing": hit.source.id in standing} for hit in context.items],
                 "warnings": context.warnings,
             }
         )

@@ -14,10 +14,10 @@ from memory.content.sessions import find_client_session, read_short_term
 from memory.models import Memory, Message, Subject, unexpired, with_links
 from memory.privacy.intake import scrub_for
 from memory.recall.access_counts import count_accesses
-from memory.recall.search import Hit, look_up
+from memory.recall.search import Hit, Lookup, look_up
 from memory.recall.sources import NO_FILTERS, Filters, read_standing_memories
 from memory.tenancy.actors import Actor
-from shirube_site.context.fitting import PROFILE_SHARE, SHORTEST_LINE_TOKENS, Context, Profile, fit_context
+from shirube_site.context.fitting import PROFILE_SHARE, SHORTEST_LINE_TOKENS, Context, Placed, Profile, fit_context
 from shirube_site.context.intent import asks_for_recap, is_small_talk
 from shirube_site.context.layout import Printer
 from shirube_site.context.offers import SURROUNDED, take_opening
@@ -95,6 +95,10 @@ def build_context(
         dated=wants_recap or bool(lookup.evidence and lookup.evidence.query.is_about_time),
     )
     context.warnings += lookup.warnings
+    context.unembedded = _find_unembedded(lookup, context.items)
+    unscored = [hit.source.id for hit in context.items if not hit.parts]
+    unscored += [fact.edge.id for fact in context.facts if not fact.reasons]
+    context.placed = dict.fromkeys(unscored, Placed.RECAP if wants_recap else Placed.OVERVIEW) | context.placed
     if counted:
         count_accesses(hit.source for hit in context.items)
     return context
@@ -103,6 +107,14 @@ def build_context(
 def count_places(tokens: float) -> int:
     """How many texts are worth reading for a budget."""
     return min(200, max(20, int(tokens) // SHORTEST_LINE_TOKENS))
+
+
+def _find_unembedded(lookup: Lookup, hits: Sequence[Hit]) -> list[UUID]:
+    if not (lookup.warnings and lookup.evidence):
+        return []
+    rows = lookup.evidence.rows
+    waiting = set(rows["source"][~rows["embedded"]].tolist())
+    return [hit.source.id for hit in hits if hit.source.id.bytes in waiting]
 
 
 def _is_prompt(hit: Hit) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from uuid import UUID
 
 from graphapp.query.context_facts import ALLERGY, RankedFact
@@ -22,6 +23,16 @@ SHORTEST_LINE_TOKENS = 20
 TRUNCATED, PROFILE_TRUNCATED = "truncated", "profile_truncated"
 
 
+class Placed(StrEnum):
+    """Why something is in a context, whether or not it matches the query."""
+
+    STANDING = "standing"
+    SESSION = "session"
+    BESIDE_MATCH = "beside_match"
+    RECAP = "recap"
+    OVERVIEW = "overview"
+
+
 @dataclass(frozen=True)
 class Profile:
     name: str = ""
@@ -36,8 +47,10 @@ class Context:
     tokens: int = 0
     facts: list[RankedFact] = field(default_factory=list)
     items: list[Hit] = field(default_factory=list)
-    # The ids of the items that are in the standing profile.
-    standing: Collection[UUID] = ()
+    # By the id of an item or a fact. One that is here only for its match has no entry.
+    placed: dict[UUID, Placed] = field(default_factory=dict)
+    # The items that were matched by their keywords alone, for want of a vector.
+    unembedded: Collection[UUID] = ()
     # Whether the profile has the subject's name.
     named: bool = False
     warnings: list[str] = field(default_factory=list)
@@ -51,7 +64,7 @@ class _Fitter:
         self.standing_facts: list[RankedFact] = []
         self.facts: dict[tuple[str, str], RankedFact] = {}
         self.entries: dict[UUID, Entry] = {}
-        self.left_out = False
+        self.named = self.left_out = False
         self._lines: dict[str, list[str]] = defaultdict(list)
         self._sentences: set[tuple[str, str]] = set()
 
@@ -59,7 +72,7 @@ class _Fitter:
         """Whether all of it is in. Nothing here depends on the query, so its text is the same from turn to turn."""
         until, whole = int(tokens), True
         if profile.name:
-            whole &= self._add_standing_line(layout.name_line(profile.name), until)
+            whole = self.named = self._add_standing_line(layout.name_line(profile.name), until)
         # A fact that a memory names needs no line of its own. For the others, room is kept: for an allergy ahead
         # of all but what is pinned, and for any of them ahead of other remarks about health.
         facts = {layout.standing_line(fact): fact for fact in profile.facts}
@@ -210,13 +223,17 @@ def fit_context(
     fitter.add_latest(waiting, max_tokens)
     entries, ranked = (fitter.standing | fitter.entries).values(), {hit.source.id: hit for hit in hits}
     is_whole = profile_fits and facts_fit and not (fitter.left_out or waiting or any(entry.is_cut for entry in entries))
+    matched = {fact.edge.id: fact for fact in fitter.facts.values()}
+    standing_facts = {fact.edge.id: fact for fact in fitter.standing_facts}
+    placed = dict.fromkeys(fitter.entries.keys() - ranked.keys(), Placed.BESIDE_MATCH)
+    placed |= {key: Placed.SESSION for key, entry in fitter.entries.items() if entry.heading == layout.SESSION}
     return Context(
         text=fitter.write(),
         tokens=fitter.budget.spent,
-        facts=list({fact.edge.id: fact for fact in (*fitter.facts.values(), *fitter.standing_facts)}.values()),
-        # A standing memory that also matched has its score.
+        # A standing fact or memory that also matched has its score.
+        facts=[matched.get(key, fact) for key, fact in (matched | standing_facts).items()],
         items=[ranked.get(entry.hit.source.id, entry.hit) for entry in entries],
-        standing=fitter.standing.keys(),
-        named=bool(profile.name),
+        placed=placed | dict.fromkeys([*fitter.standing, *standing_facts], Placed.STANDING),
+        named=fitter.named,
         warnings=[TRUNCATED] * (not is_whole) + [PROFILE_TRUNCATED] * (not profile_fits),
     )

@@ -22,7 +22,7 @@ from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.active_run import ActiveRun
 from shirube_site.agents.loop import carry_out, finish_once
 from shirube_site.agents.models import Run
-from shirube_site.agents.records import TEXT_FIELDS, describe_run, find_run, select_runs, summarise_run
+from shirube_site.agents.records import LONG_FIELDS, describe_run, find_run, select_runs, summarise_run
 from shirube_site.agents.runs import finish_run, prepare_run
 from shirube_site.web.detached import Events, detach
 
@@ -165,7 +165,7 @@ class RunListView(ApiView):
         query = self.read_query(RunQuery)
         with tenant_scope(self.actor.tenant.id):
             runs = select_runs(agent=query["agent"], user_id=query["user_id"], status=query["status"])
-            return paginate(request, query, runs.defer(*TEXT_FIELDS), summarise_run)
+            return paginate(request, query, runs.defer(*LONG_FIELDS), summarise_run)
 
 
 class RunView(ApiView):

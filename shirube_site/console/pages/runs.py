@@ -1,6 +1,7 @@
 """The records of runs."""
 
 import json
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -8,15 +9,17 @@ from rest_framework import serializers as s
 
 from memory.api.fields import Input
 from shirube_site.agents.models import Agent, Run
-from shirube_site.agents.records import TEXT_FIELDS, find_run, select_runs
+from shirube_site.agents.records import LONG_FIELDS, find_run, select_runs
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import paginate
+from shirube_site.console.pages.recalled import Explainer
+from shirube_site.console.pages.run_wording import FAILURES, TOOLS, explain_failure, list_warnings
 from shirube_site.console.routing import ConsoleRequest, page, show
 from shirube_site.console.viewing import record_views
 
 TIMINGS = {
     "context_ms": "Recalling",
-    "first_chunk_ms": "Until the first chunk",
+    "first_chunk_ms": "Until the answer began",
     "model_ms": "The model",
     "tools_ms": "Tools",
     "total_ms": "In all",
@@ -31,20 +34,54 @@ class RunFilters(Input):
 
 @page("runs/", "runs")
 def list_runs(request: ConsoleRequest) -> HttpResponse:
-    chosen = read_form(request.GET, RunFilters)
-    rows = paginate(request, select_runs(**chosen).defer(*TEXT_FIELDS).order_by("-created_at", "id"))
-    agents = Agent.objects.order_by("name").values_list("name", flat=True)
-    return show(request, "runs", "Runs", rows=rows, chosen=chosen, agents=agents, statuses=Run.Status.values)
+    chosen = read_form(request.asked, RunFilters)
+    return show(
+        request,
+        "runs",
+        "Runs",
+        rows=paginate(request, select_runs(**chosen).defer(*LONG_FIELDS).order_by("-created_at", "id")),
+        chosen=chosen,
+        agents=Agent.objects.order_by("name").values_list("name", flat=True),
+        statuses=Run.Status.values,
+        causes={code: cause for code, (cause, _) in FAILURES.items()},
+    )
+
+
+def _describe_calls(run: Run, explainer: Explainer) -> list[dict[str, Any]]:
+    """A run whose text was removed still knows what its calls recalled."""
+    calls = dict(enumerate(run.tools.get("calls", [])))
+    described = []
+    for place in sorted({*calls, *(each["call"] for each in run.recalled or () if "call" in each)}):
+        call = calls.get(place, {})
+        arguments, result = call.get("arguments"), call.get("result")
+        is_ours = result is not None and "error" not in result
+        described.append(
+            call
+            | {
+                "number": place + 1,
+                "title": is_ours and TOOLS.get(call["name"]),
+                "raw_result": result and json.dumps(result, ensure_ascii=False, indent=2),
+                "given": [(name, str(value)) for name, value in (arguments or {}).items()],
+                "groups": explainer.explain(str((arguments or {}).get("query", "")), place),
+            }
+        )
+    return described
 
 
 @page("runs/<uuid:run_id>/", "run")
 def show_run(request: ConsoleRequest, run_id: UUID) -> HttpResponse:
     run = find_run(run_id)
-    record_views(request, "run", [run])
-    timings = [(label, run.timings[name]) for name, label in TIMINGS.items() if name in run.timings]
-    calls = [
-        call
-        | {part: json.dumps(call[part], ensure_ascii=False, indent=2) for part in ("arguments", "result") if call[part]}
-        for call in run.tools.get("calls", [])
-    ]
-    return show(request, "run", "Run", run=run, timings=timings, calls=calls, via=WAYS_IN[Run.Via(run.via)])
+    explainer = Explainer(request, run.subject, run.recalled or [], run.created_at)
+    record_views(request, "run", [run, *explainer.rows])
+    return show(
+        request,
+        "run",
+        "Run",
+        run=run,
+        failure=explain_failure(run.error_code, run.error),
+        warnings=list_warnings(run.warnings),
+        timings=[(label, run.timings[name]) for name, label in TIMINGS.items() if name in run.timings],
+        via=WAYS_IN[Run.Via(run.via)],
+        groups=explainer.explain(run.prompt),
+        calls=_describe_calls(run, explainer),
+    )

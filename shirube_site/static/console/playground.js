@@ -1,8 +1,9 @@
 // The playground. HTML comes only from the server's templates, which escape stored text.
 
 const LONGEST_PAUSE_MS = 5000;
-const [chat, scrubber, turns, facts, context, progress] = ["chat", "scrubber", "turns", "facts", "context", "progress"].map((id) => document.getElementById(id));
-const { user_id: userId, prompt } = chat.elements;
+const TYPING_PAUSE_MS = 300;
+const [chat, scrubber, turns, facts, context, progress, held] = ["chat", "scrubber", "turns", "facts", "context", "progress", "held"].map((id) => document.getElementById(id));
+const { user_id: userId, session_id: sessionId, agent, prompt } = chat.elements;
 
 // Counts the watches, so that an earlier one stops when another starts.
 let watches = 0;
@@ -17,13 +18,75 @@ async function watchFacts(jobId = "") {
       const answer = await shirube.post(chat.dataset.facts, { user_id: userId.value, job_id: jobId });
       if (mine !== watches) return;
       facts.innerHTML = answer.html;
+      if (held) held.hidden = !answer.held;
       for (const row of facts.querySelectorAll("[data-state]")) row.classList.toggle("pg-changed", Boolean(jobId) && !before.has(row.dataset.state));
       if (!answer.pending) return;
       await new Promise((resume) => setTimeout(resume, pause));
     }
   } catch (error) {
-    shirube.showError(facts, error.message);
+    shirube.showError(facts, error);
   }
+}
+
+// Keeping the page for Back and Reload: see playground_draft.py. The browser gets only ids and ciphertext.
+let previewed = null;
+let [timer, keeping] = [null, null];
+
+function keep() {
+  clearTimeout(timer);
+  timer = null;
+  const fields = new FormData(chat);
+  if (previewed !== null) fields.set("previewed", previewed);
+  const mine = shirube.post(chat.dataset.seal, fields).then(({ address, sealed }) => {
+    if (keeping !== mine) return;
+    sessionStorage.removeItem(location.href);
+    history.replaceState(null, "", address);
+    sessionStorage.setItem(location.href, sealed);
+  })
+    // Whatever stops this stops the next message too, which shows the error.
+    .catch(() => {})
+    .finally(() => keeping === mine && (keeping = null));
+  return (keeping = mine);
+}
+
+async function restore() {
+  const sealed = sessionStorage.getItem(location.href);
+  const { draft } = sealed ? await shirube.post(chat.dataset.open, { sealed }) : {};
+  if (draft) {
+    userId.value ||= draft.user_id;
+    prompt.value ||= draft.prompt;
+    if ([...(agent?.options ?? [])].some((option) => option.value === draft.agent_name)) agent.value = draft.agent_name;
+  }
+  if (userId.value) firstRead = watchFacts();
+  if (typeof draft?.previewed !== "string") return;
+  const fields = new FormData(chat);
+  fields.set("prompt", draft.previewed);
+  await ask(chat.action, fields);
+}
+
+// Sends or previews a message. Resolves with nothing if that was called off, or the page has moved on since.
+let conversations = 0;
+async function ask(url, fields) {
+  const mine = conversations;
+  progress.textContent = "Waiting for the answer…";
+  await firstRead;
+  const answer = await shirube.post(url, fields).finally(() => (progress.textContent = ""));
+  if (mine !== conversations) return null;
+  if (answer.question) {
+    fields.set("create", "true");
+    return confirm(answer.question) ? ask(url, fields) : userId.focus();
+  }
+  context.innerHTML = answer.context;
+  previewed = answer.turns ? null : fields.get("prompt");
+  return answer;
+}
+
+function startConversation() {
+  conversations++;
+  [sessionId.value, previewed] = ["", null];
+  for (const part of [turns, context]) part?.replaceChildren();
+  shirube.showError(chat, "");
+  keep();
 }
 
 function onSubmit(form, act) {
@@ -35,23 +98,23 @@ function onSubmit(form, act) {
     try {
       await act(event.submitter.getAttribute("formaction") ?? form.action, new FormData(form));
     } catch (error) {
-      shirube.showError(form, error.message);
+      shirube.showError(form, error);
     }
     form.ariaBusy = "false";
   });
 }
 
 onSubmit(chat, async (url, fields) => {
-  progress.textContent = "Waiting for the answer…";
-  await firstRead;
-  const answer = await shirube.post(url, fields).finally(() => (progress.textContent = ""));
-  if (userId.value !== fields.get("user_id")) return;
-  context.innerHTML = answer.context;
-  if (!answer.turns) return context.querySelector(".sh-code, .sh-empty").scrollIntoView({ block: "nearest" });
-  turns.insertAdjacentHTML("beforeend", answer.turns);
-  turns.scrollTop = turns.scrollHeight;
-  if (prompt.value === fields.get("prompt")) prompt.value = "";
-  watchFacts(answer.job_id);
+  const answer = await ask(url, fields);
+  if (!answer) return;
+  if (answer.turns) {
+    sessionId.value = answer.session_id;
+    turns.insertAdjacentHTML("beforeend", answer.turns);
+    turns.scrollTop = turns.scrollHeight;
+    if (prompt.value === fields.get("prompt")) prompt.value = "";
+    watchFacts(answer.job_id);
+  } else context.firstElementChild.scrollIntoView({ block: "nearest" });
+  keep();
 });
 
 onSubmit(scrubber, async (url, fields) => {
@@ -59,9 +122,29 @@ onSubmit(scrubber, async (url, fields) => {
 });
 
 userId.addEventListener("change", () => {
+  startConversation();
   watches++;
-  for (const part of [turns, facts, context]) part?.replaceChildren();
+  facts.replaceChildren();
   if (userId.value) firstRead = watchFacts();
+});
+
+document.getElementById("anew")?.addEventListener("click", () => {
+  startConversation();
+  prompt.focus();
+});
+
+chat.addEventListener("input", () => {
+  clearTimeout(timer);
+  timer = setTimeout(keep, TYPING_PAUSE_MS);
+});
+
+// A link waits for what was typed last to be kept.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link || !(timer || keeping) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  await keep();
+  location.assign(link.href);
 });
 
 chat.addEventListener("keydown", (event) => {
@@ -70,3 +153,6 @@ chat.addEventListener("keydown", (event) => {
   if (event.target === userId) prompt.focus();
   else chat.querySelector("button").click();
 });
+
+if (turns) turns.scrollTop = turns.scrollHeight;
+restore().catch((error) => shirube.showError(chat, error));
