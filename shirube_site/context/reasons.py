@@ -20,8 +20,8 @@ from memory.recall.ranking import (
 from memory.recall.search import Hit
 from shirube_site.context.fitting import Context, Placed
 
-# Closeness in meaning, on the scale of the signal.
-CLOSE, RELATED = 0.35, 0.15
+# Degrees of closeness in meaning, each with the least signal for it.
+CLOSENESS = {"meaning": 0.5, "related": 0.3, "faint": 0.15}
 # By how much the surroundings must beat a text's own match for the credit to be theirs.
 MARGIN = 0.02
 # The signals that are reasons as they stand, with the least at which they are true. For `recency`, that is a week.
@@ -107,9 +107,9 @@ def _name_parts(hit: Hit, *, has_vector: bool) -> Iterator[tuple[str, str]]:
     coverage = (hit.match - meaning) / COVERAGE_IN_MATCH
     words = "words" if signals["keywords"] else ""
     # Where there is no vector, keywords have stood in for meaning.
-    closeness = words if not has_vector else "meaning" if meaning >= CLOSE else "related" if meaning >= RELATED else ""
+    closeness = next((code for code, least in CLOSENESS.items() if meaning >= least), "") if has_vector else words
     # The signals for a turn's surroundings count the turn itself too.
-    nearby = "nearby_meaning" if signals["nearby_meaning"] >= max(meaning + MARGIN, CLOSE) else closeness
+    nearby = "nearby_meaning" if signals["nearby_meaning"] >= max(meaning + MARGIN, CLOSENESS["related"]) else closeness
     around = "nearby_words" if signals["lead_up_coverage"] > coverage + MARGIN else words
     reasons = {
         **dict.fromkeys(["meaning", "best_sentence"], closeness),

@@ -81,9 +81,9 @@ class Explainer:
             case Message():
                 return self._turn_links.get(row.id, "")
             case Memory():
-                return url_for(self._request, "subject_memories", row.subject_id)
+                return f"{url_for(self._request, 'subject_memories', row.subject_id)}?memory={row.id}"
             case Edge():
-                return url_for(self._request, "graph", row.subject_id)
+                return f"{url_for(self._request, 'graph', row.subject_id)}?fact={row.id}"
         return url_for(self._request, "graph", self._subject.id) if self._subject and noted["kind"] == "name" else ""
 
 

@@ -53,16 +53,16 @@ def _describe_calls(run: Run, explainer: Explainer) -> list[dict[str, Any]]:
     described = []
     for place in sorted({*calls, *(each["call"] for each in run.recalled or () if "call" in each)}):
         call = calls.get(place, {})
-        arguments, result = call.get("arguments"), call.get("result")
-        is_ours = result is not None and "error" not in result
+        arguments, result = call.get("arguments") or {}, call.get("result")
+        succeeded = result is not None and "error" not in result
         described.append(
             call
             | {
                 "number": place + 1,
-                "title": is_ours and TOOLS.get(call["name"]),
+                "title": succeeded and TOOLS.get(call["name"]),
                 "raw_result": result and json.dumps(result, ensure_ascii=False, indent=2),
-                "given": [(name, str(value)) for name, value in (arguments or {}).items()],
-                "groups": explainer.explain(str((arguments or {}).get("query", "")), place),
+                "given": [(name, str(value)) for name, value in arguments.items()],
+                "groups": explainer.explain(str(arguments.get("query", "")), place),
             }
         )
     return described

@@ -125,6 +125,7 @@ userId.addEventListener("change", () => {
   startConversation();
   watches++;
   facts.replaceChildren();
+  if (held) held.hidden = true;
   if (userId.value) firstRead = watchFacts();
 });
 
