@@ -47,6 +47,8 @@ class RankedFact:
     score: float
     # How well the node that it starts from matches. Facts are printed under that node.
     from_score: float
+    # What its score is for, as the codes that runs store. Empty if it was not scored against a query.
+    reasons: Sequence[str] = ()
 
 
 def _score_names(nodes: Iterable[Candidate], question: Question) -> dict[UUID, float]:
@@ -97,8 +99,15 @@ def find_facts(subjects: Sequence[Subject], question: Question, survey: Survey) 
         if own & {edge.from_node_id, edge.to_node_id} and (wanted or question.about_all):
             ends[0] = max(ends[0], 1.0 if edge.from_node_id in own else 0.5)
         score = sum(ends) * edge.confidence * (ASKED if wanted else 1)
-        score *= 1 if question.words.isdisjoint(keywords(edge.detail)) else DETAILED
-        scored[edge.id] = RankedFact(edge, score, ends[0])
+        detailed, pair = not question.words.isdisjoint(keywords(edge.detail)), {edge.from_node_id, edge.to_node_id}
+        reasons = {
+            "asked_relation": wanted,
+            "words": detailed or pair & named.keys(),
+            "close_node": pair & (seeds.keys() - named.keys()),
+            "overview": question.about_all and pair & own,
+        }
+        score *= DETAILED if detailed else 1
+        scored[edge.id] = RankedFact(edge, score, ends[0], [code for code, holds in reasons.items() if holds])
         if wanted:
             for node in (edge.from_node, edge.to_node):
                 if node.id not in seeds and node.id not in own:
@@ -108,7 +117,8 @@ def find_facts(subjects: Sequence[Subject], question: Question, survey: Survey) 
     if further and reached:
         stones = sorted(reached, key=lambda node: -reached[node])[:MAX_SEEDS]
         for edge in read_current_edges(partly=add_twins(subjects, stones), types=further, limit=MAX_EDGES):
-            scored.setdefault(edge.id, RankedFact(edge, FURTHER * reached[stones[-1]] * edge.confidence, 0))
+            score = FURTHER * reached[stones[-1]] * edge.confidence
+            scored.setdefault(edge.id, RankedFact(edge, score, 0, ["further"]))
     return sorted(scored.values(), key=lambda fact: -fact.score)[:MAX_FACTS]
 
 

@@ -155,7 +155,7 @@ def find_nodes(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     return JsonResponse({"nodes": matches[:MOST_MATCHES], "more": len(matches) > MOST_MATCHES})
 
 
-def _link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, str]:
+def link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, str]:
     """For each message, its place in its transcript, on the right page of a long one."""
     said = OuterRef("created_at")
     before = Q(created_at__lt=said) | Q(created_at=said, sequence__lt=OuterRef("sequence"))
@@ -170,7 +170,7 @@ def _link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, 
 
 def _describe_assertions(request: ConsoleRequest, edge: Edge, assertions: list[Assertion]) -> list[dict[str, Any]]:
     described = []
-    links = _link_turns(request, [assertion.message_id for assertion in assertions if assertion.message_id])
+    links = link_turns(request, [assertion.message_id for assertion in assertions if assertion.message_id])
     for assertion in assertions:
         entry = describe_assertion(assertion) | {"said_at": assertion.said_at}
         if entry["source"] and assertion.message_id:

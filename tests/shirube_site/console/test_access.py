@@ -25,7 +25,7 @@ ALLOWED = {
     "viewer compliance operator owner": """
         dashboard subjects shared subject session subject_memories workers runs run transfer
         explorer graph graph_drawing graph_table graph_search graph_edge graph_node
-        playground playground_context playground_facts playground_scrub
+        playground playground_context playground_facts playground_scrub playground_seal playground_open
     """,
     "operator owner": """
         delete_session delete_message edit_memory delete_memory pause resume retry retry_all playground_chat

@@ -74,7 +74,7 @@ def test_a_context_preview_logs_the_contributors_that_it_quotes(api, shared, use
 )
 def test_a_chat_and_its_run_log_the_contributors_that_they_quote(api, shared, agent, prompt, quoted, contributor):
     api.post("/agents", name="helper", instructions="Help.", **{agent: True})
-    chatted = seen(api, "playground_chat", agent="helper", user_id="dora", prompt=prompt)
+    chatted = seen(api, "playground_chat", agent="helper", user_id="dora", prompt=prompt, create="true")
     [run] = api.get("/runs")["results"]
     for page, people in (chatted, seen(api, "run", run["id"])):
         assert quoted in page
