@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -16,14 +17,45 @@ MAX_OWN_TYPES = 50
 MAX_INSTRUCTION_CHARS = 2000
 
 
-def _edge_type_name(**options: Any) -> s.RegexField:
-    return s.RegexField(r"^[A-Z][A-Z_]{1,39}\Z", error_messages={"invalid": "Write it like ALLERGIC_TO."}, **options)
+class TypeName(s.RegexField):
+    """A name that is not in its proper form is put into it, so that "medical device" is one type."""
+
+    proper: str
+    example: str
+
+    def __init__(self, **options: Any) -> None:
+        problem = f"Use 2 to 40 letters from A to Z, with no digits or accents. Write it like {self.example}."
+        messages: Any = dict.fromkeys(["invalid", "min_length", "max_length"], problem)
+        super().__init__(r"^[A-Za-z][A-Za-z _-]*\Z", min_length=2, max_length=40, error_messages=messages, **options)
+
+    def join(self, words: list[str]) -> str:
+        raise NotImplementedError
+
+    def to_internal_value(self, data: Any) -> str:
+        name = super().to_internal_value(data)
+        if re.fullmatch(self.proper, name):
+            return name
+        return self.join(re.split(r"[\s_-]+|(?<=[a-z])(?=[A-Z])", name.lower() if name.isupper() else name))
+
+
+class NodeTypeName(TypeName):
+    proper, example = "[A-Z][A-Za-z]+", "Medicine"
+
+    def join(self, words: list[str]) -> str:
+        return "".join(word[:1].upper() + word[1:] for word in words)
+
+
+class EdgeTypeName(TypeName):
+    proper, example = "[A-Z][A-Z_]+", "ALLERGIC_TO"
+
+    def join(self, words: list[str]) -> str:
+        return "_".join(filter(None, words)).upper()
 
 
 class EdgeTypeIn(Input):
-    name = _edge_type_name()
+    name = EdgeTypeName()
     one_at_a_time = s.BooleanField(required=False, help_text="A new one ends the last.")
-    contradicts = _edge_type_name(required=False, allow_null=True, help_text="Stating either type ends the other.")
+    contradicts = EdgeTypeName(required=False, allow_null=True, help_text="Stating either type ends the other.")
     stable = s.BooleanField(required=False, help_text="It decays slowly.")
     description = Text(max_length=200, allow_blank=True, required=False, help_text="The LLM extractor is told this.")
 
@@ -40,7 +72,7 @@ class GraphSettingsIn(Input):
         help_text="What the LLM should keep or leave out. It is scrubbed, and cannot override skip_categories.",
     )
     node_types = s.ListField(
-        child=s.RegexField(r"^[A-Z][A-Za-z]{1,39}\Z", error_messages={"invalid": "Write it like Medicine."}),
+        child=NodeTypeName(),
         max_length=MAX_OWN_TYPES,
         required=False,
         help_text="All of the tenant's own node types.",

@@ -1,5 +1,6 @@
 """Changing a tenant's own types, and whether an LLM extracts."""
 
+from collections import Counter
 from typing import Any
 
 from graphapp.extraction.drafts import NAMED
@@ -56,8 +57,9 @@ def _check_types(settings: GraphSettings, before: Vocabulary) -> Vocabulary:
         ("node_types", [*CORE_NODE_TYPES, *settings.node_types]),
         ("edge_types", [NAMED, *CORE_EDGE_TYPES, *own_edges]),
     ):
-        if len(set(names)) < len(names):
-            raise Invalid.field(field, "List each of your own types once, and none that is built in.")
+        if twice := [name for name, count in Counter(names).items() if count > 1]:
+            problem = f"{twice[0]} is there already. List each of your own types once, and none that is built in."
+            raise Invalid.field(field, problem)
     after = settings.vocabulary
     for name in own_edges:
         opposite = after.edge_types[name].contradicts
