@@ -10,6 +10,7 @@ from django.utils import timezone
 from pgvector.django import HalfVectorField
 
 from graphapp.extraction.drafts import NAMED
+from graphapp.extraction.relations import find_relation
 from graphapp.extraction.vocabulary import Vocabulary, built_in
 from memory.models import Memory, Message, Subject, Tenant
 from memory.privacy.fields import ScrubbedJsonField
@@ -20,6 +21,7 @@ LOCAL, LLM = "local", "llm"
 # The `extractor` of assertions that someone made on purpose. They have no source, and can overrule a pinned fact.
 API, OPERATOR, IMPORT = "api", "operator", "import"
 DELIBERATE = (API, OPERATOR, IMPORT)
+DELIBERATE_CONFIDENCE = 0.95
 
 
 class GraphSettings(TenantModel):
@@ -120,6 +122,8 @@ class Assertion(TenantModel):
     detail = models.TextField(default="")
     confidence = models.FloatField()
     pinned = models.BooleanField(default=False)
+    # It only repeats what others state, as a pin does. Empty if that was not recorded: see `derive.restatements`.
+    restates = models.BooleanField(null=True)
     extractor = models.TextField()
     speaker = models.TextField(default="")
     # The quote is the source's text from `start` to `end`. It is not copied here, so it goes when the source expires.
@@ -159,6 +163,11 @@ class Assertion(TenantModel):
     def source_id(self) -> UUID | None:
         return self.message_id or self.memory_id
 
+    @property
+    def is_rename(self) -> bool:
+        """Whether it is a name that chat cannot change. A graph's export has no extractors, so it pins these."""
+        return self.type == NAMED and (self.pinned or self.extractor == OPERATOR)
+
 
 class Edge(TenantModel):
     subject = Link(Subject)
@@ -172,6 +181,8 @@ class Edge(TenantModel):
     confidence = models.FloatField()
     mentions = models.IntegerField()
     pinned = models.BooleanField(default=False)
+    # [from, to, whether it counted as a mention] for each pin that was taken out. No assertion records these.
+    former_pins = models.JSONField(default=list, db_default=[])
     # The latest time that it held. A fact that ended and came back has its earlier [from, to] pairs in `earlier`.
     valid_from = models.DateTimeField()
     valid_to = models.DateTimeField(null=True)
@@ -180,6 +191,11 @@ class Edge(TenantModel):
     ended_by = models.UUIDField(null=True)
     last_said_at = models.DateTimeField()
     review_at = models.DateTimeField(null=True)
+
+    @property
+    def relation(self) -> str:
+        """Its type in words: "lives in"."""
+        return find_relation(self.type).words
 
     @property
     def details(self) -> dict[str, str]:

@@ -7,8 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphapp.api.outputs import EdgeDetailOut, NodeDetailOut
+from graphapp.edit.corrections import change_fact
 from graphapp.edit.curation import change_node, delete_node, merge_node
-from graphapp.edit.facts import MAX_NAME_CHARS, add_fact, change_fact, delete_fact
+from graphapp.edit.facts import MAX_NAME_CHARS, add_fact, delete_fact
 from graphapp.extraction.drafts import Entity
 from graphapp.models import Edge, Node
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
@@ -88,7 +89,10 @@ class EdgeView(DetailView):
 
     @extend_schema(request=FactEditIn, responses=EdgeDetailOut)
     def patch(self, request: Request, edge_id: UUID) -> Response:
-        """Pin, end or correct a fact. A corrected one is another edge, with its own id."""
+        """Pin, end or correct a fact. A corrected one is another edge, with its own id.
+
+        Unpinning a fact that rests on its pin alone removes it. The answer then has no mentions.
+        """
         changes = self.read_body(FactEditIn, partial=True)
         return Response(self.describe(change_fact(actor=self.actor, edge_id=edge_id, **changes)))
 

@@ -17,7 +17,7 @@ from memory.tenancy.subjects import find_scope, readable_subjects
 
 
 class View(Input):
-    as_of = Time(required=False, help_text="The facts that held at this time.")
+    as_of = Time(required=False, help_text="The facts that held at this time, with their confidence and pins then.")
     limit = s.IntegerField(min_value=1, max_value=20_000, default=DEFAULT_EDGES, help_text="The most edges to return.")
 
 

@@ -6,17 +6,18 @@ from datetime import UTC, datetime, time
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from graphapp.derive.edges import derive_edges, triple_of
 from graphapp.derive.nodes import NodeFinder, nodes_of, recompute, refresh_nodes
 from graphapp.derive.relatives import Relatives, add_ties, is_tie
+from graphapp.derive.restatements import drop_leftovers, mark_restatements
 from graphapp.extraction.admission import admit
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity
 from graphapp.extraction.names import fold, write_stand_in
 from graphapp.extraction.timing import date_drafts
 from graphapp.extraction.vocabulary import PERSON
-from graphapp.models import OPERATOR, Assertion, GraphSettings, Node
+from graphapp.models import Assertion, GraphSettings, Node
 from memory.content.guards import UNHELD
 from memory.models import Memory, Message, Subject, Tenant
 from memory.privacy.scrubbing import PLACEHOLDER
@@ -43,11 +44,9 @@ def resting_on(source_ids: Sequence[UUID]) -> Q:
 def remove_assertions(subject: Subject, assertions: QuerySet[Assertion]) -> None:
     removed = list(assertions)
     if removed:
+        mark_restatements(removed)
         Assertion.objects.filter(id__in=[row.id for row in removed]).delete()
-        # An operator's ending of a fact that nobody states any more would only keep its names.
-        same = {name: OuterRef(name) for name in ("from_node", "type", "to_node")}
-        endings = Assertion.objects.filter(from_node__in=nodes_of(removed), extractor=OPERATOR, holds=False)
-        endings.filter(UNHELD, ~Exists(Assertion.objects.filter(**same, holds=True))).delete()
+        drop_leftovers(removed)
         recompute(subject, removed)
 
 

@@ -13,6 +13,7 @@ from graphapp.derive.timeline import History, trace_facts
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.vocabulary import Vocabulary
 from graphapp.models import Assertion, Edge, GraphSettings
+from memory.lib.errors import found
 from memory.models import Subject
 
 DERIVED = [
@@ -80,6 +81,13 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
     )
     Edge.objects.bulk_create(edge for edge in changed if edge._state.adding)
     link_replaced_memories(subject)
+
+
+def trace_edge(edge: Edge) -> History:
+    vocabulary = GraphSettings.load().vocabulary
+    assertions = Assertion.objects.filter(_affected([triple_of(edge)], vocabulary), rejected_at=None)
+    # An assertion that Relate has yet to take in can have done away with it.
+    return found(trace_facts(assertions, vocabulary).get((edge.type, edge.to_node_id)), "edge")
 
 
 def _apply(edge: Edge, history: History) -> bool:

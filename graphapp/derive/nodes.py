@@ -74,7 +74,8 @@ class _Mentions:
     spellings: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     # Every spelling, rejected ones too: they must still lead to this node.
     all_spellings: set[str] = field(default_factory=set)
-    given_names: list[tuple[datetime, int, str]] = field(default_factory=list)
+    # The greatest counts: a rename before a name from chat, and then the latest.
+    given_names: list[tuple[bool, datetime, int, str]] = field(default_factory=list)
     assertions: int = 0
     best: float = 0
 
@@ -108,7 +109,7 @@ def _gather_mentions(node_ids: Collection[UUID]) -> dict[UUID, _Mentions]:
         # A name alone keeps only a person's own node alive.
         if naming.from_node_id in gathered or naming.from_node.person_id:
             mentions = gathered[naming.from_node_id]
-            mentions.given_names.append((naming.said_at, naming.sequence, naming.to_name))
+            mentions.given_names.append((naming.is_rename, naming.said_at, naming.sequence, naming.to_name))
             mentions.best = max(mentions.best, naming.confidence)
     return gathered
 
@@ -206,6 +207,13 @@ def _between(one: Node, other: Node) -> Q:
     return Q(from_node=one, to_node=other) | Q(from_node=other, to_node=one)
 
 
+def _join_edges(edge: Edge, *, into: Edge) -> None:
+    move_properties(edge, into=into)
+    if edge.former_pins:
+        into.former_pins += edge.former_pins
+        into.save(update_fields=["former_pins"])
+
+
 def merge_nodes(subject: Subject, *, node: Node, into: Node) -> None:
     """Move one node's assertions to another. Edges keep their ids, unless the survivor already had the same one."""
     touching = Q(from_node=node) | Q(to_node=node)
@@ -219,7 +227,7 @@ def merge_nodes(subject: Subject, *, node: Node, into: Node) -> None:
         end = "from_node" if row.from_node_id == node.id else "to_node"
         setattr(row, end, into)
         if isinstance(row, Edge) and triple_of(row) in taken:
-            move_properties(row, into=taken[triple_of(row)])
+            _join_edges(row, into=taken[triple_of(row)])
         else:
             row.save(update_fields=[end])
     into.former_types = sorted({node.type, *node.former_types, *into.former_types} - {into.type})

@@ -31,6 +31,8 @@ class History:
     ended_by: UUID | None = None
     earlier: list[tuple[datetime, datetime]] = field(default_factory=list)
     assertions: list[Assertion] = field(default_factory=list)
+    # Those of them that fall between `valid_from` and `valid_to`.
+    period: list[Assertion] = field(default_factory=list)
     detail: str = ""
     pinned: bool = False
 
@@ -46,7 +48,9 @@ class History:
         if self.valid_to is not None:
             self.earlier.append((self.valid_from, self.valid_to))
             self.valid_from, self.valid_to, self.ended_by, self.detail = max(at, self.valid_to), None, None, ""
+            self.period = []
         self.assertions.append(assertion)
+        self.period.append(assertion)
         self.detail = assertion.detail or self.detail
         self.pinned |= assertion.pinned
 

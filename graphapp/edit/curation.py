@@ -9,10 +9,10 @@ from django.utils import timezone
 from graphapp.derive.maintenance import maintain_now
 from graphapp.derive.nodes import merge_nodes, refresh_nodes
 from graphapp.derive.properties import replace_properties
-from graphapp.edit.facts import DELIBERATE_CONFIDENCE, check_name, check_type, reject_assertions, set_properties
+from graphapp.edit.facts import check_name, check_type, reject_assertions, set_properties
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import loose_key
-from graphapp.models import OPERATOR, Assertion, Edge, GraphSettings, Node
+from graphapp.models import DELIBERATE_CONFIDENCE, OPERATOR, Assertion, Edge, GraphSettings, Node
 from graphapp.query.subgraphs import visible_nodes
 from memory.content.destinations import Destination, lock_editor, lock_row
 from memory.ledger.entries import note_change
@@ -84,7 +84,9 @@ def merge_node(*, actor: Actor, node_id: UUID, into: UUID) -> Node:
             raise Invalid.field("into", "The subject's own node must survive: merge the other node into it.")
         if subject.is_shared and (node.person_id or survivor.person_id):
             raise Invalid.field("into", "A contributor's own node cannot be merged: erasure must be able to remove it.")
-        if survivor.aliases:
+        # The subject's own name stays theirs to change, so it is fixed only if the other's would displace it.
+        contested = not survivor.is_user or Assertion.objects.filter(from_node=node, type=NAMED).exists()
+        if survivor.aliases and contested:
             _give_name(survivor, survivor.name)
         merge_nodes(subject, node=node, into=survivor)
         maintain_now(subject)

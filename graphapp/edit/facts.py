@@ -1,7 +1,6 @@
-"""Facts that are written, corrected or deleted on purpose: through the API, or by an operator."""
+"""Facts that are written or deleted on purpose: through the API, or by an operator."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -14,13 +13,13 @@ from graphapp.derive.nodes import NodeFinder, recompute, refresh_nodes
 from graphapp.derive.properties import replace_properties
 from graphapp.extraction.drafts import Entity
 from graphapp.extraction.vocabulary import PERSON, Vocabulary, built_in
-from graphapp.models import API, DELIBERATE, OPERATOR, Assertion, Edge, GraphSettings, Node
+from graphapp.models import API, DELIBERATE, DELIBERATE_CONFIDENCE, Assertion, Edge, GraphSettings, Node
 from graphapp.query.subgraphs import OWN_NODE
 from memory.content.copies import drop_quotes
-from memory.content.destinations import Destination, lock_destination, lock_editor, lock_row
+from memory.content.destinations import Destination, lock_destination, lock_row
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Kind
-from memory.lib.errors import Conflict, Invalid
+from memory.lib.errors import Invalid
 from memory.models import Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.intake import record_scrubbing, scrub_for, take_in
@@ -28,14 +27,13 @@ from memory.privacy.scrubbing import PLACEHOLDER
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
-DELIBERATE_CONFIDENCE = 0.95
 MAX_NAME_CHARS = 200
 
 
 def check_name(actor: Actor, name: str, field: str) -> str:
     name = scrub_for(actor.tenant, " ".join(name.split()))
     if PLACEHOLDER.search(name) or not name:
-        raise Invalid.field(field, "A node's name cannot be empty, or hold a personal identifier.")
+        raise Invalid.field(field, "A name cannot be empty, or hold a personal identifier such as an e-mail address.")
     return name
 
 
@@ -81,7 +79,7 @@ def set_properties(actor: Actor, destination: Destination, row: Node | Edge, pro
     replace_properties(row, intake.metadata, destination.contributor)
 
 
-def _assert_fact(
+def assert_fact(
     actor: Actor, destination: Destination, ends: dict[str, Entity | Node], type: str, detail: str = "", **fields: Any
 ) -> Assertion:
     vocabulary, subject = GraphSettings.load().vocabulary, destination.subject
@@ -100,7 +98,7 @@ def _assert_fact(
     if fields["from_node"].id == fields["to_node"].id:
         raise Invalid.field("to", "A fact needs two different nodes.")
     made = finder.save()
-    fields.setdefault("said_at", timezone.now())
+    fields = {"said_at": timezone.now(), "restates": False} | fields
     assertion = Assertion.objects.create(
         subject=subject,
         contributor=destination.contributor,
@@ -115,7 +113,7 @@ def _assert_fact(
     return assertion
 
 
-def _settle(subject: Subject, assertion: Assertion) -> Edge:
+def settle(subject: Subject, assertion: Assertion) -> Edge:
     """The assertion's edge. Maintenance may merge one of its nodes, and so move it."""
     maintain_now(subject)
     moved = Assertion.objects.filter(id=assertion.id).first()
@@ -139,114 +137,20 @@ def add_fact(
     with tenant_scope(actor.tenant.id):
         destination = lock_destination(actor, user_id, shared=shared)
         ends: dict[str, Entity | Node] = {"from": source, "to": target}
-        assertion = _assert_fact(actor, destination, ends, type, detail, extractor=API, pinned=pinned)
-        edge = _settle(destination.subject, assertion)
+        assertion = assert_fact(actor, destination, ends, type, detail, extractor=API, pinned=pinned)
+        edge = settle(destination.subject, assertion)
         record(actor, Action.FACT_ADDED, destination.author, edge=edge.id, pinned=pinned)
     return edge, destination.author
 
 
-def change_fact(
-    *,
-    actor: Actor,
-    edge_id: UUID,
-    source: Entity | None = None,
-    type: str | None = None,
-    target: Entity | None = None,
-    detail: str = "",
-    pinned: bool | None = None,
-    valid_to: datetime | None = None,
-    properties: dict[str, Any] | None = None,
-    user_id: str | None = None,
-    shared: bool | None = None,
-) -> Edge:
-    """Changing an end or the type says that the fact was wrong: another edge, with its own id, takes its place."""
-    with tenant_scope(actor.tenant.id):
-        contributor = lock_editor(actor, Edge.objects.all(), edge_id, user_id)
-        subject, edge = lock_row(actor, Edge.objects.select_related("from_node", "to_node"), edge_id)
-        if shared not in (None, subject.is_shared) or not (subject.is_shared or user_id in (None, subject.user_id)):
-            raise Invalid("A fact cannot move to another subject or scope. Add a new one, and delete this.")
-        destination = Destination(subject, contributor)
-        if source or target or type:
-            edge = _correct(
-                actor,
-                destination,
-                edge,
-                {"from": source or edge.from_node, "to": target or edge.to_node},
-                type or edge.type,
-            )
-        if detail and detail != edge.detail:
-            edge = _correct_detail(actor, destination, edge, detail)
-        if pinned is not None and pinned != edge.pinned:
-            edge = _pin(actor, destination, edge) if pinned else _unpin(subject, edge)
-        if valid_to:
-            edge = _end(actor, destination, edge, valid_to)
-        if properties is not None:
-            set_properties(actor, destination, edge, properties)
-        record(actor, Action.FACT_CHANGED, destination.author, edge=edge_id, became=edge.id, pinned=edge.pinned)
-    return edge
-
-
-def _stating(edge: Edge) -> Q:
-    return Q(**triple_of(edge)._asdict(), holds=True)
-
-
-def _own_ends(edge: Edge) -> dict[str, Entity | Node]:
-    return {"from": edge.from_node, "to": edge.to_node}
-
-
-def _correct(actor: Actor, destination: Destination, edge: Edge, ends: dict[str, Entity | Node], type: str) -> Edge:
-    detail = edge.detail if type == edge.type else ""
-    # Dated like the wrong fact, so that it takes the same place in the history.
-    assertion = _assert_fact(
-        actor, destination, ends, type, detail, extractor=OPERATOR, pinned=edge.pinned, said_at=edge.valid_from
-    )
-    if triple_of(assertion) != triple_of(edge):
-        reject_assertions(destination.subject, _stating(edge), [edge.id], by=destination.contributor)
-    corrected = _settle(destination.subject, assertion)
-    return _end(actor, destination, corrected, edge.valid_to) if edge.valid_to and not corrected.valid_to else corrected
-
-
-def _correct_detail(actor: Actor, destination: Destination, edge: Edge, detail: str) -> Edge:
-    """The latest detail counts, so the fact is stated again."""
-    if edge.valid_to:
-        raise Conflict("This fact has ended. State it again to change its detail.", code="fact_ended")
-    assertion = _assert_fact(actor, destination, _own_ends(edge), edge.type, detail, extractor=OPERATOR)
-    return _settle(destination.subject, assertion)
-
-
-def _pin(actor: Actor, destination: Destination, edge: Edge) -> Edge:
-    """The operator vouches for it, so it no longer depends on its sources."""
-    if edge.valid_to:
-        raise Conflict("This fact has ended. State it again to pin it.", code="fact_ended")
-    said_at = max(timezone.now(), edge.valid_from)
-    assertion = _assert_fact(
-        actor, destination, _own_ends(edge), edge.type, edge.detail, extractor=OPERATOR, pinned=True, said_at=said_at
-    )
-    return _settle(destination.subject, assertion)
-
-
-def _unpin(subject: Subject, edge: Edge) -> Edge:
-    pins = list(Assertion.objects.filter(_stating(edge), pinned=True))
-    Assertion.objects.filter(_stating(edge)).update(pinned=False)
-    recompute(subject, pins)
-    return _settle(subject, pins[0])
-
-
-def _end(actor: Actor, destination: Destination, edge: Edge, at: datetime) -> Edge:
-    if edge.valid_to or not edge.last_said_at < at <= timezone.now():
-        raise Invalid.field(
-            "valid_to", "Only a current fact can be ended: after it was last said, and not in the future."
-        )
-    assertion = _assert_fact(
-        actor, destination, _own_ends(edge), edge.type, extractor=OPERATOR, holds=False, said_at=at
-    )
-    return _settle(destination.subject, assertion)
+def stating(row: Assertion | Edge) -> Q:
+    return Q(**triple_of(row)._asdict(), holds=True)
 
 
 def delete_fact(*, actor: Actor, edge_id: UUID) -> None:
     """The fact was wrong. It stays deleted through re-extraction, but not if someone says it anew."""
     with tenant_scope(actor.tenant.id):
         subject, edge = lock_row(actor, Edge.objects.all(), edge_id)
-        reject_assertions(subject, _stating(edge), [edge.id])
+        reject_assertions(subject, stating(edge), [edge.id])
         record(actor, Action.FACT_DELETED, subject, edge=edge_id)
         note_change(actor, Kind.FACT, edge=edge_id)

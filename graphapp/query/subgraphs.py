@@ -1,19 +1,34 @@
 """Reading a graph, or a part of one. Everything here runs inside a tenant scope."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, Func, Min, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Coalesce, Greatest, Length
+from django.db.models import (
+    Count,
+    Exists,
+    F,
+    FloatField,
+    Func,
+    JSONField,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+    prefetch_related_objects,
+)
+from django.db.models.functions import Cast, Coalesce, Greatest, Length
 
 from graphapp.derive.edges import triple_of
 from graphapp.extraction.drafts import NAMED
 from graphapp.extraction.names import fold, name_key
 from graphapp.extraction.vocabulary import NODE_TYPES
 from graphapp.models import Assertion, Edge, Node
+from graphapp.query.past import rewind_edges, rewind_nodes
 from memory.models import Subject
 
 DEFAULT_EDGES = 2000
@@ -40,24 +55,19 @@ def take_edges(
     edges: QuerySet[Edge], limit: int, *, as_of: datetime | None = None, history: bool = False
 ) -> list[Edge]:
     """Those that hold now, held at `as_of`, or ever held; most certain first. More than `limit` means a cut."""
-    edges = edges.select_related("from_node", "to_node").order_by("-confidence", "valid_from", "id")
     if as_of is None:
+        edges = edges.select_related("from_node", "to_node").order_by("-confidence", "valid_from", "id")
         return list((edges if history else edges.filter(valid_to=None))[: limit + 1])
-    begun = Q(valid_from__lte=as_of)
-    found = list(edges.filter(begun if history else begun & ~Q(valid_to__lte=as_of))[: limit + 1])
-    for edge in edges.exclude(begun).exclude(earlier=[]):
-        held = [period for period in edge.earlier_periods if period[0] <= as_of]
-        if held and (history or as_of < held[-1][1]):
-            # Shown as it was then. The row is not saved.
-            edge.valid_from, edge.valid_to = held[-1]
-            edge.earlier = edge.earlier[: len(held) - 1]
-            found.append(edge)
-    return found
+    then = rewind_edges(edges, as_of, history=history)
+    taken = sorted(then, key=lambda edge: (-edge.confidence, edge.valid_from, edge.id))[: limit + 1]
+    prefetch_related_objects(taken, "from_node", "to_node")
+    return taken
 
 
-def _subgraph(edges: Sequence[Edge], limit: int, others: Sequence[Node] = ()) -> Subgraph:
+def _subgraph(edges: Sequence[Edge], limit: int, as_of: datetime | None, others: Sequence[Node] = ()) -> Subgraph:
     nodes = {node.id: node for edge in edges[:limit] for node in (edge.from_node, edge.to_node)}
     nodes |= {node.id: node for node in others[:limit]}
+    rewind_nodes(nodes.values(), as_of)
     return Subgraph(list(nodes.values()), list(edges[:limit]), truncated=max(len(edges), len(others)) > limit)
 
 
@@ -70,7 +80,7 @@ def read_graph(
     others = visible_nodes().filter(
         Q(person=subject) | Q(~linked) if as_of is None else Q(person=subject), subject=subject
     )
-    return _subgraph(edges, limit, list(others[: limit + 1]))
+    return _subgraph(edges, limit, as_of, list(others[: limit + 1]))
 
 
 def _find_named(subjects: Sequence[Subject], name: str) -> list[Node]:
@@ -107,7 +117,7 @@ def query_graph(
     edges = Edge.objects.filter(subject__in=subjects, **({"type": type} if type else {}))
     start = source or target
     if start is None:
-        return _subgraph(take_edges(edges, limit, as_of=as_of), limit)
+        return _subgraph(take_edges(edges, limit, as_of=as_of), limit, as_of)
     near, far = ("from_node", "to_node") if source else ("to_node", "from_node")
     steps: list[list[Edge]] = []
     frontier, seen = {node.id for node in _find_named(subjects, start)}, set()
@@ -119,7 +129,7 @@ def query_graph(
         )
     if source and target:
         steps = _leading_to(subjects, steps, _find_named(subjects, target))
-    return _subgraph([edge for step in steps for edge in step], limit)
+    return _subgraph([edge for step in steps for edge in step], limit, as_of)
 
 
 def _leading_to(subjects: Sequence[Subject], steps: list[list[Edge]], targets: Iterable[Node]) -> list[list[Edge]]:
@@ -144,6 +154,13 @@ def read_assertions(row: Node | Edge) -> list[Assertion]:
     return list(assertions.order_by("-said_at", "-sequence", "-position")[:MAX_ASSERTIONS])
 
 
+def _look_up_confidence(edges: Mapping[UUID, Edge]) -> Cast:
+    """For filtering and sorting by confidences that are not stored. It is null for any other edge."""
+    table = Value({str(edge_id): edge.confidence for edge_id, edge in edges.items()}, JSONField())
+    found = Func(table, Cast("id", TextField()), function="jsonb_object_field_text", output_field=TextField())
+    return Cast(found, FloatField())
+
+
 class Selection:
     """The facts of one graph that held at a time and pass some filters. It can be counted, and read in parts."""
 
@@ -158,26 +175,28 @@ class Selection:
         hidden_edge_types: Collection[str] = (),
     ) -> None:
         edges = Edge.objects.filter(subject=subject)
-        held = Q() if history else Q(valid_to=None)
-        # Facts that held then, ended and came back, with the dates that they had then.
         self._as_then: dict[UUID, Edge] = {}
         if as_of:
-            later = edges.filter(valid_from__gt=as_of)
-            self._as_then = {edge.id: edge for edge in take_edges(later, 0, as_of=as_of, history=history)}
-            held = Q(valid_from__lte=as_of) & (Q() if history else ~Q(valid_to__lte=as_of)) | Q(id__in=self._as_then)
-        self.unfiltered = edges.filter(held)
+            self._as_then = {edge.id: edge for edge in rewind_edges(edges, as_of, history=history)}
+            self.unfiltered = edges.alias(certainty=_look_up_confidence(self._as_then)).filter(certainty__isnull=False)
+        else:
+            self.unfiltered = (edges if history else edges.filter(valid_to=None)).alias(certainty=F("confidence"))
         self.nodes = visible_nodes().filter(subject=subject).exclude(type__in=hidden_node_types)
         self.edges = (
-            self.unfiltered.filter(confidence__gte=least_confidence)
+            self.unfiltered.filter(certainty__gte=least_confidence)
             .exclude(type__in=hidden_edge_types)
             .exclude(Q(from_node__type__in=hidden_node_types) | Q(to_node__type__in=hidden_node_types))
-            .order_by("-confidence", "-last_said_at", "id")
+            .order_by("-certainty", "-last_said_at", "id")
         )
-        self._subject = subject
+        self.as_of, self._subject = as_of, subject
 
     def read(self, edges: QuerySet[Edge]) -> list[Edge]:
         """`edges` is a part of `self.edges`."""
-        return [self._as_then.get(edge.id, edge) for edge in edges.select_related("from_node", "to_node")]
+        if not self.as_of:
+            return list(edges.select_related("from_node", "to_node"))
+        found = [self._as_then[edge_id] for edge_id in edges.values_list("id", flat=True)]
+        prefetch_related_objects(found, "from_node", "to_node")
+        return found
 
     def around(self, node_ids: Collection[UUID]) -> QuerySet[Edge]:
         return self.edges.filter(Q(from_node__in=node_ids) | Q(to_node__in=node_ids))
@@ -192,6 +211,7 @@ class Selection:
                 edges += self._read_more(edges, self.around([node_id]), EDGES_PER_EXPANSION)
         nodes = {node.id: node for edge in edges for node in (edge.from_node, edge.to_node)}
         nodes |= {node.id: node for node in self.nodes.filter(Q(id__in=expanded) | Q(person=self._subject))}
+        rewind_nodes(nodes.values(), self.as_of)
         return Subgraph(list(nodes.values()), edges, truncated)
 
     def _read_more(self, known: list[Edge], edges: QuerySet[Edge], limit: int) -> list[Edge]:

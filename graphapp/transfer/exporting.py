@@ -67,8 +67,9 @@ def export_graph(*, actor: Actor, user_id: str | None, shared: bool = False) -> 
 
 
 def _describe_without_source(row: Assertion) -> dict[str, Any]:
-    plain = {name: getattr(row, name) for name in ("type", "from_name", "to_name", "holds", "confidence", "pinned")}
+    plain = {name: getattr(row, name) for name in ("type", "from_name", "to_name", "holds", "confidence")}
     return {
+        "pinned": row.pinned or row.is_rename,
         "from": str(row.from_node_id),
         "to": row.to_node_id and str(row.to_node_id),
         "detail": row.detail or None,

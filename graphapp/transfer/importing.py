@@ -11,18 +11,10 @@ from django.utils import timezone
 from graphapp.derive.edges import Triple, derive_edges, triple_of
 from graphapp.derive.maintenance import maintain_graph
 from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
-from graphapp.edit.facts import (
-    DELIBERATE_CONFIDENCE,
-    MAX_NAME_CHARS,
-    check_detail,
-    check_entity,
-    check_name,
-    check_type,
-    set_properties,
-)
+from graphapp.edit.facts import MAX_NAME_CHARS, check_detail, check_entity, check_name, check_type, set_properties
 from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.extraction.vocabulary import built_in
-from graphapp.models import IMPORT, Assertion, Edge, GraphSettings, Node
+from graphapp.models import DELIBERATE_CONFIDENCE, IMPORT, Assertion, Edge, GraphSettings, Node
 from memory.content.destinations import Destination, lock_destination, lock_or_create_subject
 from memory.content.guards import find_erasure_time, was_erased
 from memory.jobs.queue import enqueue

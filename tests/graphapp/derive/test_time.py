@@ -78,11 +78,22 @@ def test_a_tenants_own_types_say_how_they_behave(api, outsider):
         state(outsider, "Person:@user", "TAKES", "Medicine:Statin")
 
 
+def test_a_type_in_other_spelling_becomes_the_one_that_is_meant(api):
+    edge_types = [{"name": "works with", "contradicts": "Steers-Clear"}, {"name": "steersClear"}, {"name": "HAS__"}]
+    node_types = ["Medical Device", "MRI scanner", "BLOOD_TEST", "food", "DNA"]
+    saved = api.patch("/graph/settings", node_types=node_types, edge_types=edge_types)
+    assert saved["node_types"] == ["MedicalDevice", "MRIScanner", "BloodTest", "Food", "DNA"]
+    assert [own["name"] for own in saved["edge_types"]] == ["WORKS_WITH", "STEERS_CLEAR", "HAS__"]
+    assert saved["edge_types"][0]["contradicts"] == "STEERS_CLEAR"
+    for names, problem in ((["person"], "Person is there already"), (["3D model"], "no digits"), (["-"], "2 to 40")):
+        assert problem in api.request("PATCH", "/graph/settings", {"node_types": names}).json()["error"]["message"]
+
+
 @pytest.mark.parametrize(
     "own",
     [
         {"name": "USES"},
-        {"name": "lower"},
+        {"name": "B2B"},
         {"name": "HATES", "contradicts": "PREFERS"},
         {"name": "HATES", "contradicts": "NOTHING"},
     ],
