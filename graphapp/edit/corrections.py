@@ -88,7 +88,7 @@ def _correct(
     actor: Actor, destination: Destination, edge: Edge, ends: dict[str, Entity | Node], type: str, detail: str
 ) -> Edge:
     subject, history = destination.subject, trace_edge(edge)
-    ending = Assertion.objects.filter(id=history.ended_by).first()
+    ending = Assertion.objects.get(id=history.ended_by) if history.ended_by else None
     detail = detail or (edge.detail if type == edge.type else "")
     right = assert_fact(actor, destination, ends, type, detail, extractor=OPERATOR, **_place_of(history.period[0]))
     if triple_of(right) == triple_of(edge):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -43,7 +44,7 @@ def rewind_edges(edges: QuerySet[Edge], as_of: datetime, *, history: bool = Fals
     """Those that held then or, with `history`, had held by then."""
     begun = edges.filter(Q(valid_from__lte=as_of) | ~Q(earlier=[]))
     held = [edge for edge in begun if _rewind_period(edge, as_of) and (history or not has_ended(edge, as_of))]
-    mentions = _read_mentions(Q(from_node__in=begun.values("from_node"), to_node__in=begun.values("to_node")), as_of)
+    mentions = _read_mentions(Q(from_node__in={edge.from_node_id for edge in held}), as_of)
     vocabulary = GraphSettings.load().vocabulary
     for edge in held:
         _reweigh(edge, mentions[triple_of(edge)], vocabulary.edge_type(edge.type), as_of)
@@ -78,7 +79,7 @@ def _reweigh(edge: Edge, mentions: list[_Mention], edge_type: EdgeType, as_of: d
 def rewind_nodes(nodes: Collection[Node], as_of: datetime | None) -> None:
     if as_of is None:
         return
-    by_node = defaultdict(list)
+    by_node: dict[UUID | None, list[_Mention]] = defaultdict(list)
     for fact, mentions in _read_mentions(Q(from_node__in=list(nodes)) | Q(to_node__in=list(nodes)), as_of).items():
         for node_id in (fact.from_node, fact.to_node):
             by_node[node_id] += mentions

@@ -1,6 +1,7 @@
 """The graph explorer: choosing a graph, and what its page asks for as it is used."""
 
 from collections import Counter
+from contextlib import suppress
 from datetime import UTC, datetime, time
 from typing import Any
 from uuid import UUID
@@ -16,6 +17,7 @@ from rest_framework import serializers as s
 from graphapp.edit.facts import MAX_NAME_CHARS
 from graphapp.models import Assertion, Edge, GraphSettings
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
+from graphapp.query.past import has_ended, rewind_edges, rewind_nodes
 from graphapp.query.subgraphs import (
     MAX_ASSERTIONS,
     Selection,
@@ -31,6 +33,7 @@ from memory.tenancy.subjects import find_subject, list_people
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import ROWS, count_of
+from shirube_site.console.pages.explorer_forms import describe_state, list_relations, offer_choices
 from shirube_site.console.pages.subject import TURNS
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
 from shirube_site.console.viewing import record_views
@@ -76,11 +79,29 @@ def _get_subject(subject_id: UUID) -> Subject:
     return found(Subject.objects.filter(id=subject_id).first(), "subject")
 
 
-def _select(request: ConsoleRequest, subject: Subject) -> tuple[Selection, datetime]:
-    """The facts that the page's filters let through, and the moment that it shows: now, or the end of a day."""
+def _read_filters(request: ConsoleRequest) -> dict[str, Any]:
+    """`as_of` is the end of the day that the page shows, or None for now."""
     filters = read_form(request.asked, FiltersIn)
-    as_of = datetime.combine(filters.pop("day"), time.max, UTC) if "day" in filters else None
-    return Selection(subject, as_of=as_of, **filters), as_of or timezone.now()
+    day = filters.pop("day", None)
+    return filters | {"as_of": day and datetime.combine(day, time.max, UTC)}
+
+
+def _select(request: ConsoleRequest, subject: Subject) -> tuple[Selection, datetime]:
+    """The facts that the page's filters let through, and the moment that it shows."""
+    selection = Selection(subject, **_read_filters(request))
+    return selection, selection.as_of or timezone.now()
+
+
+def _choose_opening(request: ConsoleRequest, subject: Subject) -> dict[str, Any]:
+    """The panel that a link asks for, with `?fact=ID` or `?add=1`."""
+    if request.asked.get("add") and Right.DATA in request.rights:
+        return {"panel": url_for(request, "graph_new_fact", subject.id)}
+    if "fact" not in request.asked:
+        return {}
+    with suppress(ValueError, Edge.DoesNotExist):
+        edge = Edge.objects.get(subject=subject, id=UUID(request.asked.get("fact", "")))
+        return {"panel": url_for(request, "graph_edge", edge.id), "ended": bool(edge.valid_to)}
+    return {"gone": True}
 
 
 @page("graph/", "explorer")
@@ -98,13 +119,15 @@ def choose_graph(request: ConsoleRequest) -> HttpResponse:
 def show_graph(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     subject = _get_subject(subject_id)
     record_views(request, "graph", [subject])
-    now = timezone.now()
+    now, vocabulary = timezone.now(), GraphSettings.load().vocabulary
     return show(
         request,
         "explorer",
         "Graph explorer",
         subject=subject,
-        vocabulary=GraphSettings.load().vocabulary,
+        node_types=vocabulary.node_types,
+        relations=list_relations(vocabulary),
+        opening=_choose_opening(request, subject),
         today=now.date(),
         days_back=max(1, (now.date() - (find_beginning(subject) or now).date()).days),
         limits={"first": FIRST_DRAWN, "most": MOST_DRAWN, "expansions": MOST_EXPANSIONS},
@@ -126,7 +149,7 @@ def read_drawing(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     ]
     edges = [
         describe_edge(edge)
-        | {"ended": bool(edge.valid_to and edge.valid_to <= moment), "panel": url_for(request, "graph_edge", edge.id)}
+        | {"words": edge.relation, "ended": has_ended(edge, moment), "panel": url_for(request, "graph_edge", edge.id)}
         for edge in graph.edges
     ]
     counts = {"matching": selection.edges.count(), "total": selection.unfiltered.count()}
@@ -178,6 +201,7 @@ def _describe_assertions(request: ConsoleRequest, edge: Edge, assertions: list[A
         elif entry["source"] and (memory := assertion.memory):
             entry["memories"] = url_for(request, "subject_memories", memory.subject_id)
         entry["had_source"] = assertion.end > 0
+        entry["pinned"] = assertion.pinned
         entry["ends"] = not assertion.holds or (assertion.type, assertion.to_node_id) != (edge.type, edge.to_node_id)
         described.append(entry)
     return described
@@ -189,10 +213,30 @@ def show_edge(request: ConsoleRequest, edge_id: UUID) -> HttpResponse:
     evidence = read_assertions(edge)
     record_views(request, "graph", [edge, *evidence], part=True)
     assertions = _describe_assertions(request, edge, evidence)
+    as_of = _read_filters(request)["as_of"]
+    then = rewind_edges(Edge.objects.filter(id=edge_id), as_of, history=True) if as_of else [edge]
     html = render_part(
-        request, "explorer_edge", edge=edge, assertions=assertions, cut=len(assertions) == MAX_ASSERTIONS
+        request,
+        "explorer_edge",
+        edge=then[0] if then else edge,
+        begun=bool(then),
+        ended=bool(then) and has_ended(then[0], as_of or timezone.now()),
+        as_of=as_of,
+        assertions=assertions,
+        cut=len(assertions) == MAX_ASSERTIONS,
+        shared=edge.subject_id == edge.tenant_id,
+        state=describe_state(edge),
+        today=timezone.now().date(),
+        **offer_choices(edge),
     )
     return JsonResponse({"id": edge.id, "html": html})
+
+
+@page("graph/<uuid:subject_id>/new/", "graph_new_fact", Right.DATA)
+def show_new_fact(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
+    subject = _get_subject(subject_id)
+    html = render_part(request, "explorer_new", subject=subject, shared=subject.is_shared, **offer_choices())
+    return JsonResponse({"html": html})
 
 
 @page("graph/nodes/<uuid:node_id>/", "graph_node")
@@ -202,6 +246,7 @@ def show_node(request: ConsoleRequest, node_id: UUID) -> HttpResponse:
     around = selection.around([node.id])
     facts = selection.read(around[:FACTS_IN_PANEL])
     record_views(request, "graph", [node, *facts], part=True)
+    rewind_nodes([node], selection.as_of)
     html = render_part(
         request,
         "explorer_node",
@@ -210,6 +255,8 @@ def show_node(request: ConsoleRequest, node_id: UUID) -> HttpResponse:
         facts=facts,
         count=around.count(),
         moment=moment,
+        as_of=selection.as_of,
+        state=describe_state(node),
         node_types=GraphSettings.load().vocabulary.node_types,
         longest_name=MAX_NAME_CHARS,
     )

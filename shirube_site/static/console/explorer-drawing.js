@@ -95,7 +95,7 @@ export function createDrawing(container, legend, { onSelect, onExpand }) {
       cy.elements().remove();
       cy.add([
         ...nodes.map((node) => ({ group: "nodes", data: { ...node, label: labelNode(node) } })),
-        ...edges.map((edge) => ({ group: "edges", data: { ...edge, source: edge.from, target: edge.to, label: edge.type } })),
+        ...edges.map((edge) => ({ group: "edges", data: { ...edge, source: edge.from, target: edge.to, label: edge.words } })),
       ]);
       const moved = nodes.some((node) => !places.has(node.id));
       if (moved) layOut(edges);

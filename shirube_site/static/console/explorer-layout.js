@@ -1,7 +1,7 @@
 // Places nodes so that their labels do not overlap. What is known of someone is nearly a tree, so each connected part is
 // drawn as one, around its centre. Unlike a force layout, this gives the same picture every time.
 
-const STEP = 140;
+const STEP = 165;
 const GAP = 6;
 // The room along a ring that a leaf should have, as far as a step of LONGEST_STEP gives it.
 const LEAF_ARC = 64;

@@ -1,27 +1,28 @@
 // The graph explorer's controls. The server filters, counts and searches, so they cover what is not drawn too.
 // HTML comes only from the server's templates, which escape stored text.
 import { createDrawing } from "./explorer-drawing.js";
+import { fitChoices, suggestNames } from "./explorer-forms.js";
 
 const DAY = 86_400_000;
 const byId = (id) => document.getElementById(id);
 const [root, filters, panel, side] = ["explorer", "filters", "panel", "side"].map(byId);
 const limits = JSON.parse(byId("limits").textContent);
 const today = filters.elements.day.max;
-const state = { view: "drawing", limit: limits.first, expanded: [], page: 1, chosen: null, panel: null };
+const state = { view: "drawing", limit: limits.first, expanded: [], page: 1, chosen: null, panel: root.dataset.opening || null };
 
 // Labels are measured once, so their font must be there first.
 await document.fonts.ready;
-const drawing = createDrawing(byId("drawing"), byId("legend"), { onSelect: open, onExpand: expand });
+const drawing = createDrawing(byId("drawing"), byId("legend"), { onSelect: visit, onExpand: expand });
 
-// Posts to a URL. Resolves with nothing if a later call has overtaken this one, or if it fails, which `place` then shows.
+// Posts to a URL. Resolves with null if a later call has overtaken this one, and with nothing if it fails, which `place` then shows.
 function createReader(place) {
   let latest = 0;
   return async (url, fields) => {
     const mine = ++latest;
-    const answer = await (url && shirube.post(url, fields).catch((error) => ({ error: error.message })));
+    const answer = await (url && shirube.post(url, fields).catch((error) => ({ error })));
     if (mine !== latest) return null;
     shirube.showError(place, answer?.error);
-    return answer?.error ? null : answer;
+    return answer && !answer.error ? answer : undefined;
   };
 }
 const [readView, readPanel, readMatches] = [byId("status"), side, side].map(createReader);
@@ -45,9 +46,37 @@ function readFilters() {
   return fields;
 }
 
+function writeFilters(fields) {
+  const { day, days, history, least_confidence: least } = filters.elements;
+  day.value = fields.get("day") ?? today;
+  days.value = (day.valueAsNumber - Date.parse(today)) / DAY;
+  history.checked = fields.has("history");
+  least.value = fields.get("least_confidence") ?? 0;
+  for (const box of root.querySelectorAll("[data-hides]")) box.checked = !fields.getAll(box.dataset.hides).includes(box.value);
+}
+
+// The browser's history holds all that the page shows, so that Back and Reload bring it back. Nothing typed is in it.
+function remember() {
+  history.replaceState({ ...state, filters: String(new URLSearchParams(readFilters())) }, "");
+}
+
+// Call it before a change that Back should undo.
+function step() {
+  history.pushState(history.state, "");
+}
+
+async function restore() {
+  if (history.state) {
+    const { filters: fields, ...shown } = history.state;
+    Object.assign(state, shown);
+    writeFilters(new URLSearchParams(fields));
+  }
+  await Promise.all([load(), open(state.panel)]);
+}
+
 function advise({ shown, matching, total }, day) {
   const when = day ? `As it was on ${day}. ` : "";
-  if (!total) return day ? `No fact held on ${day}. Choose a later date.` : "No fact holds now. Facts appear as people say things about themselves: try the playground.";
+  if (!total) return day ? `No fact held on ${day}. Choose a later date.` : "No fact holds now. Facts appear as people say things about themselves, or as staff add them.";
   if (!matching) return `${when}The filters hide every fact.`;
   const hidden = matching < total ? `The filters hide ${(total - matching).toLocaleString("en")}. ` : "";
   return when + hidden + (shown < matching && state.view === "drawing" ? "Search or expand a node for others." : "");
@@ -56,6 +85,11 @@ function advise({ shown, matching, total }, day) {
 async function load() {
   const fields = readFilters();
   const isDrawing = state.view === "drawing";
+  remember();
+  for (const button of root.querySelectorAll("[data-view]")) button.ariaPressed = String(button.dataset.view === state.view);
+  byId("stage").hidden = !isDrawing;
+  byId("table").hidden = isDrawing;
+  byId("least").value = `≥ ${Math.round(100 * filters.elements.least_confidence.value)}%`;
   byId("reset").hidden = ![...fields].length && !state.expanded.length && state.limit === limits.first;
   fields.set("limit", state.limit);
   fields.set("page", state.page);
@@ -80,15 +114,24 @@ function markChosen() {
   if (button) button.hidden = state.view !== "drawing" || (drawing.has(state.chosen) && !drawing.countUndrawn(state.chosen));
 }
 
-// Opens a node's or an edge's panel. With no URL, closes it.
+// Opens a panel. With no URL, closes it. So does a failure, or the last panel would pass for the one that was asked for.
 async function open(url, outcome = "") {
+  state.panel = url;
+  remember();
   const answer = await readPanel(url, readFilters());
-  if (url && !answer) return;
-  Object.assign(state, { panel: url, chosen: answer?.id });
+  if (answer === null) return;
+  state.chosen = answer?.id;
   panel.innerHTML = answer?.html ?? "";
-  byId("hint").hidden = Boolean(url);
+  for (const form of panel.querySelectorAll("[data-fact]")) fitChoices(form);
+  byId("hint").hidden = Boolean(url || outcome);
   Object.assign(byId("outcome"), { textContent: outcome, hidden: !outcome });
+  side.scrollTop = 0;
   markChosen();
+}
+
+function visit(url) {
+  if (url !== state.panel) step();
+  return open(url);
 }
 
 async function expand(id) {
@@ -105,14 +148,14 @@ async function pick(control) {
   const found = control.closest("#matches") && control.dataset.id;
   if (!side.contains(control)) opener = found ? byId("search") : (control.querySelector(".gx-relation") ?? control);
   byId("matches").replaceChildren();
-  await open(control.dataset.panel);
+  await visit(control.dataset.panel);
   side.focus({ preventScroll: true });
   if (found && state.view === "drawing") await expand(found);
   else side.scrollIntoView({ block: "nearest" });
 }
 
 function close() {
-  open(null);
+  visit(null);
   opener?.focus();
 }
 
@@ -131,7 +174,7 @@ const find = debounce(async (input) => {
     const shape = create("i", { className: "gx-shape" });
     shape.dataset.type = node.type;
     const button = create("button", {}, shape, node.name, create("small", { className: "sh-soft" }, node.type));
-    if (merging) Object.assign(button, { name: "into", value: node.id }).dataset.ask = `Merge this node into “${node.name}”? This cannot be undone.`;
+    if (merging) Object.assign(button, { name: "into", value: node.id });
     else Object.assign(button.dataset, { id: node.id, panel: node.panel });
     return button;
   });
@@ -139,17 +182,24 @@ const find = debounce(async (input) => {
   list?.replaceChildren(...buttons, ...(note && [create("p", { className: "sh-soft sh-small" }, note)]));
 });
 
+const suggest = debounce(async (input) => {
+  const answer = await readMatches(input.value.trim() && root.dataset.search, { q: input.value });
+  if (!answer || !input.isConnected) return;
+  suggestNames(input.form, answer.nodes);
+  fitChoices(input.form, input);
+});
+
 async function applyFilters() {
   state.page = 1;
-  byId("least").value = `≥ ${Math.round(100 * filters.elements.least_confidence.value)}%`;
-  await load();
-  // A node's panel lists its facts through the same filters.
-  if (panel.querySelector("[data-expand]")) await open(state.panel);
+  // A node's or a fact's panel shows it as of the same date.
+  await Promise.all([load(), state.chosen && open(state.panel)]);
 }
 const applyFiltersSoon = debounce(applyFilters);
 
 root.addEventListener("input", ({ target }) => {
   if (target.dataset.finds) return find(target);
+  if (target.list) suggest(target);
+  if (target.form?.matches("[data-fact]") && target.name !== "to.type") fitChoices(target.form, target);
   if (target.form !== filters) return;
   const { day, days } = filters.elements;
   if (target === days) day.valueAsNumber = Date.parse(today) + DAY * days.value;
@@ -173,12 +223,14 @@ root.addEventListener("click", async ({ target }) => {
   if ("close" in control.dataset) return close();
   if ("expand" in control.dataset) return expand(state.chosen);
   if (zoom) return drawing.zoom(zoom);
-  if (view) {
-    state.view = view;
-    for (const button of root.querySelectorAll("[data-view]")) button.ariaPressed = String(button === control);
-    byId("stage").hidden = view !== "drawing";
-    byId("table").hidden = view !== "table";
-  } else if (page) state.page = page;
+  if ("today" in control.dataset) {
+    filters.elements.day.value = today;
+    filters.elements.days.value = 0;
+    return applyFilters().then(() => side.focus({ preventScroll: true }));
+  }
+  if (page || (view && view !== state.view)) step();
+  if (view) state.view = view;
+  else if (page) state.page = page;
   else if (control.id === "more") state.limit = Math.min(2 * state.limit, limits.most);
   else return;
   await load();
@@ -187,28 +239,34 @@ root.addEventListener("click", async ({ target }) => {
 
 root.addEventListener("keydown", (event) => {
   const matches = [...byId("matches").querySelectorAll("button")];
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.key === "Escape") return side.contains(event.target) ? close() : byId("matches").replaceChildren();
   if (event.key === "Enter" && event.target.id === "search") return matches[0]?.click();
-  if (step && event.target.closest(".gx-search")) {
+  if (move && event.target.closest(".gx-search")) {
     event.preventDefault();
-    (matches[matches.indexOf(event.target) + step] ?? byId("search")).focus();
+    (matches[matches.indexOf(event.target) + move] ?? byId("search")).focus();
   }
 });
+
+// The server tries each change first, and words a confirmation from what it would do.
+async function save(url, fields) {
+  const { ask } = await shirube.post(url, [...fields, ["preview", "true"]]);
+  if (ask && !confirm(ask)) return;
+  const answer = await shirube.post(url, fields);
+  await Promise.all([load(), open(answer.panel ?? null, answer.message).then(() => side.focus({ preventScroll: true }))]);
+}
 
 root.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { target: form, submitter } = event;
   if (!("edit" in form.dataset) || form.ariaBusy === "true") return;
-  if (submitter.dataset.ask && !confirm(submitter.dataset.ask)) return;
   form.ariaBusy = "true";
-  try {
-    const answer = await shirube.post(submitter.getAttribute("formaction") ?? form.action, new FormData(form, submitter));
-    await Promise.all([load(), open(answer.panel, answer.message).then(() => side.focus({ preventScroll: true }))]);
-  } catch (error) {
-    shirube.showError(form, error.message);
-  }
+  shirube.showError(form, "");
+  await save(submitter?.getAttribute("formaction") ?? form.action, new FormData(form, submitter)).catch((error) => shirube.showError(form, error));
   form.ariaBusy = "false";
 });
 
-await load();
+addEventListener("popstate", restore);
+filters.elements.history.checked = "wanted" in filters.elements.history.dataset;
+await restore();
+if (state.panel) side.focus({ preventScroll: true });

@@ -3,6 +3,7 @@ import pytest
 from graphapp.models import Assertion
 from tests.graphapp.drafting import detailed, tell
 from tests.graphapp.helpers import edge_to, node_named, replay, state
+from tests.memory.compliance.test_export import load
 from tests.support.api import do_chores
 from tests.support.database import tables_holding
 
@@ -100,7 +101,7 @@ def own_name(api, user_id="ada"):
     return next(node["name"] for node in api.graph(user_id)["nodes"] if node["is_user"])
 
 
-def test_the_subjects_own_node_keeps_the_name_that_staff_gave_it(api):
+def test_the_subjects_own_node_keeps_the_name_that_staff_gave_it(api, outsider, tmp_path):
     api.say("I'm Ada. I use Go.")
     api.say("My name is Addie.")
     api.patch(f"/graph/nodes/{node_named(api, 'Addie')['id']}", name="Ada Byron")
@@ -110,8 +111,10 @@ def test_the_subjects_own_node_keeps_the_name_that_staff_gave_it(api):
     assert "Augusta" in node_named(api, "Ada Byron")["aliases"]
 
     api.request("POST", "/graph/import", api.get("/graph/export", user_id="ada"), query={"user_id": "copy"})
-    api.say("My name is Augusta.", user_id="copy")
-    assert own_name(api, "copy") == "Ada Byron"
+    load(outsider, api.post("/users/export", user_id="ada"), tmp_path)
+    for tenant, user_id in ((api, "copy"), (outsider, "ada")):
+        tenant.say("My name is Augusta King.", user_id=user_id)
+        assert own_name(tenant, user_id) == "Ada Byron"
     assert api.patch(f"/graph/nodes/{node_named(api, 'Ada Byron')['id']}", name="Ada King")["name"] == "Ada King"
 
 
