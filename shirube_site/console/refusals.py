@@ -18,13 +18,14 @@ BY_CODE = {
     "new_data": "More of their data has just arrived. Reload the page to see what.",
     "new_match": "Another subject now matches this request. Reload the page, and say whom it covers.",
     "second_approver_needed": "Someone else must approve this request first.",
+    "node_exists": "Another node already has this type and name. Merge the two instead.",
 }
 # Django REST Framework's own sentences.
 BY_PATTERN = {
     r"This field (is required|may not be (blank|null)).*": "Fill this in.",
     r"Date(time)? has wrong format.*": "Give a date, such as 2026-03-31.",
     r"A valid integer is required.": "Give a whole number.",
-    r"Must be a valid UUID.|.* is not a valid choice.": "Choose one from the list.",
+    r"Must be a valid UUID.|.* is not a valid choice.|Choose one of .* /graph/settings.": "Choose one from the list.",
     r"Ensure this value is greater than or equal to (.+)": r"Give at least \1",
     r"Ensure this value is less than or equal to (.+)": r"Give at most \1",
     r"Ensure this field has (.+) characters.": r"Use \1 characters.",

@@ -30,6 +30,7 @@ ALLOWED = {
     "operator owner": """
         delete_session delete_message edit_memory delete_memory pause resume retry retry_all playground_chat
         graph_edge_pin graph_edge_delete graph_node_rename graph_node_merge graph_node_delete
+        graph_new_fact graph_edge_add graph_edge_correct graph_edge_end
         agents new_agent agent create_agent change_agent delete_agent import_file
     """,
     "compliance owner": """

@@ -96,8 +96,8 @@ def test_own_types_are_added_and_removed(api, owner):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"node_types": "medicine"}, "like Medicine"),
-        ({"name": "allergic"}, "like ALLERGIC_TO"),
+        ({"node_types": "3D model"}, "like Medicine"),
+        ({"name": "B2B"}, "like ALLERGIC_TO"),
         ({"name": ""}, "Fill this in"),
         ({"name": "USES"}, "built in"),
     ],
