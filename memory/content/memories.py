@@ -58,7 +58,7 @@ def find_memory(memory_id: UUID) -> Memory:
     return found(Memory.objects.filter(unexpired(), id=memory_id).first(), "memory")
 
 
-def _prepare_memories(tenant: Tenant, memories: Sequence[NewMemory]) -> None:
+def prepare_memories(tenant: Tenant, memories: Sequence[NewMemory]) -> None:
     """The slow part of a write. Only the first call does anything."""
     scrub_all(tenant, memories)
     if waiting := [new for new in memories if not new.category]:
@@ -71,7 +71,7 @@ def store_memories(
 ) -> list[SavedMemory | None]:
     """One for each that was sent: None if its author has since been erased."""
     tenant = actor.tenant
-    _prepare_memories(tenant, memories)
+    prepare_memories(tenant, memories)
     with tenant_scope(tenant.id):
         write = Write.begin(actor, user_id, memories, shared=shared, imported=imported)
         if write is None:
@@ -105,7 +105,7 @@ def save_memories(
     """`store_memories` for a caller who waits for an answer: it stores all, or raises and stores none."""
     for new in memories:
         check_expiry(new.expires_at)
-    _prepare_memories(actor.tenant, memories)
+    prepare_memories(actor.tenant, memories)
     with tenant_scope(actor.tenant.id):
         saved = store_memories(actor=actor, user_id=user_id, memories=memories, shared=shared, imported=imported)
         if None in saved:
