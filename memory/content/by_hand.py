@@ -10,7 +10,7 @@ from memory.content.memories import SavedMemory, prepare_memories, save_memories
 from memory.content.new_sources import NewMemory
 from memory.lib.errors import Invalid, found
 from memory.models import Document, Memory, Subject
-from memory.privacy.audit import NEWEST_FIRST, Action, record, select_events
+from memory.privacy.audit import Action, record, select_events
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import lock_subject
@@ -59,15 +59,15 @@ def replace_memory(*, actor: Actor, old: Memory, content: str, category: str) ->
     return add_memory(actor=actor, subject_id=old.subject_id, new=new)
 
 
-def find_writers(subject: Subject, memory_ids: Collection[UUID]) -> dict[UUID, tuple[str, bool]]:
+def find_writers(subject: Subject, memories: Collection[Memory]) -> dict[UUID, tuple[str, bool]]:
     """The actor who last gave each its words, and whether by an edit, as far as the audit log still says."""
     wrote = Q(action=Action.MEMORY_ADDED) | Q(action=Action.MEMORY_EDITED, details__fields__contains=["content"])
     # An edit in the shared scope is logged under the memory's contributor.
-    events = select_events(subject=None if subject.is_shared else subject)
-    events = events.filter(wrote, details__memory_id__in=list(map(str, memory_ids))).order_by(*NEWEST_FIRST)
+    authors = {subject.id, *subject.former_ids, *(each.contributor_id for each in memories if each.contributor_id)}
+    events = select_events().filter(wrote, subject__in=authors, details__memory_id__in=[str(m.id) for m in memories])
     return {
         UUID(event.details["memory_id"]): (event.actor, event.action == Action.MEMORY_EDITED)
-        for event in events.reverse()
+        for event in events.order_by("timestamp")
     }
 
 

@@ -76,11 +76,12 @@ def test_a_memory_shows_its_labels_its_message_and_its_successor(api, finds):
         api.remember("Gave up <tea>", replaces=older["id"], event_date="2020-02-03"),
         Staff(api, "operator"),
     )
-    operator.do("edit_memory", newer["id"], content="Gave up <tea>", category="health", pinned=["false", "true"])
+    operator.do("edit_memory", newer["id"], content="Gave up <tea>", category="health")
+    operator.do("pin_memory", newer["id"], pinned="true")
     for search in ({}, {"post": {"q": "tea"}}):
         page = operator.read("subject_memories", subject_id(api), **search)
-        tags = ('"sh-tag">Health', '"sh-tag">Pinned', "about 3 Feb 2020", "replaces 1 older memory")
-        assert all(text in page for text in (*tags, "And you?", "own words", "Replaced by: Gave up &lt;tea&gt;"))
+        tags = ('"sh-tag">Health', "</span>Pinned", "about 3 Feb 2020", "Replaces: <a", "Replaced by: <a")
+        assert all(text in page for text in (*tags, "And you?", "own words", "Gave up &lt;tea&gt;</a>"))
 
 
 def test_a_transcript_is_in_order_and_opening_it_is_audited(api):
@@ -93,9 +94,10 @@ def test_a_transcript_is_in_order_and_opening_it_is_audited(api):
     page = operator.read("session", ada, session)
     assert page.index("First words") < page.index("Third words")
     assert "Second words" not in page
+    assert page.count("Inferred memories and facts that rest only on") == 3
     assert len(api.get("/audit", action="subject_viewed", user_id="ada")["results"]) == 1
     operator.do("delete_session", ada, session)
-    assert "No sessions" in operator.read("subject", ada)
+    assert "No conversations" in operator.read("subject_sessions", ada)
 
 
 def test_workers_are_paused_resumed_and_retried(api):
@@ -186,7 +188,10 @@ def test_no_pages_query_count_grows_with_its_rows(api):
                     api.send(f"I'm Ada. I use Tool{n}. Mail {n}@example.org", user_id=user_id, session_id=session_id)
                 memory = api.post("/memories", user_id=user_id, content=f"Note {n}")
                 api.patch(f"/memories/{memory['id']}", content=f"Edited note {n}")
+                api.post("/memories", user_id=user_id, content=f"Newer note {n}", replaces=memory["id"])
                 api.with_scopes("erase").post("/privacy-requests", kind="access", user_id=user_id)
+            api.send(f"I live in {('Graz', 'Porto', 'Oslo', 'Lima', 'Rome')[n]}.", "I moved to Paris.")
+            api.post("/documents", user_id="ada", name=f"{n}.md", content=f"Document {n}")
         work()
         api.send("Hello")
         kill_jobs(api)
@@ -200,6 +205,7 @@ def test_no_pages_query_count_grows_with_its_rows(api):
     pages = [
         *([name] for name in ("dashboard", "subjects", "workers", "audit", "audit_csv", "requests", "register_csv")),
         *([name, ada] for name in ("subject", "subject_memories", "subject_audit", "subject_privacy")),
+        *([name, ada] for name in ("subject_sessions", "subject_documents")),
         ["session", ada, session],
         ["request", case],
     ]

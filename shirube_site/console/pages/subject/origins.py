@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -46,7 +45,7 @@ class Origins:
         self._request = request
         said = [each for memory in memories for each in memory.source_ids[-MESSAGES:]]
         self.messages = Message.objects.filter(unexpired()).in_bulk(said)
-        self._writers = find_writers(subject, [memory.id for memory in memories if not memory.extractor])
+        self._writers = find_writers(subject, [memory for memory in memories if not memory.extractor])
         self._names = name_actors(actor for actor, _ in self._writers.values())
 
     def list_messages(self, memory: Memory) -> list[Message]:

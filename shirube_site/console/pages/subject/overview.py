@@ -11,6 +11,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from graphapp.extraction.relations import find_relation
+from graphapp.extraction.vocabulary import built_in
 from graphapp.models import Assertion, Edge
 from graphapp.query.context_facts import find_name
 from graphapp.query.context_sql import survey_graph
@@ -49,8 +50,10 @@ class Change:
 def _word_fact(fact: Edge | Assertion) -> str:
     who = "" if fact.from_node.is_user else fact.from_node.name
     verb = find_relation(fact.type).words
-    rest = f"{fact.to_node and fact.to_node.name}{f' ({fact.detail})' if fact.detail else ''}"
-    return f"{who} {verb} {rest}" if who else f"{verb.capitalize()} {rest}"
+    target = fact.to_node.name if fact.to_node else ""
+    if fact.detail not in target:
+        target += f" ({fact.detail})"
+    return f"{who} {verb} {target}" if who else f"{verb.capitalize()} {target}"
 
 
 class Overview:
@@ -74,18 +77,18 @@ class Overview:
     def read_memories(self) -> dict[str, Any]:
         memories = Memory.objects.filter(unexpired(), subject=self._subject)
         current = memories.filter(Q(document=None) | Q(pinned=True), replaced_by=None)
-        order = ["-pinned", Coalesce("restated_at", "created_at").desc(), "-sequence"]
-        places = {"place": Window(RowNumber(), F("category"), order), "among": Window(Count("id"), F("category"))}
-        first = current.annotate(**places).filter(place__lte=IN_A_CATEGORY).order_by("place")
-        counts = dict(first.values_list("id", "among"))
+        order = [F("pinned").desc(), Coalesce("restated_at", "created_at").desc(), F("sequence").desc()]
+        placed = current.annotate(place=Window(RowNumber(), "category", order), among=Window(Count("id"), "category"))
+        counts = dict(placed.filter(place__lte=IN_A_CATEGORY).order_by("place").values_list("id", "among"))
         replaced = memories.filter(unexpired(prefix="replaced_by__"), replaced_by__isnull=False)
         latest = replaced.order_by(Coalesce("replaced_by__restated_at", "replaced_by__created_at").desc(), "-sequence")
         pairs = list(latest.values_list("id", "replaced_by")[:CHANGES])
         rows = select_memories(self._subject).in_bulk([*counts, *(each for pair in pairs for each in pair)])
         origins = Origins(self._request, self._subject, rows.values())
         self.shown += [*rows.values(), *origins.messages.values()]
+        pinned = {row.id for row in rows.values() if row.pinned and not row.replaced_by_id}
         beliefs = {
-            row.id: Belief(row.content, origins.trace(row), link_memory(self._request, row), row.pinned)
+            row.id: Belief(row.content, origins.trace(row), link_memory(self._request, row), row.id in pinned)
             for row in rows.values()
         }
         # A memory can be deleted between two of these queries.
@@ -110,8 +113,10 @@ class Overview:
         traced: Any = edges.select_related("from_node", "to_node").annotate(
             stated_by=Subquery(stating.values("id")[:1])
         )
-        own_first = F("from_node__person").asc(nulls_last=True)
-        current = list(traced.filter(valid_to=None).order_by("-pinned", own_first, "-confidence", "id")[:FACTS])
+        # Types take turns, or forty likes would crowd out a home and an allergy.
+        place = Window(RowNumber(), "type", [F("from_node__person").asc(nulls_last=True), "-confidence", "id"])
+        current = list(traced.filter(valid_to=None).order_by("-pinned", place, "-confidence", "id")[:FACTS])
+        current.sort(key=lambda edge: (CATEGORIES.index(built_in(edge.type).category), edge.type))
         ended = list(traced.exclude(valid_to=None).order_by("-valid_to", "id")[:CHANGES])
         wanted = [edge.stated_by for edge in (*current, *ended)] + [edge.ended_by for edge in ended]
         assertions = Assertion.objects.select_related(*ASSERTION_RELATED).in_bulk(list(filter(None, wanted)))
