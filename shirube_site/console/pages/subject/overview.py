@@ -24,7 +24,7 @@ from shirube_site.console.routing import ConsoleRequest, page, url_for
 from shirube_site.console.viewing import Shown
 from shirube_site.context import layout
 from shirube_site.context.builder import build_context
-from shirube_site.context.fitting import PROFILE_TRUNCATED
+from shirube_site.context.fitting import PROFILE_TRUNCATED, Placed
 
 IN_A_CATEGORY, FACTS, CHANGES = 3, 15, 5
 
@@ -66,7 +66,7 @@ class Overview:
         """From a whole context with an agent's budget, so that the two cannot differ."""
         actor, subject = self._request.actor, self._subject
         context = build_context(actor=actor, user_id=subject.user_id, query="", profile=True, counted=False)
-        self.shown += [hit.source for hit in context.items if hit.source.id in context.standing]
+        self.shown += [hit.source for hit in context.items if context.placed.get(hit.source.id) == Placed.STANDING]
         survey = survey_graph([subject], words=set(), model=actor.tenant.embedding_model, vector=None, source_ids=[])
         return {
             "name": find_name([subject], survey),
