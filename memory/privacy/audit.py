@@ -23,6 +23,7 @@ NEWEST_FIRST = ("-timestamp", "-id")
 
 class Action(StrEnum):
     PII_ANONYMIZATION = "pii_anonymization"
+    MEMORY_ADDED = "memory_added"
     MEMORY_DELETED = "memory_deleted"
     MEMORY_EDITED = "memory_edited"
     DOCUMENT_STORED = "document_stored"

@@ -77,7 +77,7 @@ def test_a_member_browses_the_demo_by_keyboard(server, page):
     log_in(page, server, "demo", "viewer")
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
-    for name in ("Subjects", "ada", "first-day"):
+    for name in ("Subjects", "ada", "Conversations", "first-day"):
         page.get_by_role("link", name=name, exact=True).press("Enter")
     expect(page.get_by_text("You can reach me at <EMAIL_ADDRESS>")).to_be_visible()
     expect(page.get_by_role("button", name="Delete")).to_have_count(0)

@@ -90,7 +90,9 @@ document.addEventListener("submit", async (event) => {
     const next = new URL((await shirube.post(url, new FormData(form, event.submitter))).go, location);
     // With an anchor in the address, assigning the same page would only scroll.
     if (location.hash && next.pathname === location.pathname) history.replaceState(null, "", next);
-    location.assign(next);
+    // A reload keeps the reader's place in a long list.
+    if ("stay" in form.dataset) location.reload();
+    else location.assign(next);
   } catch (error) {
     shirube.showError(form, error);
   }

@@ -24,11 +24,13 @@ SCRIPT = "<script>zanzibar</script>"
 ALLOWED = {
     "viewer compliance operator owner": """
         dashboard subjects shared subject session subject_memories workers runs run transfer
+        subject_sessions turn subject_documents document
         explorer graph graph_drawing graph_table graph_search graph_edge graph_node
         playground playground_context playground_facts playground_scrub playground_seal playground_open
     """,
     "operator owner": """
         delete_session delete_message edit_memory delete_memory pause resume retry retry_all playground_chat
+        add_memory pin_memory replace_memory upload_document delete_document
         extract_again
         graph_edge_pin graph_edge_delete graph_node_rename graph_node_merge graph_node_delete
         agents new_agent agent create_agent change_agent delete_agent import_file
@@ -87,6 +89,7 @@ def ids(api):
         "message_id": sent["message_ids"][0],
         "job_id": sent["job_id"],
         "memory_id": memory["id"],
+        "document_id": api.post("/documents", user_id=SCRIPT, name=SCRIPT, content=SCRIPT)["id"],
         "edge_id": edge["id"],
         "node_id": edge["to"],
         "request_id": api.post("/privacy-requests", kind="erasure", user_id=SCRIPT, note=SCRIPT)["id"],

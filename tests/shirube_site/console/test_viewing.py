@@ -29,11 +29,14 @@ def seen(api, name, *args, **fields):
 def test_the_shared_scopes_tabs_log_each_contributor_shown(api, shared):
     with api.scope():
         [session] = [each for each in Session.objects.all() if each.client_id == "first"]
-    assert seen(api, "subject", api.tenant.id)[1] == ["ada", "bruno"]
+    assert seen(api, "subject", api.tenant.id)[1] == ["ada", "bruno", "carla"]
+    assert seen(api, "subject_sessions", api.tenant.id)[1] == ["ada", "bruno"]
     assert seen(api, "session", api.tenant.id, session.id)[1] == ["ada"]
     assert seen(api, "subject_memories", api.tenant.id)[1] == ["carla"]
     assert seen(api, "subject_memories", api.tenant.id, q="kiln")[1] == ["carla"]
     assert seen(api, "subject_memories", api.tenant.id, q="zeppelins")[1] == []
+    document = api.post("/documents", user_id="dora", scope="shared", name="glazes.md", content="Stir well.")
+    assert seen(api, "subject_documents", api.tenant.id)[1] == seen(api, "document", document["id"])[1] == ["dora"]
 
 
 def test_a_shared_memorys_earlier_version_logs_its_author(api, shared):

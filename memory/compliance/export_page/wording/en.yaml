@@ -160,6 +160,7 @@ history:
   any_action: Another routine operation was carried out on your data.
   actions:
     Details such as an address or a number were taken out of a text before it was stored.: [pii_anonymization]
+    A note was added by staff.: [memory_added]
     A note was changed.: [memory_edited]
     Notes were deleted.: [memory_deleted]
     A document was saved.: [document_stored]

@@ -167,6 +167,7 @@ history:
   any_action: Outra operação de rotina foi feita com seus dados.
   actions:
     Dados como um endereço ou um número foram retirados de um texto antes de ele ser guardado.: [pii_anonymization]
+    Uma anotação foi adicionada pela equipe.: [memory_added]
     Uma anotação foi alterada.: [memory_edited]
     Anotações foram apagadas.: [memory_deleted]
     Um documento foi salvo.: [document_stored]
