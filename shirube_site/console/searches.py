@@ -18,13 +18,13 @@ PARAMETER = "search"
 MAX_SEALED_CHARS = 6000
 
 
-def login_cipher(request: HttpRequest) -> Fernet:
-    return Fernet(request.session.setdefault("search_key", Fernet.generate_key().decode()))
+def login_cipher(request: HttpRequest, purpose: str) -> Fernet:
+    return Fernet(request.session.setdefault(f"{purpose}_key", Fernet.generate_key().decode()))
 
 
 def redirect_to_search(request: HttpRequest) -> HttpResponse:
     typed = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}
-    sealed = login_cipher(request).encrypt(json.dumps(typed, ensure_ascii=False).encode()).decode()
+    sealed = login_cipher(request, PARAMETER).encrypt(json.dumps(typed, ensure_ascii=False).encode()).decode()
     if len(sealed) > MAX_SEALED_CHARS:
         raise Invalid("That is too long to search for. Use fewer words.")
     query = request.GET.copy()
@@ -38,7 +38,7 @@ def read_search(request: HttpRequest) -> QueryDict:
     asked = request.GET.copy()
     for sealed in asked.pop(PARAMETER, [])[:1]:
         try:
-            typed = json.loads(login_cipher(request).decrypt(sealed.encode()))
+            typed = json.loads(login_cipher(request, PARAMETER).decrypt(sealed.encode()))
         except InvalidToken:
             messages.warning(request, "A search lasts only as long as the login that made it. Search again.")
         else:

@@ -7,7 +7,6 @@ from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import Func, IntegerField, OuterRef, Q, Subquery
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -28,13 +27,13 @@ from graphapp.query.subgraphs import (
 )
 from memory.api.fields import Input
 from memory.lib.errors import found
-from memory.models import Message, Subject, unexpired
+from memory.models import Subject
 from memory.tenancy.subjects import find_subject, list_people
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import ROWS, count_of
 from shirube_site.console.pages.explorer_forms import describe_state, list_relations, offer_choices
-from shirube_site.console.pages.subject import TURNS
+from shirube_site.console.pages.subject.origins import link_memory
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
 from shirube_site.console.viewing import record_views
 
@@ -178,28 +177,14 @@ def find_nodes(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
     return JsonResponse({"nodes": matches[:MOST_MATCHES], "more": len(matches) > MOST_MATCHES})
 
 
-def link_turns(request: ConsoleRequest, message_ids: list[UUID]) -> dict[UUID, str]:
-    """For each message, its place in its transcript, on the right page of a long one."""
-    said = OuterRef("created_at")
-    before = Q(created_at__lt=said) | Q(created_at=said, sequence__lt=OuterRef("sequence"))
-    earlier = Message.objects.filter(unexpired(), before, session=OuterRef("session")).order_by()
-    place = Subquery(earlier.values(count=Func("id", function="COUNT", output_field=IntegerField())))
-    turns = Message.objects.filter(id__in=message_ids).values_list("id", "subject", "session", place)
-    return {
-        turn: f"{url_for(request, 'session', subject, session)}?page={count // TURNS + 1}#m{turn}"
-        for turn, subject, session, count in turns
-    }
-
-
 def _describe_assertions(request: ConsoleRequest, edge: Edge, assertions: list[Assertion]) -> list[dict[str, Any]]:
     described = []
-    links = link_turns(request, [assertion.message_id for assertion in assertions if assertion.message_id])
     for assertion in assertions:
         entry = describe_assertion(assertion) | {"said_at": assertion.said_at}
         if entry["source"] and assertion.message_id:
-            entry["transcript"] = links.get(assertion.message_id)
+            entry["transcript"] = url_for(request, "turn", assertion.message_id)
         elif entry["source"] and (memory := assertion.memory):
-            entry["memories"] = url_for(request, "subject_memories", memory.subject_id)
+            entry["memory"] = link_memory(request, memory)
         entry["had_source"] = assertion.end > 0
         entry["pinned"] = assertion.pinned
         entry["ends"] = not assertion.holds or (assertion.type, assertion.to_node_id) != (edge.type, edge.to_node_id)

@@ -34,7 +34,7 @@ def seal_draft(request: ConsoleRequest) -> HttpResponse:
         "session": subject and session_id and find_session(subject, session_id),
     }
     place = {name: str(row.id) for name, row in rows.items() if row}
-    sealed = login_cipher(request).encrypt(json.dumps([place.get("subject"), draft]).encode())
+    sealed = login_cipher(request, "draft").encrypt(json.dumps([place.get("subject"), draft]).encode())
     address = f"{url_for(request, 'playground')}?{urlencode(place)}".rstrip("?")
     return JsonResponse({"address": address, "sealed": sealed.decode()})
 
@@ -42,7 +42,7 @@ def seal_draft(request: ConsoleRequest) -> HttpResponse:
 @page("playground/draft/open/", "playground_open")
 def open_draft(request: ConsoleRequest) -> HttpResponse:
     try:
-        subject_id, draft = json.loads(login_cipher(request).decrypt(request.asked.get("sealed", "").encode()))
+        subject_id, draft = json.loads(login_cipher(request, "draft").decrypt(request.asked.get("sealed", "").encode()))
     except InvalidToken:
         return JsonResponse({"draft": None})
     is_erased = subject_id and not list_people().filter(id=subject_id).exists()

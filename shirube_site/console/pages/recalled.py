@@ -13,8 +13,8 @@ from memory.recall.analysis import content_words, fold, keywords, stem
 from memory.recall.families import find_relatives
 from memory.recall.pieces import read_piece
 from memory.recall.query import MAX_CHARACTERS
-from shirube_site.console.pages.explorer import link_turns
 from shirube_site.console.pages.run_wording import REASONS
+from shirube_site.console.pages.subject.origins import link_memory
 from shirube_site.console.routing import ConsoleRequest, url_for
 from shirube_site.context.fitting import Placed
 from shirube_site.context.reasons import Recalled
@@ -46,7 +46,6 @@ class Explainer:
             *Message.objects.filter(unexpired(), id__in=ids),
         ]
         self._by_id = {str(row.id): row for row in self.rows}
-        self._turn_links = link_turns(request, ids)
         ends = [end for edge in edges for end in (edge.from_node_id, edge.to_node_id)]
         namings = Assertion.objects.filter(from_node__in=ends, type=NAMED, extractor=OPERATOR, said_at__gt=at)
         self._renamed = set(namings.values_list("from_node", flat=True))
@@ -79,9 +78,9 @@ class Explainer:
     def _link(self, noted: Recalled, row: Row | None) -> str:
         match row:
             case Message():
-                return self._turn_links.get(row.id, "")
+                return url_for(self._request, "turn", row.id)
             case Memory():
-                return f"{url_for(self._request, 'subject_memories', row.subject_id)}?memory={row.id}"
+                return link_memory(self._request, row)
             case Edge():
                 return f"{url_for(self._request, 'graph', row.subject_id)}?fact={row.id}"
         return url_for(self._request, "graph", self._subject.id) if self._subject and noted["kind"] == "name" else ""

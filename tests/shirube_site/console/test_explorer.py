@@ -7,7 +7,6 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from memory.tenancy.subjects import find_subject
-from shirube_site.console.pages import explorer
 from tests.graphapp.helpers import edge_to, node_named, state
 from tests.support.api import triples
 from tests.support.console import Staff
@@ -134,8 +133,7 @@ def test_another_subjects_node_cannot_be_drawn_in(api, staff):
     assert triples(staff.do("graph_drawing", id_of(api), limit=1, expanded=own)) == {"@user USES Go", "@user USES Rust"}
 
 
-def test_an_edge_leads_to_its_sentence_on_the_right_page(api, staff, monkeypatch):
-    monkeypatch.setattr(explorer, "TURNS", 2)
+def test_an_edge_leads_to_its_sentences(api, staff):
     sent = api.say("Hello.", ("assistant", "Hello!"), "Nice weather. I live in Porto.")
     api.remember("I moved to Graz.")
     panel = staff.do("graph_edge", edge_to(api, "Porto", history=True)["id"])["html"]
@@ -143,8 +141,7 @@ def test_an_edge_leads_to_its_sentence_on_the_right_page(api, staff, monkeypatch
     assert panel.count("This ended it") == 1
     assert "extractor: local" in panel
     assert staff.url("subject_memories", id_of(api)) in panel
-    [transcript] = re.findall(rf'href="([^"]*)\?page=2#m{sent["message_ids"][2]}"', panel)
-    assert f'id="m{sent["message_ids"][2]}"' in staff.client.get(transcript).content.decode()
+    assert staff.url("turn", sent["message_ids"][2]) in panel
 
 
 def test_an_operator_corrects_the_graph(api, staff):

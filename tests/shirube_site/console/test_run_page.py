@@ -54,7 +54,7 @@ def test_each_kind_of_item_has_its_reasons_and_a_link(api, viewer):
     assert re.search(r"Score 0\.\d\d Close in meaning \+\S+ Shares the words “live”, “Porto” .*Said recently", turn)
     weights = list(map(float, re.findall(r"[+-]\d+\.\d", turn)))
     assert weights == sorted(weights, reverse=True)
-    assert f'#m{said["message_ids"][1]}">Open the turn' in page
+    assert f'{viewer.url("turn", said["message_ids"][1])}">Open the turn' in page
     assert "Shares the word" not in find_item(page, "Lovely!")
 
 

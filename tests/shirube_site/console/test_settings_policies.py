@@ -107,6 +107,11 @@ def test_a_bad_type_is_refused(api, owner, fields, cause):
     assert api.get("/graph/settings")["edge_types"] == []
 
 
+def test_a_type_of_two_words_is_one_type(api, owner):
+    owner.do("save_types", node_types="Medical Device; food")
+    assert api.get("/graph/settings")["node_types"] == ["MedicalDevice", "Food"]
+
+
 def test_a_post_without_the_types_does_not_clear_them(api, owner):
     owner.do("save_types", node_types="Medicine", **ALLERGY)
     assert owner.attempt("save_types").status_code == 400

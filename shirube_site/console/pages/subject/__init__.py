@@ -1,4 +1,1 @@
 """Everything about one person, or about the shared scope. Each tab has a module."""
-
-# On one page of a transcript.
-TURNS = 500

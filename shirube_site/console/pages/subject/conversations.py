@@ -14,9 +14,11 @@ from memory.models import Message, Session, unexpired
 from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right
 from shirube_site.console.listing import count_of, paginate
-from shirube_site.console.pages.subject import TURNS
 from shirube_site.console.pages.subject.tabs import BASE, get_subject, show_tab
 from shirube_site.console.routing import ConsoleRequest, action, done, page, url_for
+
+# On one page of a transcript.
+TURNS = 500
 
 
 @page(f"{BASE}sessions/", "subject_sessions")
