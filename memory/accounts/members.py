@@ -3,10 +3,12 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 
+from memory.accounts.key_makers import KeyMakers
+from memory.accounts.keys import revoke_keys_of
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Entry, Kind
 from memory.lib.errors import Conflict, Invalid, found
-from memory.models import Member, Tenant
+from memory.models import ApiKey, Member, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import ALL_SCOPES, Actor
 from memory.tenancy.scope import tenant_scope
@@ -64,11 +66,13 @@ def change_role(*, actor: Actor, user: User, role: str) -> None:
         _set_role(actor, found(Member.objects.select_for_update().filter(user=user).first(), "member"), role)
 
 
-def remove_member(*, actor: Actor, user: User) -> None:
+def remove_member(*, actor: Actor, user: User, revoke_keys: bool = False) -> list[ApiKey]:
+    """Returns the keys that they are behind: now revoked with `revoke_keys`, and else still working."""
     with tenant_scope(actor.tenant.id):
         member = found(Member.objects.filter(user=user).first(), "member")
         _keep_an_owner(actor.tenant, leaving=user)
         _set_role(actor, member, None)
+        return revoke_keys_of(actor=actor, user=user) if revoke_keys else list(KeyMakers().select_working_keys(user))
 
 
 def replay_member_change(actor: Actor, entry: Entry) -> None:
@@ -91,4 +95,4 @@ def _set_role(actor: Actor, member: Member, role: str | None) -> None:
 def _keep_an_owner(tenant: Tenant, *, leaving: User) -> None:
     owners = Member.objects.select_for_update().filter(role=Member.Role.OWNER).order_by("id")
     if [owner.user_id for owner in owners] == [leaving.pk]:
-        raise Conflict(f"That is the only owner of {tenant.name}; make someone else an owner first.")
+        raise Conflict(f"That is the only owner of {tenant.name}. Make someone else an owner first.")

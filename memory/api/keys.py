@@ -34,6 +34,10 @@ class KeyOut(Output):
     created_at = s.DateTimeField()
     expires_at = s.DateTimeField(allow_null=True)
     revoked_at = s.DateTimeField(allow_null=True)
+    created_by = s.CharField(
+        allow_null=True, help_text="As in the audit log: user:ID, key:ID or system. Null if unknown."
+    )
+    last_used_at = s.DateTimeField(allow_null=True, help_text="To within a minute. Null if no use has been recorded.")
 
 
 class NewKeyOut(KeyOut):
@@ -41,10 +45,16 @@ class NewKeyOut(KeyOut):
 
 
 def describe_key(key: ApiKey) -> dict[str, Any]:
-    times = {name: iso(getattr(key, name)) for name in ("created_at", "expires_at", "revoked_at")}
+    times = {name: iso(getattr(key, name)) for name in ("created_at", "expires_at", "revoked_at", "last_used_at")}
     subject = find_bound_subject(key)
-    user_id = subject.user_id if subject else None
-    return {"id": str(key.id), "name": key.name, "prefix": key.prefix, "scopes": key.scopes, "user_id": user_id} | times
+    return {
+        "id": str(key.id),
+        "name": key.label,
+        "prefix": key.prefix,
+        "scopes": key.scopes,
+        "user_id": subject.user_id if subject else None,
+        "created_by": key.created_by or None,
+    } | times
 
 
 class KeysView(ApiView):

@@ -1,4 +1,4 @@
-"""The tables of who may call: staff, keys, and the keys' rates."""
+"""The tables of who may call: staff, their single sign-on, keys, and the keys' rates."""
 
 from typing import ClassVar, Self
 
@@ -7,6 +7,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from memory.privacy.labels import read_label
 from memory.tenancy.tables import TenantModel
 
 
@@ -27,8 +28,20 @@ class Member(TenantModel):
         constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="one_role_per_tenant")]
 
 
+class SignOnIdentity(models.Model):
+    """The account at an OpenID Connect provider that opens a login."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="sign_on")
+    issuer = models.TextField()
+    sub = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "sub"], name="one_login_per_identity")]
+
+
 class ApiKey(TenantModel):
     name = models.CharField(max_length=100)
+    sealed_name = models.TextField(default="")
     prefix = models.CharField(max_length=12)
     secret_hash = models.TextField(unique=True)
     scopes = ArrayField(models.TextField())
@@ -37,8 +50,19 @@ class ApiKey(TenantModel):
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+    # As the audit log names an actor. Empty if the key is older than both this column and the log's oldest row.
+    created_by = models.TextField(default="")
+    last_used_at = models.DateTimeField(null=True)
 
     across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
+
+    @property
+    def label(self) -> str:
+        return read_label(self.tenant_id, self.sealed_name, self.name)
+
+    @property
+    def works(self) -> bool:
+        return not self.revoked_at and not (self.expires_at and self.expires_at <= timezone.now())
 
 
 class RateBucket(models.Model):

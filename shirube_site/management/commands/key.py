@@ -5,6 +5,7 @@ from uuid import UUID
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
+from memory.accounts.key_makers import KeyMakers
 from memory.accounts.keys import create_key, find_bound_subject, revoke_key
 from memory.accounts.tenants import find_tenant
 from memory.lib.errors import Invalid
@@ -43,13 +44,20 @@ class Command(DatabaseCommand):
             )
             self.stdout.write(secret)
         elif options["action"] == "revoke":
-            self.stdout.write(f"Revoked {revoke_key(actor=actor, key_id=options['id']).name}.")
+            self.stdout.write(f"Revoked {revoke_key(actor=actor, key_id=options['id']).label}.")
         else:
             with tenant_scope(actor.tenant.id):
+                makers = KeyMakers()
                 for key in ApiKey.objects.order_by("created_at"):
-                    state = (
-                        "revoked" if key.revoked_at else f"until {key.expires_at:%F}" if key.expires_at else "active"
-                    )
-                    if subject := find_bound_subject(key):
-                        state += f"\tbound to {subject.user_id!r}"
-                    self.stdout.write(f"{key.id}\t{key.prefix}…\t{key.name}\t{','.join(key.scopes)}\t{state}")
+                    self.stdout.write("\t".join(_list_columns(key, makers)))
+
+
+def _list_columns(key: ApiKey, makers: KeyMakers) -> list[str]:
+    state = "revoked" if key.revoked_at else f"until {key.expires_at:%F}" if key.expires_at else "active"
+    subject = find_bound_subject(key)
+    return [
+        *(str(key.id), f"{key.prefix}…", key.label, ",".join(key.scopes), state),
+        *([f"bound to {subject.user_id!r}"] if subject else []),
+        f"made by {makers.name_maker(key)}",
+        f"last used {key.last_used_at:%F %R} UTC" if key.last_used_at else "no use recorded",
+    ]

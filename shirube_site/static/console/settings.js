@@ -32,7 +32,22 @@ async function copySecret(panel) {
   }
 }
 
-// <form data-reveal> answers with a secret, which lives only in its dialog until that closes.
+// The secret lives only in its dialog, until that closes.
+function reveal(form, text) {
+  const dialog = form.closest("dialog");
+  const panel = dialog.querySelector("[data-revealed]");
+  const secret = panel.querySelector("[data-secret]");
+  secret.textContent = text;
+  form.hidden = true;
+  panel.hidden = false;
+  // It may have been closed while the answer was on its way.
+  if (!dialog.open) dialog.showModal();
+  panel.querySelector("[data-copy]").focus();
+  addEventListener("pagehide", () => secret.replaceChildren());
+  dialog.addEventListener("close", () => location.reload());
+}
+
+// <form data-reveal> answers with a secret, or first with a question.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!("reveal" in form.dataset)) return;
@@ -40,20 +55,15 @@ document.addEventListener("submit", async (event) => {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
   try {
-    const answer = await shirube.post(form.getAttribute("action"), new FormData(form));
-    const dialog = form.closest("dialog");
-    const panel = dialog.querySelector("[data-revealed]");
-    const secret = panel.querySelector("[data-secret]");
-    secret.textContent = answer.secret ?? location.origin + answer.path;
-    form.hidden = true;
-    panel.hidden = false;
-    // It may have been closed while the answer was on its way.
-    if (!dialog.open) dialog.showModal();
-    panel.querySelector("[data-copy]").focus();
-    addEventListener("pagehide", () => secret.replaceChildren());
-    dialog.addEventListener("close", () => location.reload());
+    const fields = new FormData(form);
+    let answer = await shirube.post(form.getAttribute("action"), fields);
+    if (answer.ask && confirm(answer.ask)) {
+      fields.set("confirmed", "true");
+      answer = await shirube.post(form.getAttribute("action"), fields);
+    }
+    if (!answer.ask) reveal(form, answer.secret ?? location.origin + answer.path);
   } catch (error) {
-    shirube.showError(form, error.message);
+    shirube.showError(form, error);
   }
   form.ariaBusy = "false";
 });

@@ -78,7 +78,8 @@ def test_the_command_and_the_console_bind_a_key(api, capsys):
     assert (str(actor.bound_to), actor.scopes) == (api.get("/users")["results"][0]["id"], {"read", "write"})
     staff = Staff(api)
     assert authenticate_key(staff.do("create_key", name="a", scopes=["read"], user_id="")["secret"]).bound_to is None
-    assert authenticate_key(staff.do("create_key", name="b", scopes=["read"], user_id="<bo>")["secret"]).bound_to
+    made = staff.do("create_key", name="b", scopes=["read"], user_id="<bo>", confirmed="true")
+    assert authenticate_key(made["secret"]).bound_to
     assert "for &lt;bo&gt;" in staff.read("keys")
 
 
