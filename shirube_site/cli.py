@@ -20,11 +20,10 @@ OWN_PACKAGES = {"shirube_site", "graphapp", "memory"}
 
 # Commands of Django and its add-ons that expect a running database, which the embedded one may not be.
 BORROWED_COMMANDS = {
-    "changepassword": "Set a console user's password.",
     "createsuperuser": "Add an administrator of the whole installation.",
     "axes_reset": "Lift the lock-outs that follow failed logins.",
 }
-NEED_DATABASE = {*BORROWED_COMMANDS, "clearsessions", "shell", "showmigrations", "sqlmigrate"}
+NEED_DATABASE = {*BORROWED_COMMANDS, "changepassword", "clearsessions", "shell", "showmigrations", "sqlmigrate"}
 
 HELP = """\
 Shirube: a self-hosted memory service for AI agents.

@@ -15,6 +15,7 @@ from shirube_site.runtime.environment import (
     read_trusted_proxies,
     uses_embedded_database,
 )
+from shirube_site.runtime.sign_on import read_sign_on
 from shirube_site.web.log_config import build_logging
 
 env = load_env()
@@ -36,6 +37,7 @@ SHIRUBE_METRICS_TOKEN = env.str("SHIRUBE_METRICS_TOKEN", "")
 SHIRUBE_LEDGER_PATH = Path(env.str("SHIRUBE_LEDGER_PATH", "") or SHIRUBE_DATA_DIR / "erasures.jsonl").expanduser()
 # Off for an external database, which may be behind a pooler that hands each transaction to another session.
 SHIRUBE_PREPARED_STATEMENTS = read_switch("SHIRUBE_PREPARED_STATEMENTS", uses_embedded_database())
+SHIRUBE_SIGN_ON = read_sign_on()
 REDIS_URL = env.str("REDIS_URL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
@@ -108,6 +110,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "shirube_site.console.accounts.oidc.describe_sign_on",
             ],
             "libraries": {"console": "shirube_site.console.template_tags"},
         },
@@ -132,6 +135,8 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/admin/"
 AXES_LOCKOUT_CALLABLE = "shirube_site.console.problems.locked_out"
 CSRF_FAILURE_VIEW = "shirube_site.console.problems.stale_form"
 SESSION_COOKIE_AGE = 8 * 3600
+# With "Strict", the browser would come back from single sign-on without its session.
+SESSION_COOKIE_SAMESITE = "Lax"
 
 UNFOLD = {
     "SITE_TITLE": "Shirube",

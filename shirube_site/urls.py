@@ -5,8 +5,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from memory.api.errors import error_response
 from shirube_site.console import problems
-from shirube_site.console.joining import join
-from shirube_site.console.site import console, with_content_policy
+from shirube_site.console.site import console
 from shirube_site.web import health, metrics
 
 urlpatterns = [
@@ -23,7 +22,7 @@ urlpatterns = [
     re_path(r"^healthz/?$", health.report_alive),
     re_path(r"^readyz/?$", health.report_ready),
     re_path(r"^metrics/?$", metrics.report_metrics),
-    path("admin/join/<str:token>/", with_content_policy(join), name="join"),
+    path("admin/", include("shirube_site.console.login.urls")),
     path("admin/", console.urls),
     re_path(r"^(?:admin)?$", RedirectView.as_view(url="/admin/")),
 ]

@@ -1,15 +1,10 @@
 """One-time links that make someone a member.
 
 Invariants:
-- Only a hash of the token is stored. The token starts with its tenant's id, so it is looked up inside that tenant.
 - Using a link deletes it in the transaction that adds the member. A refusal leaves it usable.
 - A link only ever adds: it changes no login and no role.
-- A link works only while its maker could still make it, so an owner who is removed keeps no way back in.
 """
 
-import hashlib
-import re
-import secrets
 from datetime import timedelta
 from uuid import UUID
 
@@ -25,17 +20,19 @@ from memory.models import Member
 from memory.privacy.audit import Action, record
 from memory.privacy.fields import ScrubbedTextField
 from memory.privacy.intake import scrub_for
+from memory.privacy.labels import read_label, seal_label
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.tables import TenantModel
+from shirube_site.console.accounts.links import hash_token, is_open, new_token, read_tenant_id
 
 LIFETIME = timedelta(days=7)
-TOKEN = re.compile(r"(?P<tenant>[0-9a-f]{32})[0-9a-f]{64}")
 
 
 class Invitation(TenantModel):
     # Whom it is meant for, to tell links apart.
     name = ScrubbedTextField()
+    sealed_name = models.TextField(default="")
     role = models.CharField(max_length=10, choices=Member.Role)
     token_hash = models.TextField()
     # No cascade: a login is deleted outside any tenant, where this table cannot be read.
@@ -45,32 +42,26 @@ class Invitation(TenantModel):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "token_hash"], name="one_invitation_per_token")]
 
-
-def _hash_token(token: str) -> str:
-    """A token has 256 random bits, so a slow or salted hash would add nothing."""
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
-def _read_tenant_id(token: str) -> UUID:
-    return UUID(found(TOKEN.fullmatch(token), "invitation")["tenant"])
+    @property
+    def label(self) -> str:
+        return read_label(self.tenant_id, self.sealed_name, self.name)
 
 
 def select_open_invitations() -> models.QuerySet[Invitation]:
-    owners = Member.objects.filter(role=Member.Role.OWNER).values("user")
-    may_invite = models.Q(invited_by__in=owners) | models.Q(invited_by__is_superuser=True)
-    return Invitation.objects.filter(may_invite, invited_by__is_active=True, expires_at__gt=timezone.now())
+    return Invitation.objects.filter(is_open("invited_by"))
 
 
 def invite_member(*, actor: Actor, invited_by: User, name: str, role: str) -> tuple[Invitation, str]:
     """The invitation and its token, which cannot be read again."""
     check_role(role)
-    token = actor.tenant.id.hex + secrets.token_hex(32)
+    token = new_token(actor.tenant.id)
     with tenant_scope(actor.tenant.id):
         Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
         invitation = Invitation.objects.create(
             name=scrub_for(actor.tenant, name),
+            sealed_name=seal_label(actor.tenant.id, name),
             role=role,
-            token_hash=_hash_token(token),
+            token_hash=hash_token(token),
             invited_by=invited_by,
             expires_at=timezone.now() + LIFETIME,
         )
@@ -93,14 +84,14 @@ def replay_closing(actor: Actor, entry: Entry) -> None:
 
 def find_invitation(token: str) -> Invitation:
     """Inside a scope, it stays locked. A wrong, used, revoked or expired token is all the same: not found."""
-    with tenant_scope(_read_tenant_id(token)):
+    with tenant_scope(read_tenant_id(token)):
         invitations = select_open_invitations().select_related("tenant").select_for_update(of=["self"])
-        return found(invitations.filter(token_hash=_hash_token(token)).first(), "invitation")
+        return found(invitations.filter(token_hash=hash_token(token)).first(), "invitation")
 
 
 def accept_invitation(*, token: str, user: User) -> Member:
     """`user` is whoever is logged in, or a new login that has not been saved."""
-    with tenant_scope(_read_tenant_id(token)):
+    with tenant_scope(read_tenant_id(token)):
         invitation = find_invitation(token)
         if user.pk is None:
             try:

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from memory.lib.errors import Conflict, NotFound
 from memory.models import Member
-from shirube_site.console.invitations import Invitation, accept_invitation
+from shirube_site.console.accounts.invitations import Invitation, accept_invitation
 from shirube_site.console.site import CONTENT_POLICY
 from tests.support.console import Staff
 from tests.support.database import tables_holding
@@ -204,3 +204,11 @@ def test_the_token_is_kept_nowhere_and_no_referrer_carries_it(api, owner, link, 
         assert secret not in response.content.decode()
     assert "admin/join/<str:token>/" in caplog.text
     assert secret not in caplog.text
+
+
+def test_a_role_that_changed_after_the_page_was_opened_is_not_overwritten(api, owner):
+    other = Staff(api, "compliance")
+    seen = owner.seen("members")
+    owner.do("change_role", member_id(other), role="operator", seen=seen)
+    assert owner.attempt("change_role", member_id(other), role="viewer", seen=seen).status_code == 409
+    assert roles(api)[other.user.username] == "operator"

@@ -1,0 +1,1 @@
+"""The pages that belong to a login and to no tenant. Most of them are public."""
