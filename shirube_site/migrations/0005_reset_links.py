@@ -12,8 +12,8 @@ import memory.tenancy.tables
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0017_key_makers_and_sign_on"),
-        ("shirube_site", "0003_holds"),
+        ("memory", "0018_key_makers_and_sign_on"),
+        ("shirube_site", "0004_run_recalled"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

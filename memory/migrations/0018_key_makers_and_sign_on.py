@@ -12,7 +12,7 @@ WHERE event.action = 'key_created' AND event.tenant_id = key.tenant_id AND event
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0016_placeholder_numbers"),
+        ("memory", "0017_health"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
