@@ -9,12 +9,15 @@ class SiteConfig(AppConfig):
         from memory.ledger.lines import Kind
         from memory.privacy.registry import register_impersonal, register_kept
         from shirube_site.agents.records import register_runs
-        from shirube_site.console.invitations import replay_closing
+        from shirube_site.console.accounts.invitations import replay_closing
+        from shirube_site.console.accounts.resets import replay_reset_closing
 
         register_runs()
         register_replay(Kind.INVITATION, replay_closing)
+        register_replay(Kind.RESET_LINK, replay_reset_closing)
         register_kept(
             "shirube_site.Invitation",
+            "shirube_site.ResetLink",
             "auth.User",
             "auth.User_groups",
             "auth.User_user_permissions",

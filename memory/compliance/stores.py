@@ -99,7 +99,7 @@ def register_stores() -> None:
     )
     register_kept("memory.Tombstone", reason="A keyed hash that keeps an import from bringing an erased person back.")
     register_kept("memory.NotedChange", reason="Ids and keyed hashes that keep a restore from undoing a deletion.")
-    register_kept("memory.Member", reason="It is about staff, not subjects.")
+    register_kept("memory.Member", "memory.SignOnIdentity", reason="It is about staff, not subjects.")
     register_impersonal(
         "memory.Installation",
         "memory.Tenant",

@@ -46,6 +46,7 @@ class Kind(StrEnum):
     KEY = "key_revoked"
     MEMBER = "member_changed"
     INVITATION = "invitation_closed"
+    RESET_LINK = "reset_link_closed"
 
 
 # What a line of each kind must have, to be replayed.
@@ -61,6 +62,7 @@ DETAILS = {
     Kind.KEY: ("key",),
     Kind.MEMBER: ("member", "role"),
     Kind.INVITATION: ("invitation",),
+    Kind.RESET_LINK: ("link",),
 }
 
 

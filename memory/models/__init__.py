@@ -1,6 +1,6 @@
 """The app's tables. `tenancy` and `privacy` define their own, because the others are built on them."""
 
-from memory.models.accounts import ApiKey, Member, RateBucket
+from memory.models.accounts import ApiKey, Member, RateBucket, SignOnIdentity
 from memory.models.compliance import PrivacyRequest, PrivacyStep, Tombstone
 from memory.models.content import (
     UNEXPIRED_SQL,

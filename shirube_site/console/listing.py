@@ -33,7 +33,9 @@ def name_actors(labels: Iterable[str]) -> dict[str, str]:
     users = [int(label.removeprefix("user:")) for label in names if label.startswith("user:")]
     keys = [UUID(label.removeprefix("key:")) for label in names if label.startswith("key:")]
     names |= {f"user:{user.pk}": user.username for user in User.objects.filter(pk__in=users)}
-    return names | {f"key:{key.id}": f"API key “{key.name}”" for key in ApiKey.objects.filter(id__in=keys)}
+    # A bound key's label may well be its subject's address, which must stay out of the CSV files.
+    found = ApiKey.objects.filter(id__in=keys)
+    return names | {f"key:{key.id}": f"API key “{key.name if key.subject else key.label}”" for key in found}
 
 
 def _as_text(cell: object) -> str:

@@ -38,6 +38,5 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def locked_out(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-    return _explain(
-        429, "Too many failed logins", "Wait 15 minutes, or ask an administrator to run `shirube axes_reset`."
-    )
+    advice = "Wait 15 minutes. If you have lost your password, ask an owner of your tenant for a reset link."
+    return _explain(429, "Too many failed logins", f"{advice} That link also lets you in at once.")

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.console import open_browser
 from tests.support.server import Server
+from tests.support.sign_on import SignOnProvider
 
 
 def connect(server, key):
@@ -14,8 +15,14 @@ def connect(server, key):
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory):
-    env = {"SHIRUBE_LOG_LEVEL": "INFO", "SHIRUBE_BACKOFF_MS": "50"}
+def sign_on():
+    with SignOnProvider() as provider:
+        yield provider
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory, sign_on):
+    env = {"SHIRUBE_LOG_LEVEL": "INFO", "SHIRUBE_BACKOFF_MS": "50"} | sign_on.env
     with Server(tmp_path_factory.mktemp("live"), args=["--demo"], env=env, prepared=True) as running:
         yield running
 

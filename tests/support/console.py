@@ -22,10 +22,13 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 class Staff:
     """A logged-in member of `api`'s tenant. With the role "administrator", the instance's, who is no member."""
 
-    def __init__(self, api, role="owner"):
+    def __init__(self, api, role="owner", password=""):
         self.tenant = api.tenant
         flags = dict.fromkeys(["is_superuser", "is_staff"], role == "administrator")
         self.user = User.objects.create(username=f"{role}-{uuid.uuid4().hex[:8]}", **flags)
+        if password:
+            self.user.set_password(password)
+            self.user.save()
         if not self.user.is_superuser:
             add_member(actor=api.actor, user=self.user, role=role)
         self.client = Client()
@@ -61,7 +64,7 @@ def is_fault(message):
 
 
 @contextmanager
-def open_browser(base_url):
+def open_browser(base_url, *other_hosts):
     """A page in real Chromium. The test fails on a console error, an alert, or a request to another host."""
     chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not chromium:
@@ -77,7 +80,8 @@ def open_browser(base_url):
         page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page(base_url=base_url)
         page.on("console", lambda message: is_fault(message) and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda request: request.url.startswith((base_url, "data:")) or problems.append(request.url))
+        allowed = (base_url, *other_hosts, "data:")
+        page.on("request", lambda request: request.url.startswith(allowed) or problems.append(request.url))
         page.on("dialog", answer)
         yield page
     assert problems == []

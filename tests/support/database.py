@@ -44,7 +44,8 @@ def snapshot(api):
     store_all_accesses()  # Or its timer could fire between two snapshots.
     tables = as_admin("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
     keys = {"memory_tenant": "id"} | {table: "tenant_id" for (table,) in tables}
-    each = "SELECT '{0}', ARRAY(SELECT t::text FROM {0} t WHERE {1} = %(id)s ORDER BY id)"
+    # Any request may note its key's use.
+    each = "SELECT '{0}', ARRAY(SELECT (to_jsonb(t) - 'last_used_at')::text FROM {0} t WHERE {1} = %(id)s ORDER BY id)"
     return dict(as_admin(" UNION ALL ".join(each.format(*pair) for pair in keys.items()), {"id": api.tenant.id}))
 
 

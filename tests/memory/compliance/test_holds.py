@@ -118,6 +118,7 @@ def test_no_command_or_scheduled_task_breaks_a_hold(api, tmp_path):
     """A restore keeps a copy of what is held: see test_restore.py."""
     change_no_data = {
         "backup",
+        "changepassword",
         "compact",
         "doctor",
         "export",

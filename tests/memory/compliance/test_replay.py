@@ -17,7 +17,7 @@ from memory.ledger.lines import Kind, LedgerError, read_ledger
 from memory.lib.errors import NotFound, OnHold
 from memory.models import Member, Tenant
 from memory.tenancy.subjects import find_subject, hash_user_id
-from shirube_site.console.invitations import find_invitation, invite_member, revoke_invitation
+from shirube_site.console.accounts.invitations import find_invitation, invite_member, revoke_invitation
 from tests.support.api import Api, do_chores
 from tests.support.backups import back_up, load, restore
 from tests.support.console import Staff

@@ -11,7 +11,8 @@ from django.utils import timezone
 from memory.models import Job, Member, Provider, Session
 from memory.providers.named import add_provider
 from memory.tenancy.subjects import find_subject
-from shirube_site.console.invitations import invite_member
+from shirube_site.console.accounts.invitations import invite_member
+from shirube_site.console.accounts.resets import ResetLink
 from tests.support.console import Staff
 from tests.support.database import snapshot
 from tests.support.routes import Route, walk
@@ -42,6 +43,7 @@ ALLOWED = {
     """,
     "owner": """
         keys create_key revoke_key members change_role remove_member invite revoke_invitation
+        make_reset_link revoke_reset_link
         policies save_retention scrubbing_policy save_scrubbing graph_types save_types
         remembering save_remembering models save_embedding save_extraction privacy_notice save_notice
     """,
@@ -75,11 +77,13 @@ def ids(api):
     edge = api.post("/graph/facts", user_id=SCRIPT, **fact)
     colleague = Staff(api, "viewer").user
     with api.scope():
+        member = Member.objects.get(user=colleague)
+        reset_link = ResetLink.objects.create(member=member, made_by=colleague, expires_at=timezone.now())
         Job.objects.update(status="dead")
         found = {
             "subject_id": find_subject(SCRIPT).id,
             "session_id": Session.objects.get().id,
-            "member_id": Member.objects.get(user=colleague).id,
+            "member_id": member.id,
         }
     provider = add_provider(by="test", name="unused", base_url=f"http://127.0.0.1:{free_port()}/v1")
     agent = api.post("/agents", name="helper", instructions=SCRIPT)
@@ -96,6 +100,7 @@ def ids(api):
         "provider_id": provider.id,
         "key_id": api.post("/keys", name=SCRIPT, scopes=["read"])["id"],
         "invitation_id": invite_member(actor=api.actor, invited_by=colleague, name=SCRIPT, role="viewer")[0].id,
+        "link_id": reset_link.id,
     }
     Provider.objects.all().delete()
 
@@ -109,6 +114,7 @@ def test_every_url_is_listed_and_the_admins_own_are_gone():
     assert set(URLS) == set(WHO)
     others = {pattern for pattern, _ in walk() if pattern.startswith("admin/") and not pattern.startswith(IN_TENANT)}
     kept = ("", "login/", "logout/", "password_change/", "password_change/done/", "join/<str:token>/")
+    kept += ("reset/<str:token>/", "sso/", "sso/link/", "sso/callback/")
     assert others == {f"admin/{rest}" for rest in kept}
 
 

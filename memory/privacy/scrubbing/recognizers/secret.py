@@ -13,7 +13,7 @@ from .values import find_values, read_value
 _ISSUED = re.compile(
     r"""(?<![\w-])(?=[\w$.:=,/+-]{15})(?:
         (?:sk|rk|pk)[_-](?:live|test|prod)[_-][\w-]{8,}+ | sk[_-][\w-]{16,}+
-      | (?:whsec|gsk|hf|npm|r8|sbp|lin_api|ntn)_\w{20,}+
+      | (?:shb|whsec|gsk|hf|npm|r8|sbp|lin_api|ntn)_\w{20,}+
       | gh[pousr]_\w{16,}+ | github_pat_\w{20,}+ | gl(?:pat|ptt|rt|dt|sa)[_-][\w-]{16,}+ | x(?:ox[a-z]|app)-[\w-]{10,}+
       | (?:AKIA|ASIA)[A-Z0-9]{12,20}\b | AIza[\w-]{20,}+ | ya29\.[\w-]{16,}+(?>\.[\w-]++)*+ | GOCSPX-[\w-]{16,}+
       | SG\.[\w-]{12,64}+\.[\w-]{12,}+ | (?:SK|key-|dapi)[0-9a-f]{32}\b | shp(?:at|ss|ca|pa)_\w{20,}+
