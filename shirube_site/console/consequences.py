@@ -1,8 +1,4 @@
-"""Confirmations that say what a change will do to a graph.
-
-A form that is posted with `preview` gets {"ask": text} from `ask_first`, and nothing changes. The page's script puts
-that to the user, unless it is empty, and then posts the form itself.
-"""
+"""Confirmations that say what a change will do to a graph."""
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
@@ -15,7 +11,7 @@ from graphapp.edit.preview import Consequence, Effect, preview_change
 from graphapp.models import Edge, Node
 from memory.models import Memory
 from memory.tenancy.scope import tenant_scope
-from shirube_site.console.routing import ConsoleRequest
+from shirube_site.console.routing import ConsoleRequest, ask
 from shirube_site.console.viewing import Shown, record_views
 
 # A browser cuts a long confirmation short.
@@ -38,14 +34,14 @@ HEADINGS = {
 def ask_first(
     request: ConsoleRequest, subject_id: UUID, change: Callable[[], object], question: str, *, always: bool = True
 ) -> JsonResponse:
-    """Without `always`, a change that only adds or renames needs no confirmation."""
+    """For a form that was sent with `preview`. Without `always`, merely adding or renaming needs no question."""
     consequences = preview_change(actor=request.actor, subject_id=subject_id, change=change)
     if not always and all(each.effect in (Effect.ADDED, Effect.NODE_CHANGES) for each in consequences):
-        return JsonResponse({"ask": ""})
+        return ask("", preview="")
     groups = [list(group) for _, group in groupby(consequences, lambda each: each.effect)]
     _record_listed(request, [each.row_id for group in groups for each in group[:MOST_LISTED]])
     paragraphs = ["\n".join(_write_lines(group)) for group in groups] or ["No fact in the graph changes."]
-    return JsonResponse({"ask": "\n\n".join([question, *paragraphs])})
+    return ask("\n\n".join([question, *paragraphs]), preview="")
 
 
 def _write_lines(group: list[Consequence]) -> Iterator[str]:

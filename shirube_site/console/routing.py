@@ -89,6 +89,11 @@ def done(request: ConsoleRequest, message: str = "", *, then: str | None = None)
     return _go(request, then or _previous_page(request))
 
 
+def ask(question: str, **again_with: str) -> JsonResponse:
+    """An action's answer when it has done nothing yet. If the user agrees, the form is sent again with these fields."""
+    return JsonResponse({"question": question, "again_with": again_with})
+
+
 def _is_from_script(request: HttpRequest) -> bool:
     return request.headers.get("Accept") == "application/json"
 

@@ -29,6 +29,6 @@ def test_an_owner_invites_someone_who_joins_by_single_sign_on_and_makes_a_key(se
         page.get_by_label("Only for one subject").fill("newcomer ")
         with page.expect_event("dialog") as asked:
             page.get_by_role("button", name="Create the key").click()
-        assert "No subject has this user id" in asked.value.message
+        assert "Nobody has the user id “newcomer”" in asked.value.message
         page.get_by_role("button", name="Done").click()
         expect(page.get_by_role("row").filter(has_text="for newcomer")).to_contain_text("by ines@example.org")

@@ -17,6 +17,13 @@ PARTS = re.compile(r"(graph|playground)_.*(?<!types)")
 SCHEMES = ["light", "dark"][: count_examples(1, thorough=2)]
 
 
+@pytest.fixture
+def provider(server):
+    server.arrange("provider", "add", "unused", "--url", server.url, "--model", "tiny", "--no-default")
+    yield
+    server.arrange("provider", "remove", "unused")
+
+
 def fill_tenant(server, name):
     with connect(server, server.create_tenant(name)) as api:
         turn = {"role": "user", "content": "I'm Ines. I live in Porto, and I am allergic to walnuts. ines@example.org"}
@@ -32,7 +39,7 @@ def fill_tenant(server, name):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_no_page_has_a_serious_barrier_or_is_wider_than_a_phone(server, page, scheme):
+def test_no_page_has_a_serious_barrier_or_is_wider_than_a_phone(server, page, provider, scheme):
     fill_tenant(server, f"walking-{scheme}")
     page.emulate_media(color_scheme=scheme)
     page.goto("/")

@@ -60,7 +60,7 @@ def _edit(
     *,
     always: bool = True,
 ) -> HttpResponse:
-    if "preview" in request.POST:
+    if request.POST.get("preview"):
         return ask_first(request, subject_id, change, question, always=always)
     row = change()
     if row is None:

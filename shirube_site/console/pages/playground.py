@@ -13,7 +13,6 @@ from rest_framework import serializers as s
 from graphapp.query.subgraphs import read_latest_changes
 from memory.api.errors import explain_exception, request_id
 from memory.api.fields import Id, Input, Text
-from memory.content.guards import find_erasure_time
 from memory.jobs.status import read_job
 from memory.lib.errors import Invalid, ShirubeError
 from memory.models import Message, Session, unexpired
@@ -31,7 +30,7 @@ from shirube_site.console.pages.explorer import list_recent_subjects, render_par
 from shirube_site.console.pages.recalled import Explainer
 from shirube_site.console.pages.run_wording import explain_failure, list_warnings
 from shirube_site.console.routing import ConsoleRequest, action, page, show
-from shirube_site.console.user_ids import trim_user_id
+from shirube_site.console.user_ids import ask_about_stranger, trim_user_id
 from shirube_site.console.viewing import record_views
 from shirube_site.context.builder import build_context
 from shirube_site.context.layout import count_tokens
@@ -147,17 +146,6 @@ def preview_context(request: ConsoleRequest) -> HttpResponse:
         return JsonResponse({"context": _show_context(request, run, stored=False)})
 
 
-def _ask_about_stranger(request: ConsoleRequest, user_id: str) -> str:
-    """Empty if a subject has this id."""
-    with tenant_scope(request.actor.tenant.id):
-        if find_subject(user_id):
-            return ""
-        erased_at = find_erasure_time(user_id)
-    if erased_at:
-        return f"“{user_id}” was erased on {erased_at.day} {erased_at:%b %Y}. Store data about them again?"
-    return f"Nobody has the user id “{user_id}”. Create a new subject with it? If it is mistyped, choose Cancel."
-
-
 @action("playground/chat/", "playground_chat", Right.DATA)
 def chat(request: ConsoleRequest) -> HttpResponse:
     asked = read_typed(request, ChatIn)
@@ -165,8 +153,8 @@ def chat(request: ConsoleRequest) -> HttpResponse:
         raise Invalid.field("user_id", "Give the user id of the person who says this.")
     if not asked["agent_name"]:
         raise Invalid.field("agent", "Choose one to send this to. Without one, you can only preview the context.")
-    if request.POST.get("create") != "true" and (question := _ask_about_stranger(request, asked["user_id"])):
-        return JsonResponse({"question": question})
+    if question := ask_about_stranger(request, asked["user_id"]):
+        return question
     session_id = asked["session_id"] = asked["session_id"] or f"playground-{secrets.token_hex(4)}"
 
     def explain(error: Exception) -> JsonResponse:

@@ -44,6 +44,35 @@ window.shirube = {
     return this.request(url, { method: "POST", body });
   },
 
+  // Like `post`, but puts the server's questions to the user. Resolves with null if they say no.
+  async send(url, fields) {
+    const answer = await this.post(url, fields);
+    if (!answer.again_with) return answer;
+    if (answer.question && !confirm(answer.question)) return null;
+    for (const [name, value] of Object.entries(answer.again_with)) fields.set(name, value);
+    return this.send(url, fields);
+  },
+
+  // Calls `act(form, url, fields)` in place of sending a form that matches. The form shows whatever that throws.
+  onSubmit(selector, act) {
+    document.addEventListener("submit", async (event) => {
+      const { target: form, submitter } = event;
+      if (!form.matches(selector)) return;
+      event.preventDefault();
+      if (form.ariaBusy === "true") return;
+      form.ariaBusy = "true";
+      this.showError(form, "");
+      try {
+        const upload = form.querySelector("[data-max-bytes]");
+        if (upload?.files[0].size > Number(upload?.dataset.maxBytes)) throw new Error(upload.dataset.tooLarge);
+        await act(form, submitter?.getAttribute("formaction") ?? form.getAttribute("action"), new FormData(form, submitter));
+      } catch (error) {
+        this.showError(form, error);
+      }
+      form.ariaBusy = "false";
+    });
+  },
+
   async request(url, options = {}) {
     let response;
     try {
@@ -78,26 +107,25 @@ window.shirube = {
 };
 
 // <form data-action> is sent without leaving the page, so that a refusal loses nothing that was typed.
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
-  if (!("action" in form.dataset)) return;
-  event.preventDefault();
-  if (form.ariaBusy === "true") return;
-  form.ariaBusy = "true";
-  try {
-    const url = event.submitter?.getAttribute("formaction") || form.getAttribute("action");
-    const next = new URL((await shirube.post(url, new FormData(form, event.submitter))).go, location);
-    // With an anchor in the address, assigning the same page would only scroll.
-    if (location.hash && next.pathname === location.pathname) history.replaceState(null, "", next);
-    // A reload keeps the reader's place in a long list.
-    if ("stay" in form.dataset) location.reload();
-    else location.assign(next);
-  } catch (error) {
-    shirube.showError(form, error);
-  }
-  form.ariaBusy = "false";
+shirube.onSubmit("[data-action]", async (form, url, fields) => {
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  const answer = await shirube.send(url, fields);
+  if (!answer) return;
+  const next = new URL(answer.go, location);
+  // With an anchor in the address, assigning the same page would only scroll.
+  if (location.hash && next.pathname === location.pathname) history.replaceState(null, "", next);
+  // A reload keeps the reader's place in a long list.
+  if ("stay" in form.dataset) location.reload();
+  else location.assign(next);
 });
+
+// A form that answers with a file is sent by the browser itself.
+document.addEventListener("submit", (event) => {
+  if (event.target.matches("[data-confirm]:not([data-action])") && !confirm(event.target.dataset.confirm)) event.preventDefault();
+});
+
+// Unfold takes every file input for its own widget, and fails when it finds no text box to put the name in.
+document.addEventListener("change", (event) => event.target.type === "file" && event.stopPropagation(), { capture: true });
 
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".sh-menu[open]")) menu.open = menu.contains(event.target);
@@ -111,6 +139,9 @@ document.addEventListener("keydown", (event) => {
     menu.querySelector("summary").focus();
   }
 });
+
+// Unfold's frame has no landmark for the page's own content.
+document.getElementById("content").role = "main";
 
 // On a phone a table's rows become cards, in which each cell shows its column's heading.
 function labelCells() {

@@ -249,23 +249,13 @@ root.addEventListener("keydown", (event) => {
 });
 
 // The server tries each change first, and words a confirmation from what it would do.
-async function save(url, fields) {
-  const { ask } = await shirube.post(url, [...fields, ["preview", "true"]]);
-  if (ask && !confirm(ask)) return;
-  const answer = await shirube.post(url, fields);
-  await Promise.all([load(), open(answer.panel ?? null, answer.message).then(() => side.focus({ preventScroll: true }))]);
-}
-
-root.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const { target: form, submitter } = event;
-  if (!("edit" in form.dataset) || form.ariaBusy === "true") return;
-  form.ariaBusy = "true";
-  shirube.showError(form, "");
-  await save(submitter?.getAttribute("formaction") ?? form.action, new FormData(form, submitter)).catch((error) => shirube.showError(form, error));
-  form.ariaBusy = "false";
+shirube.onSubmit("[data-edit]", async (form, url, fields) => {
+  fields.set("preview", "true");
+  const answer = await shirube.send(url, fields);
+  if (answer) await Promise.all([load(), open(answer.panel ?? null, answer.message).then(() => side.focus({ preventScroll: true }))]);
 });
 
+filters.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("popstate", restore);
 filters.elements.history.checked = "wanted" in filters.elements.history.dataset;
 await restore();

@@ -2,7 +2,7 @@
 
 const LONGEST_PAUSE_MS = 5000;
 const TYPING_PAUSE_MS = 300;
-const [chat, scrubber, turns, facts, context, progress, held] = ["chat", "scrubber", "turns", "facts", "context", "progress", "held"].map((id) => document.getElementById(id));
+const [chat, turns, facts, context, progress, held] = ["chat", "turns", "facts", "context", "progress", "held"].map((id) => document.getElementById(id));
 const { user_id: userId, session_id: sessionId, agent, prompt } = chat.elements;
 
 // Counts the watches, so that an earlier one stops when another starts.
@@ -70,12 +70,9 @@ async function ask(url, fields) {
   const mine = conversations;
   progress.textContent = "Waiting for the answer…";
   await firstRead;
-  const answer = await shirube.post(url, fields).finally(() => (progress.textContent = ""));
+  const answer = await shirube.send(url, fields).finally(() => (progress.textContent = ""));
   if (mine !== conversations) return null;
-  if (answer.question) {
-    fields.set("create", "true");
-    return confirm(answer.question) ? ask(url, fields) : userId.focus();
-  }
+  if (!answer) return userId.focus();
   context.innerHTML = answer.context;
   previewed = answer.turns ? null : fields.get("prompt");
   return answer;
@@ -89,22 +86,7 @@ function startConversation() {
   keep();
 }
 
-function onSubmit(form, act) {
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy === "true") return;
-    form.ariaBusy = "true";
-    shirube.showError(form, "");
-    try {
-      await act(event.submitter.getAttribute("formaction") ?? form.action, new FormData(form));
-    } catch (error) {
-      shirube.showError(form, error);
-    }
-    form.ariaBusy = "false";
-  });
-}
-
-onSubmit(chat, async (url, fields) => {
+shirube.onSubmit("#chat", async (form, url, fields) => {
   const answer = await ask(url, fields);
   if (!answer) return;
   if (answer.turns) {
@@ -117,7 +99,7 @@ onSubmit(chat, async (url, fields) => {
   keep();
 });
 
-onSubmit(scrubber, async (url, fields) => {
+shirube.onSubmit("#scrubber", async (form, url, fields) => {
   document.getElementById("scrubbed").innerHTML = (await shirube.post(url, fields)).html;
 });
 

@@ -47,23 +47,8 @@ function reveal(form, text) {
   dialog.addEventListener("close", () => location.reload());
 }
 
-// <form data-reveal> answers with a secret, or first with a question.
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!("reveal" in form.dataset)) return;
-  event.preventDefault();
-  if (form.ariaBusy === "true") return;
-  form.ariaBusy = "true";
-  try {
-    const fields = new FormData(form);
-    let answer = await shirube.post(form.getAttribute("action"), fields);
-    if (answer.ask && confirm(answer.ask)) {
-      fields.set("confirmed", "true");
-      answer = await shirube.post(form.getAttribute("action"), fields);
-    }
-    if (!answer.ask) reveal(form, answer.secret ?? location.origin + answer.path);
-  } catch (error) {
-    shirube.showError(form, error);
-  }
-  form.ariaBusy = "false";
+// <form data-reveal> answers with a secret.
+shirube.onSubmit("[data-reveal]", async (form, url, fields) => {
+  const answer = await shirube.send(url, fields);
+  if (answer) reveal(form, answer.secret ?? location.origin + answer.path);
 });

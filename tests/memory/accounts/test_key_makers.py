@@ -152,10 +152,10 @@ def test_the_console_trims_a_bound_id_and_asks_about_an_unknown_one(api):
     owner = Staff(api)
     api.remember("Likes tea", user_id="ada")
     assert "secret" in owner.do("create_key", name="trimmed", scopes=["read"], user_id="ada ")
-    assert "check its spelling" in owner.do("create_key", name="mistyped", scopes=["read"], user_id="adda")["ask"]
+    assert "If it is mistyped" in owner.do("create_key", name="mistyped", scopes=["read"], user_id="adda")["question"]
     assert owner.attempt("create_key", name="blank", scopes=["read"], user_id=" ").status_code == 400
     assert [user["user_id"] for user in api.get("/users")["results"]] == ["ada"]
-    owner.do("create_key", name="meant", scopes=["read"], user_id=" bo ", confirmed="true")
+    owner.do("create_key", name="meant", scopes=["read"], user_id=" bo ", create="true")
     api.post("/keys", name="exact", scopes=["read"], user_id="ada ")
     bound = {name: key["user_id"] for name, key in listed(api).items()}
     assert bound == {"test": None, "trimmed": "ada", "meant": "bo", "exact": "ada "}

@@ -78,7 +78,7 @@ def test_the_command_and_the_console_bind_a_key(api, capsys):
     assert (str(actor.bound_to), actor.scopes) == (api.get("/users")["results"][0]["id"], {"read", "write"})
     staff = Staff(api)
     assert authenticate_key(staff.do("create_key", name="a", scopes=["read"], user_id="")["secret"]).bound_to is None
-    made = staff.do("create_key", name="b", scopes=["read"], user_id="<bo>", confirmed="true")
+    made = staff.do("create_key", name="b", scopes=["read"], user_id="<bo>", create="true")
     assert authenticate_key(made["secret"]).bound_to
     assert "for &lt;bo&gt;" in staff.read("keys")
 

@@ -29,7 +29,7 @@ def fact(type, target, source="@user:", **fields):
 
 
 def ask(staff, name, row_id, /, **fields):
-    return staff.do(name, row_id, preview="true", **fields)["ask"]
+    return staff.do(name, row_id, preview="true", **fields)["question"]
 
 
 def test_facts_are_added_to_an_empty_graph_and_to_the_shared_one(api, staff):

@@ -136,9 +136,9 @@ def test_a_document_is_replaced_only_in_the_version_that_was_asked_about(api, op
     asked = upload(operator, ada, b"Mine").json()
     assert ("already a document named “notes.md”" in asked["question"], read()) == (True, "notes.md\nFirst")
     api.post("/documents", user_id="ada", name="notes.md", content="Theirs")
-    again = upload(operator, ada, b"Mine", replacing=asked["replacing"]).json()
+    again = upload(operator, ada, b"Mine", **asked["again_with"]).json()
     assert read() == "notes.md\nTheirs"
-    upload(operator, ada, b"Mine", "other.txt", name="notes.md", replacing=again["replacing"])
+    upload(operator, ada, b"Mine", "other.txt", name="notes.md", **again["again_with"])
     assert read() == "notes.md\nMine"
 
 

@@ -60,7 +60,7 @@ def test_the_shared_graph_logs_those_behind_what_each_part_shows(api, shared):
 def test_a_fact_about_nobody_logs_who_stated_it(api):
     api.say("The payments team owns the checkout service.", user_id="ada", scope="shared")
     page, people = seen(api, "graph_table", api.tenant.id)
-    assert "OWNS" in page
+    assert "is responsible for" in page
     assert people == ["ada"]
 
 

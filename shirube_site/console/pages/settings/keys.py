@@ -9,14 +9,13 @@ from rest_framework import serializers as s
 from memory.accounts.key_makers import KeyMakers
 from memory.accounts.keys import create_key, find_bound_subject, revoke_key
 from memory.api.keys import KeyIn
-from memory.lib.limits import MAX_ID_CHARS
+from memory.lib.errors import Invalid
 from memory.models import ApiKey
-from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show
+from shirube_site.console.user_ids import ask_about_stranger, trim_user_id
 
 SCOPES = {
     "read": "Search, and read contexts, memories and graphs.",
@@ -25,16 +24,11 @@ SCOPES = {
     "erase": "Export and erase people, and handle privacy requests.",
     "admin": "Manage keys, agents and settings, and read the audit log.",
 }
-NEW_SUBJECT = "No subject has this user id yet, so check its spelling. Make the key for a new subject?"
 
 
 class KeyForm(KeyIn):
     scopes = s.ListField(
         child=s.ChoiceField(list(SCOPES)), allow_empty=False, error_messages={"empty": "Tick at least one."}
-    )
-    # Trimmed, unlike the API's: in a form, a space around an id is a slip.
-    user_id = s.CharField(  # type: ignore[assignment]
-        max_length=MAX_ID_CHARS, required=False, error_messages={"blank": "Give a user id, or delete the spaces."}
     )
 
 
@@ -53,10 +47,13 @@ def list_keys(request: ConsoleRequest) -> HttpResponse:
 def create(request: ConsoleRequest) -> HttpResponse:
     """The secret is in this answer alone. A redirect would have to carry it in a cookie, the session or a URL."""
     form = read_form(request.POST, KeyForm)
-    with tenant_scope(request.actor.tenant.id):
-        if "user_id" in form and "confirmed" not in request.POST and not find_subject(form["user_id"]):
-            return JsonResponse({"ask": NEW_SUBJECT})
-        _, secret = create_key(actor=request.actor, **form)
+    if form.get("user_id"):
+        form["user_id"] = trim_user_id(request.actor.tenant, form["user_id"])
+        if not form["user_id"]:
+            raise Invalid.field("user_id", "Give a user id, or delete the spaces.")
+        if question := ask_about_stranger(request, form["user_id"]):
+            return question
+    _, secret = create_key(actor=request.actor, **form)
     return JsonResponse({"secret": secret})
 
 

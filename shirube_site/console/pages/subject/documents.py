@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.template.defaultfilters import date, pluralize
 from rest_framework import serializers as s
 
@@ -22,7 +22,7 @@ from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import paginate
 from shirube_site.console.pages.subject.tabs import BASE, get_subject, show_tab
-from shirube_site.console.routing import ConsoleRequest, action, done, page, url_for
+from shirube_site.console.routing import ConsoleRequest, action, ask, done, page, url_for
 from shirube_site.integrations.transfer.readers.decoding import read_text
 from shirube_site.integrations.transfer.readers.markdown_files import MARKDOWN_SUFFIXES, MAX_BYTES, TEXT_SUFFIXES
 
@@ -78,7 +78,7 @@ def show_document(request: ConsoleRequest, document_id: UUID) -> HttpResponse:
 
 @action(f"{BASE}documents/upload/", "upload_document", Right.DATA)
 def upload(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
-    """If the name is taken, it answers with a question. The page's script asks it, and sends the file again."""
+    """If the name is taken, it asks first."""
     form = read_form(request.POST, UploadIn)
     if "file" not in request.FILES:
         raise Invalid.field("file", "Choose a file.")
@@ -95,7 +95,7 @@ def upload(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
             f"There is already a document named “{saved.name}”, last changed on {date(saved.updated_at, 'j M Y, H:i')} "
             "UTC. Replace it? Sections that this file lacks go, with their facts, and no earlier version is kept."
         )
-        return JsonResponse({"question": question, "replacing": name_version(saved)})
+        return ask(question, replacing=name_version(saved))
     sections = f"{saved.added:,} section{pluralize(saved.added)}"
     if saved.created:
         return done(request, f"The document is stored, in {sections}.")
