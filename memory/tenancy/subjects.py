@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib.postgres.aggregates import StringAgg
 from django.db.models import QuerySet
 from django.db.models.functions import Collate
 from django.utils import timezone
@@ -21,6 +22,7 @@ from memory.lib.prepared_sql import Columns, fetch, update_row
 from memory.tenancy.datakey import keyed_hash, seal, unseal
 from memory.tenancy.models import Subject
 from memory.tenancy.scope import current_tenant_id
+from memory.tenancy.skimming import skim
 
 _SUBJECT = Columns(Subject, "subject")
 
@@ -54,6 +56,12 @@ def find_subject_by_hash(id_hash: str, *, lock: bool = False) -> Subject | None:
 def list_people() -> QuerySet[Subject]:
     """The subjects that have a user_id."""
     return Subject.objects.exclude(sealed_id="")
+
+
+def skim_user_ids() -> list[str]:
+    """Everyone's, as leads for a search: see `skimming`."""
+    sealed = list_people().aggregate(all=StringAgg("sealed_id", " ", default=""))["all"]
+    return skim("user_id", sealed.split())
 
 
 def shared_scope() -> Subject:
