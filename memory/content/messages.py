@@ -65,7 +65,7 @@ def store_messages(
         names = {new: new.session_id or new_session_id for new in write.batch}
         known = {name: find_or_draft_session(write.destination, name, write.now) for name in set(names.values())}
         sessions = {new: known[name] for new, name in names.items()}
-        repeated = _find_repeated(tenant, sessions)
+        repeated = _find_paired(write) | _find_repeated(tenant, sessions)
         created = {new: _draft_message(write, new, sessions[new]) for new in write.batch if new not in repeated}
         _save_sessions(write, created, resume=resume)
         author, rows = write.destination.author, list(created.values())
@@ -85,6 +85,12 @@ def _draft_message(write: Write[NewMessage], new: NewMessage, session: Session) 
         summarised=write.imported,
         **write.fill_columns(new, Memory.Type.EPISODIC),
     )
+
+
+def _find_paired(write: Write[NewMessage]) -> dict[NewMessage, Message]:
+    ids = [new.repeats for new in write.batch if new.repeats]
+    rows = Message.objects.filter(subject=write.destination.subject).in_bulk(ids) if ids else {}
+    return {new: rows[new.repeats] for new in write.batch if new.repeats in rows}
 
 
 def _find_repeated(tenant: Tenant, sessions: Mapping[NewMessage, Session]) -> dict[NewMessage, Message]:

@@ -7,7 +7,7 @@ from types import EllipsisType
 from typing import Any
 from uuid import UUID
 
-from memory.models import Memory, Tenant
+from memory.models import Memory, MemoryVersion, Tenant
 from memory.privacy.intake import Intake, take_in
 from memory.privacy.scrubbing import Asked, Finding, Scrubbed, drop_numbers
 
@@ -72,7 +72,9 @@ class NewMessage(NewSource):
     role: str
     # Those of a batch that have none start one new session.
     session_id: str | None = None
-    # From a file: it is a repeat if its session holds more than this many turns just like it.
+    # From a file: the stored turn that it was found to be. If there was none, another import may have stored it since,
+    # and its session then holds more than `twins` turns just like it.
+    repeats: UUID | None = None
     twins: int | None = None
     # From an export: whether it has given its memories, and the dates of its session.
     inferred_from: bool = False
@@ -101,6 +103,8 @@ class NewMemory(NewSource):
     position: int | None = None
     # From a file: its id there, which is that of a stored memory if the file was made from this tenant.
     known_as: str = ""
+    # From a file: stored wordings of the same text, which an earlier policy may have scrubbed in another way.
+    stored_as: Sequence[Memory | MemoryVersion] = ()
     # From a file: columns that are copied as they are.
     updated_at: datetime | None = None
     restated_at: datetime | None = None

@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import UTC, date
 
 from django.db.models import Q
@@ -111,6 +112,14 @@ class InferredRepeats:
         return draft
 
 
+def _reword(draft: Memory, stored: Memory | MemoryVersion) -> Memory:
+    """The draft as it would be if it had been scrubbed as `stored` was."""
+    reworded = copy(draft)
+    reworded.content, reworded.agent_id, reworded.metadata = stored.content, stored.agent_id, stored.metadata
+    reworded.fingerprint = fingerprint_memory(reworded)
+    return reworded
+
+
 class Repeats:
     """The stored memories that a batch may repeat, read in one query, or two for an import."""
 
@@ -118,8 +127,10 @@ class Repeats:
         self._imported = imported
         self._holders: dict[str, Memory] = {}
         self._worded: dict[object, list[tuple[Memory, Memory | MemoryVersion]]] = defaultdict(list)
-        texts = [str(draft.content) for new, draft in drafts.items() if self._compares_words(new)]
-        alike = Q(fingerprint__in=[draft.fingerprint for draft in drafts.values()]) | Q(content__in=texts)
+        self._reworded = {new: [_reword(draft, row) for row in new.stored_as] for new, draft in drafts.items()}
+        every = [(new, each) for new, draft in drafts.items() for each in (draft, *self._reworded[new])]
+        texts = [str(draft.content) for new, draft in every if self._compares_words(new)]
+        alike = Q(fingerprint__in=[draft.fingerprint for _, draft in every]) | Q(content__in=texts)
         for memory in Memory.objects.filter(alike, subject=subject).order_by("sequence"):
             if _has_expired(memory):
                 _step_aside(memory)
@@ -128,7 +139,7 @@ class Repeats:
         if imported:
             # Or importing a file again would bring back the old words of whatever has been edited since.
             versions = MemoryVersion.objects.select_related("memory").filter(unexpired(prefix="memory__"))
-            for version in versions.filter(subject=subject, content__in=[str(row.content) for row in drafts.values()]):
+            for version in versions.filter(subject=subject, content__in=[str(row.content) for _, row in every]):
                 self._worded[read_words(version)].append((version.memory, version))
 
     def add(self, memory: Memory) -> None:
@@ -138,6 +149,9 @@ class Repeats:
         self._worded[read_words(memory)].append((memory, memory))
 
     def find(self, new: NewMemory, draft: Memory) -> Memory | None:
+        return next(filter(None, (self._find_worded(new, each) for each in (draft, *self._reworded[new]))), None)
+
+    def _find_worded(self, new: NewMemory, draft: Memory) -> Memory | None:
         holder = self._holders.get(draft.fingerprint)
         if holder and not new.distinct and not _is_another_event(new, holder):
             return holder

@@ -26,7 +26,9 @@ from memory.privacy.audit import Action, record
 from memory.privacy.scrubbing import ScrubError
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
+from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.batches import Batches, Result, Results
+from shirube_site.integrations.transfer.memory_matching import find_wordings
 from shirube_site.integrations.transfer.readers import read_file
 from shirube_site.integrations.transfer.report import ADDED, ERASED, EXPIRED, REPEATED, Report
 from shirube_site.integrations.transfer.rows import Contents, Kind, Owner, Row
@@ -37,10 +39,6 @@ from shirube_site.integrations.transfer.validation import Options, check_rows
 BATCH_ROWS = 200
 WITH_TEXT = (Kind.MESSAGE, Kind.MEMORY, Kind.ENDORSEMENT, Kind.VERSION)
 POLL_SECONDS = 0.5
-BACKLOG_FULL = (
-    "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and that "
-    "the graph is not paused. Then import the file again: it goes on from here."
-)
 
 T = TypeVar("T")
 # Called with the share of the work that is done, and what is going on.
@@ -66,7 +64,7 @@ def import_file(
     try:
         run.store_all()
     except TooMany:
-        run.report.stopped = BACKLOG_FULL
+        run.report.stopped = Advice.BACKLOG_FULL
     return run.report
 
 
@@ -120,9 +118,11 @@ class _Import:
     def _store_rows(self, kind: Kind, owner: Owner, rows: list[Row]) -> None:
         entries: list[tuple[Row, Any]] = [(row, new) for row in rows if (new := self._prepare(row))]
         self._advance(len(rows) - len(entries))
-        if kind == Kind.MESSAGE:
-            with tenant_scope(self.actor.tenant.id):
+        with tenant_scope(self.actor.tenant.id):
+            if kind == Kind.MESSAGE:
                 assign_sessions(self.actor.tenant, owner, entries)
+            elif kind != Kind.VERSION:
+                find_wordings(self.actor.tenant, owner, entries)
         for start in range(0, len(entries), BATCH_ROWS):
             part, batch = zip(*entries[start : start + BATCH_ROWS], strict=True)
             for row, result in zip(part, self._transact(partial(self._write, kind, owner, part, batch)), strict=True):

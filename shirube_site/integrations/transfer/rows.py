@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from memory.models import Subject
+from memory.tenancy.subjects import find_scope
+
 
 class Kind(StrEnum):
     """In the order in which they are stored, since later kinds refer to earlier ones."""
@@ -43,6 +46,10 @@ class Problem(NamedTuple):
 class Owner(NamedTuple):
     user_id: str | None
     shared: bool
+
+    def find_author(self) -> Subject | None:
+        """Whose audit rows their writes leave. Call it in the tenant's scope."""
+        return find_scope(self.user_id, shared=self.user_id is None)
 
 
 @dataclass(repr=False, slots=True)

@@ -1,0 +1,17 @@
+"""What an import says that names a flag or a command. The console has other words for each."""
+
+from enum import StrEnum
+
+
+class Advice(StrEnum):
+    ROW_HAS_NO_OWNER = "It names no user_id. Give --user to say whose it is."
+    FILE_HAS_NO_OWNER = "The file does not say whose data it is. Give --user, or add a user_id to its rows."
+    OWNERS_KEPT = "Rows that name their own user_id kept it: --user is only for those that name none."
+    CHOOSE_DATES = "Give --dates day-first or --dates month-first."
+    CHOOSE_ENCODING = "Save it again as UTF-8, or give its --encoding."
+    NAME_A_DOCUMENT = "To import it as a document, give the command a --name."
+    GRAPH_ALONE = "This is the export of a graph alone. Send it to POST /api/v1/graph/import."
+    BACKLOG_FULL = (
+        "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and "
+        "that the graph is not paused. Then import the file again: it goes on from here."
+    )
