@@ -9,6 +9,7 @@ from typing import Any
 from dateutil import parser, tz
 
 from memory.lib.errors import Invalid
+from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.rows import Place
 
 LONGEST = 100
@@ -64,7 +65,7 @@ def find_order(dates: Iterable[tuple[Place, Any]]) -> Order:
                 doubtful = doubtful or f"{place}: {match[0]} can be read with the day or the month first"
     if doubtful and len(shown) != 1:
         others = "has dates of both kinds" if shown else "has no date that settles it"
-        raise Invalid(f"{doubtful}, and the file {others}. Give --dates day-first or --dates month-first.")
+        raise Invalid(f"{doubtful}, and the file {others}. {Advice.CHOOSE_DATES}")
     return Order.MONTH_FIRST if shown == {Order.MONTH_FIRST} else Order.DAY_FIRST
 
 

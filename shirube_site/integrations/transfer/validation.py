@@ -15,11 +15,10 @@ from memory.api.messages import MessageIn
 from memory.lib.errors import Invalid
 from memory.lib.limits import MAX_ID_CHARS, MAX_SECTIONS, MAX_TEXT_CHARS
 from memory.models import Memory
+from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.dates import Order, find_order, read_date
 from shirube_site.integrations.transfer.readers.field_names import NOTHING
 from shirube_site.integrations.transfer.rows import Contents, Kind, Row
-
-NOBODY = "It names no user_id. Give --user to say whose it is."
 
 
 @dataclass(frozen=True)
@@ -139,7 +138,7 @@ def check_rows(contents: Contents, options: Options) -> None:
             row.data = serializers[row.kind].run_validation(row.data | _read_dates(row, order))
             valid.append(row)
         except s.ValidationError as error:
-            contents.refuse(row.place, NOBODY if _is_ownerless(row) else summarise(error))
+            contents.refuse(row.place, Advice.ROW_HAS_NO_OWNER if _is_ownerless(row) else summarise(error))
     contents.rows = valid
 
 
@@ -172,7 +171,7 @@ def _give_owner(contents: Contents, user_id: str | None) -> None:
     ownerless = [row for row in contents.rows if _is_ownerless(row)]
     if user_id is None:
         if ownerless and len(ownerless) == len(contents.rows):
-            raise Invalid("The file does not say whose data it is. Give --user, or add a user_id to its rows.")
+            raise Invalid(Advice.FILE_HAS_NO_OWNER)
         return
     try:
         Id().run_validation(user_id)
@@ -181,7 +180,7 @@ def _give_owner(contents: Contents, user_id: str | None) -> None:
     for row in ownerless:
         row.data["user_id"] = user_id
     if any(row.data.get("user_id") not in (None, user_id) for row in contents.rows):
-        contents.note("Rows that name their own user_id kept it: --user is only for those that name none.")
+        contents.note(Advice.OWNERS_KEPT)
 
 
 def _dates(row: Row) -> list[str]:

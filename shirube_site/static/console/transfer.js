@@ -11,7 +11,7 @@ form?.addEventListener("submit", async (event) => {
   report.replaceChildren();
   const input = form.elements.file;
   if (input.files[0].size > Number(input.dataset.maxBytes)) {
-    return shirube.showError(form, "This file is over 4 MiB. Import it on the server, with shirube import.");
+    return shirube.showError(form, "This file is over 4 MiB. Split it, or run the command that is shown under “File”.");
   }
   shirube.showError(form, "");
   form.ariaBusy = "true";
@@ -19,7 +19,7 @@ form?.addEventListener("submit", async (event) => {
     // The server's template has escaped it, and it holds nothing from the file.
     report.innerHTML = (await shirube.post(form.action, new FormData(form, event.submitter))).html;
   } catch (error) {
-    shirube.showError(form, error.message);
+    shirube.showError(form, error);
   }
   form.ariaBusy = "false";
 });

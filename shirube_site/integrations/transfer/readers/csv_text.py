@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 
 from memory.lib.errors import Invalid
+from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.readers.chats import is_chat, read_chats
 from shirube_site.integrations.transfer.readers.field_names import (
     MEMORY_NAMES,
@@ -82,7 +83,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     if best is None:
         raise Invalid(
             "This is not JSON or SQLite, nor CSV whose header has a column called content, memory or text. "
-            "To import it as a document, give the command a --name."
+            f"{Advice.NAME_A_DOCUMENT}"
         )
     if len(best[2]) > MAX_COLUMNS:
         raise Invalid(f"line {best[0]}: The header has more than {MAX_COLUMNS} columns.")

@@ -4,6 +4,7 @@ from charset_normalizer import from_bytes
 
 from memory.lib.errors import Invalid
 from memory.lib.limits import NOT_TEXT
+from shirube_site.integrations.transfer.advice import Advice
 
 # With the names that a report gives them. Listing ASCII makes the library settle on UTF-8 whenever that reads well.
 ENCODINGS = {
@@ -17,7 +18,7 @@ ENCODINGS = {
 }
 UNDECODABLE = (
     "The file cannot be decoded: it is not text in UTF-8, UTF-16 or Windows-1252, or some of its bytes are damaged. "
-    "Save it again as UTF-8, or give its --encoding."
+    f"{Advice.CHOOSE_ENCODING}"
 )
 PACKED = {
     b"PK\x03\x04": "This is a ZIP archive or an Excel workbook. Unpack it, or save the sheet as CSV.",

@@ -13,6 +13,7 @@ from graphapp.transfer.exporting import FORMAT as GRAPH_FORMAT
 from memory.compliance import export
 from memory.lib.errors import Invalid
 from shirube_site.integrations.mem0.entities import EXTRAS
+from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.exporting import TENANT_FORMAT
 from shirube_site.integrations.transfer.readers.exported_graph import Item, read_graph
 from shirube_site.integrations.transfer.readers.json_text import locate
@@ -52,7 +53,7 @@ def is_export(value: Any) -> bool:
 
 def read_export(contents: Contents, place: Place, document: dict[str, Any]) -> None:
     if document["format"] == GRAPH_FORMAT:
-        raise Invalid("This is the export of a graph alone. Send it to POST /api/v1/graph/import.")
+        raise Invalid(Advice.GRAPH_ALONE)
     if document.get("version") not in (export.VERSION, str(export.VERSION)):
         raise Invalid(f"This export is not of version {export.VERSION}. It may come from a newer Shirube.")
     if document["format"] == export.FORMAT:
