@@ -1,8 +1,10 @@
-from django.db import IntegrityError, transaction
+from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from memory.ledger.lines import Entry, Kind, LedgerError, append_entries
 from memory.lib.errors import Conflict, Invalid, found
+from memory.lib.text import loosen
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import STORES
@@ -11,6 +13,8 @@ from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import new_audit_secret
 
 DEFAULT_EMBEDDING_MODEL = {"en": "english", "pt": "multilingual"}
+# Stored names may already be alike, so a unique index cannot keep new ones apart.
+NAMING_LOCK = int.from_bytes(b"tenants")
 
 
 def create_tenant(*, name: str, language: str = "en") -> Tenant:
@@ -20,14 +24,29 @@ def create_tenant(*, name: str, language: str = "en") -> Tenant:
     if language not in DEFAULT_EMBEDDING_MODEL:
         raise Invalid.field("language", "Choose en or pt.")
     tenant = Tenant(name=name, language=language, embedding_model=DEFAULT_EMBEDDING_MODEL[language])
-    try:
-        with tenant_scope(tenant.id):
-            tenant.save(force_insert=True)
-            Subject.objects.create(id=tenant.id, sealed_audit_secret=new_audit_secret(tenant.id))
-            record(system_actor(tenant), Action.TENANT_CREATED)
-    except IntegrityError:
-        raise Conflict(f"There is already a tenant called {name}.") from None
+    with tenant_scope(tenant.id), connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [NAMING_LOCK])
+        if taken := find_alike_tenant(name):
+            raise Conflict(
+                f"There is already a tenant called “{taken.name}”. "
+                "Choose a name that differs by more than capitals and spaces."
+            )
+        tenant.save(force_insert=True)
+        Subject.objects.create(id=tenant.id, sealed_audit_secret=new_audit_secret(tenant.id))
+        record(system_actor(tenant), Action.TENANT_CREATED)
     return tenant
+
+
+def find_alike_tenant(name: str) -> Tenant | None:
+    """The one of this name, or else one whose name differs only by case, spaces or Unicode form."""
+    names = [taken for taken in Tenant.objects.values_list("name", flat=True) if loosen(taken) == loosen(name)]
+    return Tenant.objects.filter(name__in=[name] if name in names else names).order_by("created_at").first()
+
+
+def has_data(tenant: Tenant) -> bool:
+    """Whether it knows anyone, or anything was written to its shared scope."""
+    with tenant_scope(tenant.id):
+        return Subject.objects.filter(~Q(id=tenant.id) | Q(revision__gt=0)).exists()
 
 
 def delete_tenant(*, tenant: Tenant, confirm: str) -> dict[str, int]:
