@@ -16,7 +16,9 @@ def compute_fingerprint() -> str:
 def check_data_key() -> None:
     """Record the key's fingerprint in a new database, and refuse any other key from then on."""
     fingerprint = compute_fingerprint()
-    installation, _ = Installation.objects.get_or_create(defaults={"data_key_fingerprint": fingerprint})
+    # It also reads a database that is yet to be migrated.
+    rows = Installation.objects.only("data_key_fingerprint")
+    installation, _ = rows.get_or_create(defaults={"data_key_fingerprint": fingerprint})
     if installation.data_key_fingerprint == UNFINISHED:
         raise ImproperlyConfigured(
             "A restore did not finish, so this database may hold people who were erased. "

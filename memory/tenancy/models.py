@@ -23,6 +23,8 @@ class Installation(models.Model):
 
     id = models.SmallIntegerField(primary_key=True, default=1)
     data_key_fingerprint = models.TextField()
+    # It stays set when the demo tenant is deleted, so that the next start does not bring that back.
+    had_demo = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_installation")]

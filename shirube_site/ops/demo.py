@@ -8,24 +8,30 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory.accounts.keys import create_key
-from memory.accounts.tenants import create_tenant
+from memory.accounts.tenants import create_tenant, find_alike_tenant
 from memory.content.memories import save_memory
 from memory.content.messages import store_messages
 from memory.content.new_sources import NewMessage
-from memory.models import Tenant
+from memory.models import Installation
 from memory.tenancy.actors import system_actor
 from shirube_site.agents.definitions import create_agent
 
 DEMO_TENANT = "demo"
 
 
-def load_demo() -> str | None:
-    """The new tenant's API key, or None if the tenant is already there."""
-    if Tenant.objects.filter(name=DEMO_TENANT).exists():
+def load_demo_once() -> str | None:
+    """The new tenant's API key. None if the tenant is there already, or was there and has been deleted."""
+    if Installation.objects.filter(had_demo=True).exists() or find_alike_tenant(DEMO_TENANT):
         return None
+    return load_demo()
+
+
+def load_demo() -> str:
+    """Returns the new tenant's API key."""
     demo = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
     with transaction.atomic():
         actor = system_actor(create_tenant(name=DEMO_TENANT))
+        Installation.objects.update(had_demo=True)
         create_agent(actor=actor, **demo["agent"])
         for conversation in demo["conversations"]:
             said = timezone.now() - timedelta(days=conversation.pop("days_ago"))

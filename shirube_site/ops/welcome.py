@@ -17,11 +17,11 @@ from django.db import connection, transaction
 
 from memory.accounts.keys import create_key
 from memory.accounts.members import add_member
-from memory.accounts.tenants import create_tenant
+from memory.accounts.tenants import create_tenant, find_alike_tenant
 from memory.jobs.status import flush_jobs
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
-from shirube_site.ops.demo import DEMO_TENANT, load_demo
+from shirube_site.ops.demo import DEMO_TENANT, load_demo_once
 from shirube_site.runtime.database import PREPARE_LOCK
 from shirube_site.runtime.environment import data_dir
 from shirube_site.runtime.errors import first_line
@@ -31,6 +31,10 @@ from shirube_site.web.server import WILDCARD_HINT, Listener
 ADMINISTRATOR = "admin"
 FIRST_TENANT = "default"
 PATIENCE_SECONDS = 60
+TWO_KEYS = (
+    f'The API key is for your own tenant, "{FIRST_TENANT}". The demo key is for the tenant "{DEMO_TENANT}".\n'
+    "The console opens the demo until your own tenant holds data."
+)
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,10 @@ def welcome(listener: Listener, *, demo: bool) -> None:
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     demo_key = None
     try:
-        if demo and (demo_key := load_demo()):
+        if demo and (demo_key := load_demo_once()):
             _wait_for_demo_graph()
     finally:  # The server is up even if the demo failed, and its owner needs a way in.
-        print(_write_banner(listener, create_first_accounts(), demo_key), flush=True)
+        print(_write_banner(listener, create_first_accounts(), demo_key, demo=demo), flush=True)
 
 
 def _wait_for_demo_graph() -> None:
@@ -86,13 +90,13 @@ def create_first_accounts() -> Credentials | None:
         return None
     password = secrets.token_urlsafe(18)
     user = User.objects.create_superuser(ADMINISTRATOR, password=password)
-    actor = system_actor(Tenant.objects.filter(name=FIRST_TENANT).first() or create_tenant(name=FIRST_TENANT))
+    actor = system_actor(find_alike_tenant(FIRST_TENANT) or create_tenant(name=FIRST_TENANT))
     add_member(actor=actor, user=user, role="owner")
     _, api_key = create_key(actor=actor, name="first key")
     return Credentials(password, api_key)
 
 
-def _write_banner(listener: Listener, credentials: Credentials | None, demo_key: str | None) -> str:
+def _write_banner(listener: Listener, credentials: Credentials | None, demo_key: str | None, *, demo: bool) -> str:
     rows = {"Console": f"{listener.url}/admin/", "API docs": f"{listener.url}/api/docs", "Data": str(data_dir())}
     if credentials:
         rows |= {"Username": ADMINISTRATOR, "Password": credentials.password, "API key": credentials.api_key}
@@ -103,7 +107,11 @@ def _write_banner(listener: Listener, credentials: Credentials | None, demo_key:
         }
     if demo_key:
         rows["Demo key"] = demo_key
+    elif demo and not find_alike_tenant(DEMO_TENANT):
+        rows["New demo"] = f"{_program()} tenant demo"
     parts = ["Shirube is ready.", "\n".join(f"  {label + ':':<14}{value}" for label, value in rows.items())]
+    if credentials and demo_key:
+        parts.append(TWO_KEYS)
     if credentials or demo_key:
         parts.append("Save these credentials now: they are not shown again. Try:")
     if demo_key:

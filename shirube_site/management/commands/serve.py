@@ -21,7 +21,9 @@ class Command(ShirubeCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)
-        parser.add_argument("--demo", action="store_true", help='add a tenant "demo" with a few invented people')
+        parser.add_argument(
+            "--demo", action="store_true", help='add a tenant "demo" with a few invented people, unless it was deleted'
+        )
 
     def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
         with _claim_data_dir():

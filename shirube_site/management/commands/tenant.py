@@ -12,7 +12,10 @@ from memory.lib.errors import ShirubeError
 from memory.models import Tenant
 from memory.recall.embedders import EmbedderError, fetch_model
 from memory.tenancy.actors import system_actor
+from shirube_site.ops.demo import DEMO_TENANT, load_demo
 from shirube_site.runtime.command import DatabaseCommand
+
+CREATED = "Created {}. Its API key is shown only this once:\n{}"
 
 
 def _parse_quota(text: str) -> int | None:
@@ -34,6 +37,7 @@ class Command(DatabaseCommand):
             "--language", choices=Tenant.Language.values, default="en", help="Picks the embedding model."
         )
         create.add_argument("--json", action="store_true", help='Print {"tenant": ..., "api_key": ...}.')
+        actions.add_parser("demo", help="Create the demo tenant, even if it was deleted before, and a key for it.")
         actions.add_parser("list", help="List the tenants.")
         quota = actions.add_parser(
             "quota",
@@ -60,6 +64,8 @@ class Command(DatabaseCommand):
             self.stdout.write(json.dumps({"deleted": options["name"], "erased": counts}))
         elif options["action"] == "quota":
             self._quota(options)
+        elif options["action"] == "demo":
+            self.stdout.write(CREATED.format(DEMO_TENANT, load_demo()))
         else:
             self._create(options)
 
@@ -84,4 +90,4 @@ class Command(DatabaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps({"tenant": tenant.name, "api_key": secret}))
         else:
-            self.stdout.write(f"Created {tenant.name}. Its API key is shown only this once:\n{secret}")
+            self.stdout.write(CREATED.format(tenant.name, secret))

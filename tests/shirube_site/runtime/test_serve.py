@@ -71,14 +71,15 @@ def test_the_printed_curl_recalls_the_demo(server, banner):
     assert "(Person) Ada" in response.json()["context"]
 
 
-def test_the_printed_password_opens_the_console(server, banner):
+def test_the_printed_password_opens_the_console_on_what_the_printed_key_wrote(server, banner):
+    key, memory = {"Authorization": f"Bearer {read_row(banner, 'API key')}"}, {"user_id": "quokka", "content": "Tea."}
+    httpx.post(f"{server.url}/api/v1/memories", json=memory, headers=key, trust_env=False, timeout=60)
     with httpx.Client(trust_env=False, follow_redirects=True, timeout=60) as browser:
         login = browser.get(read_row(banner, "Console"))
         assert "login" in login.url.path
         form = {"username": read_row(banner, "Username"), "password": read_row(banner, "Password")}
         home = browser.post(login.url, data=form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
-    assert home.status_code == 200
-    assert "login" not in home.url.path
+        assert "quokka" in browser.get(f"{home.url}subjects/").text
 
 
 def test_a_command_works_beside_the_server_and_leaves_it_running(server):
