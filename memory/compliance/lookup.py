@@ -1,6 +1,5 @@
 """Finding a person from a user_id, e-mail address, phone number or CPF, and telling Shirube which are whose."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +9,7 @@ from uuid import UUID
 from memory.compliance.streaming import stream
 from memory.content.destinations import lock_or_create_subject
 from memory.lib.errors import Conflict, Invalid
+from memory.lib.text import loosen
 from memory.models import Identifier, PrivacyRequest, Subject
 from memory.privacy.audit import Action, record
 from memory.privacy.identifiers import hash_for_lookup, index_identifiers
@@ -89,16 +89,12 @@ def find_unmerged(user_id: str, *, lock: bool = False) -> list[Subject]:
     return []
 
 
-def _loosen(user_id: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", user_id).casefold().split())
-
-
 def find_similar(user_id: str) -> list[UUID]:
     """Subjects whose user_id differs only by case or spaces. Ids are stored encrypted, so it opens each."""
-    tenant_id, wanted = current_tenant_id(), _loosen(user_id)
+    tenant_id, wanted = current_tenant_id(), loosen(user_id)
     others = list_people().exclude(id_hash=hash_user_id(tenant_id, user_id))
     rows = stream(others, "sealed_id")
-    alike = (subject_id for subject_id, sealed in rows if _loosen(unseal(tenant_id, "user_id", sealed)) == wanted)
+    alike = (subject_id for subject_id, sealed in rows if loosen(unseal(tenant_id, "user_id", sealed)) == wanted)
     return list(islice(alike, MAX_SIMILAR))
 
 

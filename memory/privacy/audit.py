@@ -87,15 +87,22 @@ def record(actor: Actor, action: Action, subject: Subject | UUID | None = None, 
     _build_event(actor, action, subject, details).save(force_insert=True)
 
 
+def record_each(actor: Actor, action: Action, subjects: Iterable[UUID], **details: Any) -> None:
+    AuditEvent.objects.bulk_create(_build_event(actor, action, subject, details) for subject in subjects)
+
+
+def hash_original(secret: str, original: str) -> str:
+    return hmac.digest(bytes.fromhex(secret), original.encode(errors="surrogatepass"), "sha256").hex()
+
+
 def build_anonymization(
     actor: Actor, subject: Subject, *, original: str, findings: Sequence[Finding], agent_id: str, **details: Any
 ) -> AuditEvent:
     """The hash is under the subject's own secret. Erasure destroys that, and nobody can test a guess against it."""
-    secret = read_audit_secret(subject)
     event = _build_event(actor, Action.PII_ANONYMIZATION, subject, details)
     event.agent_id = agent_id
     event.entities_found = [{"type": finding.type, "score": round(finding.score, 2)} for finding in findings]
-    event.original_hash = hmac.digest(bytes.fromhex(secret), original.encode(errors="surrogatepass"), "sha256").hex()
+    event.original_hash = hash_original(read_audit_secret(subject), original)
     return event
 
 

@@ -17,7 +17,7 @@ ROWS = 50
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def paginate(request: HttpRequest, rows: QuerySet[Any], size: int = ROWS) -> Page[Any]:
+def paginate(request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = ROWS) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 

@@ -18,7 +18,7 @@ from unfold.forms import AuthenticationForm
 from unfold.sites import UnfoldAdminSite
 
 from shirube_site.console import pages
-from shirube_site.console.access import visible_tenants
+from shirube_site.console.landing import choose_tenant
 from shirube_site.console.navigation import describe_chrome
 from shirube_site.console.routing import ROUTES, dispatch
 
@@ -57,7 +57,7 @@ class Console(UnfoldAdminSite):
         return bool(request.user.is_active)
 
     def index(self, request: Any, extra_context: Any = None) -> HttpResponse:
-        if tenant := visible_tenants(request.user).order_by("created_at").first():
+        if tenant := choose_tenant(request.user):
             return redirect("admin:dashboard", tenant.id)
         return render(request, "console/no_tenant.html", self.each_context(request) | {"title": "No tenant"})
 

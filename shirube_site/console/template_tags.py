@@ -1,6 +1,7 @@
 """Small pieces of the console's templates."""
 
 import re
+import shlex
 from datetime import datetime
 from typing import Any
 
@@ -70,6 +71,12 @@ def grouped(counts: dict[str, int]) -> list[tuple[str, int]]:
 @register.filter
 def number(value: int) -> str:
     return f"{value:,}"
+
+
+@register.filter
+def shell(text: str) -> str:
+    """As one word of a command that can be pasted. Its element needs `sh-text`, or double spaces are lost."""
+    return shlex.quote(text)
 
 
 @register.filter

@@ -12,7 +12,7 @@ from django.db.models.functions import Now
 
 from graphapp.models import Assertion, Edge, Node
 from memory.models import Memory, MemoryVersion, Message, Session, Subject
-from memory.privacy.audit import Action, record, select_events
+from memory.privacy.audit import Action, record_each, select_events
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.models import Run
 from shirube_site.console.routing import ConsoleRequest
@@ -31,8 +31,7 @@ def record_views(request: ConsoleRequest, page: str, shown: Iterable[Shown], *, 
             views = select_events(action=Action.SUBJECT_VIEWED).filter(actor=actor.label, details__page=page)
             recent = views.filter(subject__in=people, timestamp__gte=Now() - ONE_VISIT)
             people -= set(recent.values_list("subject", flat=True))
-        for person in people:
-            record(actor, Action.SUBJECT_VIEWED, person, page=page)
+        record_each(actor, Action.SUBJECT_VIEWED, people, page=page)
 
 
 def _find_people(shown: list[Shown]) -> set[UUID]:

@@ -8,6 +8,7 @@ Invariants:
 """
 
 import fcntl
+import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -80,7 +81,7 @@ def restore(path: Path, *, keep_copy: bool, undelete: bool = False) -> Restored:
             replayed = _bring_up_to_date(undelete=undelete)
         except (StartupError, ShirubeError, db.Error, KeyboardInterrupt) as error:
             cause = str(error) if isinstance(error, StartupError | ShirubeError) else f"({type(error).__name__})"
-            way_back = f" `shirube restore {copy}` brings back what was there before." if copy else ""
+            way_back = f" `shirube restore {shlex.quote(str(copy))}` brings back what was there before." if copy else ""
             raise StartupError(
                 f"The backup was loaded, but the restore did not finish. {cause} Shirube will not start until a "
                 f"restore does: run it again.{way_back}"

@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,9 @@ def _list_warnings(restored: Restored) -> Iterator[str]:
     for name in restored.replayed.in_doubt:
         yield (
             f'the deletion of the tenant "{name}" was begun, but the ledger does not say that it ended. '
-            "The tenant was kept. If it should be gone, run `shirube tenant delete`."
+            "The tenant was kept. If it should be gone, "
+            f"run `{shlex.join(['shirube', 'tenant', 'delete', name, '--confirm', name])}`."
         )
     for name in restored.ownerless:
-        yield f'the tenant "{name}" has no owner. Add one with `shirube member add`.'
+        command = shlex.join(["shirube", "member", "add", name, "USERNAME", "--role", "owner"])
+        yield f'the tenant "{name}" has no owner. Add one with `{command}`.'

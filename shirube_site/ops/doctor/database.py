@@ -88,7 +88,7 @@ def check_migrations() -> Verdicts:
 
 
 def check_key() -> Verdicts:
-    installation = Installation.objects.first()
+    installation = Installation.objects.only("data_key_fingerprint").first()
     if installation is None:
         yield Level.OK, "The database will take this key at its first start."
     elif installation.data_key_fingerprint == UNFINISHED:

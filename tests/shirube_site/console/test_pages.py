@@ -216,6 +216,7 @@ def test_no_pages_query_count_grows_with_its_rows(api):
     few = count_queries()
     assert min(few.values()) > 0
     add_rows(range(1, 5))
+    owner.read("subjects")  # It logs the first sight of each name, in one query.
     assert count_queries() == few
     assert "Edited note 4" in owner.read("subject_memories", ada)
 

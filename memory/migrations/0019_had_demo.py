@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("memory", "0016_placeholder_numbers")]
+    dependencies = [("memory", "0018_key_makers_and_sign_on")]
 
     operations = [
         migrations.AddField(model_name="installation", name="had_demo", field=models.BooleanField(db_default=False)),
