@@ -18,7 +18,7 @@ from graphapp.models import Node
 from memory.lib.text import clean_text
 from memory.models import Subject
 from memory.tenancy.scope import current_tenant_id
-from memory.tenancy.subjects import hash_user_id, list_people, skim_user_ids
+from memory.tenancy.subjects import hash_user_id, list_people, read_user_ids
 
 MAX_FOUND = 50
 # What parts the words of a name, as in "Anne-Marie O'Neil". PostgreSQL reads it too.
@@ -73,7 +73,7 @@ def _select_own_nodes() -> QuerySet[Node]:
 
 def _find_ids(wanted: str, limit: int) -> list[str]:
     """The shortest, so that "u1" is not lost among "u10" to "u19999"."""
-    return nsmallest(limit, (user_id for user_id in skim_user_ids() if wanted in fold(user_id)), key=len)
+    return nsmallest(limit, (user_id for user_id in read_user_ids() if wanted in fold(user_id)), key=len)
 
 
 def _find_named(wanted: str, beginnings: dict[str, str], limit: int) -> list[UUID]:

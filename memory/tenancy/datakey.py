@@ -7,6 +7,8 @@ compared across tenants nor moved to another column.
 import base64
 import hmac
 import os
+from binascii import a2b_base64
+from collections.abc import Iterable
 from functools import lru_cache
 from uuid import UUID
 
@@ -40,5 +42,10 @@ def seal(tenant_id: UUID, purpose: str, value: str) -> str:
 
 
 def unseal(tenant_id: UUID, purpose: str, stored: str) -> str:
-    raw = base64.b64decode(stored.removeprefix(f"{VERSION}:"))
-    return AESGCM(derive_key(f"seal/{purpose}")).decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], tenant_id.bytes).decode()
+    return unseal_all(tenant_id, purpose, [stored])[0]
+
+
+def unseal_all(tenant_id: UUID, purpose: str, stored: Iterable[str]) -> list[str]:
+    decrypt, tenant, prefix = AESGCM(derive_key(f"seal/{purpose}")).decrypt, tenant_id.bytes, f"{VERSION}:"
+    decoded = (a2b_base64(value.removeprefix(prefix)) for value in stored)
+    return [decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], tenant).decode() for raw in decoded]

@@ -19,10 +19,9 @@ from django.db.models.functions import Collate
 from django.utils import timezone
 
 from memory.lib.prepared_sql import Columns, fetch, update_row
-from memory.tenancy.datakey import keyed_hash, seal, unseal
+from memory.tenancy.datakey import keyed_hash, seal, unseal, unseal_all
 from memory.tenancy.models import Subject
 from memory.tenancy.scope import current_tenant_id
-from memory.tenancy.skimming import skim
 
 _SUBJECT = Columns(Subject, "subject")
 
@@ -58,10 +57,10 @@ def list_people() -> QuerySet[Subject]:
     return Subject.objects.exclude(sealed_id="")
 
 
-def skim_user_ids() -> list[str]:
-    """Everyone's, as leads for a search: see `skimming`."""
+def read_user_ids() -> list[str]:
+    """Everyone's. As one string, they arrive several times faster than as rows."""
     sealed = list_people().aggregate(all=StringAgg("sealed_id", " ", default=""))["all"]
-    return skim("user_id", sealed.split())
+    return unseal_all(current_tenant_id(), "user_id", sealed.split())
 
 
 def shared_scope() -> Subject:

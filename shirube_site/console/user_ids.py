@@ -3,10 +3,15 @@
 from django.http import JsonResponse
 
 from memory.content.guards import find_erasure_time
-from memory.models import Tenant
+from memory.models import Subject, Tenant
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_subject
 from shirube_site.console.routing import ConsoleRequest, ask
+
+
+def find_typed(typed: str) -> Subject | None:
+    """Call it in the tenant's scope."""
+    return find_subject(typed) or find_subject(typed.strip())
 
 
 def trim_user_id(tenant: Tenant, typed: str) -> str:

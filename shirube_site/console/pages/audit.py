@@ -12,11 +12,11 @@ from memory.api.fields import Id, Input
 from memory.content.content_json import iso
 from memory.models import AuditEvent
 from memory.privacy.audit import LOGGED_TYPES, NEWEST_FIRST, Action, find_subjects, record, search_events
-from memory.tenancy.subjects import find_subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import name_actors, paginate, respond_with_csv
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
+from shirube_site.console.user_ids import find_typed
 
 CSV_HEADER = (
     "time",
@@ -44,7 +44,7 @@ class AuditFilters(Input):
 def _read_filters(request: ConsoleRequest) -> dict[str, Any]:
     """A user id is swapped for the internal one, which may go into a URL. It is left only if nobody has it."""
     filters = read_form(request.asked, AuditFilters)
-    if "user_id" in filters and (subject := find_subject(filters["user_id"])):
+    if "user_id" in filters and (subject := find_typed(filters["user_id"])):
         del filters["user_id"]
         filters["subject"] = subject.id
     return filters

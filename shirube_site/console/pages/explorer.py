@@ -17,6 +17,7 @@ from graphapp.edit.facts import MAX_NAME_CHARS
 from graphapp.models import Assertion, Edge, GraphSettings
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
 from graphapp.query.past import has_ended, rewind_edges, rewind_nodes
+from graphapp.query.people import find_people
 from graphapp.query.subgraphs import (
     MAX_ASSERTIONS,
     Selection,
@@ -28,13 +29,14 @@ from graphapp.query.subgraphs import (
 from memory.api.fields import Input
 from memory.lib.errors import found
 from memory.models import Subject
-from memory.tenancy.subjects import find_subject, list_people
+from memory.tenancy.subjects import list_people
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import ROWS, count_of
 from shirube_site.console.pages.explorer_forms import describe_state, list_relations, offer_choices
 from shirube_site.console.pages.subject.origins import link_memory
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
+from shirube_site.console.user_ids import find_typed
 from shirube_site.console.viewing import record_views
 
 RECENT_SUBJECTS = 12
@@ -106,11 +108,18 @@ def _choose_opening(request: ConsoleRequest, subject: Subject) -> dict[str, Any]
 @page("graph/", "explorer")
 def choose_graph(request: ConsoleRequest) -> HttpResponse:
     wanted = request.asked.get("q", "")
-    if wanted and (subject := find_subject(wanted) or find_subject(wanted.strip())):
+    if subject := find_typed(wanted):
         return redirect(url_for(request, "graph", subject.id))
-    shared = Edge.objects.filter(subject=request.actor.tenant.id, valid_to=None).count()
+    found = find_people(wanted)
+    record_views(request, "graph", [person.subject for person in found.people if person.name], part=True)
     return show(
-        request, "explorer_start", "Graph explorer", wanted=wanted, recent=list_recent_subjects(), shared=shared
+        request,
+        "explorer_start",
+        "Graph explorer",
+        wanted=wanted,
+        found=found,
+        recent=[] if found.people else list_recent_subjects(),
+        shared=Edge.objects.filter(subject=request.actor.tenant.id, valid_to=None).count(),
     )
 
 

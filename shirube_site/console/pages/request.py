@@ -25,13 +25,14 @@ from memory.compliance.verification import MAX_SUBJECTS, verify_request
 from memory.lib.errors import Invalid
 from memory.models import PrivacyRequest, PrivacyStep
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject, list_people
+from memory.tenancy.subjects import list_people
 from shirube_site.console.access import Right
 from shirube_site.console.conflicts import unchanged
 from shirube_site.console.forms import read_form
 from shirube_site.console.listing import name_actors
 from shirube_site.console.pages.request_wording import ROW_TITLES, describe_changes
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
+from shirube_site.console.user_ids import find_typed
 
 Status = PrivacyRequest.Status
 
@@ -157,7 +158,7 @@ def _read_choice(case: PrivacyRequest, form: dict[str, Any]) -> list[str] | None
         raise Invalid("One of them has been erased or merged meanwhile. Reload the page.")
     chosen = [str(known[subject_id].user_id) for subject_id in form["subjects"]]
     if typed := form.get("user_id"):
-        subject = find_subject(typed) or find_subject(typed.strip())
+        subject = find_typed(typed)
         if subject is None:
             raise Invalid("No subject has exactly that user id. Check its capitals and spaces.")
         chosen.append(str(subject.user_id))

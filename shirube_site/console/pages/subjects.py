@@ -11,10 +11,11 @@ from graphapp.query.people import MAX_FOUND, find_people, read_names
 from memory.compliance.lookup import look_up
 from memory.models import Memory, Message, Subject, unexpired
 from memory.privacy.identifiers import hash_for_lookup
-from memory.tenancy.subjects import find_subject, list_people
+from memory.tenancy.subjects import list_people
 from shirube_site.console.access import Right
 from shirube_site.console.listing import count_of, paginate
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
+from shirube_site.console.user_ids import find_typed
 from shirube_site.console.viewing import record_views
 
 
@@ -24,7 +25,7 @@ def show_subjects(request: ConsoleRequest) -> HttpResponse:
     if not (wanted := typed.strip()):
         rows = paginate(request, list_people().order_by("-created_at", "id").values_list("id", flat=True))
         return _show_rows(request, rows)
-    if exact := find_subject(typed) or find_subject(wanted):
+    if exact := find_typed(typed):
         return redirect(url_for(request, "subject", exact.id))
     matches = {}
     if Right.PRIVACY in request.rights and hash_for_lookup(request.actor.tenant.id, wanted):

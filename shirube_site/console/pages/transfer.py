@@ -10,13 +10,12 @@ from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
 from memory.lib.errors import Invalid, NotFound
-from memory.lib.limits import MAX_BODY_BYTES, MAX_ID_CHARS
-from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import find_subject
+from memory.lib.limits import MAX_BODY_BYTES
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.pages.transfer_wording import KINDS, OUTCOMES, reword
 from shirube_site.console.routing import ConsoleRequest, action, page, show
+from shirube_site.console.user_ids import trim_user_id
 from shirube_site.integrations.transfer.dates import Order
 from shirube_site.integrations.transfer.exporting import write_subject, write_tenant
 from shirube_site.integrations.transfer.importing import import_file
@@ -28,7 +27,7 @@ MAX_FILE_BYTES = MAX_BODY_BYTES - 4096
 
 
 class ImportForm(Input):
-    user_id = s.CharField(max_length=MAX_ID_CHARS, allow_blank=True, default="")
+    user_id = Id(allow_blank=True, default="")
     dates = s.ChoiceField([order.value for order in Order], default=None)
     dry_run = s.BooleanField(default=False)
 
@@ -48,7 +47,9 @@ def upload(request: ConsoleRequest) -> HttpResponse:
     form = read_form(request.POST, ImportForm)
     if "file" not in request.FILES:
         raise Invalid("Choose a file.")
-    options = Options(form["user_id"] or None, form["dates"] and Order(form["dates"]))
+    options = Options(
+        trim_user_id(request.actor.tenant, form["user_id"]) or None, form["dates"] and Order(form["dates"])
+    )
     # SQLite reads only from a path. The file is for this user alone, and goes with the request.
     with NamedTemporaryFile(prefix="shirube-import-") as file:
         file.writelines(request.FILES.getlist("file")[0].chunks())
@@ -71,12 +72,6 @@ def _render_report(report: Report) -> str:
     return render_to_string("console/transfer/report.html", {"report": report, **worded})
 
 
-def _trim(request: ConsoleRequest, user_id: str) -> str:
-    """Unless an app has really given someone an id with those spaces."""
-    with tenant_scope(request.actor.tenant.id):
-        return user_id if find_subject(user_id) else user_id.strip()
-
-
 @action("transfer/export/", "export_data", Right.PRIVACY)
 def download(request: ConsoleRequest) -> Any:
     user_id = read_form(request.POST, ExportForm)["user_id"]
@@ -87,7 +82,7 @@ def download(request: ConsoleRequest) -> Any:
         if user_id is None:
             write_tenant(actor=request.actor, file=file)
         else:
-            write_subject(actor=request.actor, user_id=_trim(request, user_id), file=file)
+            write_subject(actor=request.actor, user_id=trim_user_id(request.actor.tenant, user_id), file=file)
     except NotFound:
         file.close()
         raise Invalid("No subject has this user id. Look it up on the Subjects page.") from None

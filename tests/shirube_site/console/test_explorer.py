@@ -39,12 +39,13 @@ def add_tools(api, names):
     assert api.request("POST", "/graph/import", graph, query={"user_id": "ada"}).json()["added"] == len(names)
 
 
-def test_a_graph_is_chosen_by_its_exact_user_id(api, staff):
+def test_a_graph_is_chosen_by_its_user_id_or_a_part_of_it(api, staff):
     api.say("I use Go.", user_id="ada@example.org")
     url = staff.url("graph", id_of(api, "ada@example.org"))
     assert staff.client.post(staff.url("explorer"), {"q": "ada@example.org"}, follow=True).request["PATH_INFO"] == url
+    assert "Nobody matches" in staff.read("explorer", post={"q": "bruno"})
     page = staff.read("explorer", post={"q": "ada"})
-    assert "Nobody has that user id" in page
+    assert ("Matches" in page, "Recently active" in page) == (True, False)
     assert url in page
     assert staff.url("graph", api.tenant.id) in page
 
