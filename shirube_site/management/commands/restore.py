@@ -42,7 +42,9 @@ def _describe_outcome(restored: Restored) -> Iterator[str]:
     others = {
         "deletion(s)": deletions,
         "change(s) to legal holds": changes[Kind.HOLD],
-        "revocation(s) of keys and invitations": changes[Kind.KEY] + changes[Kind.INVITATION],
+        "revocation(s) of keys and invitations": changes[Kind.KEY]
+        + changes[Kind.INVITATION]
+        + changes[Kind.RESET_LINK],
         "change(s) to members": changes[Kind.MEMBER],
     }
     if any(others.values()):
