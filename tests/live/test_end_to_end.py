@@ -75,4 +75,5 @@ def test_commands_work_beside_the_server(server):
     server.arrange("key", "revoke", "commands", line.split()[0])
     assert connect(server, key).get("/agents").status_code == 401
     again = server.run_command("tenant", "create", "commands", check=False)
-    assert (again.returncode, again.stderr) == (1, "shirube: There is already a tenant called commands.\n")
+    assert (again.returncode, again.stderr.count("\n")) == (1, 1)
+    assert again.stderr.startswith("shirube: There is already a tenant called “commands”.")

@@ -1,6 +1,7 @@
 """Each page of the console, reached by its links: axe finds nothing serious, and a phone shows all of it."""
 
 import re
+import secrets
 
 import pytest
 from playwright.sync_api import expect
@@ -19,7 +20,7 @@ SCHEMES = ["light", "dark"][: count_examples(1, thorough=2)]
 
 @pytest.fixture
 def provider(server):
-    server.arrange("provider", "add", "unused", "--url", server.url, "--model", "tiny", "--no-default")
+    server.arrange("provider", "add", "unused", "--url", server.url, "--model", "tiny")
     yield
     server.arrange("provider", "remove", "unused")
 
@@ -44,7 +45,9 @@ def test_no_page_has_a_serious_barrier_or_is_wider_than_a_phone(server, page, pr
     page.emulate_media(color_scheme=scheme)
     page.goto("/")
     faults = {"login": list_faults(page)}
-    enter_password(page, "admin", re.search(r"Password: +(\S+)", server.output)[1])
+    password = secrets.token_hex()
+    server.arrange("shell", "-c", f"User.objects.create_superuser({scheme!r}, password={password!r})")
+    enter_password(page, scheme, password)
     page.get_by_label("Tenant:").click()
     page.get_by_role("link", name=f"walking-{scheme}").click()
     page.get_by_label(f"Tenant: walking-{scheme}").wait_for()

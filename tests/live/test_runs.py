@@ -27,7 +27,7 @@ def key(server):
 def model(server, key):
     """It is not the default provider, so the server's other tenants go on having none."""
     with ModelServer() as model, connect(server, key) as api:
-        server.run_command("provider", "add", "stand-in", "--url", model.url)
+        server.arrange("provider", "add", "stand-in", "--url", model.url)
         agent = {"name": "helper", "instructions": "", "provider": "stand-in", "graph": True}
         api.post("/agents", json=agent).raise_for_status()
         yield model

@@ -9,7 +9,7 @@ from memory.lib.errors import Invalid, found
 from memory.models import Provider
 from memory.providers.chat import has_provider
 from memory.providers.named import add_provider, change_provider, remove_provider
-from memory.providers.services import open_service, read_environment_service
+from memory.providers.services import open_service
 from shirube_site.ops.provider_uses import foresee_removal
 from shirube_site.runtime.command import DatabaseCommand
 
@@ -34,8 +34,7 @@ class Command(DatabaseCommand):
             action.add_argument(
                 "--default",
                 action=argparse.BooleanOptionalAction,
-                help="Use it for extraction, and for agents that name no provider. "
-                "The first one is the default, unless the environment names a provider.",
+                help="Use it for extraction, and for agents that name no provider.",
             )
             # An argument would show in the list of processes, and stay in the shell's history.
             key = action.add_mutually_exclusive_group()
@@ -64,15 +63,9 @@ class Command(DatabaseCommand):
         fields: dict[str, Any] = {
             name: value for name, value in (given | {"api_key": key}).items() if value is not None
         }
-        # A script that adds a provider for one agent must not move everyone's text away from the environment's.
-        is_first = options["default"] is None and not Provider.objects.exists() and not read_environment_service()
-        if is_first:
-            fields["is_default"] = True
         save = add_provider if options["action"] == "add" else change_provider
         service = open_service(save(by=BY, name=options["name"], **fields))
         self.stdout.write(f"Saved {service.name}.")
-        if is_first:
-            self.stdout.write("It is the first provider, so it is the default.")
         if service.borrows_model:
             self.stderr.write(
                 f"It names no model, so it will be asked for OpenAI's {service.chat_model}. "

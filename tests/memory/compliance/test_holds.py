@@ -105,12 +105,12 @@ def test_no_action_of_the_console_breaks_a_hold(api, ids):  # noqa: F811
     form = console.FORM | {"confirm": api.tenant.name, "type": "long_term"}
     refused = set()
     for name, route in console.URLS.items():
-        response = staff.client.post(route.path(ids), form, headers={"Accept": "application/json"})
+        response = staff.client.post(route.path(ids), form | {"content": name}, headers={"Accept": "application/json"})
         assert find_lost() == set(), name
         refused |= {name} if is_refusal(response) else set()
     assert refused == {
         *("delete_session", "delete_message", "edit_memory", "delete_memory", "delete_tenant"),
-        *("graph_edge_delete", "graph_node_delete"),
+        *("delete_document", "graph_edge_delete", "graph_node_delete"),
     }
 
 
@@ -212,7 +212,7 @@ def test_a_hold_records_its_reason_scrubbed_until_it_is_lifted(api):
     staff = Staff(api, "compliance")
     with api.scope():
         subject = find_subject("ada").id
-    assert "Give the reason" in staff.attempt("hold_subject", subject, held="true", reason=" ").json()["error"]
+    assert "Say why the hold" in staff.attempt("hold_subject", subject, held="true", reason=" ").json()["error"]
     staff.do("hold_subject", subject, held="true", reason="<b>Case 7</b>, ask kim@example.org")
     assert "&lt;b&gt;Case 7&lt;/b&gt;, ask &lt;EMAIL_ADDRESS&gt;" in staff.read("subject_privacy", subject)
     placed = api.post("/users/hold", user_id="ada")

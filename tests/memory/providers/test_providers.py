@@ -117,16 +117,9 @@ def test_the_first_provider_in_the_console_becomes_the_default(api, other):
     assert ticked not in re.search(r'id="new-provider".*?</dialog>', administrator.read("providers"), re.S)[0]
 
 
-@pytest.mark.parametrize(
-    ("in_environment", "flags", "defaults"), [(False, [], ["first"]), (False, ["--no-default"], []), (True, [], [])]
-)
-def test_the_command_makes_the_first_the_default_unless_that_takes_traffic(
-    other, settings, in_environment, flags, defaults
-):
-    settings.OPENAI_BASE_URL = other.url * in_environment
-    said = shirube("add", "first", "--url", other.url, "--model", "tiny", *flags)
-    shirube("add", "second", "--url", other.url, "--model", "tiny")
-    assert (list_defaults(), "so it is the default" in said) == (defaults, bool(defaults))
+def test_a_script_that_adds_a_provider_for_one_agent_does_not_send_it_everyones_text(other):
+    assert "--default" in shirube("add", "first", "--url", other.url, "--model", "tiny")
+    assert list_defaults() == []
 
 
 def test_another_provider_never_gets_openais_model_silently(api, other, monkeypatch):
