@@ -64,9 +64,13 @@ def _select(filters: dict[str, Any]) -> QuerySet[AuditEvent]:
 def describe_events(request: ConsoleRequest, events: QuerySet[AuditEvent]) -> dict[str, Any]:
     """The context of parts/events.html."""
     rows = paginate(request, events.order_by(*NEWEST_FIRST))
+    members = {event: f"user:{event.details['user']}" for event in rows if "user" in event.details}
+    actors = name_actors([*(event.actor for event in rows), *members.values()])
+    for event, label in members.items():
+        event.details["user"] = actors[label]
     return {
         "rows": rows,
-        "actors": name_actors(event.actor for event in rows),
+        "actors": actors,
         "subjects": find_subjects(event.subject for event in rows),
     }
 

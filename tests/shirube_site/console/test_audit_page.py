@@ -40,6 +40,11 @@ def read_file(staff, **filters):
     return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
 
 
+def test_the_page_names_the_member_whom_a_row_is_about(api, staff):
+    viewer = Staff(api, "viewer")
+    assert f"user: {viewer.user.username}" in staff.read("audit")
+
+
 def test_the_page_the_file_and_the_api_agree_under_each_filter(api, staff, ids):
     for filters, expected in (
         ({"user_id": "ada"}, 4),
