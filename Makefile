@@ -16,10 +16,11 @@ lint: export SHIRUBE_DATA_DIR := $(abspath $(VENV))/lint-data
 lint: export DATABASE_URL :=
 
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
-# These set up whole installations of their own, and take a fifth of the time of all the tests.
-INSTALLATION_TESTS := tests/faults $(addprefix tests/shirube_site/, \
+# These set up whole installations, or go through every page or route of one. CI runs them after `make test`.
+SLOW_TESTS := tests/faults $(addprefix tests/shirube_site/, \
 	ops/test_restore.py ops/test_upgrade.py runtime/test_postgres.py runtime/test_problems.py runtime/test_roles.py \
-	runtime/test_serve.py)
+	runtime/test_serve.py) \
+	$(addprefix tests/live/,test_end_to_end.py test_every_page.py test_privacy.py test_schema.py)
 PROPERTY_TESTS = $$(grep -rlE --include='test_*.py' 'hypothesis|count_examples' tests)
 
 define pip-install
@@ -36,14 +37,14 @@ define pip-install
 	fi
 endef
 
-.PHONY: help install run lint test pytest test-installations fuzz faults bench
+.PHONY: help install run lint test pytest test-slow fuzz faults bench
 
 help:
 	@echo "make run      Install, then serve with the demo tenant. Add options with ARGS='--port 8080'."
 	@echo "make install  Create $(VENV), which holds the shirube command and the test tools."
 	@echo "make lint     Check style, types, layers and migrations."
 	@echo "make test     Lint, and run the tests. Choose some with ARGS='tests/memory/recall'."
-	@echo "make test-installations   Run the slow tests of starting, restoring, upgrading and several machines."
+	@echo "make test-slow  Run the tests that 'make test' leaves out, of whole installations."
 	@echo "make fuzz     Run the property tests on many more examples."
 	@echo "make faults   Write under load while processes, PostgreSQL and Redis are killed, and check that nothing is lost."
 	@echo "make bench    Measure speed. Name the data with LOCOMO=path/to/locomo.json."
@@ -89,10 +90,10 @@ test: install $(MEM0)/.installed $(NAME_MODEL)/.installed
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going lint pytest
 
 pytest: install $(MEM0)/.installed $(NAME_MODEL)/.installed
-	$(PYTEST) $(addprefix --ignore ,$(INSTALLATION_TESTS)) $(ARGS)
+	$(PYTEST) $(addprefix --ignore ,$(SLOW_TESTS)) $(ARGS)
 
-test-installations: install
-	$(PYTEST) $(INSTALLATION_TESTS) $(ARGS)
+test-slow: install
+	$(PYTEST) $(SLOW_TESTS) $(ARGS)
 
 fuzz: install
 	THOROUGH=1 $(PYTEST) $(PROPERTY_TESTS) $(ARGS)

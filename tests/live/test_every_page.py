@@ -10,6 +10,7 @@ from shirube_site.console.routing import ROUTES
 from tests.live.conftest import connect
 from tests.support.console import enter_password, log_in
 from tests.support.effort import count_examples
+from tests.support.model_server import ModelServer, listing
 from tests.support.walking import DOWNLOADS, PHONE, list_faults, walk_pages
 
 LONG_ID = "auth0|" + "64f1c2aa" * 8
@@ -25,11 +26,18 @@ def provider(server):
     server.arrange("provider", "remove", "unused")
 
 
+def log_in_as_administrator(page, server):
+    username, password = secrets.token_hex(4), secrets.token_hex()
+    server.arrange("shell", "-c", f"User.objects.create_superuser({username!r}, password={password!r})")
+    enter_password(page, username, password)
+
+
 def fill_tenant(server, name):
     with connect(server, server.create_tenant(name)) as api:
         turn = {"role": "user", "content": "I'm Ines. I live in Porto, and I am allergic to walnuts. ines@example.org"}
         for path, body in {
             "/messages": {"user_id": LONG_ID, "messages": [turn], "wait": True},
+            "/memories": {"scope": "shared", "content": "The payments team owns checkout.", "wait": True},
             "/documents": {"scope": "shared", "name": "returns.md", "content": "# Returns\nWithin 30 days."},
             "/agents": {"name": "helper", "instructions": "", "graph": True, "memory": True},
             "/agents/helper/runs": {"user_id": LONG_ID, "prompt": "Where do I live?"},
@@ -45,9 +53,7 @@ def test_no_page_has_a_serious_barrier_or_is_wider_than_a_phone(server, page, pr
     page.emulate_media(color_scheme=scheme)
     page.goto("/")
     faults = {"login": list_faults(page)}
-    password = secrets.token_hex()
-    server.arrange("shell", "-c", f"User.objects.create_superuser({scheme!r}, password={password!r})")
-    enter_password(page, scheme, password)
+    log_in_as_administrator(page, server)
     page.get_by_label("Tenant:").click()
     page.get_by_role("link", name=f"walking-{scheme}").click()
     page.get_by_label(f"Tenant: walking-{scheme}").wait_for()
@@ -59,6 +65,19 @@ def test_no_page_has_a_serious_barrier_or_is_wider_than_a_phone(server, page, pr
 
     page.evaluate("""document.querySelector("#content").innerHTML = '<input style="width: 40rem">'""")
     assert {fault.split(":")[0] for fault in list_faults(page)} == {"label", "wider than a phone"}
+
+
+def test_the_first_providers_form_is_the_default_and_suggests_a_model(server, page):
+    log_in_as_administrator(page, server)
+    page.get_by_role("link", name="Providers").click()
+    page.locator("[data-open=new-provider]").click()
+    form = page.get_by_role("dialog")
+    with ModelServer() as model:
+        model.models = listing("embed-small", "gemini-pro", "gemini-flash")
+        form.get_by_label("Base URL").fill(model.url)
+        form.get_by_label("Chat model").focus()
+        expect(form.get_by_label("Chat model")).to_have_value("gemini-flash")
+    expect(form.get_by_role("checkbox", name="Default")).to_be_checked()
 
 
 def test_on_a_phone_the_menu_opens_and_log_out_is_in_reach(server, page):
