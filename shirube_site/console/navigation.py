@@ -44,6 +44,6 @@ def describe_chrome(request: ConsoleRequest) -> dict[str, Any]:
         "tenants": visible_tenants(request.user)[:SWITCHER_TENANTS],
         "role": "administrator" if request.user.is_superuser else request.role,
         "may": {right.value: right in request.rights for right in Right},
-        "sections": {heading: links for heading, links in sections.items() if links},
+        "menu": {heading: links for heading, links in sections.items() if links},
         "current_link": max(around, key=len, default=""),
     }

@@ -121,6 +121,7 @@ def test_a_document_is_uploaded_read_and_deleted(api, operator, ada, where, enco
     [document] = api.get("/documents", **where)["results"]
     assert "2 sections · changed" in operator.read("subject_documents", subject)
     page = Staff(api, "viewer").read("document", document["id"])
+    assert f'href="{operator.url("workers")}"' in page
     assert page.index("Owner: Payments team") < page.index("Operação") < page.index("Não reinicie &lt;à noite&gt;.")
     assert len(api.get("/graph", **where)["edges"]) == 1
     operator.do("delete_document", document["id"])
