@@ -5,6 +5,8 @@ RUNNABLE := $(VENV)/.runnable
 INSTALLED := $(VENV)/.installed
 MEM0 := $(VENV)/mem0
 NAME_MODEL := $(VENV)/name-model
+NODE_PROJECTS := tests/live/node
+TEST_TOOLS := $(MEM0)/.installed $(NAME_MODEL)/.installed $(NODE_PROJECTS:%=%/node_modules/.installed)
 
 # The tests import only a part of what they install, so for them compiling is left to the first import.
 COMPILE := --compile-bytecode
@@ -75,6 +77,13 @@ $(NAME_MODEL)/.installed: | $(INSTALLED)
 		echo "Without micromamba, no spaCy model is installed, and the tests of name scrubbing cannot run." >&2; \
 	fi
 
+%/node_modules/.installed: %/package-lock.json
+	@if command -v npm >/dev/null; then \
+		(cd $* && npm ci --loglevel error >/dev/null) && touch $@; \
+	else \
+		echo "Without Node, the tests that use $* are skipped." >&2; \
+	fi
+
 run: $(RUNNABLE)
 	@exec $(BIN)/shirube serve --demo $(ARGS)
 
@@ -86,10 +95,10 @@ lint: install
 	$(BIN)/python -W "ignore:Got an error checking a consistent migration history" manage.py makemigrations --check --dry-run
 
 # Side by side, because the linters use one core.
-test: install $(MEM0)/.installed $(NAME_MODEL)/.installed
+test: install $(TEST_TOOLS)
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going lint pytest
 
-pytest: install $(MEM0)/.installed $(NAME_MODEL)/.installed
+pytest: install $(TEST_TOOLS)
 	$(PYTEST) $(addprefix --ignore ,$(SLOW_TESTS)) $(ARGS)
 
 test-slow: install
