@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
+from django.contrib.auth.models import User
 from django.db import DatabaseError, connection, connections
 
 from memory.jobs.stages import STAGES
@@ -64,6 +65,7 @@ def make_tenant(database, settings):
     except DatabaseError:
         as_admin("UPDATE memory_subject SET held_since = NULL")
         Tenant.objects.all().delete()
+    User.objects.all().delete()  # Or a later test that searches every table could find their addresses.
     connections["admin"].close()
 
 
