@@ -7,18 +7,19 @@ from typing import Any
 
 from memory.lib.errors import Invalid
 from memory.privacy.scrubbing import REQUIRED_TYPES, scrub_text
+from shirube_site.integrations.checkpoints.signatures import is_place_for_signature
 
 MAX_DEPTH = 48
 # Shorter base64 cannot be told from a random id, so it is refused only for what it decodes to.
 MIN_BLOB_CHARS = 128
+# The shortest that Gemini gives are a little longer.
+MIN_SIGNATURE_CHARS = 32
 # The client's mark on a value that JSON has no type for.
 TYPE_KEY = "$type"
 
 _BINARY_TYPES = ("bytes", "bytearray", "msgpack", "pickle")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{16,}+={0,2}")
 _DATA_URL = re.compile(r"data:[^,\s]{0,100};base64,[A-Za-z0-9+/]{16}")
-# A reasoning model's service encrypts these, and refuses the next turn unless it gets them back.
-_REASONING_FIELDS = (("thinking", "signature"), ("redacted_thinking", "data"), ("reasoning", "encrypted_content"))
 _PICKLE = re.compile(rb"\x80[\x02-\x05].*\.", re.DOTALL)
 _READABLE = re.compile(rb"[ -~]{10,}")
 
@@ -44,23 +45,24 @@ def count_values(field: str, value: Any, depth: int = 0) -> int:
     return 1 + sum(count_values(field, child, depth + 1) for child in children)
 
 
-def is_encrypted_reasoning(block: dict[str, Any], key: str) -> bool:
-    value = block[key]
-    if (block.get("type"), key) not in _REASONING_FIELDS or not isinstance(value, str):
+def is_signature(holder: dict[str, Any], key: str, under: str) -> bool:
+    """It stands where a model's would, and is base64 in which nothing can be read."""
+    value = holder[key]
+    if not (isinstance(value, str) and is_place_for_signature(holder, key, under)):
         return False
     decoded = _decode_base64(value)
-    return decoded is not None and len(value) >= MIN_BLOB_CHARS and not _name_content(decoded)
+    return decoded is not None and len(value) >= MIN_SIGNATURE_CHARS and not _name_content(decoded)
 
 
-def refuse_blobs(field: str, value: Any) -> None:
+def refuse_blobs(field: str, value: Any, under: str = "") -> None:
     """Call it on what the scrubber has left, so that a secret written in base64 is removed rather than refused."""
     if isinstance(value, dict):
         if value.get(TYPE_KEY) in _BINARY_TYPES:
             raise Unreadable.at(field, str(value[TYPE_KEY]))
         for key, item in value.items():
             refuse_blobs(field, key)
-            if not is_encrypted_reasoning(value, key):
-                refuse_blobs(field, item)
+            if not is_signature(value, key, under):
+                refuse_blobs(field, item, key)
     elif isinstance(value, list):
         for item in value:
             refuse_blobs(field, item)

@@ -7,7 +7,7 @@ from memory.lib.errors import Invalid
 from memory.privacy.scrubbing import scrub_text
 
 ID_KEYS = frozenset(
-    {"id", "call_id", "checkpoint_id", "message_id", "run_id", "task_id", "tool_call_id", "tool_use_id"}
+    {"id", "call_id", "checkpoint_id", "message_id", "run_id", "task_id", "tool_call_id", "tool_id", "tool_use_id"}
 )
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -15,7 +15,8 @@ _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _GENERATED_ID = re.compile(
     rf"(?:(?:lc_run|lc|run|call|msg|chatcmpl)[-_]{{1,2}})?{_UUID}(?:-\d{{1,3}})?"
     r"|[0-9a-f]{32}"
-    r"|(?:call|chatcmpl|chatcmpl-tool|fc|msg|resp|rs|srvtoolu|toolu|tooluse)[-_](?=\d*[A-Za-z])[A-Za-z0-9]{20,64}"
+    r"|(?:call|chatcmpl|chatcmpl-tool|ci|cmp|cntr|container|ctc|fc|fs|mcp[lr]?|msg|resp|rs|(?:mcp|srv)?toolu|tooluse|ws)"
+    r"(?:_bdrk|_vrtx)?[-_](?=\d*[A-Za-z])[A-Za-z0-9]{20,64}"
 )
 # What LangGraph puts into names: task ids, its savers' channel versions, and the padded positions of a task's path.
 _GENERATED_PART = re.compile(rf"{_UUID}|\b0{{20}}\d{{12}}(?:\.[0-9a-f.]{{1,40}})?|\b0{{4}}\d{{6}}\b")

@@ -1,7 +1,7 @@
 """Scrubs a graph's state without breaking it.
 
 Every key and value goes through the scrubber, with three exceptions, each known by its shape and never by its key
-alone: generated ids, the client's type marks, and a model's encrypted reasoning.
+alone: generated ids, the client's type marks, and what a model's service has signed or encrypted.
 Channel names are checked rather than rewritten.
 """
 
@@ -18,8 +18,9 @@ from memory.privacy.intake import Intake, scrub_for, scrub_json_for
 from memory.privacy.scrubbing import Asked, Finding, ScrubbedJson
 from memory.privacy.scrubbing.results import seal_json
 from memory.tenancy.datakey import keyed_hash
-from shirube_site.integrations.checkpoints.blobs import TYPE_KEY, count_values, is_encrypted_reasoning, refuse_blobs
+from shirube_site.integrations.checkpoints.blobs import TYPE_KEY, count_values, is_signature, refuse_blobs
 from shirube_site.integrations.checkpoints.ids import ID_KEYS, check_name, is_generated_id
+from shirube_site.integrations.checkpoints.signatures import CALL_NOTES, drop_edited_reasoning
 from shirube_site.integrations.checkpoints.turns import AnswerScrubber, read_conversation
 
 # Each value costs a pass of the scrubber, however short it is.
@@ -30,16 +31,16 @@ _TYPE_NAME = re.compile(r"[A-Za-z_]{1,64}")
 _HEX_TO_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 
-def _is_kept(holder: dict[str, Any], key: str) -> bool:
+def _is_kept(holder: dict[str, Any], key: str, under: str) -> bool:
     value = holder[key]
     if key == TYPE_KEY:
         return isinstance(value, str) and _TYPE_NAME.fullmatch(value) is not None
-    return is_generated_id(value) if key in ID_KEYS else is_encrypted_reasoning(holder, key)
+    return ((key in ID_KEYS or under in CALL_NOTES) and is_generated_id(value)) or is_signature(holder, key, under)
 
 
-def _hide_kept(value: Any) -> Any:
+def _hide_kept(value: Any, under: str = "") -> Any:
     if isinstance(value, dict):
-        return {key: None if _is_kept(value, key) else _hide_kept(item) for key, item in value.items()}
+        return {key: None if _is_kept(value, key, under) else _hide_kept(item, key) for key, item in value.items()}
     return [_hide_kept(item) for item in value] if isinstance(value, list) else value
 
 
@@ -108,18 +109,18 @@ class StateScrubber:
         if self.values_left < 0:
             raise Invalid.field(field, f"Over the limit of {MAX_NEW_VALUES:,} new values in one request.")
         scrubbed = scrub_json_for(self.tenant, _hide_kept(value))
-        refuse_blobs(field, restored := self._restore_ids(value, scrubbed))
+        refuse_blobs(field, restored := self._restore_kept(value, scrubbed))
         return seal_json(restored, scrubbed.findings)
 
-    def _restore_ids(self, original: Any, scrubbed: Any, key: str = "") -> Any:
+    def _restore_kept(self, original: Any, scrubbed: Any, key: str = "") -> Any:
         if isinstance(original, dict):
-            pairs = zip(original.items(), scrubbed.items(), strict=True)
-            return {
-                name: before if _is_kept(original, inner) else self._restore_ids(before, after, inner)
-                for (inner, before), (name, after) in pairs
-            }
+            restored = {}
+            for (inner, before), (name, after) in zip(original.items(), scrubbed.items(), strict=True):
+                name = inner if key in CALL_NOTES and is_generated_id(inner) else name
+                restored[name] = before if _is_kept(original, inner, key) else self._restore_kept(before, after, inner)
+            return drop_edited_reasoning(original, restored)
         if isinstance(original, list):
-            return [self._restore_ids(*pair) for pair in zip(original, scrubbed, strict=True)]
+            return [self._restore_kept(*pair) for pair in zip(original, scrubbed, strict=True)]
         if key in ID_KEYS and scrubbed != original:
             # LangGraph takes two messages with one id for one message, so the placeholders must differ as the ids did.
             digest = keyed_hash(self.tenant.id, "scrubbed_id", json.dumps([self.thread_id, original]))
