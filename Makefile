@@ -26,8 +26,8 @@ SLOW_TESTS := tests/faults $(addprefix tests/shirube_site/, \
 PROPERTY_TESTS = $$(grep -rlE --include='test_*.py' 'hypothesis|count_examples' tests)
 
 define pip-install
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-		echo "Shirube needs Python 3.11 or later, and $(PYTHON) is not. Name one, as in: make run PYTHON=python3.12" >&2; \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null || { \
+		echo "Shirube needs Python 3.11 to 3.14, and $(PYTHON) is none of those. Name one, as in: make run PYTHON=python3.12" >&2; \
 		exit 1; }
 	@echo "Installing into $(@D). The first time can take a few minutes."
 	@if command -v uv >/dev/null; then \
