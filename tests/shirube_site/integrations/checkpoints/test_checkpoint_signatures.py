@@ -93,6 +93,8 @@ def test_a_signatures_place_is_no_way_round_the_scrubber(api):
     assert not tables_holding("quokka")
 
     scan, readable = sign(300), sign(300, f" {EMAIL} ".encode())
-    for refused in ({"type": "contract", "signature": scan}, {"encrypted_content": scan}, {notes: {CALL: readable}}):
-        response = api.request("POST", "/checkpoints", describe("c2", values={"a": refused}))
+    save(api, "c2", values={"contract": {"type": "lease", "signature": scan}})
+    assert read_values(api) == {"contract": {"type": "lease", "signature": "<SECRET>"}}
+    for refused in ({"encrypted_content": scan}, {notes: {CALL: readable}}):
+        response = api.request("POST", "/checkpoints", describe("c3", values={"a": refused}))
         assert (response.status_code, response.json()["error"]["code"]) == (400, "unreadable_blob"), refused
