@@ -10,6 +10,10 @@ class Advice(StrEnum):
     CHOOSE_DATES = "Give --dates day-first or --dates month-first."
     CHOOSE_ENCODING = "Save it again as UTF-8, or give its --encoding."
     NAME_A_DOCUMENT = "To import it as a document, give the command a --name."
+    NAME_THE_PERSON = "Give --person for each speaker who is the person. The others then count as the assistant."
+    NO_SUCH_SPEAKER = "--person names someone who does not speak in this file."
+    MAY_BE_A_CHAT = "The rows were read as memories, though they name authors. If they are a chat, give --person."
+    UNPACK = "Unpack it, and import its conversations files one by one."
     GRAPH_ALONE = "This is the export of a graph alone. Send it to POST /api/v1/graph/import."
     BACKLOG_FULL = (
         "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and "

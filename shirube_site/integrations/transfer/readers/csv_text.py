@@ -1,13 +1,14 @@
-"""CSV of memories, as spreadsheets save it."""
+"""CSV of memories or of a chat, as spreadsheets save it."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 from itertools import islice, zip_longest
 
 from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.advice import Advice
-from shirube_site.integrations.transfer.readers.chats import is_chat, read_chats
+from shirube_site.integrations.transfer.readers.chats import TURN_NAMES, read_chats
+from shirube_site.integrations.transfer.readers.csv_records import Table
 from shirube_site.integrations.transfer.readers.field_names import (
     MEMORY_NAMES,
     OWNER_NAMES,
@@ -15,28 +16,28 @@ from shirube_site.integrations.transfer.readers.field_names import (
     read_memory,
     simplify,
 )
+from shirube_site.integrations.transfer.readers.speakers import SPEAKER_NAMES, are_turns
 from shirube_site.integrations.transfer.rows import Contents, Place
 
 DELIMITERS = ",;\t|"
 # How far down the header may be, below titles and blank rows.
 HEADER_LINES = 50
 MAX_COLUMNS = 2000
-# After each the reader starts again from the next line, which could otherwise take quadratic time.
-MAX_QUOTING_ERRORS = 100
 FIELD_OF = {name: field for field, names in MEMORY_NAMES.items() for name in names.split()}
+SPEAKERS = {name for field, names in SPEAKER_NAMES.items() for name in names.split()}
+# They name the text only beside a speaker.
+TURN_TEXTS = set(TURN_NAMES["content"].split()) - {"value", "parts"}
 # Several people's ids can have become the same one.
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
-# A cell that is too long must fail as one row, by the API's limit, and not break the reader off in its middle.
-csv.field_size_limit(2**31 - 1)
 
-
-def read_table(text: str) -> Contents:
+def read_table(text: str, persons: Collection[str] = ()) -> Contents:
     contents = Contents("CSV of memories")
     lines = [f"{line}\n" for line in text.split("\n")]
     header_line, delimiter, header = _find_header(lines)
+    table = Table(lines, delimiter, header_line, len(header), _name_columns(header).index("content"))
     items = []
-    for line, cells in _read_records(contents, lines, header_line, delimiter):
+    for line, cells in table.read_records(contents):
         cells = [cell.strip() for cell in cells]
         if not any(cells) or cells == header:
             continue
@@ -53,9 +54,10 @@ def read_table(text: str) -> Contents:
         else:
             items.append((Place(line), item))
     # Read as memories, an assistant's words would pass for the user's own.
-    if "role" in map(simplify, header) and 2 * sum(is_chat(item) for _, item in items) > len(items):
+    only_turns_fit = all(FIELD_OF.get(simplify(name)) != "content" for name in header)
+    if only_turns_fit or are_turns(contents, [item for _, item in items], persons):
         contents.format = "chat transcript as CSV"
-        read_chats(contents, items)
+        read_chats(contents, items, persons)
     else:
         for place, item in items:
             read_memory(contents, place, item)
@@ -68,7 +70,16 @@ def has_header(text: str) -> bool:
         line, _, header = _find_header(text.split("\n", HEADER_LINES))
     except Invalid:
         return False
-    return line == 1 or sum(simplify(name) in FIELD_OF for name in header) > 1
+    return line == 1 or sum(map(bool, _name_columns(header))) > 1
+
+
+def _name_columns(header: list[str]) -> list[str | None]:
+    """The field that each column holds, if we know it."""
+    names = [simplify(cell[:100]) for cell in header]
+    fields = [FIELD_OF.get(name) or ("speaker" if name in SPEAKERS else None) for name in names]
+    if "content" in fields or SPEAKERS.isdisjoint(names):
+        return fields
+    return ["content" if name in TURN_TEXTS else field for name, field in zip(names, fields, strict=True)]
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
@@ -77,13 +88,13 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     for number, line in enumerate(islice(lines, HEADER_LINES), 1):
         for delimiter in DELIMITERS:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            known = {FIELD_OF.get(simplify(cell[:100])) for cell in cells} - {None}
+            known = set(_name_columns(cells)) - {None}
             if "content" in known and (len(known), len(cells) > 1) > most:
                 best, most = (number, delimiter, cells), (len(known), len(cells) > 1)
     if best is None:
         raise Invalid(
-            "This is not JSON or SQLite, nor CSV whose header has a column called content, memory or text. "
-            f"{Advice.NAME_A_DOCUMENT}"
+            "This is not JSON, SQLite or a ZIP, nor CSV whose header has a column called content, memory or text, "
+            f"or columns called sender and message. {Advice.NAME_A_DOCUMENT}"
         )
     if len(best[2]) > MAX_COLUMNS:
         raise Invalid(f"line {best[0]}: The header has more than {MAX_COLUMNS} columns.")
@@ -91,20 +102,3 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     if len(set(names)) < len(names):
         raise Invalid(f"line {best[0]}: Two columns have the same name. Rename or delete one.")
     return best
-
-
-def _read_records(contents: Contents, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with its first line. A quote that is never closed costs one row, not the rest of the file."""
-    for _ in range(MAX_QUOTING_ERRORS):
-        reader = csv.reader(islice(lines, start, None), delimiter=delimiter, skipinitialspace=True, strict=True)
-        line = start + 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = start + reader.line_num + 1
-        except csv.Error:
-            contents.refuse(Place(line), 'Its quotes do not pair up. Inside a quoted cell, write a quote as "".')
-            start = line
-        else:
-            return
-    contents.refuse(Place(start + 1), "The file was not read from here on: too many rows have stray quotes.")

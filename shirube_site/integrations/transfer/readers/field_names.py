@@ -17,7 +17,10 @@ OWNER_NAMES = {
     "agent_id": "agentid agent agente",
     "scope": "scope escopo",
 }
-CREATED_NAMES = "createdat created timestamp createtime datetime date createdon criadoem datadecriacao time data"
+CREATED_NAMES = (
+    "createdat created timestamp createtime datetime date createdon criadoem datadecriacao datahora dataehora time data"
+)
+SESSION_NAMES = "sessionid conversationid threadid chatid session sessao conversa"
 MEMORY_NAMES = OWNER_NAMES | {
     "content": "content memory text fact conteudo memoria texto",
     "type": "memorytype type tipo",

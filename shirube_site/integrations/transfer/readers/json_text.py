@@ -21,6 +21,20 @@ def locate(value: Any, label: str, within: Place) -> Place:
     return Place(value.line if isinstance(value, Placed) else within.line, label)
 
 
+def rewrite(value: dict[str, Any], /, **fields: Any) -> Placed:
+    """An object with other fields, which stands where `value` does."""
+    placed = Placed(fields)
+    placed.line = value.line if isinstance(value, Placed) else 0
+    return placed
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """None unless each key leads into an object."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def parse_values(contents: Contents, text: str) -> list[tuple[Place, Any]]:
     """The file's top-level values. In JSON Lines, a broken line costs only itself."""
     try:

@@ -4,6 +4,8 @@ import json
 import sqlite3
 from contextlib import closing
 
+from tests.shirube_site.integrations.transfer import app_files as apps
+
 COLUMNS = "id, user_id, agent_id, memory_type, content, metadata, embedding, created_at, expires_at, access_count"
 
 
@@ -41,5 +43,22 @@ FORMATS = {
     ).encode(),
     "chat": lambda user, text, date: as_lines({"user_id": user, "messages": turns(text, created_at=date)}).encode(),
     "csv": lambda user, text, date: f'user_id,content,created_at\n{user},"{text}",{date}\n'.encode(),
+    "chatgpt": lambda user, text, date: apps.build_zip(
+        {
+            "conversations.json": [
+                apps.chatgpt_conversation("c1", apps.chatgpt_turn("user", text, create_time=date)) | {"user_id": user}
+            ]
+        }
+    ),
+    "claude": lambda user, text, date: apps.build_zip(
+        {
+            "conversations.json": [
+                apps.claude_conversation("c2", apps.claude_turn("human", text, created_at=date)) | {"user_id": user}
+            ]
+        }
+    ),
+    "claudecode": lambda user, text, date: as_lines(
+        apps.code_line("user", text, timestamp=date, user_id=user)
+    ).encode(),
     "sqlite": lambda user, text, date: build_sqlite({"user_id": user, "content": text, "created_at": date}),
 }

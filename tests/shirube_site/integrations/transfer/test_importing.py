@@ -27,6 +27,7 @@ def test_a_new_reader_would_be_noticed():
     """Its format belongs in FORMATS, which the next test plants and forgets."""
     formats = {"exports": "export", "json_formats": "mem0", "chats": "chat", "csv_text": "csv", "sqlite": "sqlite"}
     modules = {module.name for module in pkgutil.iter_modules(readers.__path__)} - {
+        *("app_exports", "archives", "branches", "csv_records", "speakers"),
         "decoding",
         "exported_graph",
         "field_names",
@@ -34,7 +35,7 @@ def test_a_new_reader_would_be_noticed():
         # A document has no date of its own, so test_documents.py plants and forgets it.
         "markdown_files",
     }
-    assert {formats.get(name, name) for name in modules} == set(FORMATS)
+    assert {formats.get(name, name.replace("_", "")) for name in modules} == set(FORMATS)
 
 
 def test_mem0s_memories_keep_their_run_app_and_speaker(api, load):
@@ -57,7 +58,7 @@ def test_mem0s_memories_keep_their_run_app_and_speaker(api, load):
 
 def test_every_format_is_scrubbed_dated_added_once_and_forgotten_for_good(api, load):
     files = [build("ada", f"I work on Quokka{name}. Mail quokka@example.org", DATE) for name, build in FORMATS.items()]
-    assert [load(api, file).total("added") for file in files] == [1] * 5
+    assert [load(api, file).total("added") for file in files] == [1] * len(files)
     with api.scope():
         assert {job.priority for job in Job.objects.all()} == {Job.Priority.BULK}
     work()
@@ -67,18 +68,18 @@ def test_every_format_is_scrubbed_dated_added_once_and_forgotten_for_good(api, l
         (f"I work on Quokka{name}. Mail <EMAIL_ADDRESS>", DATE) for name in FORMATS
     }
     assert api.facts() == {f"@user WORKS_ON Quokka{name}" for name in FORMATS}
-    hits = api.post("/search", user_id="ada", query="work")["results"]
-    assert sum(not hit.get("inferred") for hit in hits) == 5
+    hits = api.post("/search", user_id="ada", query="work", limit=50)["results"]
+    assert sum(not hit.get("inferred") for hit in hits) == len(files)
     assert api.post("/users/lookup", identifier="quokka@example.org")["results"][0]["user_id"] == "ada"
     assert tables_holding("quokka") >= {"memory_memory", "memory_message", "graphapp_node"}
     assert tables_holding("quokka@") == set()
 
     before = snapshot(api)
-    assert [load(api, file).total("repeated") for file in files] == [1] * 5
+    assert [load(api, file).total("repeated") for file in files] == [1] * len(files)
     assert snapshot(api) == before
 
     api.post("/users/forget", user_id="ada")
-    assert [load(api, file).total("erased") for file in files] == [1] * 5
+    assert [load(api, file).total("erased") for file in files] == [1] * len(files)
     assert tables_holding("quokka") == set()
     assert api.get("/users")["results"] == []
 

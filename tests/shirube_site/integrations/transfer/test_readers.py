@@ -6,26 +6,11 @@ import pytest
 from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.dates import Order, read_date
 from shirube_site.integrations.transfer.readers import read_bytes, read_file
-from shirube_site.integrations.transfer.validation import Options, check_rows
 from tests.shirube_site.integrations.transfer.files import FORMATS, as_lines, build_export, build_sqlite, turns
+from tests.shirube_site.integrations.transfer.reading import pluck, problems, read
 
 MOMENT = datetime(2024, 3, 5, 14, 30, tzinfo=UTC)
 CSV = 'user_id,content,created_at,access_count\njoão,"Pão, não “bolo”",2024-03-05 14:30,1200\n'
-
-
-def read(content, **options):
-    data = content if isinstance(content, bytes | str) else json.dumps(content, indent=1)
-    contents = read_bytes(data.encode() if isinstance(data, str) else data)
-    check_rows(contents, Options(**{"user_id": "ada"} | options))
-    return contents
-
-
-def pluck(contents, *names):
-    return [tuple(row.data.get(name) for name in names) for row in contents.rows]
-
-
-def problems(contents):
-    return [str(problem) for problem in sorted(contents.problems)]
 
 
 @pytest.mark.parametrize(
