@@ -56,7 +56,9 @@ def import_file(
 ) -> Report:
     """`patience` is how many seconds to wait on a full backlog that does not move."""
     actor.require("write")
-    contents = read_file(path, encoding=options.encoding, name=options.name)
+    contents = read_file(
+        path, encoding=options.encoding, name=options.name, persons=options.persons, max_unpacked=options.max_unpacked
+    )
     check_rows(contents, options)
     if any(row.owner.shared for row in contents.rows):
         actor.require("share")

@@ -17,6 +17,7 @@ from memory.lib.limits import MAX_ID_CHARS, MAX_SECTIONS, MAX_TEXT_CHARS
 from memory.models import Memory
 from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.dates import Order, find_order, read_date
+from shirube_site.integrations.transfer.readers.archives import MAX_UNPACKED_BYTES
 from shirube_site.integrations.transfer.readers.field_names import NOTHING
 from shirube_site.integrations.transfer.rows import Contents, Kind, Row
 
@@ -30,6 +31,9 @@ class Options:
     # These two are for Markdown and text files.
     name: str | None = None
     shared: bool = False
+    # Which of a chat's speakers are the person.
+    persons: tuple[str, ...] = ()
+    max_unpacked: int = MAX_UNPACKED_BYTES
 
 
 class SessionRow(Scoped):
