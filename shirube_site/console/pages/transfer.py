@@ -24,10 +24,13 @@ from shirube_site.integrations.transfer.validation import Options
 
 # The rest of the form has to fit in the request too.
 MAX_FILE_BYTES = MAX_BODY_BYTES - 4096
+# A web process parses it, at many times this size in memory.
+MAX_UNPACKED_BYTES = 8 * MAX_BODY_BYTES
 
 
 class ImportForm(Input):
     user_id = Id(allow_blank=True, default="")
+    persons = s.ListField(child=Id(), max_length=100, default=list)
     dates = s.ChoiceField([order.value for order in Order], default=None)
     dry_run = s.BooleanField(default=False)
 
@@ -48,7 +51,10 @@ def upload(request: ConsoleRequest) -> HttpResponse:
     if "file" not in request.FILES:
         raise Invalid("Choose a file.")
     options = Options(
-        trim_user_id(request.actor.tenant, form["user_id"]) or None, form["dates"] and Order(form["dates"])
+        trim_user_id(request.actor.tenant, form["user_id"]) or None,
+        form["dates"] and Order(form["dates"]),
+        persons=tuple(form["persons"]),
+        max_unpacked=MAX_UNPACKED_BYTES,
     )
     # SQLite reads only from a path. The file is for this user alone, and goes with the request.
     with NamedTemporaryFile(prefix="shirube-import-") as file:

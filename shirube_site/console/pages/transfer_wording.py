@@ -15,6 +15,12 @@ PHRASES: dict[str, str] = {
     Advice.CHOOSE_DATES: "Under “Dates such as 01/02/2024”, choose which comes first.",
     Advice.CHOOSE_ENCODING: "Save it again as UTF-8.",
     Advice.NAME_A_DOCUMENT: UPLOAD_DOCUMENT,
+    Advice.NAME_THE_PERSON: "Under “The person in a chat”, name the person. The others then count as the assistant.",
+    Advice.NO_SUCH_SPEAKER: "“The person in a chat” names someone who does not speak in this file.",
+    Advice.MAY_BE_A_CHAT: (
+        "The rows were read as memories, though they name authors. If they are a chat, fill in “The person in a chat”."
+    ),
+    Advice.UNPACK: "Run the command that is shown under “File”.",
     Advice.GRAPH_ALONE: "This file holds only a graph, which this page cannot import. Export the subject instead.",
     Advice.BACKLOG_FULL: (
         "The import stopped, because too much is waiting to be processed. On the Workers page, check that the "

@@ -21,15 +21,22 @@ SOME_ROWS_FAILED = 3
 class Command(DatabaseCommand):
     help = (
         "Import memories, conversations or documents. Example: shirube import chats.jsonl --tenant acme --user ada\n"
-        "It reads Shirube's export, mem0's JSON, chat transcripts, CSV and SQLite, and finds the format itself. "
+        "It reads the exports of Shirube, ChatGPT and Claude, mem0's JSON, chat transcripts, CSV and SQLite, "
+        "and finds the format itself. "
         "A Markdown or text file, or each one in a folder, becomes a document. "
         f"The exit status is {SOME_ROWS_FAILED} if some rows could not be imported; the others are kept."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="A file, or a folder of Markdown and text files.")
+        parser.add_argument("file", type=Path, help="A file, an unpacked export, or a folder of documents.")
         parser.add_argument("--tenant", required=True, metavar="NAME")
         parser.add_argument("--user", metavar="ID", help="Whose the rows are that name no user_id.")
+        parser.add_argument(
+            "--person",
+            action="append",
+            metavar="SPEAKER",
+            help="A chat's speaker who is the person, if its roles do not say. It can be repeated.",
+        )
         parser.add_argument("--shared", action="store_true", help="Put documents in the shared scope.")
         parser.add_argument("--name", help="Import the file as a document of this name.")
         parser.add_argument("--dry-run", action="store_true", help="Report what would happen, and store nothing.")
@@ -46,12 +53,15 @@ class Command(DatabaseCommand):
     def run(self, **options: Any) -> None:
         actor = system_actor(find_tenant(options["tenant"]))
         dates = options["dates"] and Order(options["dates"])
+        persons = tuple(options["person"] or ())
         with open_progress() as progress:
             task = progress.add_task("Reading", total=None)
             report = import_file(
                 actor=actor,
                 path=options["file"],
-                options=Options(options["user"], dates, options["encoding"], options["name"], options["shared"]),
+                options=Options(
+                    options["user"], dates, options["encoding"], options["name"], options["shared"], persons
+                ),
                 dry_run=options["dry_run"],
                 patience=options["wait"],
                 watch=lambda done, doing: progress.update(task, total=1, completed=done, description=doing),

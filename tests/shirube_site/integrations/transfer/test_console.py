@@ -7,9 +7,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from graphapp.transfer.exporting import FORMAT as GRAPH_FORMAT
 from memory.models import Tenant
+from shirube_site.console.pages.transfer import MAX_UNPACKED_BYTES
 from shirube_site.console.pages.transfer_wording import reword
 from shirube_site.integrations.transfer.advice import Advice
+from tests.shirube_site.integrations.transfer.app_files import build_zip
 from tests.shirube_site.integrations.transfer.files import FORMATS
+from tests.support.api import work
 from tests.support.console import Staff
 from tests.support.database import tables_holding
 
@@ -89,3 +92,19 @@ def test_the_commands_on_the_page_can_be_pasted(api):
     assert [shlex.split(html.unescape(command)) for command in commands] == [
         ["shirube", verb, "FILE", "--tenant", name] for verb in ("import", "export")
     ]
+
+
+def test_a_chat_with_names_is_imported_once_the_form_names_the_person(api):
+    staff, file = Staff(api), b"sender,message\nAna,I work at Halvern.\nMarvin,I live in Oslo.\n"
+
+    assert '"Ana", "Marvin". Under “The person in a chat”' in upload(staff, file, user_id="ada").json()["error"]
+    assert "Added 2 rows." in upload(staff, file, user_id="ada", persons="Ana\r\n").json()["html"]
+    work()
+    assert api.facts() == {"@user WORKS_AT Halvern"}
+
+
+def test_an_exports_zip_is_imported_unless_it_unpacks_to_too_much_for_a_page(api):
+    staff, large = Staff(api), build_zip({"conversations.json": b" " * (MAX_UNPACKED_BYTES + 1)})
+
+    assert "Added 1 row." in upload(staff, FORMATS["chatgpt"]("ada", "Hi", "2024-03-25")).json()["html"]
+    assert upload(staff, large).json()["error"].endswith("over 32 MiB. Run the command that is shown under “File”.")
