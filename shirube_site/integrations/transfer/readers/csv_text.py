@@ -83,7 +83,7 @@ def _name_columns(header: list[str]) -> list[str | None]:
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """The first line, and the delimiter, that give the most columns that we know."""
+    """The first line with two columns that we know, or else one, and the delimiter that gives the most."""
     best, most = None, (0, 0)
     for number, line in enumerate(islice(lines, HEADER_LINES), 1):
         for delimiter in DELIMITERS:
@@ -91,6 +91,9 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
             known = set(_name_columns(cells)) - {None}
             if "content" in known and (len(known), len(cells) > 1) > most:
                 best, most = (number, delimiter, cells), (len(known), len(cells) > 1)
+        # Below a header that is plainly one, a row's text can look like a better one.
+        if most[0] > 1:
+            break
     if best is None:
         raise Invalid(
             "This is not JSON, SQLite or a ZIP, nor CSV whose header has a column called content, memory or text, "

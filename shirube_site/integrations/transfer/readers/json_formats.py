@@ -32,14 +32,13 @@ def read_documents(text: str, persons: Collection[str] = ()) -> Contents:
         for place, value in values:
             read_export(contents, place, value)
         return contents
-    if any(is_claude_code(value) for _, value in values):
-        read_transcript(contents, values)
-        return contents
     if any(dig(value, "data_files") for _, value in values):
         raise Invalid(MANIFEST)
     if len(values) == 1 or not any(is_chat(value) for _, value in values):
         values = [item for place, value in values for item in _unwrap(contents, place, value)]
-    if any(is_from_app(value) for _, value in values):
+    if any(is_claude_code(value) for _, value in values):
+        read_transcript(contents, values)
+    elif any(is_from_app(value) for _, value in values):
         read_app_export(contents, values)
     else:
         _read_items(contents, values, persons)
@@ -61,6 +60,7 @@ def read_export_files(files: Iterable[tuple[str, bytes]], encoding: str | None) 
             contents.refuse(_within(name, place), cause)
     if any(is_from_app(item) for _, item in items):
         read_app_export(contents, items)
+        contents.note("Only conversations and memories are read, and not projects, pictures or other files.")
         return contents
     if contents.problems:
         raise Invalid(str(contents.problems[0]))

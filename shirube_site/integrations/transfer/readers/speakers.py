@@ -80,6 +80,8 @@ def find_speaker(turn: Mapping[str, Any], persons: Collection[str] = ()) -> Spea
 
 def are_turns(contents: Contents, rows: Sequence[Mapping[str, Any]], persons: Collection[str]) -> bool:
     """Memories can have an author, a role or a name too, so it takes more than such a field to make a chat."""
+    if not pick(dict.fromkeys((key for row in rows for key in row), True), SPEAKER_NAMES)[0]:
+        return False
     speakers = [speaker for row in rows if (speaker := find_speaker(row, persons)).field]
     if not speakers or persons:
         return bool(speakers)

@@ -154,4 +154,4 @@ def test_a_prompt_that_was_taken_back_in_claude_code_is_left_out_with_its_answer
         code_line("user", "I live in Graz", parentUuid="u1"),
     )
 
-    assert said(read(as_lines(*lines))) == [*EXCHANGE, ("user", "I live in Graz")]
+    assert said(read(as_lines(*lines))) == said(read(lines)) == [*EXCHANGE, ("user", "I live in Graz")]

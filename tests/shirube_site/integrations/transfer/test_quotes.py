@@ -33,6 +33,7 @@ def test_an_unclosed_quote_is_named_and_nothing_is_misread(file, kept, cause):
 def test_cells_of_several_lines_are_not_taken_for_swallowed_rows(delimiter, columns):
     texts = [
         "Hello\nThanks, Ada",
+        "The fields:\nuser, content, type, date",
         "It costs\nabout 1,200 euros",
         "Try this:\nx = f(a,b);\n\treturn x;",
         'She said:\n\n"Yes; and no"',
