@@ -13,7 +13,7 @@ from shirube_site.integrations.transfer.readers.field_names import (
     simplify,
 )
 from shirube_site.integrations.transfer.readers.json_text import locate
-from shirube_site.integrations.transfer.readers.speakers import Speaker, find_speaker, give_roles
+from shirube_site.integrations.transfer.readers.speakers import Speaker, find_speaker, give_roles, has_memory_fields
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 
 COMMON_NAMES = OWNER_NAMES | {"metadata": "metadata", "created_at": f"{CREATED_NAMES} sentat enviadoem"}
@@ -51,7 +51,8 @@ def has_words(turn: Any) -> bool:
 def _find_speaker(value: Any) -> Speaker:
     # mem0 notes the role that a memory came from.
     speaker = find_speaker(_flatten(value)) if isinstance(value, dict) and "memory" not in value else Speaker()
-    return Speaker() if speaker.field == "name" else speaker
+    is_memory = speaker.field == "name" or (speaker.field == "author" and has_memory_fields(value))
+    return Speaker() if is_memory else speaker
 
 
 def _list_turns(value: Any) -> list[Any] | None:

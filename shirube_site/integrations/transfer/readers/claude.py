@@ -56,7 +56,7 @@ def _read_turn(contents: Contents, turn: dict[str, Any]) -> dict[str, Any]:
     content = turn.get("content") or turn.get("text") or ""
     if (text := join_parts(contents, content)) is not None:
         content = _PLACEHOLDER.sub("", text)
-    return rewrite(turn, role=turn.get("sender"), content=content, created_at=turn.get("created_at"))
+    return rewrite(turn, role=turn.get("sender", turn.get("role")), content=content, created_at=turn.get("created_at"))
 
 
 def read_notes(contents: Contents, place: Place, notes: dict[str, Any]) -> None:

@@ -93,6 +93,7 @@ def read_memory(contents: Contents, place: Place, item: Mapping[str, Any]) -> No
         contents.note("The file's embeddings are not trusted, and were left out: Shirube makes its own.")
     if "memory" in item:
         _keep_as_mem0_does(data, rest)
+    _mark_other_speaker(data, rest)
     rest = {key: value for key, value in rest.items() if simplify(key[:100]) not in DERIVED}
     if rest and isinstance(data.setdefault("metadata", {}), dict):
         contents.note("Fields that Shirube has no place for were kept in the metadata.")
@@ -101,14 +102,19 @@ def read_memory(contents: Contents, place: Place, item: Mapping[str, Any]) -> No
 
 
 def _keep_as_mem0_does(data: dict[str, Any], rest: dict[str, Any]) -> None:
-    """Put its run, app and speaker where the mem0-compatible API looks for them."""
+    """Put its run and app where the mem0-compatible API looks for them."""
     data["distinct"] = True
     if isinstance(rest.get("id"), str) and _UUID.fullmatch(rest["id"]):
         data["id"] = rest["id"]
     if ids := {name: str(rest.pop(name)) for name in EXTRA_IDS if isinstance(rest.get(name), str | int)}:
         rest[EXTRAS] = ids
-    if rest.get("role") in OTHER_SPEAKERS:
-        rest[SAID_BY], data["feeds_graph"] = rest.pop("role"), False
+
+
+def _mark_other_speaker(data: dict[str, Any], rest: dict[str, Any]) -> None:
+    key = next((key for key in rest if simplify(key[:100]) == "role"), None)
+    if key and (role := simplify(str(rest[key])[:100])) in OTHER_SPEAKERS:
+        del rest[key]
+        rest[SAID_BY], data["feeds_graph"] = role, False
         data.setdefault("type", "semantic")
 
 

@@ -44,6 +44,7 @@ ROLES = {
 # Fields that only a memory has.
 MEMORY_MARKS = {"text": "memory fact memoria", "other": f"{MEMORY_NAMES['expires_at']} {MEMORY_NAMES['access_count']}"}
 MOST_LISTED = 10
+IF_MEMORIES = 'If the rows are memories, rename the column of their text to "memory".'
 
 _LIKE_A_BOT = re.compile(r"bot\b|gpt|assist[ae]nt", re.IGNORECASE)
 
@@ -89,17 +90,13 @@ def are_turns(contents: Contents, rows: Sequence[Mapping[str, Any]], persons: Co
         return False
     field = Counter(speaker.field for speaker in speakers).most_common(1)[0][0]
     roles = [speaker.role for speaker in speakers if speaker.role]
-    if field == "role" and 2 * len(roles) > len(rows):
+    if field in ("sender", "side") or (field == "role" and 2 * len(roles) > len(rows)):
         return True
-    if any(map(_has_memory_fields, rows)):
+    if any(map(has_memory_fields, rows)):
         return False
     if field in ("type", "name"):
         return "assistant" in roles and 2 * len(roles) >= len(rows)
-    if (
-        field in ("sender", "side")
-        or "assistant" in roles
-        or any(_LIKE_A_BOT.search(speaker.label) for speaker in speakers)
-    ):
+    if "assistant" in roles or any(_LIKE_A_BOT.search(speaker.label) for speaker in speakers):
         return True
     if _take_turns([speaker.label for speaker in speakers], next(filter(None, rows)), field):
         return True
@@ -108,7 +105,7 @@ def are_turns(contents: Contents, rows: Sequence[Mapping[str, Any]], persons: Co
     return False
 
 
-def _has_memory_fields(row: Mapping[str, Any]) -> bool:
+def has_memory_fields(row: Mapping[str, Any]) -> bool:
     fields = pick(row, MEMORY_MARKS | {"type": MEMORY_NAMES["type"]})[0]
     return "other" in fields or simplify(str(fields.get("type"))[:100]) in TYPES
 
@@ -131,7 +128,7 @@ def give_roles(contents: Contents, turns: list[tuple[Row, Speaker]], persons: Co
     if unclear and not persons:
         question = f"It is not clear who is the person and who the assistant: {_list_labels(unclear)}."
         if 2 * len(unclear) >= len(speakers) or all(speaker.role != "user" for speaker in speakers):
-            raise Invalid(f"{question} {Advice.NAME_THE_PERSON} If the rows are memories, call their text memory.")
+            raise Invalid(f"{question} {Advice.NAME_THE_PERSON} {IF_MEMORIES}")
         contents.note(f"{question} {Advice.NAME_THE_PERSON}")
     for row, speaker in turns:
         if speaker.role:

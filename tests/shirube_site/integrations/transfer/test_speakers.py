@@ -12,6 +12,7 @@ NAMED = [{"speaker": "Ana", "text": "Hi"}, {"speaker": "Marvin", "text": "Hello"
     "file",
     [
         *(f"{column},text\nuser,Hi\nbot,Hello\n" for column in ("sender", "Speaker", "author", "From", "type", "name")),
+        "sender,text,expires_at\nuser,Hi,2099-01-01\nbot,Hello,2099-01-01\n",
         "content,author\nHi,Human\nHello,AI\n",
         "Papel;Conteúdo\nUsuário;Hi\nAssistente;Hello\n",
         "Data;Autor;Mensagem\n25/03/2024;Cliente;Hi\n25/03/2024;Robô;Hello\n",
@@ -82,6 +83,7 @@ def test_a_rare_unknown_speaker_costs_only_its_turns():
         "author,memory\nRita,Tea\nagent,Cake\n",
         "author,content,type\nRita,Tea,long_term\nagent,Cake,episodic\n",
         [{"content": "Tea", "author": "Rita"}, {"content": "Cake", "author": "Bruno"}],
+        [{"content": text, "author": by, "type": "semantic"} for text, by in (("Tea", "Rita"), ("Cake", "Claude"))],
     ],
 )
 def test_memories_that_have_authors_stay_memories(file):
@@ -89,6 +91,12 @@ def test_memories_that_have_authors_stay_memories(file):
 
     assert [(row.kind, row.data["content"]) for row in contents.rows] == [("memories", "Tea"), ("memories", "Cake")]
     assert contents.rows[0].data["metadata"] == {"author": "Rita"}
+
+
+def test_a_memory_whose_role_is_the_assistants_is_marked_as_its_words():
+    contents = read("Memory,Role\nTea,User\nI live in Oslo,Assistant\n")
+
+    assert pluck(contents, "metadata", "feeds_graph") == [({"Role": "User"}, True), ({"said_by": "assistant"}, False)]
 
 
 def test_lines_that_are_not_understood_are_reported_and_many_of_them_refuse_the_file():
