@@ -24,6 +24,7 @@ class MemoryConfig(AppConfig):
         from memory.privacy.registry import register_store
         from memory.privacy.seals.expiry import delete_old_audit_events
         from memory.privacy.seals.sealing import seal_audit_log
+        from memory.providers.refusals import delete_old_refusals
         from memory.recall.indexing import EMBED_STAGE
         from memory.recall.reembedding import resume_embedding
 
@@ -34,7 +35,7 @@ class MemoryConfig(AppConfig):
         for chore in (write_ledger, resume_requests, delete_expired, delete_done_jobs, delete_old_records):
             register_chore(chore)
         # The last two in this order, because only sealed rows expire.
-        for chore in (delete_old_notes, seal_audit_log, delete_old_audit_events):
+        for chore in (delete_old_notes, delete_old_refusals, seal_audit_log, delete_old_audit_events):
             register_chore(chore)
         INSTANCE_CHORES.extend([delete_idle_buckets, complete_ledger_once])
         register_replay(Kind.SUBJECT, replay_erasure)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from memory.lib.limits import MAX_BODY_BYTES, parse_rate
+from memory.providers.options import read_environment_options
 from shirube_site.runtime.environment import (
     data_dir,
     database_settings,
@@ -29,6 +30,7 @@ SHIRUBE_MAINTAIN_MS = read_number("SHIRUBE_MAINTAIN_MS", 2000)
 SHIRUBE_LEASE_SECONDS = read_number("SHIRUBE_LEASE_SECONDS", 30)
 SHIRUBE_BACKOFF_MS = read_number("SHIRUBE_BACKOFF_MS", 2000)
 SHIRUBE_CHAT_MODEL = env.str("SHIRUBE_CHAT_MODEL", "") or "gpt-5.4-mini"
+SHIRUBE_CHAT_OPTIONS = read_environment_options(env.str("SHIRUBE_CHAT_OPTIONS", ""))
 SHIRUBE_MODEL_TIMEOUT_SECONDS = read_number("SHIRUBE_MODEL_TIMEOUT_SECONDS", 60)
 SHIRUBE_MODELS_DIR = env.str("SHIRUBE_MODELS_DIR", "")
 SHIRUBE_MAX_BACKLOG = read_number("SHIRUBE_MAX_BACKLOG", 100_000)

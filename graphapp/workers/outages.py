@@ -9,7 +9,7 @@ from uuid import UUID
 
 from memory.jobs.queue import MAX_TRIES
 from memory.lib.errors import ProviderFailed, ProviderTimedOut
-from memory.providers.chat import ProviderBusy
+from memory.providers.failures import OutOfCredit, ProviderBusy
 
 # How long a model that keeps timing out is left alone, and the longest Retry-After that is waited for.
 REST_SECONDS = 300
@@ -25,6 +25,7 @@ class Outage:
     failures: int = 0
     cause: str = ""
     until: float = 0
+    # The tenant's own, or that of the account at the provider.
     over_quota: bool = False
 
     @property
@@ -36,7 +37,7 @@ class Outage:
         return max(0, self.until - time.monotonic())
 
     def note_failure(self, error: ProviderFailed) -> None:
-        self.over_quota = isinstance(error, OverQuota)
+        self.over_quota = isinstance(error, OverQuota | OutOfCredit)
         if not isinstance(error, ProviderBusy | ProviderTimedOut):
             self.end()
             return

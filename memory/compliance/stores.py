@@ -110,5 +110,6 @@ def register_stores() -> None:
         "memory.Setback",
         "memory.RateBucket",
         "memory.Provider",
+        "memory.Refusal",
         "memory.TokenUse",
     )

@@ -52,7 +52,8 @@ def _attempt(claim: Claim) -> None:
         logger.info("%s lost the lease on job %s", claim.stage.name, claim.jobs[0].ticket)
     except Exception as error:  # The worker's boundary: the failure is recorded on the job.
         logger.exception("%s failed on job %s", claim.stage.name, claim.jobs[0].ticket)
-        fail_jobs(claim, describe_failure(error), retry_after=error.retry_after if isinstance(error, JobError) else 0)
+        retry_after, final = (error.retry_after, error.final) if isinstance(error, JobError) else (0, False)
+        fail_jobs(claim, describe_failure(error), retry_after=retry_after, final=final)
 
 
 def describe_failure(error: Exception) -> str:

@@ -190,10 +190,10 @@ def postpone_jobs(claim: Claim, seconds: float) -> None:
     claim.held.update(status=Job.Status.QUEUED, lease=None, tries=F("tries") - 1, available_at=later)
 
 
-def fail_jobs(claim: Claim, error: str, *, retry_after: float = 0) -> None:
+def fail_jobs(claim: Claim, error: str, *, retry_after: float = 0, final: bool = False) -> None:
     tries = claim.jobs[0].tries + 1
     with transaction.atomic():
-        if tries >= MAX_TRIES:
+        if final or tries >= MAX_TRIES:
             failed = _bury(claim.held, error)
         else:
             pause = timedelta(seconds=max(retry_after, settings.SHIRUBE_BACKOFF_MS / 1000 * 4 ** (tries - 1)))

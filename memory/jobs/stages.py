@@ -12,8 +12,10 @@ HOUSEKEEPING = "housekeeping"
 class JobError(Exception):
     """A failure whose message is safe to store and show. Of any other, only the class and the place are kept."""
 
-    def __init__(self, message: str, *, retry_after: float = 0) -> None:
+    def __init__(self, message: str, *, retry_after: float = 0, final: bool = False) -> None:
         super().__init__(message)
+        # Another try would fail in the same way.
+        self.final = final
         # The least pause before the next try, in seconds.
         self.retry_after = retry_after
 

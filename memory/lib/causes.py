@@ -33,7 +33,7 @@ NOT_SERVED = Cause(
 )
 REJECTED = Cause(
     "The provider rejected the request.",
-    "It may not have the model, or the model may lack something that Shirube needs. Try another.",
+    "It may not have the model, or the model may need other request options, or lack something that Shirube needs.",
     True,
 )
 UNUSABLE = Cause(

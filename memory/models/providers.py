@@ -12,6 +12,8 @@ class Provider(models.Model):
     sealed_key = models.TextField(default="")
     # For agents that name no model. Empty for SHIRUBE_CHAT_MODEL.
     chat_model = models.TextField(default="")
+    # Added to every chat request: see `memory.providers.options`.
+    options = models.JSONField(default=dict, db_default={})
     is_default = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -36,6 +38,19 @@ class TokenUse(TenantModel):
     calls = models.BigIntegerField(default=0)
     prompt_tokens = models.BigIntegerField(default=0)
     completion_tokens = models.BigIntegerField(default=0)
+    # What the provider's total holds beyond those two.
+    other_tokens = models.BigIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "day", "purpose", "model"], name="one_use_per_day")]
+
+
+class Refusal(TenantModel):
+    """Why a provider refused a request. It quotes nothing of the request: see `memory.providers.refusals`."""
+
+    about = models.TextField()
+    reason = models.TextField()
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "about"], name="one_refusal_per_call")]

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memory.lib.text import clean_text, replace_half_characters
-from memory.providers.chat import read_token_counts
+from memory.providers.reasoning import THINKING_PARTS, add_blocks, gather_reasoning
+from memory.providers.usage import read_token_counts
 
 Json = dict[str, Any]
 
@@ -26,6 +27,9 @@ class Answer:
     content: str = ""
     refusal: str = ""
     calls: dict[int, Json] = field(default_factory=dict)
+    # The message's fields that hold reasoning, and the parts of its content that do.
+    reasoning: Json = field(default_factory=dict)
+    thoughts: list[Json] = field(default_factory=list)
     # Of all choices, for an estimate of the tokens.
     characters: int = 0
 
@@ -33,13 +37,21 @@ class Answer:
     def finish_reason(self) -> str:
         return self.finish_reasons.get(0, "stop")
 
+    def as_turn(self, calls: list[Json]) -> Json:
+        """The message that the model is shown as its own, before the results of these calls."""
+        text = [{"type": "text", "text": self.content}] if self.content else []
+        content = [*self.thoughts, *text] if self.thoughts else self.content or None
+        return {"role": "assistant", "content": content, **self.reasoning, "tool_calls": calls}
+
     def take_body(self, body: Json) -> None:
+        """Content that came as a list of parts is left in `body` as its text, which is what clients expect."""
         self._take_head(body)
         first = body["choices"][0]
         for at, call in enumerate(first["message"].get("tool_calls") or []):
             _merge(self.calls.setdefault(at, {}), call)
-        self._take_text(first["message"])
         self.characters = sum(len(str(choice["message"])) for choice in body["choices"])
+        for choice in body["choices"]:
+            self._take_message(choice["message"], is_first=choice is first, streamed=False)
         self.finish_reasons[0] = str(first.get("finish_reason") or "stop")
         self.body = body
 
@@ -52,21 +64,37 @@ class Answer:
             self.characters += sum(len(str(value)) for value in delta.values() if value)
             if choice.get("finish_reason"):
                 self.finish_reasons[index] = str(choice["finish_reason"])
+            self._take_message(delta, is_first=index == 0, streamed=True)
             if index == 0:
-                self._take_text(delta)
                 for piece in delta.get("tool_calls") or []:
-                    if piece.get("index") is None:
-                        piece["index"] = len(self.calls) if piece.get("id") else max(self.calls, default=0)
-                    _merge(self.calls.setdefault(int(piece["index"]), {}), piece)
+                    piece["index"] = self._place_call(piece)
+                    _merge(self.calls.setdefault(piece["index"], {}), piece)
+
+    def _place_call(self, piece: Json) -> int:
+        """Gemini gives a call no index, and some servers give every call the same. A new id then starts a new one."""
+        last = max(self.calls, default=-1)
+        index = max(last, 0) if piece.get("index") is None else int(piece["index"])
+        known = self.calls.get(index, {}).get("id")
+        return last + 1 if known and piece.get("id") not in (None, "", known) and read_call(piece)[0] else index
 
     def _take_head(self, part: Json) -> None:
         self.model = clean_text(str(part.get("model") or self.model))[:200]
         if part.get("usage"):
             self.usage = part["usage"] | read_token_counts(part["usage"])
 
-    def _take_text(self, message: Json) -> None:
-        self.content += message.get("content") or ""
-        self.refusal += message.get("refusal") or ""
+    def _take_message(self, message: Json, *, is_first: bool, streamed: bool) -> None:
+        parts = message.get("content")
+        if isinstance(parts, list):
+            message["content"] = "".join(part["text"] for part in parts if part.get("type") == "text")
+            if refusal := "".join(part["refusal"] for part in parts if part.get("type") == "refusal"):
+                message["refusal"] = refusal
+            if is_first:
+                thoughts = [part for part in parts if part.get("type") in THINKING_PARTS]
+                add_blocks(self.thoughts, thoughts, streamed=streamed)
+        if is_first:
+            self.content += message.get("content") or ""
+            self.refusal += message.get("refusal") or ""
+            gather_reasoning(self.reasoning, message, streamed=streamed)
 
 
 def _merge(call: Json, piece: Json) -> None:

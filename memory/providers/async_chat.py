@@ -6,19 +6,21 @@ Requests and replies stay plain JSON: they are passed on, and building the clien
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
+from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from django.conf import settings
 
 from memory.lib.errors import ProviderFailed
 from memory.providers.answers import Answer, Json
-from memory.providers.chat import provider_errors
+from memory.providers.chat import PATH
+from memory.providers.dialects import Wording
+from memory.providers.failures import ProviderRefused, provider_errors
 from memory.providers.services import Service
 
 if TYPE_CHECKING:
     from openai import DefaultAsyncHttpxClient
 
-PATH = "/chat/completions"
 MAX_ANSWER_CHARS = 4 * 1024 * 1024
 
 # Connections belong to the loop that opened them.
@@ -27,7 +29,7 @@ _pools: "WeakKeyDictionary[asyncio.AbstractEventLoop, DefaultAsyncHttpxClient]" 
 
 def load_client() -> None:
     """Call it in a thread first. The import takes a second, which on the event loop would stall every request."""
-    import openai  # noqa: F401
+    import memory.providers.clients  # noqa: F401
 
 
 async def close_connections() -> None:
@@ -36,39 +38,29 @@ async def close_connections() -> None:
 
 
 async def call_model(
-    service: Service, request: Json, answer: Answer, on_chunk: Callable[[Json], Awaitable[None]] | None = None
+    tenant_id: UUID,
+    service: Service,
+    request: Json,
+    answer: Answer,
+    on_chunk: Callable[[Json], Awaitable[None]] | None = None,
 ) -> None:
     """Fills in `answer`, so that the caller has what came even if the rest does not. With `on_chunk`, it streams.
 
     The time-out is for the whole of a plain reply, and for each silence in a stream.
     """
-    import openai
-
-    loop, timeout = asyncio.get_running_loop(), settings.SHIRUBE_MODEL_TIMEOUT_SECONDS
-    if loop not in _pools:
-        _pools[loop] = openai.DefaultAsyncHttpxClient()
-    client = openai.AsyncOpenAI(
-        base_url=service.base_url,
-        api_key=service.api_key or "none",
-        max_retries=0,
-        timeout=timeout,
-        http_client=_pools[loop],
-    )
+    timeout = settings.SHIRUBE_MODEL_TIMEOUT_SECONDS
+    if on_chunk:
+        request = request | {"stream": True}
+        request["stream_options"] = request.get("stream_options", {}) | {"include_usage": True}
+    reply = await _post(service, timeout, Wording(tenant_id, service, request), stream=bool(on_chunk))
     with provider_errors(timeout, service):
-        async with asyncio.timeout(timeout):
-            if on_chunk is None:
-                body: Any = await client.post(PATH, cast_to=object, body=request)
-                answer.take_body(body)
-                return
-            request = request | {"stream": True}
-            request["stream_options"] = request.get("stream_options", {}) | {"include_usage": True}
-            stream = await client.post(
-                PATH, cast_to=object, body=request, stream=True, stream_cls=openai.AsyncStream[Any]
-            )
-        async with stream:
+        if on_chunk is None:
+            answer.take_body(reply)
+            return
+        async with reply:
             while True:
                 async with asyncio.timeout(timeout):
-                    chunk = await anext(stream, None)
+                    chunk = await anext(reply, None)
                 if chunk is None:
                     break
                 answer.take_chunk(chunk)
@@ -77,3 +69,26 @@ async def call_model(
                 await on_chunk(chunk)
     if 0 not in answer.finish_reasons:
         raise ProviderFailed("The model provider's stream ended before its answer did.")
+
+
+async def _post(service: Service, timeout: float, wording: Wording, *, stream: bool) -> Any:
+    import openai
+
+    from memory.providers.clients import get_async_client
+
+    loop = asyncio.get_running_loop()
+    if loop not in _pools:
+        _pools[loop] = openai.DefaultAsyncHttpxClient()
+    client = get_async_client(service, timeout, _pools[loop])
+    while True:
+        try:
+            with provider_errors(timeout, service):
+                async with asyncio.timeout(timeout):
+                    reply = await client.post(
+                        PATH, cast_to=object, body=wording.request, stream=stream, stream_cls=openai.AsyncStream[Any]
+                    )
+            wording.remember()
+            return reply
+        except ProviderRefused as error:
+            if not wording.reword(error):
+                raise

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from memory.lib.errors import ProviderFailed
-from memory.providers.chat import ProviderBusy as ProviderBusy
-from memory.providers.chat import get_client, provider_errors
+from memory.providers.failures import provider_errors
 from memory.providers.services import Service, find_service, read_environment_service
 
 MODEL = "text-embedding-3-small"
@@ -48,6 +47,8 @@ def _split(texts: Sequence[str]) -> Iterator[list[str]]:
 
 
 def request_vectors(service: Service, texts: list[str], timeout: float) -> np.ndarray:
+    from memory.providers.clients import get_client
+
     with provider_errors(timeout, service):
         reply = get_client(service).embeddings.create(model=MODEL, input=texts, timeout=timeout)
         rows = sorted(reply.data, key=lambda row: row.index)

@@ -8,6 +8,7 @@ from django.db import IntegrityError, connection, transaction
 
 from memory.lib.errors import Conflict, Invalid, found
 from memory.models import Provider
+from memory.providers.options import Json, read_provider_options
 from memory.providers.services import Service, open_service, seal_key
 
 # Providers belong to no tenant, and so to no audit log.
@@ -25,6 +26,7 @@ def add_provider(
     base_url: str,
     api_key: str = "",
     chat_model: str = "",
+    options: Json | str = "",
     is_default: bool = False,
     needs_model: bool = False,
 ) -> Provider:
@@ -33,6 +35,7 @@ def add_provider(
         raise Invalid.field("name", "Use up to 100 letters, digits, dots, hyphens and underscores.")
     provider = Provider(name=name, base_url=_check_url(base_url), sealed_key=seal_key(_check_key(api_key)))
     provider.chat_model, provider.is_default = _check_model(chat_model), is_default
+    provider.options = read_provider_options(options)
     try:
         with transaction.atomic():
             _lock_providers()
@@ -50,16 +53,19 @@ def change_provider(
     base_url: str | None = None,
     api_key: str | None = None,
     chat_model: str | None = None,
+    options: Json | str | None = None,
     is_default: bool | None = None,
     needs_model: bool = False,
 ) -> Provider:
-    """None leaves a field as it is. An empty `api_key` removes the key."""
+    """None leaves a field as it is. An empty `api_key` removes the key. `options` replaces all of them."""
     with transaction.atomic():
         _lock_providers()
         provider = found(Provider.objects.filter(name=name).first(), "provider")
         _point(provider, base_url, api_key)
         if chat_model is not None:
             provider.chat_model = _check_model(chat_model)
+        if options is not None:
+            provider.options = read_provider_options(options)
         if is_default is not None:
             provider.is_default = is_default
         _save(provider, needs_model)

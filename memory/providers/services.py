@@ -9,6 +9,7 @@ from django.conf import settings
 
 from memory.lib.errors import ProviderFailed
 from memory.models import Provider
+from memory.providers.options import Json
 from memory.tenancy.datakey import seal, unseal
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -23,8 +24,19 @@ class Service:
     base_url: str = field(repr=False)
     api_key: str = field(repr=False)
     chat_model: str
-    # It is not OpenAI, and yet is asked for OpenAI's model, because nobody has chosen one for it.
-    borrows_model: bool = False
+    # Someone has chosen the model, for this provider or for all.
+    has_own_model: bool = False
+    # For every chat request.
+    options: Json = field(default_factory=dict, repr=False, hash=False)
+
+    @property
+    def is_openai(self) -> bool:
+        return bool(re.match(r"https://([a-z]+\.)?api\.openai\.com(/|$)", self.base_url))
+
+    @property
+    def borrows_model(self) -> bool:
+        """It is not OpenAI, and yet is asked for OpenAI's model, because nobody has chosen one for it."""
+        return not self.has_own_model and not self.is_openai
 
 
 def seal_key(api_key: str) -> str:
@@ -33,19 +45,19 @@ def seal_key(api_key: str) -> str:
 
 def open_service(provider: Provider) -> Service:
     api_key = provider.sealed_key and unseal(NO_TENANT, "provider_key", provider.sealed_key)
-    return _build_service(provider.name, provider.base_url, api_key, provider.chat_model)
+    return _build_service(provider.name, provider.base_url, api_key, provider.options, provider.chat_model)
 
 
-def _build_service(name: str, base_url: str, api_key: str, own_model: str = "") -> Service:
-    is_chosen = own_model or os.environ.get("SHIRUBE_CHAT_MODEL")
-    borrows = not is_chosen and not re.match(r"https://([a-z]+\.)?api\.openai\.com(/|$)", base_url)
-    return Service(name, base_url, api_key, own_model or settings.SHIRUBE_CHAT_MODEL, borrows)
+def _build_service(name: str, base_url: str, api_key: str, options: Json, own_model: str = "") -> Service:
+    is_chosen = bool(own_model or os.environ.get("SHIRUBE_CHAT_MODEL"))
+    return Service(name, base_url, api_key, own_model or settings.SHIRUBE_CHAT_MODEL, is_chosen, options)
 
 
 def read_environment_service() -> Service | None:
     if not (settings.OPENAI_API_KEY or settings.OPENAI_BASE_URL):
         return None
-    return _build_service("", settings.OPENAI_BASE_URL or OPENAI_URL, settings.OPENAI_API_KEY)
+    base_url = settings.OPENAI_BASE_URL or OPENAI_URL
+    return _build_service("", base_url, settings.OPENAI_API_KEY, settings.SHIRUBE_CHAT_OPTIONS)
 
 
 def find_service(name: str = "") -> Service | None:

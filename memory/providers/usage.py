@@ -16,6 +16,20 @@ from memory.tenancy.scope import tenant_scope
 
 DEFAULT_DAYS = 30
 COUNTS = ("calls", "prompt_tokens", "completion_tokens", "total_tokens")
+TOTAL = F("prompt_tokens") + F("completion_tokens") + F("other_tokens")
+
+
+def read_token_counts(usage: Mapping[str, Any]) -> dict[str, int]:
+    """The total can be more than its two parts: Gemini counts reasoning in neither."""
+    prompt, completion, total = (min(max(int(usage.get(name) or 0), 0), 2**31) for name in COUNTS[1:])
+    return {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": max(total, prompt + completion)}
+
+
+def split_total(usage: Mapping[str, Any]) -> dict[str, int]:
+    """The counts as they are stored, which add up to the total."""
+    counts = read_token_counts(usage)
+    total = counts.pop("total_tokens")
+    return counts | {"other_tokens": total - sum(counts.values())}
 
 
 def count_call(tenant_id: UUID, purpose: str, model: str, usage: Mapping[str, int]) -> None:
@@ -23,11 +37,8 @@ def count_call(tenant_id: UUID, purpose: str, model: str, usage: Mapping[str, in
     key = {"day": timezone.now().date(), "purpose": purpose, "model": model}
     with tenant_scope(tenant_id):
         TokenUse.objects.bulk_create([TokenUse(**key)], ignore_conflicts=True)
-        TokenUse.objects.filter(**key).update(
-            calls=F("calls") + 1,
-            prompt_tokens=F("prompt_tokens") + usage.get("prompt_tokens", 0),
-            completion_tokens=F("completion_tokens") + usage.get("completion_tokens", 0),
-        )
+        added = {name: F(name) + tokens for name, tokens in split_total(usage).items()}
+        TokenUse.objects.filter(**key).update(calls=F("calls") + 1, **added)
 
 
 def check_token_quota(tenant: Tenant) -> None:
@@ -37,9 +48,7 @@ def check_token_quota(tenant: Tenant) -> None:
         return
     now = timezone.now()
     with tenant_scope(tenant.id):
-        used = TokenUse.objects.filter(day=now.date()).aggregate(
-            tokens=Sum(F("prompt_tokens") + F("completion_tokens"), default=0)
-        )
+        used = TokenUse.objects.filter(day=now.date()).aggregate(tokens=Sum(TOTAL, default=0))
     if used["tokens"] >= quota:
         raise TooMany(
             f"This tenant's quota of {quota:,} model tokens a day is used up. It starts again at midnight UTC.",
@@ -56,7 +65,7 @@ def read_usage(*, actor: Actor, since: date | None = None, until: date | None = 
     with tenant_scope(actor.tenant.id):
         rows = list(
             TokenUse.objects.filter(day__range=(since, until))
-            .annotate(total_tokens=F("prompt_tokens") + F("completion_tokens"))
+            .annotate(total_tokens=TOTAL)
             .order_by("-day", "purpose", "model")
             .values("day", "purpose", "model", *COUNTS)
         )

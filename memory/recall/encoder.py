@@ -32,9 +32,9 @@ _shared_tokenizers: dict[Path, Tokenizer] = {}
 class EmbedderError(Exception):
     """A model cannot be fetched or run. The message is one line, says what to do, and quotes no text."""
 
-    def __init__(self, message: str, *, retry_after: float = 0) -> None:
+    def __init__(self, message: str, *, retry_after: float = 0, final: bool = False) -> None:
         super().__init__(message)
-        self.retry_after = retry_after
+        self.retry_after, self.final = retry_after, final
 
 
 @contextmanager

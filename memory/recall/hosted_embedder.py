@@ -33,8 +33,8 @@ class HostedEmbedder:
         return self._baseline or 0
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        from memory.providers.chat import ProviderBusy
         from memory.providers.embeddings import embed_texts
+        from memory.providers.failures import OutOfCredit, ProviderBusy
 
         if not self._patient and time.monotonic() < self._resting_until:
             raise EmbedderError("The model provider timed out, or asked for a pause, a moment ago.")
@@ -47,7 +47,7 @@ class HostedEmbedder:
             pause = error.retry_after if isinstance(error, ProviderBusy) else 0
             rest = REST_SECONDS if isinstance(error, ProviderTimedOut) else min(pause, REST_SECONDS)
             self._resting_until = time.monotonic() + rest
-            raise EmbedderError(error.message, retry_after=pause) from error
+            raise EmbedderError(error.message, retry_after=pause, final=isinstance(error, OutOfCredit)) from error
         if probes:
             self._baseline = measure_baseline(vectors[len(texts) :])
         return vectors[: len(texts)]

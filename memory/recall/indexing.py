@@ -79,7 +79,7 @@ def prepare_vectors(batch: Batch) -> Commit:
             made.append(Vectors(model, list(texts), embedder.embed(list(texts.values()))))
         except EmbedderError as error:
             if model == wanted and not made:
-                raise JobError(f"{OUTAGE} {error}", retry_after=error.retry_after) from error
+                raise JobError(f"{OUTAGE} {error}", retry_after=error.retry_after, final=error.final) from error
     return lambda subject: _commit_vectors(batch, subject, made)
 
 

@@ -13,9 +13,9 @@ from memory.models import TokenUse
 from memory.privacy.intake import scrub_for
 from memory.privacy.scrubbing import Asked, Scrubbed
 from memory.providers.answers import Answer, Json, read_call
-from memory.providers.chat import read_token_counts
+from memory.providers.reasoning import EXTRA
 from memory.providers.services import Service
-from memory.providers.usage import count_call
+from memory.providers.usage import count_call, read_token_counts
 from memory.tenancy.actors import Actor
 from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.records import lock_run_subject
@@ -84,7 +84,12 @@ class ActiveRun:
 
     @property
     def calls_for_caller(self) -> list[Json]:
-        return [call for call in self.answers[-1].calls.values() if self.is_for_caller(call)]
+        """Gemini signs only the first of several calls, and wants that back on the first. It may have been ours."""
+        calls = list(self.answers[-1].calls.values())
+        theirs = [call for call in calls if self.is_for_caller(call)]
+        if theirs and EXTRA in calls[0]:
+            theirs[0] = {EXTRA: calls[0][EXTRA]} | theirs[0]
+        return theirs
 
     def lock_user_id(self) -> str:
         """Call it in the tenant's scope. Raises `SubjectErased` if the person has been erased since the run began."""

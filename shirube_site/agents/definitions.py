@@ -6,7 +6,7 @@ from django.db import IntegrityError
 
 from memory.lib.errors import Conflict, Invalid, found
 from memory.privacy.audit import Action, record
-from memory.privacy.intake import record_scrubbing, scrub_for, take_in
+from memory.privacy.intake import record_scrubbing, scrub_for, scrub_json_for, take_in
 from memory.providers.named import list_provider_names
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -45,8 +45,8 @@ def _save(actor: Actor, agent: Agent, fields: dict[str, Any], action: Action) ->
         elif name == "provider":
             if value and value not in (known := list_provider_names()):
                 raise Invalid.field(name, f"No such provider. Those that are set up: {', '.join(known) or 'none'}.")
-        elif isinstance(value, str):
-            value = scrub_for(actor.tenant, value)
+        elif isinstance(value, str | dict):
+            value = scrub_for(actor.tenant, value) if isinstance(value, str) else scrub_json_for(actor.tenant, value)
             if value.findings:
                 raise Invalid.field(name, "This looks like a personal identifier or a secret.")
         setattr(agent, name, value)

@@ -14,6 +14,8 @@ from memory.content.idempotency import IdempotencyKey, Outcome
 from memory.lib.errors import ProviderFailed, ProviderTimedOut, TooMany
 from memory.providers.answers import Answer, Json, make_sendable, read_call
 from memory.providers.async_chat import call_model
+from memory.providers.options import add_options
+from memory.providers.refusals import note_refusal
 from memory.providers.services import Service
 from memory.providers.usage import check_token_quota
 from shirube_site.agents.active_run import BETWEEN_ROUNDS, RECALL_ONLY, ActiveRun
@@ -111,7 +113,8 @@ async def _converse_within_limits(active: ActiveRun, service: Service, listener:
 
 async def _converse(active: ActiveRun, service: Service, listener: Listener | None) -> None:
     for rounds_left in range(MAX_TOOL_ROUNDS, -1, -1):
-        answer = await _ask(active, service, _offer_tools(active, last=not rounds_left), listener)
+        request = add_options(_offer_tools(active, last=not rounds_left), service.options, active.agent.options)
+        answer = await _ask(active, service, request, listener)
         ours = [call for call in answer.calls.values() if not active.is_for_caller(call)]
         if not ours or not rounds_left:
             break
@@ -127,8 +130,7 @@ async def _converse(active: ActiveRun, service: Service, listener: Listener | No
         if active.calls_for_caller:
             break
         await _do_whole(partial(_check_quota, active))
-        said = {"role": "assistant", "content": answer.content or None, "tool_calls": ours}
-        active.request["messages"] += map(make_sendable, [said, *results])
+        active.request["messages"] += map(make_sendable, [answer.as_turn(ours), *results])
     for name, arguments in map(read_call, active.calls_for_caller):
         active.tool_calls.append({"name": name[:100], "arguments": parse_arguments(arguments), "result": None})
     if answer.finish_reason == "length":
@@ -165,12 +167,13 @@ async def _ask(active: ActiveRun, service: Service, request: Json, listener: Lis
             await listener.hear_chunk(chunk)
 
     active.answers.append(answer := Answer(active.run.model))
-    refused = False
+    tenant_id, refused = active.actor.tenant.id, False
     try:
         with active.timing("model_ms"):
-            await call_model(service, request, answer, pass_on if listener else None)
+            await call_model(tenant_id, service, request, answer, pass_on if listener else None)
     except ProviderFailed as error:
         refused = not answer.characters and not isinstance(error, ProviderTimedOut)
+        await _do_whole(partial(note_refusal, tenant_id, str(active.run.id), error, service, request))
         raise
     finally:
         active.note_call(answer, refused=refused)

@@ -15,6 +15,8 @@ class Agent(TenantModel):
     model = ScrubbedTextField(default="")
     # A provider's name. Empty for the default one.
     provider = models.TextField(default="", db_default="")
+    # Added to its requests, over the provider's: see `memory.providers.options`.
+    options = ScrubbedJsonField(default=dict, db_default={})
     graph = models.BooleanField(default=False)
     memory = models.BooleanField(default=False)
     sessions = models.BooleanField(default=False)
@@ -73,6 +75,8 @@ class Run(TenantModel):
     tool_calls = models.IntegerField(default=0)
     prompt_tokens = models.BigIntegerField(default=0)
     completion_tokens = models.BigIntegerField(default=0)
+    # What the provider's total holds beyond those two.
+    other_tokens = models.BigIntegerField(default=0, db_default=0)
     # Milliseconds, by name.
     timings = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)

@@ -13,8 +13,9 @@ from memory.jobs.heartbeats import live_workers
 from memory.jobs.setbacks import SEARCH, select_setbacks
 from memory.jobs.stages import HOUSEKEEPING, STAGES
 from memory.jobs.status import count_last_hour, read_stage_stats
-from memory.lib.causes import Cause, explain
+from memory.lib.causes import REJECTED, Cause, explain
 from memory.models import PENDING, Job, Tenant
+from memory.providers.refusals import EXTRACTION, find_refusal
 from memory.tenancy.actors import Actor
 
 DUTIES = {
@@ -61,7 +62,9 @@ def describe_health(actor: Actor) -> dict[str, Any]:
         }
         state = _judge(worker, fallbacks if name == "extract" else Fallbacks({}))
         workers.append(worker | dict(zip(("tone", "icon", "health"), state, strict=True)))
+    is_refused = REJECTED in [*fallbacks.by_cause, *(each.cause for each in troubles if each.worker == "extract")]
     return {
+        "refusal": find_refusal(EXTRACTION) if is_refused else None,
         "workers": workers,
         "stopped": [worker["name"] for worker in workers if not worker["live"]],
         "troubles": troubles,

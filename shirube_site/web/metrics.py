@@ -30,6 +30,7 @@ from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.jobs.stages import STAGES
 from memory.models import PENDING, Job, PrivacyRequest, StageStats, Tenant, TokenUse
+from memory.providers.usage import TOTAL
 from memory.tenancy.scope import tenant_scope
 from shirube_site.web.request_log import REQUEST_METRICS
 
@@ -163,5 +164,5 @@ def _read_tenant(tenant_id: UUID) -> _Reading:
             overdue=Count("id", filter=PrivacyRequest.overdue()), failed=Count("id", filter=Q(status=status.FAILED))
         )
         used = TokenUse.objects.filter(day=today).values_list("purpose")
-        tokens = Counter(dict(used.annotate(total=Sum("prompt_tokens") + Sum("completion_tokens"))))
+        tokens = Counter(dict(used.annotate(total=Sum(TOTAL))))
     return _Reading(time.monotonic(), tokens=tokens, **requests)

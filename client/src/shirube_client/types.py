@@ -227,6 +227,7 @@ class Agent(TypedDict):
     instructions: str
     model: str | None
     provider: str | None
+    options: dict[str, Any]
     graph: bool
     memory: bool
     sessions: bool

@@ -33,8 +33,7 @@ def parse_answer(completion: Completion, schema: dict[str, Any]) -> Answer:
     if not all(isinstance(data.get(name), list) for name in schema["required"]):
         raise ProviderFailed("The model's answer does not follow the schema.")
     fitting = {
-        name: [_clean(item) for item in data[name] if _fits(item, rule["items"]["properties"])]
-        for name, rule in schema["properties"].items()
+        name: _keep_fitting(data[name], rule["items"]["properties"]) for name, rule in schema["properties"].items()
     }
     facts, memories = fitting.get("facts", []), fitting["memories"]
     malformed = sum(len(data[name]) - len(items) for name, items in fitting.items())
@@ -53,9 +52,23 @@ def _find_json(text: str) -> dict[str, Any]:
     return data if isinstance(data, dict) else {}
 
 
-def _fits(item: Any, properties: dict[str, Any]) -> bool:
-    if not isinstance(item, dict):
-        return False
+def _keep_fitting(items: list[Any], properties: dict[str, Any]) -> list[dict[str, Any]]:
+    spelled = (_spell_choices(item, properties) for item in items if isinstance(item, dict))
+    return [_clean(item) for item in spelled if _fits(item, properties)]
+
+
+def _spell_choices(item: dict[str, Any], properties: dict[str, Any]) -> dict[str, Any]:
+    """Anthropic holds its models to an enum's words, but not to their capitals."""
+    return item | {
+        name: choice
+        for name, rule in properties.items()
+        if item.get(name) not in rule.get("enum", ())
+        for choice in rule.get("enum", ())
+        if choice.lower() == str(item.get(name)).lower()
+    }
+
+
+def _fits(item: dict[str, Any], properties: dict[str, Any]) -> bool:
     for name, rule in properties.items():
         if name in OPTIONAL and item.get(name) is None:
             continue

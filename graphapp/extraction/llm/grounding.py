@@ -10,7 +10,7 @@ from typing import Any
 from graphapp.extraction.drafts import NAMED, SPEAKER, DraftAssertion, Entity, Turn
 from graphapp.extraction.llm.answer import Answer
 from graphapp.extraction.llm.labels import FLAGS, read_categories, read_event_date
-from graphapp.extraction.llm.prompt import REPEAT, REPLACE, USER, Question
+from graphapp.extraction.llm.prompt import REPEAT, REPLACE, USER, Question, limit_items
 from graphapp.extraction.names import TECHNOLOGY, canonical_name, fold, load_technologies, name_key
 from graphapp.extraction.vocabulary import KINSHIP, PERSON
 from memory.content.inference import Inferred
@@ -68,13 +68,15 @@ def ground_answer(question: Question, answer: Answer, scrub: Scrub) -> Findings:
     findings = Findings(
         {place: [] for place in places.values()}, {place: [] for place in places.values()}, answer.malformed
     )
-    for item in answer.facts:
+    most = limit_items(question)
+    findings.dropped += len(answer.facts[most:]) + len(answer.memories[most:])
+    for item in answer.facts[:most]:
         setting = settings.get(item["turn"])
         if setting and (assertion := _ground_fact(question, setting, item, scrub)):
             findings.assertions[places[item["turn"]]].append(assertion)
         else:
             findings.dropped += 1
-    for item in answer.memories:
+    for item in answer.memories[:most]:
         setting = settings.get(item["turn"])
         memory = _ground_memory(question, setting, item, scrub) if setting else None
         if memory and len(kept := findings.memories[places[item["turn"]]]) < MAX_MEMORIES_PER_TURN:

@@ -20,7 +20,7 @@ MEMORY_TYPES = ("long_term", "episodic")
 ADD, REPLACE, REPEAT = "add", "replace", "repeat"
 # Of a turn that is only context, the model sees this many characters from each end.
 CONTEXT_END_CHARS = 250
-ITEM_LIMITS = (4, 8, 16, 32)
+MIN_ITEM_LIMIT = 8
 
 MEANINGS = {
     "WORKS_ON": "a Person or Team works on a Project",
@@ -201,19 +201,16 @@ def build_schema(question: Question) -> dict[str, Any]:
     if vocabulary.life:
         fact |= {"detail": TEXT_OR_NULL}
         memory |= {"action": TEXT | {"enum": [ADD, REPLACE, REPEAT]}, "label": TEXT_OR_NULL}
-    return compose_schema({"facts": fact, "memories": memory}, _limit_items(question))
+    return compose_schema({"facts": fact, "memories": memory})
 
 
-def compose_schema(lists: dict[str, dict[str, Any]], limit: dict[str, Any]) -> dict[str, Any]:
-    """`lists` has the fields of each list's items."""
-    return _strict({name: {"type": "array", **limit, "items": _strict(fields)} for name, fields in lists.items()})
+def compose_schema(lists: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """`lists` has the fields of each list's items. Anthropic refuses a schema that limits a length or a number."""
+    return _strict({name: {"type": "array", "items": _strict(fields)} for name, fields in lists.items()})
 
 
-def _limit_items(question: Question) -> dict[str, Any]:
-    """A small model can repeat itself until its tokens run out. One item for each word is more than a text can hold.
-
-    There are only a few limits, because providers compile and cache each schema.
-    """
+def limit_items(question: Question) -> int:
+    """For each list. A small model can repeat itself, and one item for each word is more than a text can hold."""
     text = " ".join(
         turn.text
         for conversation in question.conversations
@@ -222,8 +219,7 @@ def _limit_items(question: Question) -> dict[str, Any]:
         if index in conversation.wanted or (index + 1 in conversation.wanted and turn.role != "user")
     )
     # Bytes too, for scripts without spaces.
-    words = max(len(text.split()), len(text.encode()) // 8)
-    return next(({"maxItems": limit} for limit in ITEM_LIMITS if words <= limit), {})
+    return max(len(text.split()), len(text.encode()) // 8, MIN_ITEM_LIMIT)
 
 
 def _strict(properties: dict[str, Any]) -> dict[str, Any]:

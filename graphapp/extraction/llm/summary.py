@@ -22,7 +22,7 @@ from graphapp.extraction.llm.prompt import (
 CHARS_PER_SUMMARY_CALL = 24_000
 MAX_SENTENCES = 5
 MAX_SUMMARY_CHARS = 1000
-SUMMARY_SCHEMA = compose_schema({"memories": SENTENCE_FIELDS}, {"maxItems": MAX_SENTENCES})
+SUMMARY_SCHEMA = compose_schema({"memories": SENTENCE_FIELDS})
 
 
 def build_summary_messages(turns: Sequence[Turn], dates: Sequence[date], brief: Brief) -> list[dict[str, str]]:

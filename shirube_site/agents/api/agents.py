@@ -1,6 +1,7 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,9 +12,27 @@ from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.content.content_json import iso
 from memory.content.idempotency import Outcome
+from memory.providers.options import AGENT_OPTIONS, check_inside, read_options
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.definitions import change_agent, create_agent, delete_agent, find_agent
 from shirube_site.agents.models import Agent
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class RequestOptions(s.Field[Any, Any, Any, Any]):
+    # An empty input of a form removes them.
+    allow_blank = True
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        try:
+            options = read_options(data)
+            check_inside(options)
+        except ValueError as error:
+            raise s.ValidationError(str(error)) from None
+        # Null can only take one of the provider's away, but that too could be its rule about where text may go.
+        if unknown := [ascii(name[:100]) for name in options if name not in AGENT_OPTIONS]:
+            raise s.ValidationError(f"An agent cannot set {unknown[0]}. It can set: {', '.join(AGENT_OPTIONS)}.")
+        return options
 
 
 class AgentIn(Input):
@@ -27,6 +46,9 @@ class AgentIn(Input):
     provider = s.CharField(
         max_length=100, allow_blank=True, required=False, help_text="The name of one that the administrator set up."
     )
+    options = RequestOptions(
+        required=False, help_text="Added to each request to the model, such as reasoning_effort. It replaces them all."
+    )
     graph = s.BooleanField(required=False, help_text="Read and feed the graph.")
     memory = s.BooleanField(required=False, help_text="Recall memories and past messages.")
     sessions = s.BooleanField(required=False, help_text="Give the model the session's latest messages.")
@@ -39,6 +61,7 @@ class AgentOut(Output):
     instructions = s.CharField(allow_blank=True)
     model = s.CharField(allow_null=True)
     provider = s.CharField(allow_null=True)
+    options = s.DictField()
     graph = s.BooleanField()
     memory = s.BooleanField()
     sessions = s.BooleanField()
@@ -48,7 +71,7 @@ class AgentOut(Output):
 
 def describe_agent(agent: Agent) -> dict[str, Any]:
     plain = {name: getattr(agent, name) for name in ("name", "instructions", "graph", "memory", "sessions", "tools")}
-    chosen = {"model": agent.model or None, "provider": agent.provider or None}
+    chosen = {"model": agent.model or None, "provider": agent.provider or None, "options": agent.options}
     return {"id": str(agent.id), **plain, **chosen, "created_at": iso(agent.created_at)}
 
 

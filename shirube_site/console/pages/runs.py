@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from rest_framework import serializers as s
 
 from memory.api.fields import Input
+from memory.providers.refusals import find_refusal
 from shirube_site.agents.models import Agent, Run
 from shirube_site.agents.records import LONG_FIELDS, find_run, select_runs
 from shirube_site.console.forms import read_form
@@ -79,6 +80,7 @@ def show_run(request: ConsoleRequest, run_id: UUID) -> HttpResponse:
         "Run",
         run=run,
         failure=explain_failure(run.error_code, run.error),
+        refusal=find_refusal(str(run.id)) if run.error_code else None,
         warnings=list_warnings(run.warnings),
         timings=[(label, run.timings[name]) for name, label in TIMINGS.items() if name in run.timings],
         via=WAYS_IN[Run.Via(run.via)],

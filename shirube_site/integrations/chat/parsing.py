@@ -16,18 +16,18 @@ from memory.models import Tenant
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.privacy.scrubbing import Asked
 from memory.providers.answers import Json, make_sendable
+from memory.providers.options import AGENT_OPTIONS, check_inside
+from memory.providers.reasoning import THINKING_PARTS, is_opaque, is_signed
 from shirube_site.agents.active_run import read_text
 from shirube_site.agents.toolbox import parse_arguments
 
 ROLES = ("system", "developer", "user", "assistant", "tool", "function")
-# A list, and not whatever is sent: some gateways read a URL or a key from the body, and a tenant may set neither.
-OPENAI_OPTIONS = """audio frequency_penalty function_call functions logit_bias logprobs max_completion_tokens max_tokens
-metadata modalities moderation parallel_tool_calls prediction presence_penalty prompt_cache_key prompt_cache_options
-prompt_cache_retention reasoning_effort response_format seed service_tier stop store temperature tool_choice
-top_logprobs top_p verbosity web_search_options"""
-LOCAL_OPTIONS = "min_p repeat_last_n repeat_penalty repetition_penalty top_k typical_p"
+# Beside those that an agent can have. No other field is passed on.
+CALLERS_OPTIONS = "audio function_call functions metadata modalities moderation prediction response_format tool_choice"
+# A gateway or a server hands the fields of these on as arguments.
+OPEN_OPTIONS = ("chat_template_kwargs", "reasoning", "thinking")
 # These can hold what a person wrote.
-TEXT_OPTIONS = ("prediction", "metadata", "prompt_cache_key")
+TEXT_OPTIONS = ("prediction", "metadata", "prompt_cache_key", *OPEN_OPTIONS)
 # The protocol needs these as they are.
 STRUCTURE = ("role", "type", "id", "tool_call_id")
 MAX_DEPTH = 64
@@ -35,7 +35,13 @@ MAX_DEPTH = 64
 
 @extend_schema_field(OpenApiTypes.ANY)
 class Option(s.JSONField):
-    pass
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            if self.field_name in OPEN_OPTIONS:
+                check_inside(data)
+        except ValueError as error:
+            raise s.ValidationError(str(error)) from None
+        return super().to_internal_value(data)
 
 
 @extend_schema_field(OpenApiTypes.OBJECT)
@@ -70,7 +76,7 @@ class ChatCompletionIn(Input):
     tools = s.ListField(child=s.DictField(), required=False)
 
     def get_fields(self) -> dict[str, Any]:
-        options = {name: Option(required=False) for name in f"{OPENAI_OPTIONS} {LOCAL_OPTIONS}".split()}
+        options = {name: Option(required=False) for name in sorted([*AGENT_OPTIONS, *CALLERS_OPTIONS.split()])}
         return super().get_fields() | options
 
 
@@ -126,7 +132,8 @@ def scrub_request(tenant: Tenant, request: Json, asked: Asked = ()) -> Json:
     """
     for at, message in enumerate(request["messages"]):
         parts = message["content"] if isinstance(message.get("content"), list) else []
-        if any(part["type"] not in ("text", "refusal") for part in parts):
+        readable = ("text", "refusal", *(THINKING_PARTS if message["role"] == "assistant" else ()))
+        if any(part["type"] not in readable for part in parts):
             problem = "This tenant scrubs what the model is sent, and an image, a sound or a file cannot be scrubbed."
             raise Invalid.field(f"messages.{at}.content", problem)
     turns = [(message["role"], read_text(message)) for message in request["messages"]]
@@ -140,9 +147,14 @@ def scrub_request(tenant: Tenant, request: Json, asked: Asked = ()) -> Json:
 
 def _scrub(tenant: Tenant, value: Any, key: str = "", asked: Asked = ()) -> Any:
     if isinstance(value, dict):
-        return {name: _scrub(tenant, inner, name, asked) for name, inner in value.items()}
+        return {
+            name: inner if is_opaque(value, name) else _scrub(tenant, inner, name, asked)
+            for name, inner in value.items()
+        }
     if isinstance(value, list):
-        return [_scrub(tenant, inner, asked=asked) for inner in value]
+        # A provider refuses reasoning that no longer fits its signature, so such a block is left out.
+        pairs = ((inner, _scrub(tenant, inner, asked=asked)) for inner in value)
+        return [scrubbed for inner, scrubbed in pairs if scrubbed == inner or not is_signed(inner)]
     if not isinstance(value, str) or key in STRUCTURE:
         return value
     # Arguments and tool results are JSON in a string. Its escapes could hide a value, and it has to stay valid.

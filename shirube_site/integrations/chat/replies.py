@@ -10,14 +10,16 @@ from memory.api.errors import Problem, error_body, explain_exception
 from memory.lib.errors import NotFound
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.providers.answers import Json, read_call
-from memory.providers.chat import ProviderBusy, ProviderRefused
+from memory.providers.failures import BAD_REQUESTS, OutOfCredit, ProviderBusy, ProviderRefused
+from memory.providers.reasoning import BLOCK_FIELDS
 from shirube_site.agents.active_run import ActiveRun
 from shirube_site.agents.toolbox import parse_arguments
 from shirube_site.web.detached import Events
 
 ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
-# What the provider says of the caller's own messages and options.
-CALLERS_MISTAKES = (400, 413, 422)
+# With the memory tools, these wait for the end of a stream. Whose tool a call is for shows only once its name is whole,
+# and a client must send back the signed reasoning of the last round alone.
+HELD_BACK = ("tool_calls", *BLOCK_FIELDS)
 LASTING = ("token_quota_exceeded", "provider_missing")
 
 
@@ -38,6 +40,7 @@ def describe_completion(active: ActiveRun) -> Json:
     if active.offers_tools or not answer.body:
         message = {name: value for name, value in first["message"].items() if name != "tool_calls"}
         calls = active.calls_for_caller
+        message |= answer.reasoning
         message |= {"role": "assistant", "content": active.content or (None if calls or answer.refusal else "")}
         first = first | {"message": message | ({"tool_calls": calls} if calls else {})}
     choices = [first | {"finish_reason": _settle_reason(active, 0)}, *others]
@@ -81,8 +84,7 @@ class Chunks:
         assert self._active
         choices = []
         for choice in chunk["choices"]:
-            # Whose tool a call is for shows only once its name is whole, so those calls wait for the end.
-            held = ("role", "tool_calls") if self._active.offers_tools else ("role",)
+            held = ("role", *HELD_BACK) if self._active.offers_tools else ("role",)
             delta = {name: value for name, value in choice["delta"].items() if name not in held}
             if any(delta.values()) or choice.get("logprobs"):
                 choices.append(choice | {"delta": delta, "finish_reason": None})
@@ -95,8 +97,10 @@ class Chunks:
     async def end(self, body: Json) -> None:
         head = {name: body[name] for name in ("id", "created", "model")}
         first, active = body["choices"][0], self._active
-        rest = {} if self._opened else {name: value for name, value in first["message"].items() if name != "role"}
-        if (calls := first["message"].get("tool_calls")) and (rest or (active and active.offers_tools)):
+        held = HELD_BACK if active and active.offers_tools else ()
+        unsent = (name for name in first["message"] if name in held or not self._opened)
+        rest = {name: first["message"][name] for name in unsent if name != "role"}
+        if calls := rest.get("tool_calls"):
             rest["tool_calls"] = [call | {"index": at} for at, call in enumerate(calls)]
         if rest:
             await self._send(head, [{"index": 0, "delta": rest, "finish_reason": None}])
@@ -131,7 +135,8 @@ def explain_to_client(request_id: str, error: Exception) -> JsonResponse:
         problem, param = Problem(404, "model_not_found", "No agent has this name. GET /models lists them."), "model"
     elif isinstance(error, ProviderRefused):
         problem, param = _explain_refusal(problem, error), error.param or None
-        may_retry = error.provider_status in (408, 409, 429) or error.provider_status >= 500
+        may_pass = error.provider_status in (408, 409, 429) or error.provider_status >= 500
+        may_retry = may_pass and not isinstance(error, OutOfCredit)
     kind = "server_error" if problem.status >= 500 else "invalid_request_error"
     body = error_body(problem.code, problem.message, request_id, problem.fields)
     body["error"] |= {"type": ERROR_TYPES.get(problem.status, kind), "param": param}
@@ -141,9 +146,11 @@ def explain_to_client(request_id: str, error: Exception) -> JsonResponse:
 
 def _explain_refusal(problem: Problem, error: ProviderRefused) -> Problem:
     """A provider's 401 or 404 stays a 502: it is not about the caller's key or the agent's name."""
-    if error.provider_status in CALLERS_MISTAKES:
+    if error.provider_status in BAD_REQUESTS:
         why = ", ".join(filter(None, [error.reason, error.param])) or f"status {error.provider_status}"
         return Problem(400, error.reason or "provider_refused", f"The model provider refused this request ({why}).")
+    if isinstance(error, OutOfCredit):
+        return Problem(429, error.reason, problem.message)
     pause = math.ceil(error.retry_after) if isinstance(error, ProviderBusy) else 0
     if error.provider_status == 429:
         return Problem(429, "provider_rate_limited", problem.message, retry_after=pause or 1)

@@ -9,6 +9,7 @@ from memory.lib.errors import Invalid, found
 from memory.models import Provider
 from memory.providers.chat import has_provider
 from memory.providers.named import add_provider, change_provider, remove_provider
+from memory.providers.options import show_options
 from memory.providers.services import open_service
 from shirube_site.ops.provider_uses import foresee_removal
 from shirube_site.runtime.command import DatabaseCommand
@@ -32,6 +33,11 @@ class Command(DatabaseCommand):
             action.add_argument("--url", required=action is add, help="Its base URL, which usually ends in /v1.")
             action.add_argument("--model", help="For agents that name none. SHIRUBE_CHAT_MODEL by default.")
             action.add_argument(
+                "--options",
+                metavar="JSON",
+                help='Added to every chat request, such as \'{"reasoning_effort": "none"}\'. It replaces them all.',
+            )
+            action.add_argument(
                 "--default",
                 action=argparse.BooleanOptionalAction,
                 help="Use it for extraction, and for agents that name no provider.",
@@ -49,6 +55,7 @@ class Command(DatabaseCommand):
         if options["action"] == "list":
             for provider in Provider.objects.order_by("name"):
                 notes = ["has a key" if provider.sealed_key else "no key", *["default"] * provider.is_default]
+                notes += [show_options(provider.options)] * bool(provider.options)
                 self.stdout.write("\t".join([provider.name, provider.base_url, provider.chat_model or "-", *notes]))
         elif options["action"] == "remove":
             self._remove(options["name"], dry_run=options["dry_run"])
@@ -60,9 +67,8 @@ class Command(DatabaseCommand):
     def _save(self, options: dict[str, Any]) -> None:
         key = _read_key() if options["key_stdin"] else "" if options["no_key"] else None
         given = {"base_url": options["url"], "chat_model": options["model"], "is_default": options["default"]}
-        fields: dict[str, Any] = {
-            name: value for name, value in (given | {"api_key": key}).items() if value is not None
-        }
+        given |= {"api_key": key, "options": options["options"]}
+        fields: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         save = add_provider if options["action"] == "add" else change_provider
         service = open_service(save(by=BY, name=options["name"], **fields))
         self.stdout.write(f"Saved {service.name}.")

@@ -3,10 +3,9 @@
 from django.conf import settings
 
 from memory.jobs.redis_link import RedisAway, get_redis
-from memory.lib.causes import explain
 from memory.lib.errors import ProviderFailed
-from memory.providers.chat import ProviderRefused
-from memory.providers.checks import ask_model, list_models, warn_of_shutdown
+from memory.providers.checks import ask_model, explain_check, list_models, warn_of_shutdown
+from memory.providers.failures import ProviderRefused
 from memory.providers.services import Service
 from memory.recall.embedders import display_name, get_embedder, model_folder
 from memory.recall.hosted_embedder import HOSTED
@@ -35,7 +34,10 @@ def check_model(name: str) -> Verdicts:
 
 
 def check_provider(service: Service) -> Verdicts:
-    """The list of models costs nothing. A server can serve a model that it does not list, so then a call decides."""
+    """The list of models costs nothing. A server can serve a model that it does not list, so then a call decides.
+
+    Only a call shows whether it takes its options, too.
+    """
     name, model = service.name or "The one in the environment", service.chat_model
     where = f"`shirube provider change {name} --model MODEL`" if service.name else "SHIRUBE_CHAT_MODEL"
     try:
@@ -48,10 +50,12 @@ def check_provider(service: Service) -> Verdicts:
             return
         listed = {}
     try:
-        if model not in listed:
+        if model not in listed or service.options:
             ask_model(service)
     except ProviderFailed as error:
-        yield Level.WARN, f"{name}: A call to {model} failed. {explain(error.message)} The model is set with {where}."
+        options = f", and its options with {'`--options`' if service.name else 'SHIRUBE_CHAT_OPTIONS'}"
+        advice = f"The model is set with {where}{options * bool(service.options)}."
+        yield Level.WARN, f"{name}: A call to {model} failed. {explain_check(error, service)} {advice}"
         return
     if warning := warn_of_shutdown(model, listed):
         yield Level.WARN, f"{name}: {warning} It is set with {where}."

@@ -22,7 +22,10 @@ class Agents(Resource[Via]):
     def create(
         self, name: str, instructions: str, *, idempotency_key: str | None = None, **options: Unpack[AgentOptions]
     ) -> Call[Agent]:
-        """Each of `graph`, `memory`, `sessions` and `tools` is off unless it is set."""
+        """Each of `graph`, `memory`, `sessions` and `tools` is off unless it is set.
+
+        `options` is added to each request to the model, such as `{"reasoning_effort": "none"}`.
+        """
         return calls.create("/agents", idempotency_key, name=name, instructions=instructions, **options)
 
     @pages

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from memory.lib.errors import found
 from memory.providers.named import list_provider_names
+from memory.providers.options import show_options
 from memory.providers.services import find_service
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.api.agents import AgentIn
@@ -47,7 +48,7 @@ def show_new_agent(request: ConsoleRequest) -> HttpResponse:
 def show_agent(request: ConsoleRequest, agent_id: UUID) -> HttpResponse:
     agent = _find(request, agent_id)
     context = {"agent": agent, "saved": model_to_dict(agent), "providers": list_provider_names()}
-    return show(request, "settings/agent", "Edit agent", **context)
+    return show(request, "settings/agent", "Edit agent", options=show_options(agent.options), **context)
 
 
 @action("settings/agents/create/", "create_agent", Right.AGENTS)

@@ -16,6 +16,7 @@ from memory.providers.chat import has_provider
 from memory.providers.checks import suggest_models, try_provider
 from memory.providers.embeddings import find_embedding_service
 from memory.providers.named import add_provider, change_provider, draft_service, remove_provider
+from memory.providers.options import show_options
 from memory.providers.services import OPENAI_URL, Service, open_service, read_environment_service
 from memory.recall.embedders import display_name
 from shirube_site.console.access import Right
@@ -30,7 +31,7 @@ def _find(provider_id: int) -> Provider:
 
 def _read_state(provider: Provider) -> dict[str, Any]:
     fields = {name: getattr(provider, name) for name in ("base_url", "chat_model", "is_default")}
-    return fields | {"has_key": bool(provider.sealed_key)}
+    return fields | {"has_key": bool(provider.sealed_key), "options": show_options(provider.options)}
 
 
 def _read_key(request: ConsoleRequest) -> str | None:
@@ -66,6 +67,7 @@ def show_providers(request: ConsoleRequest) -> HttpResponse:
         has_key=bool(settings.OPENAI_API_KEY),
         origin=_describe_origin(settings.OPENAI_BASE_URL or OPENAI_URL),
         default_model=settings.SHIRUBE_CHAT_MODEL,
+        environment_options=show_options(settings.SHIRUBE_CHAT_OPTIONS),
         timeout=settings.SHIRUBE_MODEL_TIMEOUT_SECONDS,
         models_dir=settings.SHIRUBE_MODELS_DIR,
         in_use=[(display_name(model), tenants) for model, tenants in in_use],
@@ -76,7 +78,7 @@ def show_providers(request: ConsoleRequest) -> HttpResponse:
 @action("instance/providers/add/", "add_provider", Right.INSTANCE)
 def add(request: ConsoleRequest) -> HttpResponse:
     form = request.POST
-    fields = {name: form.get(name, "") for name in ("name", "base_url", "api_key", "chat_model")}
+    fields = {name: form.get(name, "") for name in ("name", "base_url", "api_key", "chat_model", "options")}
     is_default = form["is_default"] == "true" if "is_default" in form else not Provider.objects.exists()
     add_provider(by=request.actor.label, is_default=is_default, needs_model=True, **fields)
     return done(request, f"The provider is set up{', as the default' * is_default}. Choose Test to see that it works.")
@@ -92,6 +94,7 @@ def change(request: ConsoleRequest, provider_id: int) -> HttpResponse:
             base_url=form.get("base_url"),
             api_key=_read_key(request),
             chat_model=form.get("chat_model"),
+            options=form.get("options"),
             is_default=form["is_default"] == "true" if "is_default" in form else None,
             needs_model=True,
         )
