@@ -93,13 +93,17 @@ class ModelServer:
     """Answers with `replies` in turn, and then with `default`. Either may be a function of the request's body.
 
     With `embed`, that function answers the requests for embeddings instead, and they are listed in `embedded`.
-    `models` is the reply to a request for the list of models.
+    `models` is the reply to a request for the list of models. With a `dialect`, it is as strict as that provider, and
+    answers in its way. What it then refuses is listed in `refused`, and not in `requests`.
     """
 
     def __init__(self, embed=None):
         self.requests = []
         self.embedded = []
         self.authorizations = []
+        self.headers = []
+        self.dialect = None
+        self.refused = []
         # The requests whose callers hung up while they were waiting.
         self.abandoned = []
         self.replies = deque()
@@ -110,12 +114,16 @@ class ModelServer:
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
-                outer.authorizations.append(self.headers["Authorization"])
+                self.note_headers()
                 self.answer(outer.models)
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                outer.authorizations.append(self.headers["Authorization"])
+                self.note_headers()
+                if outer.dialect and (refusal := outer.dialect.judge(body)):
+                    outer.refused.append(body)
+                    self.answer(refusal)
+                    return
                 if embed and "input" in body:
                     outer.embedded.append(body)
                     reply = embed
@@ -123,6 +131,8 @@ class ModelServer:
                     outer.requests.append(body)
                     reply = outer.replies.popleft() if outer.replies else outer.default
                 reply = reply(body) if callable(reply) else reply
+                if outer.dialect and reply.status == 200:
+                    reply = outer.dialect.retell(reply.body, body)
                 if reply.hang and not self.wait_in_silence(body):
                     return
                 if reply.chunks is not None or (
@@ -132,6 +142,10 @@ class ModelServer:
                         self.stream(reply.chunks or split_into_chunks(reply.body, body), body)
                     return
                 self.answer(reply)
+
+            def note_headers(self):
+                outer.authorizations.append(self.headers["Authorization"])
+                outer.headers.append(dict(self.headers))
 
             def answer(self, reply):
                 payload = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()

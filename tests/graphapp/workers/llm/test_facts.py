@@ -150,11 +150,11 @@ def test_a_text_that_is_too_long_is_read_locally_and_the_job_says_so(api, model)
     assert "characters" in job_of(api, sent)["fallback_cause"]
 
 
-def test_a_short_text_limits_the_length_of_the_answer(api, model):
-    api.say("I use Go, C, R and Lua.", session_id="one")
-    api.say("Some words. " * 50, session_id="two")
-    short, long = (r["response_format"]["json_schema"]["schema"]["properties"]["facts"] for r in model.requests)
-    assert (short["maxItems"], long.get("maxItems")) == (8, None)
+def test_a_short_text_limits_how_much_of_the_answer_is_read(api, model):
+    model.default = answer(*[fact("USES", "Go", quote="I use Go")] * 8, fact("USES", "Lua", quote="and Lua"))
+    api.say("I use Go and Lua.")
+    api.say("I use Go and Lua. " + "Some words. " * 5, user_id="bruno")
+    assert (api.facts(), api.facts("bruno")) == ({"@user USES Go"}, {"@user USES Go", "@user USES Lua"})
 
 
 @pytest.mark.parametrize(
