@@ -153,7 +153,7 @@ def summarise_run(run: Run) -> dict[str, Any]:
         **{name: getattr(run, name) for name in ("via", "streamed", "status", "model", "model_calls", "warnings")},
         "provider": run.provider or None,
         "error": {"code": run.error_code, "message": run.error} if run.error_code else None,
-        "usage": tokens | {"total_tokens": sum(tokens.values())},
+        "usage": tokens | {"total_tokens": sum(tokens.values()) + run.other_tokens},
         "timings": run.timings,
         "created_at": iso(run.created_at),
         "expires_at": iso(run.expires_at),

@@ -26,7 +26,7 @@ from memory.privacy.placeholders import number_texts
 from memory.privacy.scrubbing import ScrubError
 from memory.providers.async_chat import load_client
 from memory.providers.services import find_service
-from memory.providers.usage import check_token_quota
+from memory.providers.usage import check_token_quota, split_total
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.active_run import RECALL_ONLY, ActiveRun
@@ -202,9 +202,8 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
         warnings=active.warnings,
         model_calls=len(active.answers) if active.service else 0,
         tool_calls=len(active.tool_calls),
-        prompt_tokens=usage["prompt_tokens"],
-        completion_tokens=usage["completion_tokens"],
         timings=dict(active.timings),
+        **split_total(usage),
     )
 
 

@@ -126,6 +126,7 @@ class EdgeChanges(Owner, total=False):
 class AgentOptions(TypedDict, total=False):
     model: str
     provider: str
+    options: dict[str, Any]
     graph: bool
     memory: bool
     sessions: bool
