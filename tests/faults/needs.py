@@ -1,9 +1,7 @@
-import os
 from contextlib import contextmanager
 
-import pytest
-
 from tests.faults.programs import MissingProgram
+from tests.support.needs import skip_outside_ci
 
 
 @contextmanager
@@ -12,4 +10,4 @@ def needing_programs():
     try:
         yield
     except MissingProgram as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+        skip_outside_ci(str(error))

@@ -1,18 +1,17 @@
 """Using the console: through Django's test client, and through a real browser."""
 
-import os
 import re
 import shutil
 import uuid
 from contextlib import contextmanager
 
-import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import sync_playwright
 
 from memory.accounts.members import add_member
+from tests.support.needs import skip_outside_ci
 
 # The first is Chromium without its windows and menus, which cost more to start than the page under test.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
@@ -68,7 +67,7 @@ def open_browser(base_url, *other_hosts):
     """A page in real Chromium. The test fails on a console error, an alert, or a request to another host."""
     chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on the PATH.")
+        skip_outside_ci("Browser tests need Chromium on the PATH.")
     problems = []
 
     def answer(dialog):

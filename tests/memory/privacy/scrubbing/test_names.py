@@ -1,6 +1,5 @@
 """With a real spaCy model, which `make test` installs where no other test sees it."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pytest
 
 from memory.privacy.scrubbing import ScrubPolicy, missing_name_model, names, scrub_json, scrub_text
 from tests.support.database import tables_holding
+from tests.support.needs import skip_outside_ci
 
 pytestmark = pytest.mark.xdist_group("name_model")
 BOTH = ScrubPolicy(enabled_types=frozenset({"PERSON", "LOCATION"}))
@@ -17,7 +17,7 @@ BOTH = ScrubPolicy(enabled_types=frozenset({"PERSON", "LOCATION"}))
 def name_model():
     installed = next((Path(sys.prefix) / "name-model").rglob("en_core_web_sm-*.dist-info"), None)
     if installed is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No spaCy model: run `make test` with micromamba.")
+        skip_outside_ci("No spaCy model: run `make test` with micromamba.")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(installed.parent)
         assert missing_name_model() is None
