@@ -24,8 +24,12 @@ def _read(section):
     return Example(language, code, shown.strip())
 
 
+def read_opening(page):
+    return _read(page.read_text().partition("\n## ")[0])
+
+
 EXAMPLES = {section.partition("\n")[0]: _read(section) for section in PAGE.split("\n## ")[1:]}
 # Run by test_mem0_and_mcp.py, in the one process that imports mem0, which is slow.
 MEM0_EXAMPLE = EXAMPLES.pop("mem0's client")
 # The example that each of these pages opens with.
-OPENINGS = {name: _read((DOCS / f"{name}.md").read_text().partition("\n## ")[0]) for name in ("memory", "recall")}
+OPENINGS = {name: read_opening(DOCS / f"{name}.md") for name in ("memory", "recall")}

@@ -13,7 +13,8 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.live.conftest import connect
-from tests.live.examples import MEM0_EXAMPLE
+from tests.live.examples import DOCS, MEM0_EXAMPLE, read_opening
+from tests.support.node import need_node, run_node
 
 ROOT = Path(__file__).parents[2]
 MEM0_PACKAGES = Path(sys.prefix) / "mem0"
@@ -40,6 +41,13 @@ def test_the_mem0_client_works_with_only_its_host_changed(server, key, tmp_path)
     assert (result.returncode, result.stdout) == (0, f"{MEM0_EXAMPLE.shown}\n"), result.stderr
     assert "POST /compat/mem0/v3/memories/add" in server.output
     assert not any(text in server.output for text in ("auth0", "bicycle"))
+
+
+def test_the_mem0_javascript_client_works_with_only_its_host_changed(server):
+    need_node()
+    env, example = {"SHIRUBE_API_KEY": server.create_tenant("mem0-js")}, read_opening(DOCS / "mem0.md")
+    run_node("mem0.mjs", f"{server.url}/compat/mem0", env=env)
+    assert run_node("--input-type=module", "--eval", example.aim_at(server), env=env).strip() == example.shown
 
 
 @asynccontextmanager

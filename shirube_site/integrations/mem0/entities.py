@@ -80,7 +80,7 @@ def list_entities(tenant: Tenant) -> Iterator[dict[str, Any]]:
     """Call it inside the tenant's scope."""
     memories = Memory.objects.filter(unexpired()).exclude(subject=tenant.id)
     totals = dict(memories.values_list("subject").annotate(Count("id")))
-    for subject in list_people().order_by("created_at"):
+    for subject in list_people().order_by("created_at", "id"):
         name = subject.user_id or ""
         if not name.startswith(STAND_IN_PREFIX):
             yield _describe("user", name, totals.get(subject.id, 0), subject.created_at, subject.last_active_at)

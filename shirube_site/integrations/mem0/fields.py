@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from rest_framework import serializers as s
@@ -30,6 +30,12 @@ class Timestamp(Time):
             except (ValueError, OverflowError, OSError):
                 raise s.ValidationError("Give Unix time in seconds, not in milliseconds.") from None
         return super().to_internal_value(value)
+
+
+class DayOrTimestamp(s.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> date:
+        moment = Timestamp().to_internal_value(data)
+        return moment.date() if is_day(data) else moment
 
 
 class Expiration(Time):

@@ -8,7 +8,14 @@ from memory.api.fields import Id, Input, Metadata, Text
 from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Message
 from shirube_site.integrations.mem0.entities import ID_FIELDS, STAND_IN_PREFIX, WILDCARD
-from shirube_site.integrations.mem0.fields import Expiration, ObjectInQuery, Only, OwnMetadata, Timestamp
+from shirube_site.integrations.mem0.fields import (
+    DayOrTimestamp,
+    Expiration,
+    ObjectInQuery,
+    Only,
+    OwnMetadata,
+    Timestamp,
+)
 from shirube_site.integrations.mem0.memory_json import FIELDS
 
 MAX_RESULTS = 1000
@@ -21,9 +28,12 @@ class Ids(Input):
     run_id = Id(required=False)
 
 
-class Versioned(Input):
-    """Programs written for earlier clients still pass these."""
+class Common(Input):
+    """Options that change nothing."""
 
+    # Names the calling program, for mem0's statistics.
+    source = Id(required=False)
+    # Programs written for earlier clients still pass these.
     version = Only("v2", "v3")
     output_format = Only("v1.1")
 
@@ -34,7 +44,7 @@ class TurnIn(Input):
     name = Text(max_length=MAX_ID_CHARS, allow_blank=True, required=False)
 
 
-class AddIn(Ids, Versioned):
+class AddIn(Ids, Common):
     messages = s.ListSerializer[Any](child=TurnIn(), allow_empty=False, max_length=MAX_MESSAGES)
     filters = Ids(required=False)
     metadata = OwnMetadata(default=dict)
@@ -59,11 +69,11 @@ class AddIn(Ids, Versioned):
         return attrs | {"ids": ids}
 
 
-class ReadIn(Versioned):
+class ReadIn(Common):
     filters = s.JSONField(default=None)
     metadata = Metadata(default=dict)
     show_expired = Only(False)
-    latest_only = Only(False)
+    latest_only = s.BooleanField(default=False)
 
     def get_fields(self) -> dict[str, Any]:
         # A serializer cannot declare a field of this name.
@@ -76,6 +86,7 @@ class SearchIn(ReadIn):
     top_k = s.IntegerField(min_value=1, max_value=MAX_RESULTS, required=False)
     limit = s.IntegerField(min_value=1, max_value=MAX_RESULTS, required=False)
     threshold = s.FloatField(min_value=0, max_value=1, default=None)
+    reference_date = DayOrTimestamp(default=None)
     rerank = Only(False)
     keyword_search = Only(True)
 
@@ -93,6 +104,10 @@ class ListIn(ReadIn):
 class PageIn(Input):
     page = s.IntegerField(min_value=1, max_value=10**9, default=1)
     page_size = s.IntegerField(min_value=1, max_value=MAX_RESULTS, default=100)
+
+
+class DeleteIn(Input):
+    delete_linked = s.BooleanField(default=False)
 
 
 class DeleteAllIn(Ids):

@@ -56,7 +56,7 @@ def describe_added(memory: Memory) -> dict[str, Any]:
 def describe_history(memory: Memory) -> list[dict[str, Any]]:
     """Oldest first. Call it inside the tenant's scope."""
     versions: list[MemoryVersion | Memory] = [*MemoryVersion.objects.filter(memory=memory).order_by("written_at")]
-    user_id, entries, before = describe(memory)["user_id"], [], None
+    described, entries, before = describe(memory), [], None
     for version in [*versions, memory]:
         written_at = describe_version(version)["written_at"]
         entries.append(
@@ -66,7 +66,9 @@ def describe_history(memory: Memory) -> list[dict[str, Any]]:
                 "event": "ADD" if before is None else "UPDATE",
                 "old_memory": before,
                 "new_memory": version.content,
-                "user_id": user_id,
+                "input": [{"role": described["role"], "content": version.content}] if before is None else [],
+                "user_id": described["user_id"],
+                "categories": described["categories"],
                 "metadata": _own_metadata(version),
                 "created_at": written_at,
                 "updated_at": written_at,

@@ -2,13 +2,15 @@
 
 import time
 from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import partial
 from uuid import UUID
 
 from django.db.models import Q
 
 from memory.jobs.stages import STAGES
 from memory.lib.errors import Invalid
-from memory.models import PENDING, Job, Memory, Subject, unexpired
+from memory.models import PENDING, Job, Memory, Subject, Tenant, unexpired
 from memory.privacy.intake import scrub_for
 from memory.recall.access_counts import count_accesses
 from memory.recall.search import EMBEDDING_PENDING, Filters, Recall, search
@@ -29,7 +31,9 @@ class Passing(Filters):
         return Q(id__in=Memory.objects.filter(self.condition).values("id"))
 
 
-def search_memories(*, actor: Actor, query: str, condition: Q, limit: int, min_score: float | None) -> Recall:
+def search_memories(
+    *, actor: Actor, query: str, condition: Q, limit: int, min_score: float | None, asked_on: date | None
+) -> Recall:
     tenant, deadline = actor.tenant, time.monotonic() + EMBEDDING_WAIT_SECONDS
     with tenant_scope(tenant.id):
         owners = Memory.objects.filter(unexpired(), condition).values("subject")
@@ -37,16 +41,14 @@ def search_memories(*, actor: Actor, query: str, condition: Q, limit: int, min_s
     if len(subjects) > MAX_SUBJECTS:
         raise Invalid.field("filters", f"This spans more than {MAX_SUBJECTS} users. Narrow it with user_id.")
     scrubbed, filters = scrub_for(tenant, query), Passing(kinds=["memory"], condition=condition)
-
-    def search_in(subject: Subject) -> Recall:
-        user_id = subject.user_id
-        return search(actor=actor, user_id=user_id, query=scrubbed, limit=limit, filters=filters, min_score=min_score)
+    now = asked_on and _read_local_time(asked_on, tenant)
+    search_in = partial(search, actor=actor, query=scrubbed, limit=limit, filters=filters, min_score=min_score, now=now)
 
     hits, warnings = [], set()
     for subject in subjects:
-        recall = search_in(subject)
+        recall = search_in(user_id=subject.user_id)
         if EMBEDDING_PENDING in recall.warnings and _await_embedding(tenant.id, subject, deadline):
-            recall = search_in(subject)
+            recall = search_in(user_id=subject.user_id)
         for hit in recall.hits:
             hit.source.subject = subject
         hits += recall.hits
@@ -54,6 +56,13 @@ def search_memories(*, actor: Actor, query: str, condition: Q, limit: int, min_s
     best = sorted(hits, key=lambda hit: -hit.score)[:limit]
     count_accesses(hit.source for hit in best)
     return Recall(best, sorted(warnings))
+
+
+def _read_local_time(given: date, tenant: Tenant) -> datetime:
+    """A date alone is the end of that day where the tenant is."""
+    if isinstance(given, datetime):
+        return given.astimezone(tenant.zone)
+    return datetime.combine(given, datetime.max.time(), tenant.zone)
 
 
 def _await_embedding(tenant_id: UUID, subject: Subject, deadline: float) -> bool:

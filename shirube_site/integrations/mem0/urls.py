@@ -1,7 +1,10 @@
 from django.urls import path, re_path
 
 from memory.api.base import route
-from shirube_site.integrations.mem0 import views
+from shirube_site.integrations.mem0 import base, entity_views, views
+
+# An entity by its name, or by its `id`. A name may hold slashes, so here the final one is required.
+ENTITY_PATHS = ("v2/entities/{kind}/<path:name>/", "v1/entities/{kind}/{kind}:<path:name>/")
 
 urlpatterns = [
     *route("v1/ping", views.PingView),
@@ -13,12 +16,12 @@ urlpatterns = [
     *route("v1/memories/<uuid:memory_id>", views.MemoryView),
     *route("v1/memories/<uuid:memory_id>/history", views.HistoryView),
     *route("v1/batch", views.BatchView),
-    *route("v1/entities", views.EntitiesView),
-    # A name may hold slashes, so here the final one is required.
-    path("v2/entities/user/<path:name>/", views.UserView.as_view()),
+    *route("v1/entities", entity_views.EntitiesView),
+    *(path(pattern.format(kind="user"), entity_views.UserView.as_view()) for pattern in ENTITY_PATHS),
     *(
-        path(f"v2/entities/{kind}/<path:name>/", views.GroupView.as_view(), {"field": f"{kind}_id"})
+        path(pattern.format(kind=kind), entity_views.GroupView.as_view(), {"field": f"{kind}_id"})
+        for pattern in ENTITY_PATHS
         for kind in ("agent", "app", "run")
     ),
-    re_path("", views.not_found),
+    re_path("", base.not_found),
 ]

@@ -8,8 +8,10 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
+from memory.content.bulk_deletion import delete_memories
 from memory.content.editing import edit_memory
 from memory.content.memories import restate_memory, save_memories
 from memory.content.new_sources import NewMemory
@@ -124,3 +126,14 @@ def update_memory(*, actor: Actor, memory_id: UUID, changes: dict[str, Any]) -> 
             changes = changes | {"metadata": changes["metadata"] | kept}
         edit_memory(actor=actor, memory_id=memory_id, changes=changes, distinct=True)
         return find_own_memory(memory_id)
+
+
+def delete_with_replaced(*, actor: Actor, memory_id: UUID) -> int:
+    """Also the memories that it replaced, and theirs, which would otherwise be current again."""
+    with tenant_scope(actor.tenant.id):
+        lock_owners([memory_id])
+        ids, older = [], [memory_id]
+        while older:
+            ids += older
+            older = list(Memory.objects.filter(replaced_by__in=older).values_list("id", flat=True))
+        return delete_memories(actor=actor, condition=Q(id__in=ids))

@@ -86,11 +86,11 @@ def test_what_is_not_understood_is_refused_by_every_route_that_filters(stocked):
         assert cause in stocked.refusal("POST", "/v3/memories/", {"filters": filters}), filters
         assert cause in stocked.refusal("POST", "/v3/memories/search/", {"query": "tea", "filters": filters})
         assert cause in stocked.refusal("DELETE", "/v1/memories/", filters=repr(filters))
-    for option in ({"rerank": True}, {"categories": []}, {"show_expired": True}, {"reference_date": "2023-01-01"}):
+    for option in ({"rerank": True}, {"categories": []}, {"show_expired": True}, {"reference_date": "today"}):
         body = {"query": "tea", "filters": ADA} | option
         assert next(iter(option)) in stocked.refusal("POST", "/v3/memories/search/", body)
     memory = stocked.get_all()[0]
-    assert "delete_linked" in stocked.refusal("DELETE", f"/v1/memories/{memory['id']}/", delete_linked="true")
+    assert "delete_linked" in stocked.refusal("DELETE", f"/v1/memories/{memory['id']}/", delete_linked="perhaps")
     assert len(stocked.get_all({"user_id": "*"})) == 4
 
 

@@ -58,7 +58,7 @@ def test_every_route_needs_a_key_with_its_scope_that_is_not_bound(api, mem0):
         if "ping" not in route.pattern:
             assert f"'{route.scope}' scope" in send(lacking[route.scope], route).json()["detail"], route
     assert snapshot(api) == before
-    assert [route.pattern for route in mem0_routes() if route.scope == "erase"] == ["/v2/entities/user/<path:name>/"]
+    assert all((route.scope == "erase") == ("/entities/user/" in route.pattern) for route in mem0_routes())
     assert all(route.scope != "read" for route in mem0_routes() if route.method in ("PUT", "DELETE"))
     assert Mem0(api.with_scopes("write")).call("GET", "/v1/ping/")["org_id"] == str(api.tenant.id)
 
