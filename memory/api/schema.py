@@ -3,8 +3,11 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.plumbing import ResolvedComponent, get_lib_doc_excludes
 from rest_framework import serializers
+
+from memory.api.base import ApiView
+from memory.api.fields import Input, Scoped
 
 
 class ErrorDetail(serializers.Serializer[Any]):
@@ -32,6 +35,11 @@ def describe_events(*names: str, data: str) -> dict[str, Any]:
     }
 
 
+def list_base_classes() -> list[type]:
+    """Their docstrings are for maintainers, and would describe every route and body that has none of its own."""
+    return [*get_lib_doc_excludes(), ApiView, Input, Scoped]
+
+
 class ApiSchema(AutoSchema):
     view: Any
 
@@ -48,8 +56,8 @@ class ApiSchema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         if operation:
-            scope = self.view.scopes[self.method.lower()]
-            operation["description"] = f"{operation.get('description', '')}\n\nNeeds the `{scope}` scope.".strip()
+            if scope := self.view.scopes[self.method.lower()]:
+                operation["description"] = f"{operation.get('description', '')}\n\nNeeds the `{scope}` scope.".strip()
             shape = getattr(self.view, "error_shape", Error)
             error = {"application/json": {"schema": self.resolve_serializer(shape, "response").ref}}
             operation["responses"]["default"] = {"description": "An error.", "content": error}
