@@ -5,7 +5,9 @@ RUNNABLE := $(VENV)/.runnable
 INSTALLED := $(VENV)/.installed
 MEM0 := $(VENV)/mem0
 NAME_MODEL := $(VENV)/name-model
-NODE_PROJECTS := tests/live/node
+NODE_PROJECTS := tests/live/node client-ts
+# Node 20.19, 22.12 or later, in which `require` can load ES modules.
+HAS_NODE := command -v npm >/dev/null && node --eval 'process.exit(process.features.require_module ? 0 : 1)' 2>/dev/null
 TEST_TOOLS := $(MEM0)/.installed $(NAME_MODEL)/.installed $(NODE_PROJECTS:%=%/node_modules/.installed)
 
 # The tests import only a part of what they install, so for them compiling is left to the first import.
@@ -14,8 +16,8 @@ test: COMPILE :=
 unexport PYTHONDONTWRITEBYTECODE
 
 # The checks load Django's settings, which must touch neither your data directory nor your database.
-lint: export SHIRUBE_DATA_DIR := $(abspath $(VENV))/lint-data
-lint: export DATABASE_URL :=
+lint client-types: export SHIRUBE_DATA_DIR := $(abspath $(VENV))/lint-data
+lint client-types: export DATABASE_URL :=
 
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 # These set up whole installations, or go through every page or route of one. CI runs them after `make test`.
@@ -39,7 +41,7 @@ define pip-install
 	fi
 endef
 
-.PHONY: help install run lint test pytest test-slow fuzz faults bench
+.PHONY: help install run lint test pytest test-slow fuzz faults bench client-types
 
 help:
 	@echo "make run      Install, then serve with the demo tenant. Add options with ARGS='--port 8080'."
@@ -50,6 +52,7 @@ help:
 	@echo "make fuzz     Run the property tests on many more examples."
 	@echo "make faults   Write under load while processes, PostgreSQL and Redis are killed, and check that nothing is lost."
 	@echo "make bench    Measure speed. Name the data with LOCOMO=path/to/locomo.json."
+	@echo "make client-types  Generate the TypeScript client's types again, after a change to the API."
 
 install: $(INSTALLED)
 
@@ -78,10 +81,10 @@ $(NAME_MODEL)/.installed: | $(INSTALLED)
 	fi
 
 %/node_modules/.installed: %/package-lock.json
-	@if command -v npm >/dev/null; then \
+	@if $(HAS_NODE); then \
 		(cd $* && npm ci --loglevel error >/dev/null) && touch $@; \
 	else \
-		echo "Without Node, the tests that use $* are skipped." >&2; \
+		echo "Without Node 20.19 or later and npm, the tests that use $* are skipped." >&2; \
 	fi
 
 run: $(RUNNABLE)
@@ -93,6 +96,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -W "ignore:Got an error checking a consistent migration history" manage.py makemigrations --check --dry-run
+
+client-types: install client-ts/node_modules/.installed
+	$(BIN)/python manage.py spectacular --format openapi-json --file $(VENV)/schema.json
+	node client-ts/generate.mjs $(VENV)/schema.json >$(VENV)/schema.ts
+	mv $(VENV)/schema.ts client-ts/src/schema.ts
 
 # Side by side, because the linters use one core.
 test: install $(TEST_TOOLS)
