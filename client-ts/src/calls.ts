@@ -23,10 +23,12 @@ export interface Call {
 
 const WAIT_SECONDS = 30;
 const MODEL_SECONDS = 120;
+// They honour an Idempotency-Key.
+const MODEL_ROUTES = ["/agents/{name}/runs", "/chat/completions", "/responses"];
 
 const REPEATABLE_POSTS: string[] = [
   // These honour an Idempotency-Key. So does /keys, but its repeat does not show the new key.
-  "/messages", "/memories", "/documents", "/graph/facts", "/agents", "/agents/{name}/runs",
+  "/messages", "/memories", "/documents", "/graph/facts", "/agents",
   "/checkpoints", "/checkpoints/writes", "/privacy-requests", "/users/merge", "/users/forget",
   // These read, or set something to a given state.
   "/context", "/search", "/pii/scrub", "/graph/query", "/graph/flush", "/graph/pause", "/graph/resume",
@@ -35,7 +37,7 @@ const REPEATABLE_POSTS: string[] = [
 ] satisfies Route<"post">[];
 
 function isRepeatable(method: Method, route: string, body: AnyOptions["body"]): boolean {
-  if (method === "post") return REPEATABLE_POSTS.includes(route);
+  if (method === "post") return MODEL_ROUTES.includes(route) || REPEATABLE_POSTS.includes(route);
   // A second try would not find the edge that the first replaced, or the agent that it renamed.
   const moves = route === "/graph/edges/{edge_id}" || (route === "/agents/{name}" && body?.name !== undefined);
   return !(method === "patch" && moves);
@@ -43,7 +45,7 @@ function isRepeatable(method: Method, route: string, body: AnyOptions["body"]): 
 
 function countWait(route: string, body: AnyOptions["body"]): number {
   if (route === "/graph/flush") return Number(body?.timeout ?? WAIT_SECONDS);
-  if (["/agents/{name}/runs", "/chat/completions", "/responses"].includes(route)) return MODEL_SECONDS;
+  if (MODEL_ROUTES.includes(route)) return MODEL_SECONDS;
   return body?.wait ? WAIT_SECONDS : 0;
 }
 

@@ -31,11 +31,13 @@ class Ids(Input):
 class Common(Input):
     """Options that change nothing."""
 
-    # Names the calling program, for mem0's statistics.
-    source = Id(required=False)
     # Programs written for earlier clients still pass these.
     version = Only("v2", "v3")
     output_format = Only("v1.1")
+
+    def get_fields(self) -> dict[str, Any]:
+        # It names the calling program, for mem0's statistics. A serializer has an attribute of this name.
+        return super().get_fields() | {"source": Id(required=False)}
 
 
 class TurnIn(Input):

@@ -41,7 +41,7 @@ def search_memories(
     if len(subjects) > MAX_SUBJECTS:
         raise Invalid.field("filters", f"This spans more than {MAX_SUBJECTS} users. Narrow it with user_id.")
     scrubbed, filters = scrub_for(tenant, query), Passing(kinds=["memory"], condition=condition)
-    now = asked_on and _read_local_time(asked_on, tenant)
+    now = _read_local_time(asked_on, tenant) if asked_on else None
     search_in = partial(search, actor=actor, query=scrubbed, limit=limit, filters=filters, min_score=min_score, now=now)
 
     hits, warnings = [], set()
