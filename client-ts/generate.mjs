@@ -43,8 +43,8 @@ function shortenComment(_, indent, comment) {
   return text && `${indent}/** ${text} */\n`;
 }
 
-// Left alone, it makes a request's field required if that has a default.
-const types = await openapiTS(schema, { defaultNonNullable: false, silent: true });
+// Left alone, it requires a request's field if that has a default, and allows no key in an object of unstated shape.
+const types = await openapiTS(schema, { defaultNonNullable: false, emptyObjectsUnknown: true, silent: true });
 const source = astToString(types.filter((node) => ["paths", "components"].includes(node.name.text)).map(shorten))
   .replace(/^( *)\/\*\*(.*?)\*\/\n/gms, shortenComment)
   .replace(/^ +/gm, (indent) => indent.slice(indent.length / 2));

@@ -80,9 +80,9 @@ export interface paths {
               object: "chat.completion";
               created: number;
               model: string;
-              choices: Record<string, never>[];
-              usage: Record<string, never>;
-              shirube: Record<string, never>;
+              choices: Record<string, unknown>[];
+              usage: Record<string, unknown>;
+              shirube: Record<string, unknown>;
             };
             "text/event-stream": {
               event?: "message" | "error";
