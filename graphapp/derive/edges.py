@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from graphapp.derive.bulk import ROWS_PER_QUERY, update_rows
 from graphapp.derive.replacement import link_replaced_memories
 from graphapp.derive.timeline import History, trace_facts
 from graphapp.extraction.drafts import NAMED
@@ -20,8 +21,6 @@ DERIVED = [
     *("detail", "support", "confidence", "mentions", "pinned"),
     *("valid_from", "valid_to", "ended_by", "earlier", "last_said_at"),
 ]
-# `bulk_update` writes a CASE with a branch for each row, which PostgreSQL tries in turn.
-ROWS_PER_UPDATE = 200
 
 
 class Triple(NamedTuple):
@@ -76,10 +75,8 @@ def derive_edges(subject: Subject, touched: Iterable[Triple]) -> None:
                 changed.append(edge)
     if stale:
         Edge.objects.filter(id__in=[edge.id for edge in stale.values()]).delete()
-    Edge.objects.bulk_update(
-        [edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"], ROWS_PER_UPDATE
-    )
-    Edge.objects.bulk_create(edge for edge in changed if edge._state.adding)
+    update_rows([edge for edge in changed if not edge._state.adding], [*DERIVED, "review_at"])
+    Edge.objects.bulk_create((edge for edge in changed if edge._state.adding), ROWS_PER_QUERY)
     link_replaced_memories(subject)
 
 

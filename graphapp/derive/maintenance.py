@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from graphapp.derive.edges import ROWS_PER_UPDATE
+from graphapp.derive.bulk import update_rows
 from graphapp.derive.nodes import merge_alike, nodes_of, refresh_nodes
 from graphapp.extraction.vocabulary import EdgeType, built_in
 from graphapp.models import Assertion, Edge, GraphSettings, Node
@@ -42,7 +42,7 @@ def maintain_graph(subject: Subject) -> None:
     edges = list(Edge.objects.filter(subject=subject, review_at__lte=now))
     for edge in edges:
         edge.confidence, edge.review_at = weigh_edge(edge, vocabulary.edge_type(edge.type), now)
-    Edge.objects.bulk_update(edges, ["confidence", "review_at"], ROWS_PER_UPDATE)
+    update_rows(edges, ["confidence", "review_at"])
     _prune_isolated(subject, now)
 
 

@@ -10,7 +10,8 @@ from uuid import UUID
 from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
-from graphapp.derive.edges import ROWS_PER_UPDATE, derive_edges, triple_of
+from graphapp.derive.bulk import ROWS_PER_QUERY, may_overlap, update_rows
+from graphapp.derive.edges import derive_edges, triple_of
 from graphapp.derive.properties import move_properties
 from graphapp.derive.timeline import combine_confidence
 from graphapp.extraction.drafts import NAMED, Entity
@@ -37,8 +38,8 @@ class NodeFinder:
         self._named: dict[tuple[str, str], Node] = {}
         self._own: dict[UUID, Node] = {}
         self._new: list[Node] = []
-        keys = list({name_key(entity.type, entity.name) for entity in entities})
-        for node in Node.objects.filter(Q(keys__overlap=keys) | Q(person=subject), subject=subject):
+        keys = {name_key(entity.type, entity.name) for entity in entities}
+        for node in Node.objects.filter(may_overlap("keys", keys) | Q(person=subject), subject=subject):
             if node.person_id:
                 self._own[node.person_id] = node
             # In the shared scope a name is not enough to mean a contributor: two colleagues may share it.
@@ -64,7 +65,7 @@ class NodeFinder:
 
     def save(self) -> set[UUID]:
         """Store the nodes that were made. They are blank until `refresh_nodes` is given these ids."""
-        return {node.id for node in Node.objects.bulk_create(self._new)}
+        return {node.id for node in Node.objects.bulk_create(self._new, ROWS_PER_QUERY)}
 
 
 @dataclass
@@ -180,7 +181,7 @@ def refresh_nodes(node_ids: Collection[UUID]) -> None:
             changed.append(node)
     if unsupported:
         Node.objects.filter(id__in=unsupported).delete()
-    Node.objects.bulk_update(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"], ROWS_PER_UPDATE)
+    update_rows(changed, [*DERIVED, "embedded_with", "changed_at", "review_at"])
     if own_name_changed:
         _refresh_shared_self(own_name_changed)
 
@@ -240,11 +241,11 @@ def merge_nodes(subject: Subject, *, node: Node, into: Node) -> None:
 
 def merge_alike(subject: Subject, changed: QuerySet[Node]) -> None:
     """Merge each of these nodes with those of its type whose names normalise alike."""
-    forms = list({form for loose_keys in changed.values_list("loose_keys", flat=True) for form in loose_keys})
+    forms = {form for loose_keys in changed.values_list("loose_keys", flat=True) for form in loose_keys}
     if not forms:
         return
     # Contributors' own nodes are never merged by name: erasure must be able to take one out again.
-    alike = Node.objects.filter(Q(person=None) | Q(person=subject), subject=subject, loose_keys__overlap=forms)
+    alike = Node.objects.filter(Q(person=None) | Q(person=subject), may_overlap("loose_keys", forms), subject=subject)
     survivors: dict[tuple[str, str], Node] = {}
     for node in sorted(alike, key=lambda node: (not node.is_user, -node.mentions)):
         own_forms = [(node.type, form) for form in node.loose_keys]

@@ -67,17 +67,24 @@ def order_of(assertion: Assertion) -> tuple[datetime, datetime, int, int]:
 
 def _find_ended(assertion: Assertion, edge_type: EdgeType, current: dict[FactKey, History]) -> list[FactKey]:
     target = assertion.to_node_id
-    alike = {fact: history for fact, history in current.items() if fact[0] == assertion.type}
+
+    # Only where it is needed, since going through all of a node's facts for each of them is quadratic.
+    def list_alike() -> list[tuple[FactKey, History]]:
+        return [(fact, history) for fact, history in current.items() if fact[0] == assertion.type]
+
+    def find_current(type: str | None) -> list[FactKey]:
+        return [(type, target)] if type and target and (type, target) in current else []
+
     if assertion.holds:
-        rivals = [
-            fact for fact, history in alike.items() if fact[1] != target and _displaces(assertion, edge_type, history)
-        ]
-        return rivals + [fact for fact in current if fact == (edge_type.contradicts, target)]
-    named = [fact for fact in alike if target in (fact[1], None)]
+        may_displace = edge_type.one_at_a_time or edge_type.one_among or (edge_type.one_per_detail and assertion.detail)
+        alike = list_alike() if may_displace else []
+        rivals = [fact for fact, history in alike if fact[1] != target and _displaces(assertion, edge_type, history)]
+        return rivals + find_current(edge_type.contradicts)
+    named = find_current(assertion.type) if target else [fact for fact, _ in list_alike()]
     if named or not edge_type.ends_by_short_name:
         return named
     words = set(keywords(assertion.to_name))
-    fitting = [fact for fact, history in alike.items() if words and words <= set(keywords(history.latest.to_name))]
+    fitting = [fact for fact, history in list_alike() if words and words <= set(keywords(history.latest.to_name))]
     return fitting if len(fitting) == 1 else []
 
 
