@@ -8,6 +8,7 @@ import json
 import logging
 import os
 import uuid
+from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
@@ -29,8 +30,11 @@ from memory.privacy import scrubbing  # noqa: E402
 from memory.providers.async_chat import close_connections  # noqa: E402
 from memory.recall.access_counts import store_all_accesses  # noqa: E402
 from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
+from shirube_site.console.uploads import CONSOLE_DOOR  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
-from shirube_site.web import detached  # noqa: E402
+from shirube_site.web import detached, uploads  # noqa: E402
+
+DOORS = (uploads.GRAPH_DOOR, CONSOLE_DOOR)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -58,17 +62,17 @@ async def _live(receive: Any, send: Any) -> None:
 
 async def _serve(scope: Any, receive: Any, send: Any) -> None:
     """Reads the body before a thread is taken, so that a slow client holds none and a chunked body is limited too."""
-    if int(dict(scope["headers"]).get(b"content-length", 0)) > MAX_BODY_BYTES:
-        return await _refuse_body(send)
-    body, more = bytearray(), True
-    while more:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return None
-        body += message.get("body", b"")
-        more = message.get("more_body", False)
-        if len(body) > MAX_BODY_BYTES:
-            return await _refuse_body(send)
+    body, chunks = bytearray(), _read_chunks(receive)
+    is_large = int(dict(scope["headers"]).get(b"content-length", 0)) > MAX_BODY_BYTES
+    try:
+        while not is_large and (chunk := await anext(chunks, None)) is not None:
+            body += chunk
+            is_large = len(body) > MAX_BODY_BYTES
+    except uploads.ClientLeft:
+        return None
+    if is_large:
+        door = next((door for door in DOORS if scope["method"] == "POST" and door.path.fullmatch(scope["path"])), None)
+        return await (uploads.serve(door, scope, bytes(body), chunks, send) if door else _refuse_body(send))
 
     whole = bytes(body)
     if scope["path"].startswith(("/api/", "/compat/", "/mcp")) and has_too_many_values(whole):
@@ -81,6 +85,16 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
     headers = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
     app = mcp.serve if scope["path"].rstrip("/") == "/mcp" else partial(detached.serve, _django)
     return await app(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
+
+
+async def _read_chunks(receive: Any) -> AsyncIterator[bytes]:
+    more = True
+    while more:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise uploads.ClientLeft
+        yield message.get("body", b"")
+        more = message.get("more_body", False)
 
 
 async def _refuse_body(send: Any, message: str = BODY_TOO_LARGE) -> None:

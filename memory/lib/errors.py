@@ -61,6 +61,11 @@ class OnHold(Conflict):
         )
 
 
+class TooLarge(ShirubeError):
+    status = 413
+    code = "too_large"
+
+
 class TooMany(ShirubeError):
     """Past a rate or a quota."""
 

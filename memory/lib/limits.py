@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ImproperlyConfigured
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
+# For the routes that import a file: see `shirube_site.web.uploads`.
+MAX_IMPORT_BYTES = 128 * 1024 * 1024
 MAX_TEXT_CHARS = 64_000
 MAX_DOCUMENT_CHARS = 500_000
 MAX_SECTIONS = 5000

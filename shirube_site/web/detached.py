@@ -41,7 +41,7 @@ class Events:
     async def send(self, data: dict[str, Any] | str, name: str = "") -> None:
         if not self.begun:
             self.begun = True
-            await self._send(_start(200, self.headers))
+            await self._send(start_response(200, self.headers))
         text = f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
         body = f"event: {name}\n{text}" if name else text
         await self._send({"type": "http.response.body", "body": body.encode(), "more_body": True})
@@ -130,11 +130,13 @@ async def _finish(rest: Rest, send: Send) -> None:
     if response is None or events.begun:
         await send({"type": "http.response.body", "body": b""})
     else:
-        await send(_start(response.status_code, {**response.headers, "Content-Length": str(len(response.content))}))
+        await send(
+            start_response(response.status_code, {**response.headers, "Content-Length": str(len(response.content))})
+        )
         await send({"type": "http.response.body", "body": response.content})
 
 
-def _start(status: int, headers: dict[str, str]) -> dict[str, Any]:
+def start_response(status: int, headers: dict[str, str]) -> dict[str, Any]:
     pairs = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
     return {"type": "http.response.start", "status": status, "headers": pairs}
 
