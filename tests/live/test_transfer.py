@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+from memory.lib.limits import MAX_IMPORT_BYTES
 from tests.live.conftest import connect
 from tests.support.console import log_in
 
@@ -12,10 +13,11 @@ def test_a_file_goes_in_through_the_console_and_on_to_another_tenant_by_command(
     log_in(page, server, "leaving", "owner")
     page.get_by_role("link", name="Import and export").click()
 
-    file.write_bytes(b"x" * 5_000_000)
+    with file.open("wb") as empty:
+        empty.truncate(MAX_IMPORT_BYTES + 1)
     page.set_input_files("[name=file]", file)
     page.get_by_role("button", name="Dry run").click()
-    page.get_by_text("This file is over 4 MiB").wait_for()
+    page.get_by_text("This file is over 128 MiB").wait_for()
 
     file = tmp_path / "smaller.csv"
     file.write_text("Usuário;Conteúdo;Data\nada;I work on Atlas.;25/03/2024\nada;Tea;soon\n", encoding="cp1252")

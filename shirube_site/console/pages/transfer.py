@@ -10,7 +10,7 @@ from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
 from memory.lib.errors import Invalid, NotFound
-from memory.lib.limits import MAX_BODY_BYTES
+from memory.lib.limits import MAX_IMPORT_BYTES
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.pages.transfer_wording import KINDS, OUTCOMES, reword
@@ -23,7 +23,7 @@ from shirube_site.integrations.transfer.report import Report
 from shirube_site.integrations.transfer.validation import Options
 
 # The rest of the form has to fit in the request too.
-MAX_FILE_BYTES = MAX_BODY_BYTES - 4096
+MAX_FILE_BYTES = MAX_IMPORT_BYTES - 4096
 
 
 class ImportForm(Input):
