@@ -28,6 +28,7 @@ from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.batches import Batches, Result, Results
+from shirube_site.integrations.transfer.free_graph import add_free_graph
 from shirube_site.integrations.transfer.memory_matching import find_wordings
 from shirube_site.integrations.transfer.readers import read_file
 from shirube_site.integrations.transfer.report import ADDED, ERASED, EXPIRED, REPEATED, Report
@@ -57,6 +58,7 @@ def import_file(
     """`patience` is how many seconds to wait on a full backlog that does not move."""
     actor.require("write")
     contents = read_file(path, encoding=options.encoding, name=options.name)
+    add_free_graph(contents, actor, options.user_id)
     check_rows(contents, options)
     if any(row.owner.shared for row in contents.rows):
         actor.require("share")
@@ -188,8 +190,9 @@ class _Import:
         for at, row in enumerate(rows):
             parts[row.kind][str(at)] = row.data | {"source": self.batches.stored_ids.get(row.data.get("source", ""))}
         nodes, edges, assertions = parts[Kind.NODE], parts[Kind.EDGE], parts[Kind.ASSERTION]
+        said = assertions if self.contents.has_statements else None
         outcome = self._transact(
-            partial(import_graph, actor=self.actor, nodes=nodes, edges=edges, assertions=assertions, **owner._asdict())
+            partial(import_graph, actor=self.actor, nodes=nodes, edges=edges, assertions=said, **owner._asdict())
         )
         counts = {ADDED: outcome.added, REPEATED: outcome.already_there, ERASED: outcome.erased}
         self.report.counts[Kind.ASSERTION].update(counts)

@@ -1,6 +1,7 @@
 """What every format is read into. Nothing that is said about a row may quote it: reports end up in logs."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -66,6 +67,24 @@ class Row:
         return Owner(self.data["user_id"], self.data["shared"])
 
 
+@dataclass(frozen=True, repr=False)
+class FreeEntity:
+    """Of a graph whose types are free text: see `free_graph`."""
+
+    place: Place
+    name: str
+    kind: str = ""
+    observations: Sequence[str] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class FreeRelation:
+    place: Place
+    # The names of its two entities.
+    ends: tuple[str, str]
+    words: str
+
+
 @dataclass(repr=False)
 class Contents:
     format: str
@@ -75,6 +94,10 @@ class Contents:
     # Rows that hold nothing to import, by the reason.
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    # Without them, as in GraphML, the edges stand for what was said.
+    has_statements: bool = True
+    entities: list[FreeEntity] = field(default_factory=list)
+    relations: list[FreeRelation] = field(default_factory=list)
 
     def refuse(self, place: Place, cause: str) -> None:
         self.problems.append(Problem(place, cause))
