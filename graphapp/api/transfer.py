@@ -1,5 +1,6 @@
 from dataclasses import asdict
-from typing import Any
+from io import BytesIO
+from typing import IO, Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
@@ -8,17 +9,22 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphapp.edit.facts import MAX_NAME_CHARS
-from graphapp.transfer.exporting import FORMAT, VERSION, export_graph, write_graphml
+from graphapp.transfer.exporting import FORMAT, VERSION, export_graph
+from graphapp.transfer.graphml import is_graphml, read_graphml, write_graphml
 from graphapp.transfer.importing import import_graph
-from memory.api.base import ApiView
+from memory.api.base import ApiView, StrictJsonParser
 from memory.api.errors import summarise
-from memory.api.fields import Id, Input, Metadata, Scoped, Text, Time
+from memory.api.fields import Id, Input, Scoped, StoredMetadata, Text, Time
 from memory.api.outputs import Output
 from memory.lib.errors import Invalid
 
 GRAPHML = "application/graphml+xml"
 MAX_UNREADABLE_ROWS = 10_000
+# More than a name that is stated may have: "unnamed sister of" can be followed by the longest name of a speaker.
+MAX_STORED_NAME_CHARS = 1000
+# Merging two nodes joins their properties, which can then be more than one request may set.
+MAX_PROPERTIES_BYTES = 2**20
+NOT_A_GRAPH = "This export holds more than a graph. Import it in the console, or with `shirube import FILE`."
 
 
 class ExportQuery(Scoped):
@@ -58,14 +64,18 @@ class RowIn(Input):
         return super().to_internal_value(own)
 
 
+class Properties(StoredMetadata):
+    max_bytes = MAX_PROPERTIES_BYTES
+
+
 class NodeRow(RowIn):
     derived = ("aliases", "scope", "confidence", "mentions")
     id = Id()
     type = s.CharField(max_length=40)
-    name = Text(max_length=MAX_NAME_CHARS)
+    name = Text(max_length=MAX_STORED_NAME_CHARS)
     is_user = s.BooleanField(default=False)
     contributor = Id(required=False)
-    properties = Metadata(required=False)
+    properties = Properties(required=False)
 
 
 class PeriodRow(RowIn):
@@ -90,13 +100,13 @@ class FactRow(RowIn):
 class EdgeRow(FactRow, PeriodRow):
     derived = ("id", "scope", "mentions")
     earlier = s.ListSerializer[Any](child=PeriodRow(), default=list)
-    properties = Metadata(required=False)
+    properties = Properties(required=False)
 
 
 class AssertionRow(FactRow):
-    from_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
-    to_name = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
-    detail = Text(max_length=MAX_NAME_CHARS, allow_blank=True, required=False)
+    from_name = Text(max_length=MAX_STORED_NAME_CHARS, allow_blank=True, required=False)
+    to_name = Text(max_length=MAX_STORED_NAME_CHARS, allow_blank=True, required=False)
+    detail = Text(max_length=MAX_STORED_NAME_CHARS, allow_blank=True, required=False)
     holds = s.BooleanField(required=False)
     said_at = Time(required=False)
     happened_at = Time(required=False)
@@ -113,6 +123,15 @@ class GraphFile(RowIn):
     statements = s.ListField(required=False, help_text="If it is there, edges are derived from it.")
 
 
+class GraphParser(StrictJsonParser):
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        body = stream.read()
+        file = read_graphml(body) if is_graphml(body) else super().parse(BytesIO(body))
+        if file.get("format") != FORMAT and "exported_at" in file:
+            raise Invalid(NOT_A_GRAPH)
+        return file
+
+
 class ImportOut(Output):
     added = s.IntegerField(help_text="Statements.")
     already_there = s.IntegerField()
@@ -122,10 +141,11 @@ class ImportOut(Output):
 
 class ImportView(ApiView):
     scopes = {"post": "write"}
+    parser_classes = [GraphParser]
 
     @extend_schema(parameters=[Scoped], request=GraphFile, responses=ImportOut)
     def post(self, request: Request) -> Response:
-        """Add a graph to this one. The body is a file from `/graph/export`, or the answer of `GET /graph`."""
+        """Add a graph to this one. The body, of up to 128 MiB, is from `/graph/export` or `GET /graph`."""
         owner, file = self.read_query(Scoped), self.read_body(GraphFile)
         problems: dict[str, str] = {}
 

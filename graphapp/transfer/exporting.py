@@ -1,9 +1,6 @@
 """A graph as one file: JSON, which can be imported again, and GraphML, for other tools."""
 
-import json
-import re
 from typing import Any
-from xml.etree import ElementTree
 
 from graphapp.derive.timeline import sentence_of
 from graphapp.models import Assertion, Edge, Node
@@ -17,26 +14,6 @@ from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import find_scope, lock_subject
 
 FORMAT, VERSION = "shirube-graph", 1
-
-GRAPHML_ATTRIBUTES = {
-    "node": {
-        "name": "string",
-        "type": "string",
-        "aliases": "string",
-        "is_user": "boolean",
-        "confidence": "double",
-        "mentions": "int",
-    },
-    "edge": {
-        "type": "string",
-        "confidence": "double",
-        "mentions": "int",
-        "pinned": "boolean",
-        "valid_from": "string",
-        "valid_to": "string",
-    },
-}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export_graph(*, actor: Actor, user_id: str | None, shared: bool = False) -> dict[str, Any]:
@@ -92,23 +69,3 @@ def export_assertion(row: Assertion) -> dict[str, Any]:
         for side, node in (("from", row.from_node), ("to", row.to_node))
     }
     return describe_assertion(row) | {"restore": plain | ends | {"scope": scope_name(row)}}
-
-
-def write_graphml(export: dict[str, Any]) -> bytes:
-    root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    for kind, attributes in GRAPHML_ATTRIBUTES.items():
-        for name, value_type in attributes.items():
-            ElementTree.SubElement(
-                root, "key", {"id": f"{kind}_{name}", "for": kind, "attr.name": name, "attr.type": value_type}
-            )
-    graph = ElementTree.SubElement(root, "graph", edgedefault="directed")
-    for kind, attributes in GRAPHML_ATTRIBUTES.items():
-        for row in export[f"{kind}s"]:
-            ends = {"source": row["from"], "target": row["to"]} if kind == "edge" else {}
-            element = ElementTree.SubElement(graph, kind, {"id": row["id"], **ends})
-            for name in attributes:
-                if (value := row[name]) is not None:
-                    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-                    ElementTree.SubElement(element, "data", key=f"{kind}_{name}").text = _NOT_XML.sub("", text)
-    ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)

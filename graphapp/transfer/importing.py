@@ -1,17 +1,19 @@
 """Adding an exported graph to a subject's, or to the shared one. Importing a file twice adds nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
 
+from graphapp.derive.bulk import ROWS_PER_QUERY
 from graphapp.derive.edges import Triple, derive_edges, triple_of
 from graphapp.derive.maintenance import maintain_graph
 from graphapp.derive.nodes import UNNAMED_CONTRIBUTOR, UNNAMED_USER, NodeFinder, nodes_of, refresh_nodes
-from graphapp.edit.facts import MAX_NAME_CHARS, check_detail, check_entity, check_name, check_type, set_properties
+from graphapp.edit.facts import MAX_NAME_CHARS, check_detail, check_name, check_type, set_properties
 from graphapp.extraction.drafts import NAMED, Entity
 from graphapp.extraction.vocabulary import built_in
 from graphapp.models import DELIBERATE_CONFIDENCE, IMPORT, Assertion, Edge, GraphSettings, Node
@@ -73,6 +75,7 @@ def import_graph(
         dates[author].append(row.get("said_at"))
     if shared:
         actor.require("share")
+    names = _Names(actor, [*nodes.values(), *(row for _, row in said)])
     with tenant_scope(actor.tenant.id):
         people: dict[str, Subject] = {}
         erased_at: dict[str | None, datetime | None] = {None: None}
@@ -83,15 +86,29 @@ def import_graph(
         kept = [each for each in rows if not was_erased(each[1].get("said_at"), erased_at[each[2]], imported=True)]
         report.erased = len(rows) - len(kept)
         if kept:
-            _Importer(actor, report, user_id, shared, people).run(nodes, edges, kept)
+            _Importer(actor, report, user_id, shared, people, names).run(nodes, edges, kept)
     return report
+
+
+class _Names:
+    """The names of a file. Each is scrubbed once, before any lock is taken."""
+
+    def __init__(self, actor: Actor, rows: Iterable[Row]) -> None:
+        self.actor = actor
+        self.usable: dict[str, str] = {}
+        for name in {row[key] for row in rows for key in ("name", "from_name", "to_name") if row.get(key)}:
+            with suppress(Invalid):
+                self.usable[name] = check_name(actor, name, "name")
+
+    def check(self, name: str, field: str) -> str:
+        return self.usable.get(name) or check_name(self.actor, name, field)
 
 
 class _Importer:
     def __init__(
-        self, actor: Actor, report: Report, user_id: str | None, shared: bool, people: dict[str, Subject]
+        self, actor: Actor, report: Report, user_id: str | None, shared: bool, people: dict[str, Subject], names: _Names
     ) -> None:
-        self.actor, self.report, self.user_id, self.people = actor, report, user_id, people
+        self.actor, self.report, self.user_id, self.people, self.names = actor, report, user_id, people, names
         self.subject = lock_destination(actor, None if shared else user_id, shared=shared).subject
         self.vocabulary = GraphSettings.load().vocabulary
         self.nodes: dict[str, tuple[Node, str]] = {}
@@ -116,7 +133,7 @@ class _Importer:
                 self.report.already_there += 1
             else:
                 added.append(draft)
-        self.report.added = len(Assertion.objects.bulk_create(added, batch_size=1000))
+        self.report.added = len(Assertion.objects.bulk_create(added, ROWS_PER_QUERY))
         derive_edges(self.subject, map(triple_of, added))
         refresh_nodes(made | nodes_of(added))
         self._copy_properties(nodes, edges)
@@ -133,9 +150,10 @@ class _Importer:
         entities = {}
         for place, node in nodes.items():
             try:
-                entities[place] = check_entity(self.actor, self.vocabulary, Entity(node["type"], node["name"]), "node")
+                node_type = check_type(node["type"], self.vocabulary.node_types, "type")
+                entities[place] = Entity(node_type, self.names.check(node["name"], "name"))
             except Invalid as error:
-                self.report.problems[place] = error.message.removeprefix("node.")
+                self.report.problems[place] = error.message
         finder = NodeFinder(self.subject, entities.values())
         for place, entity in entities.items():
             node = nodes[place]
@@ -177,14 +195,14 @@ class _Importer:
         node, name = self.nodes[row[side]]
         spelling = row.get(f"{side}_name")
         if spelling:
-            return node, check_name(self.actor, spelling, f"{side}_name")
+            return node, self.names.check(spelling, f"{side}_name")
         return node, "" if row["type"] == NAMED else name
 
     def _draft(self, row: Row, author: str | None, position: int, now: datetime) -> Assertion:
         from_node, from_name = self._end(row, "from")
         to_node, to_name = None, ""
         if row["type"] == NAMED:
-            to_name = check_name(self.actor, row.get("to_name", ""), "to_name")
+            to_name = self.names.check(row.get("to_name", ""), "to_name")
         else:
             check_type(row["type"], self.vocabulary.edge_types, "type")
             if row.get("to") or row.get("holds", True):

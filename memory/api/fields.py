@@ -8,11 +8,13 @@ from typing import Any
 from uuid import UUID
 from zoneinfo import available_timezones
 
+from django.core.validators import MaxLengthValidator
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from memory.lib import limits
+from memory.privacy.scrubbing import PLACEHOLDER
 
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 # For a list or an object that has no limit of its own.
@@ -122,6 +124,11 @@ def _is_deeper(value: Any, levels: int) -> bool:
 
 @extend_schema_field(OpenApiTypes.OBJECT)
 class Metadata(serializers.Field[Any, Any, Any, Any]):
+    max_bytes = limits.MAX_METADATA_BYTES
+
+    def weigh(self, text: str) -> int:
+        return len(text.encode(errors="replace"))
+
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         if not isinstance(data, dict):
             raise serializers.ValidationError("Expected a JSON object.")
@@ -131,12 +138,26 @@ class Metadata(serializers.Field[Any, Any, Any, Any]):
             text = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
         except ValueError:
             raise serializers.ValidationError("Holds a number that is out of range.") from None
-        if len(text.encode(errors="replace")) > limits.MAX_METADATA_BYTES:
-            raise serializers.ValidationError("Larger than the limit of 16 KiB.")
+        if self.weigh(text) > self.max_bytes:
+            raise serializers.ValidationError(f"Larger than the limit of {self.max_bytes // 1024:,} KiB.")
         return data
 
     def to_representation(self, value: Any) -> Any:
         return value
+
+
+class StoredMetadata(Metadata):
+    """From an export. Scrubbing may have made it larger than it was sent, so a placeholder counts as one byte."""
+
+    def weigh(self, text: str) -> int:
+        return super().weigh(PLACEHOLDER.sub("_", text))
+
+
+class StoredLength(MaxLengthValidator):
+    """The same for a text."""
+
+    def clean(self, x: Any) -> int:
+        return len(PLACEHOLDER.sub("_", x))
 
 
 class Scoped(Input):

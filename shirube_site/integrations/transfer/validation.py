@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.validators import MaxLengthValidator
 from rest_framework import serializers as s
 
 from graphapp.api.transfer import AssertionRow, EdgeRow, NodeRow
 from graphapp.models import DELIBERATE, LLM, LOCAL
 from memory.api.documents import DocumentIn, DocumentText
 from memory.api.errors import summarise
-from memory.api.fields import LATEST, Id, Scoped, Text, Time
+from memory.api.fields import LATEST, Id, Metadata, Scoped, StoredLength, StoredMetadata, Text, Time
 from memory.api.memories import MemoryIn
 from memory.api.messages import MessageIn
 from memory.lib.errors import Invalid
@@ -19,6 +20,9 @@ from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.dates import Order, find_order, read_date
 from shirube_site.integrations.transfer.readers.field_names import NOTHING
 from shirube_site.integrations.transfer.rows import Contents, Kind, Row
+
+# An export has these as they were stored, which can be longer than they were sent.
+SCRUBBED = ("content", "name", "agent_id", "speaker")
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,7 @@ class ExportedEdge(EdgeRow, Scoped):
     derived: Any = ()
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return Scoped.validate(self, attrs)
+        return Scoped.validate(self, super().validate(attrs))
 
 
 class ExportedAssertion(AssertionRow, Scoped):
@@ -144,8 +148,15 @@ def check_rows(contents: Contents, options: Options) -> None:
 
 def _build_serializer(serializer: type[Scoped]) -> Scoped:
     built = serializer()
-    for field in built.fields.values():
-        if isinstance(field, s.ChoiceField):
+    for name, field in list(built.fields.items()):
+        if type(field) is Metadata:
+            built.fields[name] = StoredMetadata(required=False)
+        elif isinstance(field, s.CharField) and name in SCRUBBED:
+            field.validators = [
+                StoredLength(check.limit_value, check.message) if isinstance(check, MaxLengthValidator) else check
+                for check in field.validators
+            ]
+        elif isinstance(field, s.ChoiceField):
             # The usual message quotes the value.
             advice = f"Choose one of {', '.join(map(str, field.choices))}."
             field.error_messages = {**field.error_messages, "invalid_choice": advice}
@@ -158,7 +169,7 @@ def _is_ownerless(row: Row) -> bool:
 
 def _settle_scope(contents: Contents, options: Options) -> None:
     files = [row for row in contents.rows if row.kind == Kind.DOCUMENT and "content" in row.data]
-    if options.shared and len(files) < len(contents.rows):
+    if options.shared and len(files) < sum(row.data.get("scope") != "shared" for row in contents.rows):
         raise Invalid("--shared is for Markdown and text files. Give this file's rows a scope instead.")
     if files and not options.shared and options.user_id is None:
         raise Invalid("Give --shared to let everyone in the tenant recall it, or --user to say whose it is.")

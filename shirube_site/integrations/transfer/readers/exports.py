@@ -13,9 +13,9 @@ from graphapp.transfer.exporting import FORMAT as GRAPH_FORMAT
 from memory.compliance import export
 from memory.lib.errors import Invalid
 from shirube_site.integrations.mem0.entities import EXTRAS
-from shirube_site.integrations.transfer.advice import Advice
 from shirube_site.integrations.transfer.exporting import TENANT_FORMAT
 from shirube_site.integrations.transfer.readers.exported_graph import Item, read_graph
+from shirube_site.integrations.transfer.readers.graph_files import read_graph_file
 from shirube_site.integrations.transfer.readers.json_text import locate
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 
@@ -53,7 +53,7 @@ def is_export(value: Any) -> bool:
 
 def read_export(contents: Contents, place: Place, document: dict[str, Any]) -> None:
     if document["format"] == GRAPH_FORMAT:
-        raise Invalid(Advice.GRAPH_ALONE)
+        return read_graph_file(contents, place, document)
     if document.get("version") not in (export.VERSION, str(export.VERSION)):
         raise Invalid(f"This export is not of version {export.VERSION}. It may come from a newer Shirube.")
     if document["format"] == export.FORMAT:
