@@ -15,7 +15,6 @@ PHRASES: dict[str, str] = {
     Advice.CHOOSE_DATES: "Under “Dates such as 01/02/2024”, choose which comes first.",
     Advice.CHOOSE_ENCODING: "Save it again as UTF-8.",
     Advice.NAME_A_DOCUMENT: UPLOAD_DOCUMENT,
-    Advice.GRAPH_ALONE: "This file holds only a graph, which this page cannot import. Export the subject instead.",
     Advice.BACKLOG_FULL: (
         "The import stopped, because too much is waiting to be processed. On the Workers page, check that the "
         "workers run and are not paused. Then import the file again: it goes on from here."

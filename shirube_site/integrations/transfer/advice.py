@@ -10,7 +10,6 @@ class Advice(StrEnum):
     CHOOSE_DATES = "Give --dates day-first or --dates month-first."
     CHOOSE_ENCODING = "Save it again as UTF-8, or give its --encoding."
     NAME_A_DOCUMENT = "To import it as a document, give the command a --name."
-    GRAPH_ALONE = "This is the export of a graph alone. Send it to POST /api/v1/graph/import."
     BACKLOG_FULL = (
         "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and "
         "that the graph is not paused. Then import the file again: it goes on from here."

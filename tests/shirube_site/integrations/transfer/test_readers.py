@@ -167,7 +167,7 @@ def test_a_bad_line_of_json_costs_only_itself():
         (json.dumps(turns("One", "Two"), indent=1)[:-9], "line 8: This is not valid JSON"),
         ({"settings": {"a": 1}}, "not a Shirube export"),
         (build_export("ada", "Tea", None) | {"version": 2}, "newer Shirube"),
-        ({"format": "shirube-graph"}, "/graph/import"),
+        ({"format": "shirube-graph"}, "no list of nodes"),
         (turns("Hi"), "Give --user"),
     ],
     ids=range(11),
