@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
+from graphapp.transfer.graphml import is_graphml
 from memory.lib.errors import Invalid
 from shirube_site.integrations.transfer.readers.csv_text import has_header, read_table
 from shirube_site.integrations.transfer.readers.decoding import read_text
+from shirube_site.integrations.transfer.readers.graph_files import read_graphml_file
 from shirube_site.integrations.transfer.readers.json_formats import read_documents
 from shirube_site.integrations.transfer.readers.markdown_files import (
     MARKDOWN_SUFFIXES,
@@ -16,8 +18,8 @@ from shirube_site.integrations.transfer.readers.markdown_files import (
 from shirube_site.integrations.transfer.readers.sqlite import SQLITE_MAGIC, read_sqlite
 from shirube_site.integrations.transfer.rows import Contents
 
-# A spreadsheet's title may begin with a bracket too.
-_JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"]|null|\d+\s*[,\]]))')
+# A spreadsheet's title may begin with a bracket too. Letta may write its whole file as one string.
+_JSON = re.compile(r'\s*(\{|"\{\\|\[\s*([\[\]{"]|null|\d+\s*[,\]]))')
 # As a file comes when it is copied out of a chat. Both are removed without moving any line.
 _FENCE = re.compile(r"\A```\w*(\n.*\n)```\s*+\Z", re.DOTALL)
 _COMMENTS = re.compile(r"\A(?>\s*+(?://|#).*+)++")
@@ -50,6 +52,10 @@ def _holds_rows(text: str) -> bool:
 
 
 def read_bytes(data: bytes, *, encoding: str | None = None) -> Contents:
+    if data.startswith(b"<!doctype html>"):
+        raise Invalid("This is a web page, which is for reading. Export the same data as JSON, and import that.")
+    if is_graphml(data):
+        return read_graphml_file(data)
     text, encoding = read_text(data, encoding)
     text = _FENCE.sub(r"\1", text)
     if not text.strip():

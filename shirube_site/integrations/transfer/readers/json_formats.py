@@ -7,6 +7,8 @@ from shirube_site.integrations.transfer.readers.chats import is_chat, read_chats
 from shirube_site.integrations.transfer.readers.exports import is_export, read_export
 from shirube_site.integrations.transfer.readers.field_names import MEMORY_NAMES, pick, read_memory
 from shirube_site.integrations.transfer.readers.json_text import locate, parse_values
+from shirube_site.integrations.transfer.readers.letta import is_agent_file, read_agent_file
+from shirube_site.integrations.transfer.readers.mcp_memory import is_mcp_memory, read_mcp_memory
 from shirube_site.integrations.transfer.rows import Contents, Place
 
 WRAPPERS = {"items": "results memories data items conversations sessions chats"}
@@ -24,6 +26,10 @@ def read_documents(text: str) -> Contents:
         for place, value in values:
             read_export(contents, place, value)
         return contents
+    if len(values) == 1 and is_agent_file(values[0][1]):
+        return read_agent_file(contents, *values[0])
+    if is_mcp_memory(values):
+        return read_mcp_memory(contents, values)
     if len(values) == 1 or not any(is_chat(value) for _, value in values):
         values = [item for place, value in values for item in _unwrap(contents, place, value)]
     chats = sum(is_chat(value) for _, value in values)
