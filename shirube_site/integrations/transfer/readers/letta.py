@@ -94,6 +94,9 @@ class _AgentFile:
         self.agents = [agent for _, agent in self._list_objects(file, "agents")] if "agents" in file else [file]
         secrets = {each for each in _list_secrets(self.agents) if isinstance(each, str)}
         self.secrets = sorted((each for each in secrets if len(each) >= MIN_SECRET_CHARS), key=len, reverse=True)
+        # For blocks with no date. Not the file's own, or an export made after an erasure would bring the person back.
+        dates = [_decode(each).get("created_at") for agent in self.agents for each in _list(agent, "messages")]
+        self.last_active = max(filter(None, dates), key=str, default=None)
 
     def _list_objects(self, item: Json, key: str) -> Iterator[tuple[Place, Json]]:
         for number, value in enumerate(_list(item, key), 1):
@@ -131,7 +134,7 @@ class _AgentFile:
         memories = split_block(str(block.get("label") or "notes"), self._hide(block["value"]))
         if memories is None:
             self.contents.skipped["blocks that describe the agent, such as its persona"] += 1
-        date = {"created_at": block.get("updated_at") or self.file.get("created_at")}
+        date = {"created_at": block.get("updated_at") or self.last_active}
         return self.contents.rows.extend(Row(Kind.MEMORY, place, memory | date) for memory in memories or ())
 
     def _read_messages(self, agent: Json, talks: bool) -> None:

@@ -79,6 +79,7 @@ def test_a_graph_goes_back_to_its_scope_and_to_its_contributors(api, outsider, l
     assert load(outsider, api.get("/graph/export", scope="shared")).problems == []
     assert canonical(outsider.get("/graph", scope="shared")) == canonical(api.get("/graph", scope="shared"))
     outsider.post("/users/forget", user_id="ada")
+    assert counts(load(outsider, api.get("/graph/export", scope="shared"))) == {"graph statements erased": 1}
     assert outsider.get("/graph", scope="shared")["nodes"] == []
 
 

@@ -44,7 +44,7 @@ TURNS = [
 ]
 AGENT = {"name": "sam", "agent_type": "memgpt_agent", "system": "You are Sam.", "messages": MESSAGES}
 OLD = AGENT | {"core_memory": BLOCKS, "tool_exec_environment_variables": [{"key": "TILL", "value": SECRET}]}
-NEW = {"agents": [AGENT | {"secrets": {"TILL": SECRET}}], "blocks": BLOCKS, "created_at": "2025-03-05T00:00:00Z"}
+NEW = {"agents": [AGENT | {"secrets": {"TILL": SECRET}}], "blocks": BLOCKS, "created_at": "2100-01-01T00:00:00Z"}
 
 
 def read_turns(file):
@@ -88,3 +88,7 @@ def test_an_agent_gives_what_it_knew_of_the_person_and_nothing_of_itself(api, lo
     assert "French" not in profile
     assert all(map(tables_holding, ["The till opens with", "Graz"]))
     assert not any(map(tables_holding, [SECRET, "ada@example.org", "Oslo", "Acme", "seems glad"]))
+
+    api.post("/users/forget", user_id="ada")
+    assert counts(load(api, NEW, "ada")) == {"messages erased": 3, "memories erased": 5}
+    assert tables_holding("Graz") == tables_holding("peanuts") == set()
