@@ -33,6 +33,8 @@ def test_a_new_reader_would_be_noticed():
         "json_text",
         # A document has no date of its own, so test_documents.py plants and forgets it.
         "markdown_files",
+        # These do not say whose they are. Their own tests, and test_any_export.py, plant and forget them.
+        *("graph_files", "letta", "letta_notes", "mcp_memory"),
     }
     assert {formats.get(name, name) for name in modules} == set(FORMATS)
 
