@@ -1,5 +1,6 @@
 """The graph of facts."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -11,6 +12,8 @@ from shirube_client.types import Edge, Flush, Graph, Node
 
 # A node's type and name, such as ("Technology", "Rust"). The subject's own node is ("Person", "@user").
 End = tuple[str, str]
+# A large graph takes minutes.
+TRANSFER_SECONDS = 600
 
 
 def _describe_ends(source: End | None, target: End | None) -> dict[str, Any]:
@@ -82,6 +85,15 @@ class Graphs(Resource[Via]):
     @answer
     def delete_node(self, node_id: str) -> Call[None]:
         return calls.delete(f"/graph/nodes/{segment(node_id)}")
+
+    @answer
+    def export(self, **owner: Unpack[Owner]) -> Call[dict[str, Any]]:
+        return replace(calls.get("/graph/export", **owner), waits=TRANSFER_SECONDS)
+
+    @answer
+    def import_(self, graph: Mapping[str, Any], **owner: Unpack[Owner]) -> Call[dict[str, Any]]:
+        """Add what `export` gave to a graph. Rows that were skipped are under `problems`."""
+        return Call("POST", "/graph/import", owner, graph, waits=TRANSFER_SECONDS)
 
     @answer
     def get_settings(self) -> Call[dict[str, Any]]:
