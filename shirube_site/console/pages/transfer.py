@@ -10,7 +10,7 @@ from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
 from memory.lib.errors import Invalid, NotFound
-from memory.lib.limits import MAX_BODY_BYTES
+from memory.lib.limits import MAX_BODY_BYTES, MAX_IMPORT_BYTES
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
 from shirube_site.console.pages.transfer_wording import KINDS, OUTCOMES, reword
@@ -23,8 +23,8 @@ from shirube_site.integrations.transfer.report import Report
 from shirube_site.integrations.transfer.validation import Options
 
 # The rest of the form has to fit in the request too.
-MAX_FILE_BYTES = MAX_BODY_BYTES - 4096
-# A web process parses it, at many times this size in memory.
+MAX_FILE_BYTES = MAX_IMPORT_BYTES - 4096
+# A small ZIP is read in the web process, at many times this size in memory. A large one has a process of its own.
 MAX_UNPACKED_BYTES = 8 * MAX_BODY_BYTES
 
 
@@ -54,7 +54,7 @@ def upload(request: ConsoleRequest) -> HttpResponse:
         trim_user_id(request.actor.tenant, form["user_id"]) or None,
         form["dates"] and Order(form["dates"]),
         persons=tuple(form["persons"]),
-        max_unpacked=MAX_UNPACKED_BYTES,
+        max_unpacked=MAX_IMPORT_BYTES if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES else MAX_UNPACKED_BYTES,
     )
     # SQLite reads only from a path. The file is for this user alone, and goes with the request.
     with NamedTemporaryFile(prefix="shirube-import-") as file:

@@ -21,7 +21,6 @@ PHRASES: dict[str, str] = {
         "The rows were read as memories, though they name authors. If they are a chat, fill in “The person in a chat”."
     ),
     Advice.UNPACK: "Run the command that is shown under “File”.",
-    Advice.GRAPH_ALONE: "This file holds only a graph, which this page cannot import. Export the subject instead.",
     Advice.BACKLOG_FULL: (
         "The import stopped, because too much is waiting to be processed. On the Workers page, check that the "
         "workers run and are not paused. Then import the file again: it goes on from here."

@@ -14,7 +14,6 @@ class Advice(StrEnum):
     NO_SUCH_SPEAKER = "--person names someone who does not speak in this file."
     MAY_BE_A_CHAT = "The rows were read as memories, though they name authors. If they are a chat, give --person."
     UNPACK = "Unpack it, and import its conversations files one by one."
-    GRAPH_ALONE = "This is the export of a graph alone. Send it to POST /api/v1/graph/import."
     BACKLOG_FULL = (
         "The tenant's backlog of work is full, and did not drain. Check that the workers run (`shirube serve`) and "
         "that the graph is not paused. Then import the file again: it goes on from here."

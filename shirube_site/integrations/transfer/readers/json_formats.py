@@ -11,6 +11,8 @@ from shirube_site.integrations.transfer.readers.decoding import read_text
 from shirube_site.integrations.transfer.readers.exports import is_export, read_export
 from shirube_site.integrations.transfer.readers.field_names import MEMORY_NAMES, pick, read_memory
 from shirube_site.integrations.transfer.readers.json_text import dig, locate, parse_values
+from shirube_site.integrations.transfer.readers.letta import is_agent_file, read_agent_file
+from shirube_site.integrations.transfer.readers.mcp_memory import is_mcp_memory, read_mcp_memory
 from shirube_site.integrations.transfer.readers.speakers import are_turns
 from shirube_site.integrations.transfer.rows import Contents, Place
 
@@ -34,6 +36,10 @@ def read_documents(text: str, persons: Collection[str] = ()) -> Contents:
         return contents
     if any(dig(value, "data_files") for _, value in values):
         raise Invalid(MANIFEST)
+    if len(values) == 1 and is_agent_file(values[0][1]):
+        return read_agent_file(contents, *values[0])
+    if is_mcp_memory(values):
+        return read_mcp_memory(contents, values)
     if len(values) == 1 or not any(is_chat(value) for _, value in values):
         values = [item for place, value in values for item in _unwrap(contents, place, value)]
     if any(is_claude_code(value) for _, value in values):
