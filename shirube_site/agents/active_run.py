@@ -37,6 +37,8 @@ class ActiveRun:
     prompt: str
     # None makes the run recall-only.
     service: Service | None
+    # If not, the run leaves only its record, with no text.
+    stores: bool = True
     # What the turn before the prompt asked for.
     asked: Asked = ()
     context: Context = field(default_factory=Context)

@@ -19,7 +19,7 @@ from memory.providers.usage import check_token_quota
 from shirube_site.agents.active_run import BETWEEN_ROUNDS, RECALL_ONLY, ActiveRun
 from shirube_site.agents.records import longest_run_seconds
 from shirube_site.agents.runs import abandon_run
-from shirube_site.agents.toolbox import DEFINITIONS, parse_arguments, use_tools
+from shirube_site.agents.toolbox import list_definitions, parse_arguments, use_tools
 from shirube_site.context.layout import NOTICE
 from shirube_site.web.thread_pool import run_in_thread
 
@@ -148,7 +148,7 @@ def _offer_tools(active: ActiveRun, *, last: bool) -> Json:
     theirs = request.get("tools", [])
     if not active.offers_tools or (last and theirs):
         return request
-    ours = [tool for tool in DEFINITIONS if not active.is_for_caller(tool)]
+    ours = [tool for tool in list_definitions(active) if not active.is_for_caller(tool)]
     return request | {"tools": [*theirs, *ours]} | ({"tool_choice": "none"} if last else {})
 
 

@@ -79,6 +79,14 @@ DEFINITIONS = [
 ]
 
 
+def _list_offered(active: ActiveRun) -> list[str]:
+    return [name for name in TOOLS if active.stores or name != "save_memory"]
+
+
+def list_definitions(active: ActiveRun) -> list[Json]:
+    return [tool for tool in DEFINITIONS if read_call(tool)[0] in _list_offered(active)]
+
+
 def parse_arguments(text: Any) -> Json | None:
     """None unless they are a JSON object within the limits of metadata."""
     try:
@@ -110,8 +118,8 @@ def use_tools(active: ActiveRun, calls: Sequence[Json]) -> list[Json]:
 
 
 def _use_tool(active: ActiveRun, name: str, arguments: Json | None) -> Json:
-    if name not in TOOLS:
-        raise Invalid(f"There is no such tool. The memory tools are: {', '.join(TOOLS)}.")
+    if name not in (offered := _list_offered(active)):
+        raise Invalid(f"There is no such tool. The memory tools are: {', '.join(offered)}.")
     if arguments is None:
         raise Invalid("The arguments must be one small JSON object.")
     given, actor, agent = TOOLS[name][0]().run_validation(arguments), active.actor, active.agent
