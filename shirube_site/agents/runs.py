@@ -46,7 +46,7 @@ CANCELLATIONS = {
 
 @contextmanager
 def open_run(
-    *, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool
+    *, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool, stores: bool
 ) -> Iterator[ActiveRun]:
     """Records that the run has begun. The block gathers what the model is told; if that fails, so does the run."""
     actor.require("read")
@@ -55,7 +55,8 @@ def open_run(
         agent = find_agent(agent_name)
         if service := find_service(agent.provider):
             check_token_quota(tenant)
-        check_backlog(tenant.id)
+        if stores:
+            check_backlog(tenant.id)
         run = Run(
             agent_name=agent.name,
             via=via,
@@ -66,7 +67,7 @@ def open_run(
             expires_at=tenant.default_expiry(Memory.Type.EPISODIC, now),
         )
         start_record(run, user_id)
-    active = ActiveRun(actor, agent, run, user_id, prompt, service, offers_tools=agent.tools)
+    active = ActiveRun(actor, agent, run, user_id, prompt, service, stores=stores, offers_tools=agent.tools)
     try:
         yield active
         active.mark_time("context_ms")
@@ -77,9 +78,7 @@ def open_run(
         raise
 
 
-def recall_for(
-    active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = (), counted: bool = True
-) -> list[dict[str, Any]]:
+def recall_for(active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = ()) -> list[dict[str, Any]]:
     """Fills in the context. Returns the session's latest messages, if the agent and its model are to have them."""
     agent, tenant, history = active.agent, active.actor.tenant, []
     session_id = session_id if agent.sessions else None
@@ -95,7 +94,7 @@ def recall_for(
         include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
         session_id=None if active.service else session_id,
         leave_out={*leave_out, *(message.id for message in history)},
-        counted=counted,
+        counted=active.stores,
     )
     active.quote(quote_context(active.context))
     latest = [note_placed(message, Placed.SESSION) for message in history]
@@ -117,9 +116,12 @@ def prepare_run(
     session_id: str | None = None,
     via: str = Run.Via.RUNS,
     stream: bool = False,
+    stores: bool = True,
 ) -> ActiveRun:
-    with open_run(actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream) as active:
-        history = _recall_for_prompt(active, session_id, counted=True)
+    with open_run(
+        actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream, stores=stores
+    ) as active:
+        history = _recall_for_prompt(active, session_id)
         live = active.scrub_prompt() if actor.tenant.scrub_model_input else clean_text(prompt)
         system = {"role": "system", "content": write_system_prompt(active)}
         active.request = {"messages": [system, *history, {"role": "user", "content": live}]}
@@ -130,22 +132,24 @@ def preview_run(*, actor: Actor, agent_name: str, user_id: str, prompt: str, ses
     """What `prepare_run` would recall. Nothing is stored, and nothing counts as an access."""
     with tenant_scope(actor.tenant.id):
         agent = find_agent(agent_name)
-        active = ActiveRun(actor, agent, Run(), user_id, prompt, find_service(agent.provider))
-    _recall_for_prompt(active, session_id, counted=False)
+        active = ActiveRun(actor, agent, Run(), user_id, prompt, find_service(agent.provider), stores=False)
+    _recall_for_prompt(active, session_id)
     return active
 
 
-def _recall_for_prompt(active: ActiveRun, session_id: str | None, *, counted: bool) -> list[dict[str, Any]]:
+def _recall_for_prompt(active: ActiveRun, session_id: str | None) -> list[dict[str, Any]]:
     read_earlier = partial(read_stored_turns, active.actor.tenant, active.user_id, session_id)
     (active.asked,) = list_asked([(Message.Role.USER, active.prompt)], read_earlier)
-    return recall_for(active, session_id=session_id, counted=counted)
+    return recall_for(active, session_id=session_id)
 
 
 def finish_run(active: ActiveRun, *, session_id: str | None) -> StoredMessages:
     if not active.output:
         raise ProviderFailed("The model provider returned an empty answer.")
     with tenant_scope(active.actor.tenant.id):
-        stored = store_turns(active, [active.prompt], with_answer=True, session_id=session_id)
+        stored = StoredMessages([], session_id or "")
+        if active.stores:
+            stored = store_turns(active, [active.prompt], with_answer=True, session_id=session_id)
         close_run(active, Run.Status.COMPLETED)
     return stored
 
@@ -188,7 +192,7 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
     """Call it in the tenant's scope. Afterwards `active.run.text_removed_at` says whether its text is gone."""
     run, usage = active.run, active.usage
     row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
-    if with_text and (subject := lock_run_subject(run, active.user_id)):
+    if with_text and active.stores and (subject := lock_run_subject(run, active.user_id)):
         _write_text(active, subject)
         row.update(session=run.session_id, marks=run.marks)
     else:

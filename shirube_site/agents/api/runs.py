@@ -20,6 +20,7 @@ from memory.privacy.intake import scrub_for
 from memory.providers.answers import Json
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.active_run import ActiveRun
+from shirube_site.agents.api.headers import STORE_PARAMETERS, wants_storing
 from shirube_site.agents.loop import carry_out, finish_once
 from shirube_site.agents.models import Run
 from shirube_site.agents.records import LONG_FIELDS, describe_run, find_run, select_runs, summarise_run
@@ -53,8 +54,8 @@ class RunOut(WithContext):
     output = s.CharField(allow_blank=True)
     model = s.CharField(help_text='"recall-only" if no provider is set up.')
     usage = s.DictField(child=s.IntegerField())
-    session_id = s.CharField()
-    job_id = s.UUIDField()
+    session_id = s.CharField(allow_null=True, help_text="Null only if nothing was stored, and none was named.")
+    job_id = s.UUIDField(allow_null=True, help_text="Null only if nothing was stored.")
     warnings = warnings_field()
 
 
@@ -111,8 +112,8 @@ def _write(active: ActiveRun, session_id: str | None) -> Outcome:
         "model": active.model,
         "context": active.context.text,
         "usage": active.usage,
-        "session_id": stored.session_id,
-        "job_id": str(stored.job_id),
+        "session_id": stored.session_id or None,
+        "job_id": stored.job_id and str(stored.job_id),
         "warnings": active.warnings,
     }
     # A retry's copy is stored, so it is scrubbed, and holds nothing that was deleted during the run.
@@ -132,11 +133,16 @@ def _explain(rid: str, error: Exception) -> JsonResponse:
 class RunsView(ApiView):
     scopes = {"post": "write"}
 
-    @extend_schema(request=RunIn, responses={(200, "application/json"): RunOut, (200, "text/event-stream"): EVENTS})
+    @extend_schema(
+        request=RunIn,
+        parameters=STORE_PARAMETERS,
+        responses={(200, "application/json"): RunOut, (200, "text/event-stream"): EVENTS},
+    )
     def post(self, request: Request, name: str) -> HttpResponse:
         """Answer a prompt with what is remembered, and store the exchange. It needs the `read` scope too."""
-        data, key = self.read_body(RunIn), self.idempotency_key()
-        start = (key and key.replay()) or prepare_run(actor=self.actor, agent_name=name, **data)
+        data, stores = self.read_body(RunIn), wants_storing(request)
+        key = self.idempotency_key() if stores else None
+        start = (key and key.replay()) or prepare_run(actor=self.actor, agent_name=name, stores=stores, **data)
 
         async def answer(events: Events) -> HttpResponse | None:
             if isinstance(start, Outcome):

@@ -44,11 +44,11 @@ def check_host_and_origin(headers: Headers) -> None:
         raise Forbidden("This Origin is not allowed. Add its host to SHIRUBE_ALLOWED_HOSTS.")
 
 
-def read_user_header(headers: Headers) -> str | None:
+def read_user_header(headers: Headers, name: str = USER_HEADER) -> str | None:
     """UTF-8, or Latin-1 as JavaScript sends it, or MCP's own `=?base64?...?=` for clients that send only ASCII."""
-    values = headers.getlist(USER_HEADER)
+    values = headers.getlist(name)
     if len(values) > 1:
-        raise Invalid(f"Send the {USER_HEADER} header only once.")
+        raise Invalid(f"Send the {name} header only once.")
     if not values or not values[0]:
         return None
     try:
@@ -57,7 +57,7 @@ def read_user_header(headers: Headers) -> str | None:
         text = values[0]
     user_id = decode_header_value(text)
     if not user_id or len(user_id) > MAX_ID_CHARS or "\0" in user_id:
-        raise Invalid(f"{USER_HEADER} must be 1 to {MAX_ID_CHARS} characters, as they are or as =?base64?...?=.")
+        raise Invalid(f"{name} must be 1 to {MAX_ID_CHARS} characters, as they are or as =?base64?...?=.")
     return user_id
 
 
