@@ -91,19 +91,23 @@ class Asking:
         return options.get("tool_choice", "auto") == "auto" and options.get("n", 1) == 1 and "functions" not in options
 
 
-def read_asking(body: Json, *, user_id: str | None) -> Asking:
-    """`user_id` is the header's, for clients that cannot send `user`."""
+def read_request(shape: type[Input], body: Json, *, user_id: str | None) -> tuple[str, Json]:
+    """Whom it is for, and its other fields. `user_id` is the header's, for clients that cannot send `user`."""
     _check_depth(body)
-    data = ChatCompletionIn().run_validation(body)
+    data = shape().run_validation(body)
     named, fallback = data.pop("user", None), data.pop("safety_identifier", None)
     if user_id and named not in (None, user_id):
         raise Invalid.field("user", "This differs from the Shirube-User header.")
     if not (user_id := user_id or named or fallback):
         raise Invalid.field("user", "Say whose memory to use: pass `user`, or the header Shirube-User.")
     try:
-        data = make_sendable(data)
+        return user_id, make_sendable(data)
     except ValueError:
         raise Invalid("The body holds a number that is out of range.") from None
+
+
+def read_asking(body: Json, *, user_id: str | None) -> Asking:
+    user_id, data = read_request(ChatCompletionIn, body, user_id=user_id)
     stream, wants_usage = data.pop("stream"), bool(data.get("stream_options", {}).get("include_usage"))
     if not stream:
         data.pop("stream_options", None)
