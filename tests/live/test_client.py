@@ -127,6 +127,8 @@ def test_agents_and_runs(server, key, shirube):
     assert "".join(delta["text"] for delta in deltas) == done["run"]["output"] != ""
     assert [typed(types.RunSummary, one)["streamed"] for one in shirube.runs.list(**user)] == [True, False]
     assert typed(types.RunRecord, shirube.runs.get(run["id"]))["prompt"] == "Do I keep bees?"
+    unstored = typed(types.Run, shirube.agents.run(name, "Do I keep bees?", store=False, **user))
+    assert (unstored["job_id"], shirube.runs.get(unstored["id"])["prompt"]) == (None, "")
     shirube.agents.delete(name)
     assert name not in [agent["name"] for agent in shirube.agents.list()]
     with pytest.raises(NotFound):

@@ -22,6 +22,7 @@ class Call(Generic[T]):
     query: Mapping[str, Any] = field(default_factory=dict)
     body: Mapping[str, Any] | None = None
     idempotency_key: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
     # Whether sending it twice does no more than sending it once.
     repeatable: bool = True
     # The seconds for which the server may hold its answer on purpose, on top of the client's timeout.

@@ -33,7 +33,8 @@ class BaseTransport(Generic[H]):
             self.base_url + call.path,
             params=call.encode_query(),
             content=call.encode_body(),
-            headers=self._headers | ({"Idempotency-Key": call.idempotency_key} if call.idempotency_key else {}),
+            headers={**self._headers, **call.headers}
+            | ({"Idempotency-Key": call.idempotency_key} if call.idempotency_key else {}),
             timeout=httpx.Timeout(
                 self.timeout, read=self.timeout + call.waits, connect=min(self.timeout, CONNECT_SECONDS)
             ),

@@ -240,8 +240,9 @@ class Run(TypedDict):
     model: str
     context: str
     usage: dict[str, int]
-    session_id: str
-    job_id: str
+    # Either is None only with `store=False`.
+    session_id: str | None
+    job_id: str | None
     warnings: list[str]
 
 

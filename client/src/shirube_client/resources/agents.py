@@ -13,8 +13,9 @@ from shirube_client.types import Agent, Run, RunEvent, RunRecord, RunStatus, Run
 MODEL_SECONDS = 120
 
 
-def _start_run(name: str, idempotency_key: str | None, **body: Any) -> Call[Any]:
-    return replace(calls.create(f"/agents/{segment(name)}/runs", idempotency_key, **body), waits=MODEL_SECONDS)
+def _start_run(name: str, idempotency_key: str | None, store: bool, **body: Any) -> Call[Any]:
+    call = calls.create(f"/agents/{segment(name)}/runs", idempotency_key, **body)
+    return replace(call, waits=MODEL_SECONDS, headers={} if store else {"Shirube-Store": "false"})
 
 
 class Agents(Resource[Via]):
@@ -43,17 +44,33 @@ class Agents(Resource[Via]):
 
     @answer
     def run(
-        self, name: str, prompt: str, *, user_id: str, session_id: str | None = None, idempotency_key: str | None = None
+        self,
+        name: str,
+        prompt: str,
+        *,
+        user_id: str,
+        session_id: str | None = None,
+        idempotency_key: str | None = None,
+        store: bool = True,
     ) -> Call[Run]:
-        """Answer a prompt with what is remembered, and store the exchange."""
-        return _start_run(name, idempotency_key, prompt=prompt, user_id=user_id, session_id=session_id)
+        """Answer a prompt with what is remembered, and store the exchange unless `store` is false."""
+        return _start_run(name, idempotency_key, store, prompt=prompt, user_id=user_id, session_id=session_id)
 
     @events
     def stream(
-        self, name: str, prompt: str, *, user_id: str, session_id: str | None = None, idempotency_key: str | None = None
+        self,
+        name: str,
+        prompt: str,
+        *,
+        user_id: str,
+        session_id: str | None = None,
+        idempotency_key: str | None = None,
+        store: bool = True,
     ) -> Call[RunEvent]:
         """A run as it happens, with `done` last. It starts at the first read, and closing it cancels the model call."""
-        call = _start_run(name, idempotency_key, prompt=prompt, user_id=user_id, session_id=session_id, stream=True)
+        call = _start_run(
+            name, idempotency_key, store, prompt=prompt, user_id=user_id, session_id=session_id, stream=True
+        )
         return replace(call, streams=True)
 
 
