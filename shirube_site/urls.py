@@ -15,6 +15,7 @@ urlpatterns = [
     path("api/v1/", include("shirube_site.agents.api.urls")),
     path("api/v1/", include("graphapp.api.urls")),
     path("api/v1/", include("shirube_site.integrations.chat.urls")),
+    path("api/v1/", include("shirube_site.integrations.responses.urls")),
     path("api/v1/", include("shirube_site.integrations.checkpoints.urls")),
     path("compat/mem0/", include("shirube_site.integrations.mem0.urls")),
     re_path(r"^api/schema/?$", SpectacularAPIView.as_view(), name="schema"),

@@ -1,6 +1,6 @@
 """A model's reasoning. Some providers refuse the next round of a tool call unless it comes back as they gave it.
 
-It lives only as long as the run, and is never stored.
+It lives only as long as the run, unless a response is kept so that it can be continued.
 """
 
 import re

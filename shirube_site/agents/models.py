@@ -39,6 +39,7 @@ class Run(TenantModel):
     class Via(models.TextChoices):
         RUNS = "runs"
         CHAT = "chat_completions"
+        RESPONSES = "responses"
         PLAYGROUND = "playground"
 
     # Empty while nothing is stored about the person. The run then holds no text.
@@ -68,8 +69,11 @@ class Run(TenantModel):
     # What was deleted while its text could not be removed: because it was not written yet, or is under a legal hold.
     withdrawn = ArrayField(models.UUIDField(), default=list)
     text_removed_at = models.DateTimeField(null=True)
-    # Keyed hashes by which a conversation that is sent again is known: see `integrations.chat.threads`.
+    # Keyed hashes by which a conversation that is sent again is known: see `integrations.chat.new_turns`.
     marks = ArrayField(models.TextField(), default=list)
+    # What a response is continued from: see `integrations.responses.keeping`. The first is ids, the second is text.
+    thread = models.JSONField(null=True)
+    turns = ScrubbedJsonField(null=True)
     warnings = ArrayField(models.TextField(), default=list)
     model_calls = models.IntegerField(default=0)
     tool_calls = models.IntegerField(default=0)

@@ -30,7 +30,7 @@ from memory.tenancy.scope import current_tenant_id, tenant_scope
 from memory.tenancy.subjects import find_subject, lock_subject
 from shirube_site.agents.models import Run
 
-LONG_FIELDS = ("prompt", "context", "output", "tools", "recalled")
+LONG_FIELDS = ("prompt", "context", "output", "tools", "turns", "thread", "recalled")
 ROWS_PER_SWEEP = 2000
 
 
@@ -101,6 +101,7 @@ def remove_text(runs: QuerySet[Run]) -> int:
         context="",
         output="",
         tools={},
+        turns=None,
         sources=[],
         grounds=[],
         withdrawn=[],
@@ -176,7 +177,15 @@ def _export_run(run: Run) -> dict[str, Any]:
         arguments = hide_borrowed(call["arguments"], borrowed_from, own=[run.prompt, output])
         calls.append({"name": call["name"], "arguments": arguments})
         recalled += [call.get("result")] * (call["name"] != "save_memory")
-    return summarise_run(run) | {"prompt": run.prompt, "output": output, "tool_calls": calls}
+    exported = summarise_run(run) | {"prompt": run.prompt, "output": output, "tool_calls": calls}
+    if turns := [turn for turn in (run.turns or {}).get("turns", []) if any(map(turn.get, turn.keys() - {"role"}))]:
+        borrowed_from = recalled if run.quotes_shared else []
+        exported["turns"] = [
+            hide_borrowed(turn, borrowed_from * (turn["role"] == "assistant"), own=[run.prompt, output])
+            | {"role": turn["role"]}
+            for turn in turns
+        ]
+    return exported
 
 
 def register_runs() -> None:

@@ -24,6 +24,7 @@ from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.privacy.placeholders import number_texts
 from memory.privacy.scrubbing import ScrubError
+from memory.privacy.scrubbing.results import seal_json
 from memory.providers.async_chat import load_client
 from memory.providers.services import find_service
 from memory.providers.usage import check_token_quota
@@ -164,10 +165,10 @@ def store_turns(active: ActiveRun, said: Sequence[str], *, with_answer: bool, se
         "session_id": session_id,
         "agent_id": active.agent.name,
         "feeds_graph": active.agent.graph,
+        # Not scrubbed: now and then, the digits of an id pass for a card's number.
+        "metadata": seal_json({"run_id": str(active.run.id)}, []),
     }
-    messages = [
-        NewMessage(role=role, content=text, metadata={"run_id": str(active.run.id)}, **common) for role, text in turns
-    ]
+    messages = [NewMessage(role=role, content=text, **common) for role, text in turns]
     for new in messages:
         new.answer(active.asked if new.role == Message.Role.USER else ())
     scrub_all(active.actor.tenant, messages)
@@ -194,7 +195,7 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
     row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
     if with_text and active.stores and (subject := lock_run_subject(run, active.user_id)):
         _write_text(active, subject)
-        row.update(session=run.session_id, marks=run.marks)
+        row.update(session=run.session_id, marks=run.marks, thread=run.thread)
     else:
         row.update(quotes_shared=False, withdrawn=[])
     active.mark_time("total_ms")
@@ -226,6 +227,7 @@ def _write_text(active: ActiveRun, subject: Subject) -> None:
         context=scrub_for(tenant, active.context.text),
         output=scrub_for(tenant, _cut(active, active.output)),
         tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
+        turns=run.turns,
         sources=list(active.sources),
         grounds=run.grounds,
         recalled=active.recalled,
@@ -248,6 +250,7 @@ def abandon_run(active: ActiveRun, error: BaseException | None, *, code: str = "
         code = "scrub_failed" if isinstance(error, ScrubError) else "internal_error"
     # What a transaction that was rolled back noted on the run is not true.
     active.run.session_id, active.run.marks = None, []
+    active.run.thread = active.run.turns = None
     with suppress(DatabaseError, InterfaceError):
         active.count_calls()
         try:

@@ -10,6 +10,7 @@ import json
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -37,6 +38,8 @@ class Events:
         self._send = send
         self.headers = dict(STREAM_HEADERS)
         self.begun = False
+        # How an error's body is told once the stream has begun. A protocol may have its own way.
+        self.send_error: Callable[[dict[str, Any]], Awaitable[None]] = partial(self.send, name="error")
 
     async def send(self, data: dict[str, Any] | str, name: str = "") -> None:
         if not self.begun:
@@ -126,7 +129,7 @@ async def _finish(rest: Rest, send: Send) -> None:
             # The request's own line has said 200.
             level = logging.ERROR if response.status_code >= 500 else logging.INFO
             logger.log(level, "request %s ended with status %s", rest.request_id, response.status_code)
-            await events.send(response.content.decode(), "error")
+            await events.send_error(json.loads(response.content))
     if response is None or events.begun:
         await send({"type": "http.response.body", "body": b""})
     else:

@@ -179,6 +179,7 @@ def test_streams_files_and_errors_are_as_the_schema_says(server, schema):
     scene = Scene(server, "schema-media")
     for path, method, change, status, media_type in [
         ("/chat/completions", "POST", {"stream": True}, 200, "text/event-stream"),
+        ("/responses", "POST", {"stream": True}, 200, "text/event-stream"),
         ("/agents/{name}/runs", "POST", {"stream": True}, 200, "text/event-stream"),
         ("/graph/export", "GET", {"format": "graphml"}, 200, "application/graphml+xml"),
         ("/chat/completions", "POST", {"model": "nobody"}, 404, "application/json"),

@@ -61,6 +61,16 @@ def _plant_through_agents(call, stem, mark, model):
         script(f"{way}chat")
         turns = [{"role": "user", "content": f"I work on {mark(way + 'turn')}."}]
         call("POST /chat/completions", {"model": "helper", "user": stem, "messages": turns, "stream": stream})
+        script(f"{way}response")
+        call_id = f"{stem}-call"
+        items = [
+            {"role": "developer", "content": mark(way + "developer")},
+            {"role": "user", "content": f"I work on {mark(way + 'input')}."},
+            {"type": "function_call", "call_id": call_id, "name": "f", "arguments": mark(way + "given")},
+            {"type": "function_call_output", "call_id": call_id, "output": mark(way + "returned")},
+        ]
+        asked = {"model": "helper", "user": stem, "stream": stream, "metadata": {"a": stem}}
+        call("POST /responses", asked | {"input": items})
     assert not model.replies
 
 

@@ -43,7 +43,8 @@ def write_working_notes(language: Language, checkpoints: list[Row], writes: list
         for run in runs
         for call in run["tool_calls"]
     ]
-    return [*groups, Group(words["calls"], calls)]
+    turns = [entry for run in runs for entry in _write_thread(language, [run.get("turns", [])])]
+    return [*groups, Group(words["calls"], [*calls, *turns])]
 
 
 def _write_thread(language: Language, states: list[Any]) -> list[Entry]:

@@ -25,7 +25,12 @@ TIMINGS = {
     "tools_ms": "Tools",
     "total_ms": "In all",
 }
-WAYS_IN = {Run.Via.RUNS: "The runs API", Run.Via.CHAT: "Chat completions", Run.Via.PLAYGROUND: "The playground"}
+WAYS_IN = {
+    Run.Via.RUNS: "The runs API",
+    Run.Via.CHAT: "Chat completions",
+    Run.Via.RESPONSES: "Responses",
+    Run.Via.PLAYGROUND: "The playground",
+}
 
 
 class RunFilters(Input):

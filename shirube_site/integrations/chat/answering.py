@@ -57,7 +57,7 @@ class AnsweringView(OpenAiView):
 
     def read_named_user(self) -> str | None:
         """Open WebUI's header counts only if nothing else names anyone."""
-        headers, body = Headers(dict(self.request.headers)), self.request.data
+        headers, body = Headers(dict(self.request.headers)), dict(self.request.data)
         named = read_user_header(headers)
         if named or body.get("user") is not None or body.get("safety_identifier") is not None:
             return named

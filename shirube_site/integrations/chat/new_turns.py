@@ -42,7 +42,8 @@ class Place:
 
 
 class Conversation:
-    def __init__(self, agent: Agent, messages: Sequence[Json], session_id: str | None) -> None:
+    def __init__(self, agent: Agent, messages: Sequence[Json], session_id: str | None, *, replayed: int = 0) -> None:
+        """The first `replayed` turns were read from what is stored, so none of them is new."""
         self._agent, self._session_id = agent, session_id
         # System prompts are left out: they often hold the time.
         spoken = [message for message in messages if message["role"] not in ("system", "developer")]
@@ -51,12 +52,13 @@ class Conversation:
         self._end = self._start = max((at + 1 for at, role in enumerate(roles) if role == "user"), default=0)
         while self._start and roles[self._start - 1] == "user":
             self._start -= 1
+        self.prompt = next((text for _, text in self._turns[self._start : self._end][::-1] if text), "")
+        self._start = max(self._start, min(replayed, self._end))
         self._last = [text for _, text in self._turns[self._start : self._end] if text]
         # The caller has run its tools, and comes back with their results.
         self._is_resumed = bool({"tool", "function"} & set(roles[self._end :]))
         self._has_past = "user" in roles[: max(self._end - 1, 0)]
-        self.has_history = "assistant" in roles[: self._start] or self._is_resumed
-        self.prompt = self._last[-1] if self._last else ""
+        self.has_history = "assistant" in roles[: self._start] or self._is_resumed or bool(replayed)
         self._asked = self._mark_question(self._end)
 
     def find_asked(self, read_earlier: Callable[[], Sequence[Said]]) -> Asked:

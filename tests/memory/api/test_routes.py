@@ -27,6 +27,7 @@ REQUESTS = {
     "PATCH /agents/<str:name>": {"graph": False},
     "POST /agents/<str:name>/runs": {"user_id": "ada", "prompt": "Hello"},
     "POST /chat/completions": {"model": "helper", "user": "ada", "messages": [{"role": "user", "content": "Hello"}]},
+    "POST /responses": {"model": "helper", "user": "ada", "input": "Hello"},
     "POST /checkpoints": THREAD | build_checkpoint("Hello", "Hello"),
     "POST /checkpoints/writes": THREAD | build_writes("Hello"),
     "GET /checkpoints": THREAD,
