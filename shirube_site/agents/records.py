@@ -178,13 +178,11 @@ def _export_run(run: Run) -> dict[str, Any]:
         calls.append({"name": call["name"], "arguments": arguments})
         recalled += [call.get("result")] * (call["name"] != "save_memory")
     exported = summarise_run(run) | {"prompt": run.prompt, "output": output, "tool_calls": calls}
-    if turns := [turn for turn in (run.turns or {}).get("turns", []) if any(map(turn.get, turn.keys() - {"role"}))]:
-        borrowed_from = recalled if run.quotes_shared else []
-        exported["turns"] = [
-            hide_borrowed(turn, borrowed_from * (turn["role"] == "assistant"), own=[run.prompt, output])
-            | {"role": turn["role"]}
-            for turn in turns
-        ]
+    for turn in run.turns["turns"] if run.turns else []:
+        borrowed_from = recalled if run.quotes_shared and turn["role"] == "assistant" else []
+        if said := {name: value for name, value in turn.items() if value and name != "role"}:
+            shown = hide_borrowed(said, borrowed_from, own=[run.prompt, output])
+            exported.setdefault("turns", []).append({"role": turn["role"], "content": None} | shown)
     return exported
 
 

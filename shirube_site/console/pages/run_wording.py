@@ -48,6 +48,7 @@ WARNINGS = {
     "tool_limit": "The model used up its tool calls.",
     "usage_estimated": "The provider did not count the tokens, so they are estimated.",
     "stored_answer_cut": "The answer was too long to be stored whole.",
+    "history_incomplete": "Part of the conversation was deleted or never kept, so the model did not see it.",
 }
 TOOLS = {"recall_memory": "Searched the memory", "save_memory": "Saved a memory", "query_graph": "Looked up facts"}
 

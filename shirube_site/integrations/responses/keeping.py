@@ -113,9 +113,7 @@ def note_thread(
 ) -> Thread:
     """Call it after the turns are stored, and before the run is closed. `same` are the runs of the same question."""
     run_id, (_, history, after) = str(active.run.id), _split(own)
-    in_session = Message.objects.filter(session=active.run.session_id).only(
-        "role", "metadata", "created_at", "sequence"
-    )
+    in_session = Message.objects.filter(session=active.run.session_id).defer("content")
     rows = list(in_session.filter(metadata__run_id__in=[run_id, *(str(run.id) for run in same)]).order_by("sequence"))
     # So that deleting the question takes the outputs of its tools along, even in a round that stored no message.
     active.sources.update(row.id for row in rows)

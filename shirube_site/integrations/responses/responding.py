@@ -34,9 +34,10 @@ def prepare_response(*, actor: Actor, asking: ResponseAsking, stores: bool) -> R
         try:
             write_request(responding)
         except Invalid as error:
-            field, problems = next(iter((error.fields or {"": []}).items()))
-            # This protocol calls them input.
-            raise Invalid.field("input", problems[0]) if field.startswith("messages.") else error from None
+            for field, problems in (error.fields or {}).items():
+                if field.startswith("messages."):  # This protocol calls them input.
+                    raise Invalid.field("input", problems[0]) from None
+            raise
     return responding
 
 

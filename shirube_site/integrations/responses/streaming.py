@@ -65,10 +65,11 @@ class ResponseEvents:
     async def end(self, body: Json) -> None:
         await self._begin(body | {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None})
         await self._close_part()
-        whole = {item["id"]: item for item in body["output"]}
+        # By type and not by id, because the body is a twin's if one with the same Idempotency-Key finished first.
+        whole, streamed = {item["type"]: item for item in body["output"]}, [item["type"] for item in self._items]
         for at, item in enumerate(self._items):
-            await self._finish_item(at, whole.pop(item["id"], item))
-        for item in whole.values():
+            await self._finish_item(at, whole.get(item["type"], item) | {"id": item["id"]})
+        for item in (item for item in body["output"] if item["type"] not in streamed):
             await self._send_whole(item)
         await self._send(f"response.{body['status']}", response=body | {"output": self._items})
 

@@ -1,12 +1,16 @@
 """Continuing a response by its id or by its items' ids, and the life of what is kept for that."""
 
 import json
+from uuid import UUID
 
 import openai
 import pytest
 
 from memory.models import Message
+from memory.privacy.scrubbing import scrub_text
 from memory.providers.named import add_provider, remove_provider
+from shirube_site.agents import runs
+from shirube_site.agents.records import start_record
 from shirube_site.integrations.responses import earlier, keeping
 from tests.shirube_site.agents.test_runs import define
 from tests.shirube_site.integrations.chat.test_chat import sessions, turns
@@ -77,6 +81,20 @@ def test_a_history_that_was_sent_is_continued_from_its_messages_and_never_kept(a
     assert "quillwort" in json.dumps(model_server.requests[-2])
     assert (read_sent(model_server), unknown.shirube["warnings"]) == (["x", ">4", "y"], ["history_incomplete"])
     assert tables_holding("quillwort") == set()
+
+
+def test_a_run_whose_id_looks_like_a_card_number_still_finds_its_messages(client, model_server, monkeypatch):
+    unlucky = UUID("1cc60398-4699-4648-8cff-c9be1b5869e1")
+    assert scrub_text(str(unlucky)).findings
+
+    def start_with_that_id(run, user_id):
+        run.id = unlucky
+        monkeypatch.setattr(runs, "start_record", start_record)
+        start_record(run, user_id)
+
+    monkeypatch.setattr(runs, "start_record", start_with_that_id)
+    ask(client, "b", after=ask(client, "a"))
+    assert read_sent(model_server) == ["a", ">1", "b"]
 
 
 def test_items_can_be_referred_to_or_sent_again(api, client, model_server):
@@ -242,3 +260,15 @@ def test_reasoning_is_kept_scrubbed_and_for_its_own_provider(api, client, model_
     assert tables_holding("ines@") == tables_holding("555 0100") == set()
     api.patch("/agents/helper", provider=other_provider)
     assert list(read_reasoning()) == [None, None]
+
+
+def test_an_export_hides_what_reasoning_took_from_the_shared_scope(api, client, model_server):
+    api.patch("/agents/helper", memory=True)
+    api.remember("Marguerite keeps the harbour keys.", user_id="bo", scope="shared")
+    for thought in ("Marguerite has them.", "It is all a bit odd."):
+        model_server.replies.append(reply := completion("No idea."))
+        reply.body["choices"][0]["message"]["reasoning_content"] = thought
+        ask(client, f"Who keeps the harbour keys? {len(thought)}")
+    assert "Marguerite" in model_server.requests[0]["messages"][0]["content"]
+    exported = json.dumps(api.post("/users/export", user_id="ada"))
+    assert ("a bit odd" in exported, "Marguerite" in exported) == (True, False)

@@ -1,11 +1,13 @@
 """One request of the Responses protocol: what the provider is asked, and what comes back."""
 
 import json
+from functools import partial
 
 import openai
 import pytest
 
 from memory.models import Tenant
+from tests.shirube_site.agents.test_run_records import meanwhile
 from tests.shirube_site.agents.test_runs import define, stored
 from tests.shirube_site.integrations.chat.test_chat import sessions
 from tests.shirube_site.integrations.responses.conftest import WEATHER, answer_calls, ask, read_events, read_sent
@@ -215,6 +217,14 @@ def test_a_retry_with_an_idempotency_key_is_replayed_scrubbed(api, client, model
     assert (again.id, again.instructions, len(model_server.requests)) == (first.id, "Hi", 1)
     assert (first.output_text, again.output_text) == ("For ines@example.org", "For <EMAIL_ADDRESS>")
     assert json.loads(again.output[1].arguments) == {"to": "<EMAIL_ADDRESS>"}
+
+
+def test_twins_with_one_idempotency_key_each_stream_one_answer(api, client, model_server):
+    define(api)
+    twin = partial(ask, client, "Hello", stream=True, extra_headers={"Idempotency-Key": "k"})
+    model_server.replies.append(meanwhile(twin))
+    assert (twin().output_text, len(model_server.requests)) == ("Noted.", 2)
+    assert sessions(api) == [["Hello", ">Noted."]]
 
 
 def test_nul_bytes_and_half_characters(api, model_server):
