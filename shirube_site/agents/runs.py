@@ -27,7 +27,7 @@ from memory.privacy.scrubbing import ScrubError
 from memory.privacy.scrubbing.results import seal_json
 from memory.providers.async_chat import load_client
 from memory.providers.services import find_service
-from memory.providers.usage import check_token_quota
+from memory.providers.usage import check_token_quota, split_total
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.active_run import RECALL_ONLY, ActiveRun
@@ -207,9 +207,8 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
         warnings=active.warnings,
         model_calls=len(active.answers) if active.service else 0,
         tool_calls=len(active.tool_calls),
-        prompt_tokens=usage["prompt_tokens"],
-        completion_tokens=usage["completion_tokens"],
         timings=dict(active.timings),
+        **split_total(usage),
     )
 
 
