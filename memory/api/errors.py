@@ -45,7 +45,7 @@ def _flatten(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
             own = key == "non_field_errors" or isinstance(inner, str)
             yield from _flatten(inner, path if own else f"{path}.{key}".lstrip("."))
     else:
-        yield path or "body", clean_text(str(detail))[:300]
+        yield clean_text(path) or "body", clean_text(str(detail))[:300]
 
 
 def list_problems(error: exceptions.ValidationError) -> dict[str, list[str]]:
