@@ -177,7 +177,7 @@ def _export_run(run: Run) -> dict[str, Any]:
         arguments = hide_borrowed(call["arguments"], borrowed_from, own=[run.prompt, output])
         calls.append({"name": call["name"], "arguments": arguments})
         recalled += [call.get("result")] * (call["name"] != "save_memory")
-    exported = summarise_run(run) | {"prompt": run.prompt, "output": output, "tool_calls": calls}
+    exported: dict[str, Any] = summarise_run(run) | {"prompt": run.prompt, "output": output, "tool_calls": calls}
     for turn in run.turns["turns"] if run.turns else []:
         borrowed_from = recalled if run.quotes_shared and turn["role"] == "assistant" else []
         if said := {name: value for name, value in turn.items() if value and name != "role"}:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from memory.lib.errors import Conflict
 from memory.providers.answers import Json
 from shirube_site.agents.active_run import ActiveRun
+from shirube_site.agents.runs import CANCELLATIONS
 from shirube_site.integrations.responses.output_items import (
     describe_begun,
     describe_item,
@@ -64,12 +66,14 @@ class ResponseEvents:
 
     async def end(self, body: Json) -> None:
         await self._begin(body | {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None})
+        if body["id"] != self._response["id"]:
+            # What was streamed is not what was stored, and could not be continued.
+            raise Conflict(f"{CANCELLATIONS['repeated']} Send this one again for its answer.", code="repeated")
         await self._close_part()
-        # By type and not by id, because the body is a twin's if one with the same Idempotency-Key finished first.
-        whole, streamed = {item["type"]: item for item in body["output"]}, [item["type"] for item in self._items]
+        whole = {item["id"]: item for item in body["output"]}
         for at, item in enumerate(self._items):
-            await self._finish_item(at, whole.get(item["type"], item) | {"id": item["id"]})
-        for item in (item for item in body["output"] if item["type"] not in streamed):
+            await self._finish_item(at, whole.pop(item["id"], item))
+        for item in whole.values():
             await self._send_whole(item)
         await self._send(f"response.{body['status']}", response=body | {"output": self._items})
 

@@ -219,10 +219,12 @@ def test_a_retry_with_an_idempotency_key_is_replayed_scrubbed(api, client, model
     assert json.loads(again.output[1].arguments) == {"to": "<EMAIL_ADDRESS>"}
 
 
-def test_twins_with_one_idempotency_key_each_stream_one_answer(api, client, model_server):
+def test_a_stream_whose_twin_finished_first_says_so(api, client, model_server):
     define(api)
     twin = partial(ask, client, "Hello", stream=True, extra_headers={"Idempotency-Key": "k"})
     model_server.replies.append(meanwhile(twin))
+    with pytest.raises(openai.APIError, match="finished first"):
+        twin()
     assert (twin().output_text, len(model_server.requests)) == ("Noted.", 2)
     assert sessions(api) == [["Hello", ">Noted."]]
 
@@ -247,3 +249,8 @@ def test_with_no_provider_it_is_recall_only(api, client, stream):
     assert (response.model, "Porto" in response.output_text) == ("recall-only", True)
     ask(client, "And now?", after=response, stream=stream)
     assert sessions(api)[1:] == [["Where do I live?", "And now?"]]
+
+
+def test_an_error_names_a_key_without_its_half_character(api):
+    reply = api.request("POST", "/responses", {"model": "helper", "input": "a", "metadata": {"\ud800": []}})
+    assert reply.json()["error"]["param"] == "metadata.\ufffd"
