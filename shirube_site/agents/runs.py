@@ -24,6 +24,7 @@ from memory.models import Memory, Message, Subject
 from memory.privacy.intake import scrub_for, scrub_json_for
 from memory.privacy.placeholders import number_texts
 from memory.privacy.scrubbing import ScrubError
+from memory.privacy.scrubbing.results import seal_json
 from memory.providers.async_chat import load_client
 from memory.providers.services import find_service
 from memory.providers.usage import check_token_quota, split_total
@@ -46,7 +47,7 @@ CANCELLATIONS = {
 
 @contextmanager
 def open_run(
-    *, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool
+    *, actor: Actor, agent_name: str, user_id: str, prompt: str, via: str, stream: bool, stores: bool
 ) -> Iterator[ActiveRun]:
     """Records that the run has begun. The block gathers what the model is told; if that fails, so does the run."""
     actor.require("read")
@@ -55,7 +56,8 @@ def open_run(
         agent = find_agent(agent_name)
         if service := find_service(agent.provider):
             check_token_quota(tenant)
-        check_backlog(tenant.id)
+        if stores:
+            check_backlog(tenant.id)
         run = Run(
             agent_name=agent.name,
             via=via,
@@ -66,7 +68,7 @@ def open_run(
             expires_at=tenant.default_expiry(Memory.Type.EPISODIC, now),
         )
         start_record(run, user_id)
-    active = ActiveRun(actor, agent, run, user_id, prompt, service, offers_tools=agent.tools)
+    active = ActiveRun(actor, agent, run, user_id, prompt, service, stores=stores, offers_tools=agent.tools)
     try:
         yield active
         active.mark_time("context_ms")
@@ -77,9 +79,7 @@ def open_run(
         raise
 
 
-def recall_for(
-    active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = (), counted: bool = True
-) -> list[dict[str, Any]]:
+def recall_for(active: ActiveRun, *, session_id: str | None, leave_out: Collection[UUID] = ()) -> list[dict[str, Any]]:
     """Fills in the context. Returns the session's latest messages, if the agent and its model are to have them."""
     agent, tenant, history = active.agent, active.actor.tenant, []
     session_id = session_id if agent.sessions else None
@@ -95,7 +95,7 @@ def recall_for(
         include=["graph"] * agent.graph + ["memories", "messages"] * agent.memory,
         session_id=None if active.service else session_id,
         leave_out={*leave_out, *(message.id for message in history)},
-        counted=counted,
+        counted=active.stores,
     )
     active.quote(quote_context(active.context))
     latest = [note_placed(message, Placed.SESSION) for message in history]
@@ -117,9 +117,12 @@ def prepare_run(
     session_id: str | None = None,
     via: str = Run.Via.RUNS,
     stream: bool = False,
+    stores: bool = True,
 ) -> ActiveRun:
-    with open_run(actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream) as active:
-        history = _recall_for_prompt(active, session_id, counted=True)
+    with open_run(
+        actor=actor, agent_name=agent_name, user_id=user_id, prompt=prompt, via=via, stream=stream, stores=stores
+    ) as active:
+        history = _recall_for_prompt(active, session_id)
         live = active.scrub_prompt() if actor.tenant.scrub_model_input else clean_text(prompt)
         system = {"role": "system", "content": write_system_prompt(active)}
         active.request = {"messages": [system, *history, {"role": "user", "content": live}]}
@@ -130,22 +133,24 @@ def preview_run(*, actor: Actor, agent_name: str, user_id: str, prompt: str, ses
     """What `prepare_run` would recall. Nothing is stored, and nothing counts as an access."""
     with tenant_scope(actor.tenant.id):
         agent = find_agent(agent_name)
-        active = ActiveRun(actor, agent, Run(), user_id, prompt, find_service(agent.provider))
-    _recall_for_prompt(active, session_id, counted=False)
+        active = ActiveRun(actor, agent, Run(), user_id, prompt, find_service(agent.provider), stores=False)
+    _recall_for_prompt(active, session_id)
     return active
 
 
-def _recall_for_prompt(active: ActiveRun, session_id: str | None, *, counted: bool) -> list[dict[str, Any]]:
+def _recall_for_prompt(active: ActiveRun, session_id: str | None) -> list[dict[str, Any]]:
     read_earlier = partial(read_stored_turns, active.actor.tenant, active.user_id, session_id)
     (active.asked,) = list_asked([(Message.Role.USER, active.prompt)], read_earlier)
-    return recall_for(active, session_id=session_id, counted=counted)
+    return recall_for(active, session_id=session_id)
 
 
 def finish_run(active: ActiveRun, *, session_id: str | None) -> StoredMessages:
     if not active.output:
         raise ProviderFailed("The model provider returned an empty answer.")
     with tenant_scope(active.actor.tenant.id):
-        stored = store_turns(active, [active.prompt], with_answer=True, session_id=session_id)
+        stored = StoredMessages([], session_id or "")
+        if active.stores:
+            stored = store_turns(active, [active.prompt], with_answer=True, session_id=session_id)
         close_run(active, Run.Status.COMPLETED)
     return stored
 
@@ -160,10 +165,10 @@ def store_turns(active: ActiveRun, said: Sequence[str], *, with_answer: bool, se
         "session_id": session_id,
         "agent_id": active.agent.name,
         "feeds_graph": active.agent.graph,
+        # Not scrubbed: now and then, the digits of an id pass for a card's number.
+        "metadata": seal_json({"run_id": str(active.run.id)}, []),
     }
-    messages = [
-        NewMessage(role=role, content=text, metadata={"run_id": str(active.run.id)}, **common) for role, text in turns
-    ]
+    messages = [NewMessage(role=role, content=text, **common) for role, text in turns]
     for new in messages:
         new.answer(active.asked if new.role == Message.Role.USER else ())
     scrub_all(active.actor.tenant, messages)
@@ -188,9 +193,9 @@ def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = 
     """Call it in the tenant's scope. Afterwards `active.run.text_removed_at` says whether its text is gone."""
     run, usage = active.run, active.usage
     row = Run.objects.filter(id=run.id, status=Run.Status.RUNNING)
-    if with_text and (subject := lock_run_subject(run, active.user_id)):
+    if with_text and active.stores and (subject := lock_run_subject(run, active.user_id)):
         _write_text(active, subject)
-        row.update(session=run.session_id, marks=run.marks)
+        row.update(session=run.session_id, marks=run.marks, thread=run.thread)
     else:
         row.update(quotes_shared=False, withdrawn=[])
     active.mark_time("total_ms")
@@ -221,6 +226,7 @@ def _write_text(active: ActiveRun, subject: Subject) -> None:
         context=scrub_for(tenant, active.context.text),
         output=scrub_for(tenant, _cut(active, active.output)),
         tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
+        turns=run.turns,
         sources=list(active.sources),
         grounds=run.grounds,
         recalled=active.recalled,
@@ -243,6 +249,7 @@ def abandon_run(active: ActiveRun, error: BaseException | None, *, code: str = "
         code = "scrub_failed" if isinstance(error, ScrubError) else "internal_error"
     # What a transaction that was rolled back noted on the run is not true.
     active.run.session_id, active.run.marks = None, []
+    active.run.thread = active.run.turns = None
     with suppress(DatabaseError, InterfaceError):
         active.count_calls()
         try:
