@@ -1,16 +1,13 @@
-"""Dumping the whole database, with the role that row-level security does not bind."""
+"""Dumping Shirube's tables, with the role that row-level security does not bind."""
 
 import hashlib
 import os
-import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import psycopg
 from django.conf import settings
-from django.db import connections
-from psycopg.conninfo import make_conninfo
+from psycopg import sql
 
 from memory.ledger.entries import list_entries
 from memory.ledger.lines import append_entries, check_writable, find_missing, sync_directory
@@ -18,11 +15,14 @@ from memory.models import Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import system_actor
 from memory.tenancy.scope import tenant_scope
+from shirube_site.ops.client_programs import find_pg_dump, run_pg_dump
 from shirube_site.ops.dumps import CHECKSUM_COMMENT
+from shirube_site.runtime.access import find_blind_spot
+from shirube_site.runtime.catalogue import list_other_relations
 from shirube_site.runtime.database import can_prepare_database
 from shirube_site.runtime.environment import data_dir, load_env
-from shirube_site.runtime.errors import StartupError, first_line
-from shirube_site.runtime.postgres import postgres_binary
+from shirube_site.runtime.errors import StartupError
+from shirube_site.runtime.provisioning import connect_as_admin, unreachable
 
 
 def back_up(path: Path, *, plain: bool) -> None:
@@ -36,35 +36,26 @@ def require_admin(what: str) -> None:
         raise StartupError(f"{what} needs the role that owns the tables. Set SHIRUBE_ADMIN_DATABASE_URL.")
 
 
-def connect_as_admin() -> psycopg.Connection:
-    parameters: dict[str, Any] = connections["admin"].get_connection_params() | {"autocommit": True}
-    return psycopg.connect(**parameters)
-
-
 def write_dump(path: Path, *, plain: bool) -> None:
     """The file appears only once it is whole, and only its owner can read it."""
     if path.exists() and not path.is_file():
         raise StartupError(f"{path} is not a regular file. Give the name of a file to write.")
     if path.resolve() == settings.SHIRUBE_LEDGER_PATH.resolve():
         raise StartupError(f"{path} is the erasure ledger. Choose another name.")
-    parameters = {
-        name: value
-        for name, value in connections["admin"].get_connection_params().items()
-        if isinstance(value, str | int) and name != "prepare_threshold"
-    }
-    # Through the environment, because other users can read a command line.
-    env = os.environ | {"PGPASSWORD": str(parameters.pop("password", ""))}
-    if "host" in parameters:
-        parameters["host"] = str(parameters["host"]).replace("/proc/self/", f"/proc/{os.getpid()}/")
-    command = [str(postgres_binary("pg_dump")), "--no-password", f"--format={'plain' if plain else 'custom'}"]
+    try:
+        with connect_as_admin() as admin:
+            if blind_spot := find_blind_spot(admin):
+                raise StartupError(blind_spot)
+            program, selection = find_pg_dump(admin), _select_own_objects(admin)
+    except psycopg.OperationalError as error:
+        raise unreachable("admin", error) from error
     try:
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch, Path(scratch, path.name).open("w+b") as draft:
             os.fchmod(draft.fileno(), 0o600)
             # By name: on standard output pg_dump appends, and so writes its table of contents twice.
-            arguments = [f"--file={draft.name}", make_conninfo("", **parameters)]
-            dump = subprocess.run([*command, *arguments], env=env, capture_output=True)
-            if dump.returncode:
-                raise StartupError(f"The backup failed ({first_line(dump.stderr.decode(errors='replace'))}).")
+            output = [f"--file={draft.name}", f"--format={'plain' if plain else 'custom'}"]
+            if complaint := run_pg_dump(program, *output, *selection):
+                raise StartupError(f"The backup failed ({complaint}).")
             if plain:  # The custom format's compression has checksums of its own.
                 draft.write(CHECKSUM_COMMENT + hashlib.file_digest(draft, "sha256").hexdigest().encode() + b"\n")
                 draft.flush()
@@ -73,6 +64,18 @@ def write_dump(path: Path, *, plain: bool) -> None:
         sync_directory(path.parent)
     except OSError as error:
         raise StartupError(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
+
+
+def _select_own_objects(admin: psycopg.Connection) -> list[str]:
+    """By leaving out the others, because pg_dump gives no functions with a list of tables."""
+    [(name, has_other_schemas)] = admin.execute(
+        "SELECT current_schema(), EXISTS (SELECT FROM pg_namespace "
+        "WHERE nspname NOT IN (current_schema(), 'information_schema') AND NOT starts_with(nspname, 'pg_'))"
+    )
+    schema = sql.Identifier(name).as_string(admin)
+    options = ["--no-blobs", *(f"--exclude-table={schema}.{other}" for other in list_other_relations(admin))]
+    # Only if need be: the dump then creates its schema, which makes psql and pg_restore complain of `public`.
+    return [*options, f"--schema={schema}", "--extension=vector"] if has_other_schemas else options
 
 
 def record_for_all_tenants(action: Action) -> None:

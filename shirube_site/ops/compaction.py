@@ -8,12 +8,13 @@ import time
 
 import psycopg
 
-from shirube_site.ops.backup import connect_as_admin, require_admin, safety_copy_dir
+from shirube_site.ops.backup import require_admin, safety_copy_dir
+from shirube_site.runtime.catalogue import list_own
 from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import StartupError, first_line
+from shirube_site.runtime.provisioning import connect_as_admin
 
 PATIENCE_SECONDS = 30
-OWN_SCHEMA = "relnamespace = to_regnamespace(quote_ident(current_schema()))"
 
 # Whatever can still see a row makes VACUUM FULL copy it, deleted or not.
 OLDER_READERS = """
@@ -30,8 +31,7 @@ def compact() -> tuple[int, list[str]]:
     try:
         with connect_as_admin() as admin:
             admin.execute(f"SET lock_timeout = '{PATIENCE_SECONDS}s'")
-            query = f"SELECT oid::regclass::text FROM pg_class WHERE relkind = 'r' AND {OWN_SCHEMA}"
-            tables = [name for (name,) in admin.execute(query)]
+            tables = list_own(admin, "TABLE")
             _outwait_readers(admin)
             if skipped := [table for table in tables if not _rewrite(admin, table)]:
                 raise StartupError(f"The role in SHIRUBE_ADMIN_DATABASE_URL may not rewrite {', '.join(skipped)}.")
@@ -71,11 +71,12 @@ def _renew_statistics(admin: psycopg.Connection, tables: list[str]) -> bool:
     # ANALYZE leaves the old samples of a table that has become empty, so they are removed first.
     cleared = True
     if admin.info.parameter_status("is_superuser") == "on":
-        admin.execute(f"DELETE FROM pg_statistic WHERE starelid IN (SELECT oid FROM pg_class WHERE {OWN_SCHEMA})")
+        admin.execute("DELETE FROM pg_statistic WHERE starelid = ANY(%s::regclass[])", [tables])
     elif admin.info.server_version >= 180000:
         admin.execute(
             "SELECT pg_clear_attribute_stats(schemaname, tablename, attname, inherited) "
-            "FROM pg_stats WHERE schemaname = current_schema()"
+            "FROM pg_stats WHERE schemaname = current_schema() AND tablename = ANY(%s)",
+            [tables],
         )
     else:
         cleared = False

@@ -1,7 +1,7 @@
 """Reading a backup file, in either of pg_dump's formats, and loading it through one connection.
 
 The SQL goes through psycopg rather than psql, so that the load joins the caller's transaction and leaves out what
-belongs to the old server: its roles' ownership and grants.
+belongs to the old server: its roles' ownership and grants, its extensions, and other applications' objects.
 """
 
 import gzip
@@ -10,6 +10,7 @@ import re
 import subprocess
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,9 +18,12 @@ from itertools import takewhile
 from pathlib import Path
 
 import psycopg
+from psycopg import sql
 
+from shirube_site.ops.client_programs import find_pg_restore
+from shirube_site.runtime.catalogue import FUNCTION_PREFIX, list_table_names
 from shirube_site.runtime.errors import StartupError, first_line
-from shirube_site.runtime.postgres import postgres_binary
+from shirube_site.runtime.requirements import list_schemas
 
 CUSTOM_MAGIC, GZIP_MAGIC = b"PGDMP", b"\x1f\x8b"
 FIRST_COMMENT = b"-- PostgreSQL database dump"
@@ -29,10 +33,15 @@ END_OF_ROWS = b"\\.\n"
 CHUNK_BYTES = 2**20
 
 COPY = re.compile(rb"COPY (?P<schema>.+?)\.(?P<table>\S+) .*FROM stdin;\n")
-OF_THE_OLD_SERVER = re.compile(
-    rb"\\(un)?restrict |ALTER .+ OWNER TO .+;$|(GRANT|REVOKE|ALTER DEFAULT PRIVILEGES) .+;$"
-    rb"|COMMENT ON (EXTENSION|SCHEMA) .+;$|SET (transaction|lock)_timeout "
-)
+# The comment that pg_dump writes above each object.
+HEADING = re.compile(rb"-- (Data for )?Name: .+; Type: (?P<kind>[A-Z ]+); Schema: (?P<schema>.+?); Owner: ")
+KINDS_OF_THE_OLD_SERVER = (b"ACL", b"DEFAULT ACL", b"SECURITY LABEL", b"PUBLICATION TABLE")
+# PostgreSQL 15 and 16 have no transaction_timeout.
+OF_THE_OLD_SERVER = re.compile(rb"\\(un)?restrict |ALTER .+ OWNER TO .+;$|SET (transaction|lock)_timeout ")
+NAME = rb'(?:"[^"]+"|[\w$]+)'
+QUALIFIED_NAME = re.compile(rb"(?!pg_catalog\.)(?<![\w$])%b\.(?P<name>%b)" % (NAME, NAME))
+SEQUENCE_NAME = re.compile(rb" +SEQUENCE NAME " + QUALIFIED_NAME.pattern)
+PGVECTOR_SCHEMA = re.compile(NAME + rb"(?=\.halfvec)")
 
 
 @dataclass(frozen=True)
@@ -40,12 +49,15 @@ class Contents:
     schema: str
     data_key_fingerprint: str
     migrations: set[tuple[str, str]]
+    # Backups of earlier versions hold the whole database.
+    other_tables: list[str]
 
 
 def inspect_dump(path: Path) -> Contents:
     """Read the whole file, and refuse one that is cut short, altered, or not a backup of Shirube."""
     kept: dict[bytes, list[list[str]]] = {b"memory_installation": [], b"django_migrations": []}
     digest, table, schema, complete = hashlib.sha256(), None, "", False
+    tables: list[tuple[str, str]] = []
     for line in _read_lines(path):
         if table is not None:
             if line == END_OF_ROWS:
@@ -54,8 +66,9 @@ def inspect_dump(path: Path) -> Contents:
                 kept[table].append(line.decode(errors="replace").rstrip("\n").split("\t"))
         elif copy := COPY.fullmatch(line):
             table, complete = copy["table"], False
+            tables.append((_unquote(copy["schema"]), _unquote(table)))
             if table == b"memory_installation":
-                schema = copy["schema"].decode(errors="replace").strip('"')
+                schema = _unquote(copy["schema"])
         elif line == LAST_COMMENT:
             complete = True
         elif line.startswith(CHECKSUM_COMMENT) and line.split()[-1] != digest.hexdigest().encode():
@@ -66,14 +79,17 @@ def inspect_dump(path: Path) -> Contents:
     installations, migrations = kept.values()
     if len(installations) != 1 or len(installations[0]) < 2 or not migrations:
         raise _foreign(path)
-    return Contents(schema, installations[0][1], {(row[1], row[2]) for row in migrations if len(row) > 2})
+    others = [".".join(each) for each in tables if each[0] != schema or each[1] not in list_table_names()]
+    return Contents(schema, installations[0][1], {(row[1], row[2]) for row in migrations if len(row) > 2}, others)
 
 
 def load_dump(path: Path, admin: psycopg.Connection) -> None:
-    """It leaves the session with pg_dump's settings, such as an empty search path, so close the connection after."""
+    """It leaves the session with most of pg_dump's settings, so close the connection after."""
+    schemas = list_schemas(admin)
+    pgvector_schema = sql.Identifier(schemas[-1]).as_bytes(admin)
     statements: list[bytes] = []
     with closing(_read_lines(path)) as lines, admin.cursor() as cursor:
-        for line in lines:
+        for line in _keep_own_objects(lines, schemas[0]):
             if COPY.fullmatch(line):
                 cursor.execute(b"".join(statements))
                 statements.clear()
@@ -81,8 +97,34 @@ def load_dump(path: Path, admin: psycopg.Connection) -> None:
                     for chunk in _join_rows(lines):
                         copy.write(chunk)
             elif not OF_THE_OLD_SERVER.match(line):
-                statements.append(re.sub(rb"^CREATE SCHEMA ", b"CREATE SCHEMA IF NOT EXISTS ", line))
+                statements.append(PGVECTOR_SCHEMA.sub(lambda _: pgvector_schema, line))
         cursor.execute(b"".join(statements))
+    admin.execute("SET search_path = DEFAULT")
+
+
+def _keep_own_objects(lines: Iterator[bytes], schema: str) -> Iterator[bytes]:
+    """The caller reads the rows after each COPY that it is given straight from `lines`, so no row is taken for SQL."""
+    relations = set(list_table_names())
+    is_own: bool | None = True
+    for line in lines:
+        if heading := HEADING.match(line):
+            may_be_own = heading["schema"] == schema.encode() and heading["kind"] not in KINDS_OF_THE_OLD_SERVER
+            is_own = None if may_be_own else False
+        elif is_own is None and (first := QUALIFIED_NAME.search(line)):
+            # The first name in a statement is that of the function or sequence, or of the table that it adds to.
+            name = _unquote(first["name"])
+            is_function = name.startswith(FUNCTION_PREFIX) and line.startswith(b"CREATE FUNCTION ")
+            is_own = is_function or name in relations
+        if is_own:
+            if sequence := SEQUENCE_NAME.match(line):
+                relations.add(_unquote(sequence["name"]))
+            yield line
+        elif COPY.fullmatch(line):
+            deque(_join_rows(lines), maxlen=0)
+
+
+def _unquote(name: bytes) -> str:
+    return name.decode(errors="replace").strip('"')
 
 
 def _join_rows(lines: Iterator[bytes]) -> Iterator[bytes]:
@@ -116,7 +158,7 @@ def _read_lines(path: Path) -> Generator[bytes, None, None]:
 
 
 def _convert_custom(path: Path) -> Iterator[bytes]:
-    command = [str(postgres_binary("pg_restore")), "--file=-", str(path.resolve())]
+    command = [str(find_pg_restore(path.resolve())), "--file=-", str(path.resolve())]
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as program:
             assert program.stdout is not None

@@ -1,4 +1,4 @@
-"""Replacing the database with a backup.
+"""Replacing Shirube's tables with those of a backup. Whatever else the database holds is left as it is.
 
 Invariants:
 - The file is read through and checked, and what the database holds is saved, before anything changes.
@@ -20,7 +20,6 @@ from django.conf import settings
 from django.db import connections
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
-from psycopg import sql
 
 from memory.compliance.replay import DELETIONS, Replayed, replay_ledger
 from memory.jobs.cluster import forget_heartbeats
@@ -31,22 +30,16 @@ from memory.privacy.audit import Action
 from memory.tenancy.fingerprint import UNFINISHED, compute_fingerprint
 from shirube_site.ops import backup
 from shirube_site.ops.dumps import Contents, inspect_dump, load_dump
-from shirube_site.runtime.database import PREPARE_LOCK, prepare_database
+from shirube_site.runtime.access import guard_tables
+from shirube_site.runtime.app_role import name_app_role
+from shirube_site.runtime.catalogue import list_own
+from shirube_site.runtime.database import explaining_failures, prepare_database
 from shirube_site.runtime.environment import data_dir, open_data_file, uses_embedded_database
 from shirube_site.runtime.errors import StartupError, first_line
 from shirube_site.runtime.postgres import EmbeddedPostgres, embedded_postgres
+from shirube_site.runtime.provisioning import PREPARE_LOCK, connect_as_admin, provision
 
 STOP_FIRST = "Stop every `shirube serve`, `web` and `worker` first. Nothing was changed."
-
-# What migrations make. An extension's objects stay: only a superuser could make them again.
-DROP_STATEMENTS = """
-    SELECT format('DROP %s IF EXISTS %s CASCADE', kind, name) FROM (
-        SELECT 'TABLE', oid::regclass::text, oid, tableoid, relnamespace FROM pg_class WHERE relkind IN ('r', 'p')
-        UNION ALL SELECT 'ROUTINE', oid::regprocedure::text, oid, tableoid, pronamespace FROM pg_proc
-    ) AS object (kind, name, id, catalog, namespace)
-    WHERE namespace = to_regnamespace(quote_ident(current_schema()))
-        AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = catalog AND objid = id AND deptype = 'e')
-"""
 
 
 @dataclass(frozen=True)
@@ -58,6 +51,7 @@ class Restored:
     # How many subjects were under a legal hold in what was replaced. What they wrote since the backup is in the copy.
     held: int
     ownerless: list[str]
+    left_out: list[str]
 
 
 def restore(path: Path, *, keep_copy: bool, undelete: bool = False) -> Restored:
@@ -68,11 +62,16 @@ def restore(path: Path, *, keep_copy: bool, undelete: bool = False) -> Restored:
     found_ledger = settings.SHIRUBE_LEDGER_PATH.exists()
     read_ledger()  # A damaged one must stop the restore now.
     with _open_unused_database():
-        used = _check_target(contents)
+        with explaining_failures():
+            _check_target(contents)
+            provision()
+            used = _is_used()
+        if used:
+            backup.complete_ledger()  # The database's entries would be lost with it.
         held = _count_held() if used else 0
         copy = _save_safety_copy(held=held) if held or (used and keep_copy) else None
         try:
-            _load(path, contents)
+            _load(path)
         except StartupError:
             if copy:
                 copy.unlink()
@@ -86,7 +85,9 @@ def restore(path: Path, *, keep_copy: bool, undelete: bool = False) -> Restored:
                 f"The backup was loaded, but the restore did not finish. {cause} Shirube will not start until a "
                 f"restore does: run it again.{way_back}"
             ) from error
-        return Restored(Tenant.objects.count(), replayed, found_ledger, copy, held, _list_ownerless())
+        return Restored(
+            Tenant.objects.count(), replayed, found_ledger, copy, held, _list_ownerless(), contents.other_tables
+        )
 
 
 def _check_contents(path: Path, contents: Contents) -> None:
@@ -118,16 +119,15 @@ def _open_unused_database() -> Iterator[None]:
             stack.enter_context(embedded_postgres())
         stack.callback(connections.close_all)
         try:
-            backup.connect_as_admin().close()
+            connect_as_admin().close()
         except psycopg.OperationalError:
-            prepare_database()  # It creates a missing database, or says why the server cannot be reached.
-            connections.close_all()
+            with explaining_failures():
+                provision()  # It creates a missing database, or says why the server cannot be reached.
         yield
 
 
-def _check_target(contents: Contents) -> bool:
-    """Whether it holds anything that somebody could miss. Its entries go into the ledger, or they would be lost."""
-    with backup.connect_as_admin() as admin:
+def _check_target(contents: Contents) -> None:
+    with connect_as_admin() as admin:
         _refuse_if_serving(admin)
         [(schema,)] = admin.execute("SELECT current_schema()")
         if schema != contents.schema:
@@ -135,28 +135,30 @@ def _check_target(contents: Contents) -> bool:
                 f'The backup has its tables in the schema "{contents.schema}". Put that first in both roles\' '
                 "search_path. Nothing was changed."
             )
-        tables = {name for (name,) in admin.execute("SELECT tablename FROM pg_tables WHERE schemaname = %s", [schema])}
-        if "memory_installation" not in tables:
-            if tables:
-                raise StartupError(
-                    f'The database "{admin.info.dbname}" has tables that are not Shirube\'s. Name an empty database '
-                    "in DATABASE_URL and SHIRUBE_ADMIN_DATABASE_URL. Nothing was changed."
-                )
+        own = list_own(admin, "TABLE")
+        if not own and admin.execute("SELECT FROM pg_tables WHERE schemaname = %s", [schema]).rowcount:
+            raise StartupError(
+                f'The database "{admin.info.dbname}" has tables that are not Shirube\'s. Name an empty database in '
+                "DATABASE_URL and SHIRUBE_ADMIN_DATABASE_URL or, to share this one, run `shirube setup` first. "
+                "Nothing was changed."
+            )
+
+
+def _is_used() -> bool:
+    """Whether the database holds anything that somebody could miss."""
+    with connect_as_admin() as admin:
+        if "memory_installation" not in list_own(admin, "TABLE"):
             return False
         [(used, unfinished)] = admin.execute(
             "SELECT EXISTS (SELECT FROM memory_tenant) OR EXISTS (SELECT FROM auth_user), "
             "EXISTS (SELECT FROM memory_installation WHERE data_key_fingerprint = %s)",
             [UNFINISHED],
         )
-    if not used or unfinished:
-        return False
-    backup.complete_ledger()
-    connections.close_all()
-    return True
+    return used and not unfinished
 
 
 def _refuse_if_serving(admin: psycopg.Connection) -> None:
-    role = settings.DATABASES["default"]["USER"]
+    role = name_app_role(admin)
     query = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND usename = %s AND usename <> user"
     if count := admin.execute(query, [role]).rowcount:
         raise StartupError(
@@ -191,27 +193,33 @@ def _save_safety_copy(*, held: int) -> Path:
     return copy
 
 
-def _load(path: Path, contents: Contents) -> None:
+def _load(path: Path) -> None:
     try:
-        with backup.connect_as_admin() as admin, admin.transaction():
+        with connect_as_admin() as admin, admin.transaction():
             admin.execute("SET LOCAL lock_timeout = '30s'")
             admin.execute("SELECT pg_advisory_xact_lock(%s)", [PREPARE_LOCK])
             _refuse_if_serving(admin)  # Again: the safety copy took a while.
-            for (statement,) in admin.execute(DROP_STATEMENTS).fetchall():
-                admin.execute(statement)
+            # Without CASCADE, which would take another application's views and foreign keys along.
+            for kind in ("TABLE", "FUNCTION"):
+                if names := list_own(admin, kind):
+                    admin.execute(f"DROP {kind} {', '.join(names)}")
             load_dump(path, admin)
-            table = sql.Identifier(contents.schema, "memory_installation")
-            admin.execute(sql.SQL("UPDATE {} SET data_key_fingerprint = %s").format(table), [UNFINISHED])
+            guard_tables(admin)
+            admin.execute("UPDATE memory_installation SET data_key_fingerprint = %s", [UNFINISHED])
+    except psycopg.errors.DependentObjectsStillExist as error:
+        raise StartupError(
+            f"Shirube's tables cannot be replaced ({first_line(error.diag.message_detail)}). Drop what depends on "
+            "them, and make it again after the restore. Nothing was changed."
+        ) from error
     except psycopg.Error as error:
         raise StartupError(f"Cannot load {path} ({first_line(error)}). Nothing was changed.") from error
 
 
 def _bring_up_to_date(*, undelete: bool) -> Replayed:
     prepare_database()
-    with backup.connect_as_admin() as admin:
+    with connect_as_admin() as admin:
         # A dump has no planner statistics, and without them each erasure would read whole tables.
-        tables = admin.execute("SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = current_schema()")
-        admin.execute(f"ANALYZE {', '.join(name for (name,) in tables)}")
+        admin.execute(f"ANALYZE {', '.join(list_own(admin, 'TABLE'))}")
     replayed = replay_ledger(read_ledger(), but=DELETIONS if undelete else ())
     forget_heartbeats()
     backup.record_for_all_tenants(Action.BACKUP_RESTORED)

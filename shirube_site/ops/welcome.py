@@ -22,9 +22,9 @@ from memory.jobs.status import flush_jobs
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
 from shirube_site.ops.demo import DEMO_TENANT, load_demo_once
-from shirube_site.runtime.database import PREPARE_LOCK
 from shirube_site.runtime.environment import data_dir
 from shirube_site.runtime.errors import first_line
+from shirube_site.runtime.provisioning import PREPARE_LOCK
 from shirube_site.runtime.supervisor import STOP_SIGNALS
 from shirube_site.web.server import WILDCARD_HINT, Listener
 

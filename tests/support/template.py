@@ -17,8 +17,7 @@ SOURCES = (
     "memory/privacy/fields.py",  # This and the next two are what the migrations import.
     "memory/tenancy/constraints.py",
     "memory/tenancy/tables.py",
-    "shirube_site/runtime/database.py",
-    "shirube_site/runtime/postgres.py",
+    *(f"shirube_site/runtime/{name}.py" for name in ("access", "app_role", "database", "postgres", "provisioning")),
     "tests/support/template.py",
 )
 

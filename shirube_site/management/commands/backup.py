@@ -9,7 +9,7 @@ from shirube_site.runtime.command import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Write the whole database to a file. Example: shirube backup shirube.sql --plain"
+    help = "Write every tenant's data to a file. Example: shirube backup shirube.sql --plain"
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)

@@ -10,6 +10,7 @@ from memory.compliance.replay import DELETIONS
 from memory.ledger.lines import Kind
 from shirube_site.ops.backup import describe_what_to_keep
 from shirube_site.ops.restore import Restored, restore
+from shirube_site.runtime.catalogue import abridge
 from shirube_site.runtime.command import ShirubeCommand
 
 
@@ -69,6 +70,8 @@ def _list_warnings(restored: Restored) -> Iterator[str]:
         )
     if refused := restored.replayed.refused:
         yield f"{refused} deletion(s) or erasure(s) were not repeated, because the backup has a legal hold on the data."
+    if restored.left_out:
+        yield f"the file also has tables that are not Shirube's, which were not loaded: {abridge(restored.left_out)}."
     for name in restored.replayed.in_doubt:
         yield (
             f'the deletion of the tenant "{name}" was begun, but the ledger does not say that it ended. '

@@ -9,7 +9,12 @@ from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.models import Installation, Job
 from memory.tenancy.fingerprint import UNFINISHED, check_data_key
+from shirube_site.ops.client_programs import find_pg_dump
 from shirube_site.ops.doctor.findings import Level, Verdicts
+from shirube_site.runtime import requirements
+from shirube_site.runtime.access import find_blind_spot
+from shirube_site.runtime.app_role import name_app_role
+from shirube_site.runtime.catalogue import open_connection
 from shirube_site.runtime.database import (
     USE_PLAIN_ROLE,
     can_prepare_database,
@@ -18,12 +23,11 @@ from shirube_site.runtime.database import (
 )
 from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import first_line
+from shirube_site.runtime.postgres import postgres_binary
 
-OLDEST_PGVECTOR = (0, 8)
 
-
-def ask(query: str, alias: str = "default") -> list[Any]:
-    with connections[alias].cursor() as cursor:
+def ask(query: str) -> list[Any]:
+    with connections["default"].cursor() as cursor:
         cursor.execute(query)
         return list(cursor.fetchall())
 
@@ -34,30 +38,30 @@ def check_connection() -> Verdicts:
     except db.OperationalError as error:
         advice = "" if uses_embedded_database() else "Check that PostgreSQL is running and that DATABASE_URL is right. "
         yield Level.FAIL, f"Cannot connect ({first_line(error)}). {advice}`shirube setup` creates a database or role."
+        return
+    if needs := list(requirements.list_server_needs(open_connection("default"))):
+        yield Level.FAIL, needs[0]
     else:
         yield Level.OK, f"PostgreSQL {version.split()[0]} answers{' (embedded)' if uses_embedded_database() else ''}."
 
 
 def check_pgvector() -> Verdicts:
-    mend = "Install pgvector 0.8 or later on the server, and run `shirube setup`."
-    found = ask("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
-    if not found:
-        yield Level.FAIL, f"It is not in this database. {mend}"
-    elif tuple(int(part) for part in found[0][0].split(".")[:2]) < OLDEST_PGVECTOR:
-        yield Level.FAIL, f"{found[0][0]} is too old. Install 0.8 or later, and run `ALTER EXTENSION vector UPDATE`."
+    app = open_connection("default")
+    if needs := list(requirements.list_pgvector_needs(app)):
+        yield Level.FAIL, needs[0]
+    elif not (found := requirements.locate_pgvector(app)):
+        yield Level.FAIL, "It is not in this database. Run `shirube setup`."
+    elif not requirements.sees_pgvector(app):
+        yield Level.FAIL, f'The role in DATABASE_URL does not look in its schema, "{found[1]}". Run `shirube setup`.'
     else:
-        try:
-            ask("SELECT v <=> v FROM (SELECT array_fill(n, ARRAY[384])::halfvec FROM generate_series(1, 2) n) t (v)")
-        except db.Error as error:
-            yield Level.FAIL, f"It fails ({first_line(error)}). Use a build of pgvector for this machine's processor."
-        else:
-            yield Level.OK, f"{found[0][0]} computes distances."
+        requirements.try_pgvector(app, found[1])
+        yield Level.OK, f"{found[0]} computes distances."
 
 
 def check_roles() -> Verdicts:
-    role, bypasses, owns, ungranted = inspect_app_role()
-    if bypasses or owns:
-        yield Level.FAIL, f'"{role}" in DATABASE_URL can get past row-level security. {USE_PLAIN_ROLE}'
+    role, way_past, ungranted = inspect_app_role()
+    if way_past:
+        yield Level.FAIL, f'"{role}" in DATABASE_URL {way_past}. {USE_PLAIN_ROLE}'
     elif ungranted:
         yield Level.FAIL, f'"{role}" may not read every table. Run `shirube setup`.'
     else:
@@ -69,15 +73,26 @@ def check_admin_role() -> Verdicts:
         yield Level.SKIP, "Not set here. Setup, backup, restore and compact need SHIRUBE_ADMIN_DATABASE_URL."
         return
     try:
-        query = "SELECT rolname, rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
-        [(role, sees_all)] = ask(query, "admin")
+        admin = open_connection("admin")
     except db.OperationalError as error:
         yield Level.FAIL, f"Cannot connect ({first_line(error)}). Check SHIRUBE_ADMIN_DATABASE_URL."
         return
-    if sees_all:
-        yield Level.OK, f'"{role}" can read every tenant, to migrate and back up.'
+    needs = [*requirements.list_table_needs(admin), *requirements.list_schema_needs(admin, name_app_role(admin))]
+    if problem := " ".join(needs) or find_blind_spot(admin):
+        yield Level.FAIL, problem
     else:
-        yield Level.FAIL, f'It cannot read every tenant. Have a superuser run: ALTER ROLE "{role}" BYPASSRLS'
+        yield Level.OK, f'"{admin.info.user}" can read every tenant, to migrate and back up.'
+
+
+def check_backups() -> Verdicts:
+    admin = open_connection("admin")
+    program = find_pg_dump(admin)
+    if program != postgres_binary("pg_dump"):
+        yield Level.OK, f"{program} can reach the server."
+    elif admin.pgconn.ssl_in_use:
+        yield Level.WARN, "They would travel without TLS. Install a pg_dump as new as the server, which has it."
+    else:
+        yield Level.OK, "The bundled pg_dump can reach the server."
 
 
 def check_migrations() -> Verdicts:

@@ -22,7 +22,9 @@ def examine() -> Iterator[Finding]:
         if reached:
             yield from run_check("pgvector", database.check_pgvector)
             yield from run_check("app role", database.check_roles)
-            yield from run_check("admin role", database.check_admin_role)
+            if (yield from _passes(run_check("admin role", database.check_admin_role))):
+                yield from run_check("backups", database.check_backups)
+            yield from run_check("public API", guards.check_exposure)
             readable = yield from _passes(run_check("migrations", database.check_migrations))
         if readable:
             yield from run_check("row security", guards.check_row_security)

@@ -1,4 +1,4 @@
-"""Checks that the database's policies and triggers are the ones that the migrations made."""
+"""Checks that the database's policies, grants and triggers are the ones that Shirube made."""
 
 import re
 from collections import defaultdict
@@ -13,8 +13,9 @@ from memory.tenancy.constraints import RowSecurity, SqlConstraint
 from memory.tenancy.scope import TENANT_SETTING
 from shirube_site.ops.doctor.database import ask
 from shirube_site.ops.doctor.findings import Level, Verdicts
+from shirube_site.runtime.access import list_exposed, list_shut_tables
+from shirube_site.runtime.catalogue import abridge, open_connection, with_own_objects
 
-IN_SCHEMA = "relnamespace = to_regnamespace(quote_ident(current_schema()))"
 AS_OWNER = "As the tables' owner, run:"
 
 # How `pg_policies` shows what `RowSecurity` creates: its kind, roles, command, USING and WITH CHECK.
@@ -29,7 +30,13 @@ def _list_constraints() -> list[tuple[type[Model], SqlConstraint]]:
 
 def check_row_security() -> Verdicts:
     guarded = [(model, constraint) for model, constraint in _list_constraints() if isinstance(constraint, RowSecurity)]
-    forced = dict(ask(f"SELECT relname, relrowsecurity AND relforcerowsecurity FROM pg_class WHERE {IN_SCHEMA}"))
+    # An owner that cannot bypass it needs it unforced, to migrate and back up.
+    enforced = dict(
+        ask(
+            f"{with_own_objects()} SELECT relname, relrowsecurity AND (relforcerowsecurity OR NOT (rolsuper OR "
+            "rolbypassrls)) FROM own_tables JOIN pg_roles ON pg_roles.oid = relowner"
+        )
+    )
     policies: dict[str, dict[str, list[object]]] = defaultdict(dict)
     for table, name, *definition in ask(
         "SELECT tablename, quote_ident(policyname), permissive, roles::text[], cmd, qual, with_check "
@@ -37,14 +44,16 @@ def check_row_security() -> Verdicts:
     ):
         policies[table][name] = definition
     problems = []
+    if shut := list_shut_tables(open_connection("default")):
+        problems.append(f"It was turned on for {abridge(shut)}, which hides every row there. Run `shirube setup`.")
     for model, constraint in guarded:
         table = model._meta.db_table
         force, create = constraint.statements(model)
-        if not forced.get(table):
+        if not enforced.get(table):
             problems.append(f"It is off or not forced on {table}. {AS_OWNER} {force};")
         problems += _compare_policies(table, policies[table], constraint.name, create)
     verdicts = [(Level.FAIL, problem) for problem in problems]
-    return verdicts or [(Level.OK, f"It is forced, with the right policy, on all {len(guarded)} tables that need it.")]
+    return verdicts or [(Level.OK, f"It is on, with the right policy, on all {len(guarded)} tables that need it.")]
 
 
 def _compare_policies(table: str, found: dict[str, list[object]], name: str, create: str) -> Iterator[str]:
@@ -55,6 +64,14 @@ def _compare_policies(table: str, found: dict[str, list[object]], name: str, cre
     # A permissive one lets other tenants' rows through, and a restrictive one can hide rows from erasure.
     for added in sorted(found.keys() - {name}):
         yield f"{table} has a policy that is not Shirube's. {AS_OWNER} DROP POLICY {added} ON {table};"
+
+
+def check_exposure() -> Verdicts:
+    if exposed := list_exposed(open_connection("default")):
+        roles, names = sorted({role for role, _, _ in exposed}), list(dict.fromkeys(name for _, _, name in exposed))
+        yield Level.FAIL, f"{', '.join(roles)} may use {abridge(names)}. Run `shirube setup`, which revokes that."
+    else:
+        yield Level.OK, "No role of Supabase's API may use Shirube's tables, sequences or functions."
 
 
 def _read_own_sql() -> Iterator[str]:
@@ -72,8 +89,8 @@ def check_triggers() -> Verdicts:
     own = {(match["table"], match["name"]): match[0] for match in matches}
     # "R" fires only on a replica.
     rows = ask(
-        "SELECT quote_ident(relname), quote_ident(tgname), tgenabled IN ('O', 'A') "
-        f"FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid WHERE NOT tgisinternal AND {IN_SCHEMA}"
+        f"{with_own_objects()} SELECT quote_ident(relname), quote_ident(tgname), tgenabled IN ('O', 'A') "
+        "FROM pg_trigger JOIN own_tables ON own_tables.oid = tgrelid WHERE NOT tgisinternal"
     )
     enabled = {(table, name): fires for table, name, fires in rows}
     problems = [

@@ -6,10 +6,11 @@ import pytest
 from django.core.management import call_command
 
 from shirube_site.ops import compaction
-from shirube_site.ops.backup import back_up, connect_as_admin
+from shirube_site.ops.backup import back_up
 from shirube_site.ops.dumps import inspect_dump
 from shirube_site.runtime.environment import embedded_database_dir
 from shirube_site.runtime.errors import StartupError
+from shirube_site.runtime.provisioning import connect_as_admin
 from tests.support.database import as_admin
 
 
