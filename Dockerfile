@@ -5,9 +5,12 @@ RUN python -m venv /opt/shirube \
     && /opt/shirube/bin/pip install --no-cache-dir --constraint constraints.txt '.[redis]'
 
 FROM python:3.11-slim-bookworm
-# tini collects the processes that a killed worker leaves behind.
+# tini collects the processes that a killed worker leaves behind. The bundled pg_dump has no TLS and Debian's is older
+# than most servers, so another comes from PostgreSQL's own repository.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends tini \
+    && apt-get install --yes --no-install-recommends tini ca-certificates postgresql-common \
+    && /usr/share/postgresql-common/pgdg/apt.*.sh -y \
+    && apt-get install --yes --no-install-recommends postgresql-client-18 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --create-home shirube \
     && install -d -m 0700 -o shirube -g shirube /data /ledger /models

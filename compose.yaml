@@ -64,6 +64,11 @@ services:
     environment:
       <<: *environment
       SHIRUBE_ADMIN_DATABASE_URL: postgres://postgres:${SHIRUBE_ADMIN_PASSWORD:?see docs/installing.md}@postgres/shirube
+    volumes:
+      - ledger:/ledger
+      - models:/models
+      # A restore saves the data that it replaces here, which must outlast `docker compose run --rm`.
+      - setup-data:/data
     depends_on:
       postgres:
         condition: service_healthy
@@ -94,3 +99,4 @@ volumes:
   postgres:
   ledger:
   models:
+  setup-data:
