@@ -23,7 +23,7 @@ from tests.support.server import free_port
 from tests.support.template import copy_prepared_database
 
 # These start servers, in a few long stretches. If one of them came last, the other processes would wait for it.
-LONGEST_FIRST = ("live", "faults", "runtime", "packaging")
+LONGEST_FIRST = ("live", "faults", "managed", "runtime", "packaging")
 
 
 @pytest.hookimpl(tryfirst=True)

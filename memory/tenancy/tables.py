@@ -1,6 +1,6 @@
 """The base of every table that belongs to a tenant.
 
-Subclassing `TenantModel` is all it takes: the model gets forced row-level security, and each `Link` becomes an indexed
+Subclassing `TenantModel` is all it takes: the model gets row-level security, and each `Link` becomes an indexed
 foreign key that includes the tenant. Deletes cascade in the database, not in Django.
 """
 

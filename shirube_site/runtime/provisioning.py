@@ -94,7 +94,8 @@ def _install_pgvector(admin: psycopg.Connection) -> list[str]:
     except psycopg.Error as error:
         return [
             f"pgvector cannot be added ({first_line(error)}). Allow it in your host's console, or have a superuser "
-            f'run `{statement}` in the database "{admin.info.dbname}", after creating that if it is missing.'
+            f'run `{statement}` in the database "{admin.info.dbname}". If that is missing, create it first, '
+            "with the role in SHIRUBE_ADMIN_DATABASE_URL as its owner."
         ]
     return []
 

@@ -88,6 +88,13 @@ class Program:
                 **self.account,
             )
 
+    def make_certificate(self):
+        """A self-signed one for 127.0.0.1, and its key."""
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -days 1"
+        names = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
+        assert self.spawn([find_program("openssl"), *request.split(), *names.split()]).wait() == 0, self.output
+        return self.directory / "cert.pem", self.directory / "key.pem"
+
     def launch(self):
         self.process = self.spawn(self.command)
         return self
@@ -138,10 +145,10 @@ class Program:
 
 
 class Postgres(Program):
-    def __init__(self, directory):
+    def __init__(self, directory, programs=None):
         super().__init__(directory)
         self.passwords = {role: secrets.token_hex(8) for role in ("admin", "app")}
-        folder = os.environ.get(POSTGRES_BIN)
+        folder = programs or os.environ.get(POSTGRES_BIN)
         initdb, postgres = (Path(folder, name) if folder else server_binary(name) for name in ("initdb", "postgres"))
         password = self.write("password", self.passwords["admin"])
         options = ["-U", "admin", f"--pwfile={password}", "--auth=scram-sha-256", "--encoding=UTF8", "--no-sync"]
@@ -200,11 +207,8 @@ class Nginx(Program):
     def __init__(self, directory):
         super().__init__(directory)
         self.url = f"https://127.0.0.1:{self.port}"
-        self.certificate = self.directory / "cert.pem"
+        self.certificate, _ = self.make_certificate()
         self.command = [find_program("nginx"), "-p", self.directory, "-c", "nginx.conf", "-e", "stderr"]
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -days 1"
-        names = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-        assert self.spawn([find_program("openssl"), *request.split(), *names.split()]).wait() == 0, self.output
 
     def forward_to(self, ports):
         manual = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()

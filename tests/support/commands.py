@@ -20,13 +20,16 @@ class CommandProcess:
 
     def run(self, *args):
         """The command's standard output."""
+        result = self.attempt(*args)
+        assert not result.returncode, result.stderr
+        return result.stdout
+
+    def attempt(self, *args):
         with self._lock:
             print(json.dumps(args), file=self._process.stdin, flush=True)
             line = self._process.stdout.readline()
         assert line, f"shirube {args[0]} crashed. See the captured standard error."
-        status, output, errors = json.loads(line)
-        assert not status, errors
-        return output
+        return subprocess.CompletedProcess(args, *json.loads(line))
 
     def close(self):
         self._process.communicate(timeout=60)

@@ -13,7 +13,8 @@ from memory.tenancy.constraints import RowSecurity, SqlConstraint
 from memory.tenancy.scope import TENANT_SETTING
 from shirube_site.ops.doctor.database import ask
 from shirube_site.ops.doctor.findings import Level, Verdicts
-from shirube_site.runtime.access import list_exposed, list_shut_tables
+from shirube_site.runtime.access import API_ROLES, list_exposed, list_shut_tables
+from shirube_site.runtime.app_role import role_exists
 from shirube_site.runtime.catalogue import abridge, open_connection, with_own_objects
 
 AS_OWNER = "As the tables' owner, run:"
@@ -67,10 +68,11 @@ def _compare_policies(table: str, found: dict[str, list[object]], name: str, cre
 
 
 def check_exposure() -> Verdicts:
-    if exposed := list_exposed(open_connection("default")):
+    app = open_connection("default")
+    if exposed := list_exposed(app):
         roles, names = sorted({role for role, _, _ in exposed}), list(dict.fromkeys(name for _, _, name in exposed))
         yield Level.FAIL, f"{', '.join(roles)} may use {abridge(names)}. Run `shirube setup`, which revokes that."
-    else:
+    elif any(role_exists(app, role) for role in API_ROLES):
         yield Level.OK, "No role of Supabase's API may use Shirube's tables, sequences or functions."
 
 
