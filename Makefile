@@ -5,6 +5,7 @@ RUNNABLE := $(VENV)/.runnable
 INSTALLED := $(VENV)/.installed
 MEM0 := $(VENV)/mem0
 NAME_MODEL := $(VENV)/name-model
+POSTGRES := $(VENV)/postgres
 NODE_PROJECTS := tests/live/node
 TEST_TOOLS := $(MEM0)/.installed $(NAME_MODEL)/.installed $(NODE_PROJECTS:%=%/node_modules/.installed)
 
@@ -19,7 +20,7 @@ lint: export DATABASE_URL :=
 
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 # These set up whole installations, or go through every page or route of one. CI runs them after `make test`.
-SLOW_TESTS := tests/faults $(addprefix tests/shirube_site/, \
+SLOW_TESTS := tests/faults tests/managed $(addprefix tests/shirube_site/, \
 	ops/test_restore.py ops/test_upgrade.py runtime/test_postgres.py runtime/test_problems.py runtime/test_roles.py \
 	runtime/test_serve.py) \
 	$(addprefix tests/live/,test_end_to_end.py test_every_page.py test_privacy.py test_schema.py)
@@ -77,6 +78,16 @@ $(NAME_MODEL)/.installed: | $(INSTALLED)
 		echo "Without micromamba, no spaCy model is installed, and the tests of name scrubbing cannot run." >&2; \
 	fi
 
+# A PostgreSQL with TLS, which the bundled one lacks.
+$(POSTGRES)/.installed: | $(INSTALLED)
+	@if command -v micromamba >/dev/null; then \
+		rm -rf $(@D) && \
+		micromamba create --quiet --yes --prefix $(abspath $(@D)) --channel conda-forge postgresql=18 pgvector=0.8 && \
+		touch $@; \
+	else \
+		echo "Without micromamba, no PostgreSQL with TLS is installed, and the tests of managed databases are skipped." >&2; \
+	fi
+
 %/node_modules/.installed: %/package-lock.json
 	@if command -v npm >/dev/null; then \
 		(cd $* && npm ci --loglevel error >/dev/null) && touch $@; \
@@ -101,7 +112,7 @@ test: install $(TEST_TOOLS)
 pytest: install $(TEST_TOOLS)
 	$(PYTEST) $(addprefix --ignore ,$(SLOW_TESTS)) $(ARGS)
 
-test-slow: install
+test-slow: install $(POSTGRES)/.installed
 	$(PYTEST) $(SLOW_TESTS) $(ARGS)
 
 fuzz: install
