@@ -20,7 +20,7 @@ from shirube_site.runtime.catalogue import MARK, list_own, list_own_tables_where
 API_ROLES = ["anon", "authenticated", "service_role"]
 
 APP_PRIVILEGES = {"TABLE": "SELECT, INSERT, UPDATE, DELETE", "SEQUENCE": "USAGE", "FUNCTION": "EXECUTE"}
-NEEDS_GUARDING = re.compile(r"\bCREATE [A-Z ]*(TABLE|SEQUENCE|FUNCTION)\b|\bROW LEVEL SECURITY\b")
+NEEDS_GUARDING = re.compile(r"\bCREATE [A-Z ]*(TABLE|SEQUENCE|FUNCTION)\b|\bROW LEVEL SECURITY\b", re.IGNORECASE)
 
 EXPOSED = """
     SELECT rolname, kind, name FROM own_objects AS own, pg_roles WHERE rolname = ANY(%s) AND CASE kind

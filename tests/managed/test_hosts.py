@@ -80,7 +80,8 @@ def tell(host, stack, programs, directory):
     seen = SimpleNamespace(postgres=postgres, gateway=gateway, customer=customer, ask=ask, app_url=app_url)
 
     with watching_grants(postgres, host.database) if host.project else nullcontext() as seen.ever_open:
-        customer.run_command("setup")
+        if host != HOSTS["rds"]:  # That one shows that a restore needs no set-up before it.
+            customer.run_command("setup")
         customer.run_command("restore", FIRST.path)
         customer.run_command("backup", "all.dump")
         seen.messages = ask("SELECT tenant_id, id FROM memory_message")
@@ -137,9 +138,16 @@ def test_a_refused_hash_is_followed_by_a_plain_password_that_stays_out_of_the_lo
 
 
 @on(["neon"])
-def test_no_plain_password_is_sent_without_tls(story, customer):
-    url = partial(story.postgres.customer_url, database="neondb", port=story.gateway.port, sslmode="disable")
-    assert "has no TLS" in customer(url("second_app"), url("neondb_owner")).refusal("setup")
+@pytest.mark.parametrize(
+    ("options", "risk"),
+    [
+        ({"sslmode": "disable"}, "has no TLS"),
+        ({"sslmode": "require", "options": "--pg_stat_statements.track=all"}, "would record it"),
+    ],
+)
+def test_no_plain_password_is_sent_where_others_could_read_it(story, customer, options, risk):
+    url = partial(story.postgres.customer_url, database="neondb", port=story.gateway.port, **options)
+    assert risk in customer(url("second_app"), url("neondb_owner")).refusal("setup")
     assert story.ask("SELECT FROM pg_roles WHERE rolname = 'second_app'") == []
 
 
