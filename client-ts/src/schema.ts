@@ -30,7 +30,15 @@ export interface paths {
   "/agents/{name}/runs": {
     /** Answer a prompt with what is remembered, and store the exchange. It needs the `read` scope too. Needs the `write` scope. */
     post: {
-      parameters: { path: { name: string; }; };
+      parameters: {
+        header?: {
+          /** With `false`, recall and answer, but store nothing. An Idempotency-Key is then ignored. */
+          "Shirube-Store"?: "false" | "true";
+          /** Unless it is empty, the prompt is the app's own, and this acts as `Shirube-Store: false`. */
+          "Shirube-Task"?: string;
+        };
+        path: { name: string; };
+      };
       requestBody: { content: { "application/json": components["schemas"]["RunInRequest"]; }; };
       responses: {
         200: {
@@ -71,6 +79,14 @@ export interface paths {
   "/chat/completions": {
     /** OpenAI's chat completions, with memory. `model` is an agent's name. It needs the `read` scope too. Needs the `write` scope. */
     post: {
+      parameters: {
+        header?: {
+          /** With `false`, recall and answer, but store nothing. An Idempotency-Key is then ignored. */
+          "Shirube-Store"?: "false" | "true";
+          /** Unless it is empty, the prompt is the app's own, and this acts as `Shirube-Store: false`. */
+          "Shirube-Task"?: string;
+        };
+      };
       requestBody: { content: { "application/json": components["schemas"]["ChatCompletionInRequest"]; }; };
       responses: {
         200: {
@@ -223,7 +239,7 @@ export interface paths {
     };
   };
   "/graph/import": {
-    /** Add a graph to this one. The body is a file from `/graph/export`, or the answer of `GET /graph`. Needs the `write` scope. */
+    /** Add a graph to this one. The body, of up to 128 MiB, is from `/graph/export` or `GET /graph`. Needs the `write` scope. */
     post: {
       parameters: {
         query?: {
@@ -474,6 +490,41 @@ export interface paths {
     /** The key that checks receipts and audit seals. */
     get: { responses: { 200: { content: { "application/x-pem-file": string; }; }; }; };
   };
+  "/responses": {
+    /** OpenAI's Responses protocol, with memory. `model` is an agent's name. It needs the `read` scope too. Needs the `write` scope. */
+    post: {
+      parameters: {
+        header?: {
+          /** With `false`, recall and answer, but store nothing. An Idempotency-Key is then ignored. */
+          "Shirube-Store"?: "false" | "true";
+          /** Unless it is empty, the prompt is the app's own, and this acts as `Shirube-Store: false`. */
+          "Shirube-Task"?: string;
+        };
+      };
+      requestBody: { content: { "application/json": components["schemas"]["ResponseInRequest"]; }; };
+      responses: {
+        200: {
+          content: {
+            "application/json": {
+              id: string;
+              object: "response";
+              created_at: number;
+              model: string;
+              status: "completed" | "incomplete";
+              output: Record<string, unknown>[];
+              usage: Record<string, unknown>;
+              shirube: Record<string, unknown>;
+            };
+            "text/event-stream": {
+              event?: "error" | "response.created" | "response.in_progress" | "response.completed" | "response.incomplete" | "response.failed" | "response.output_item.added" | "response.output_item.done" | "response.content_part.added" | "response.content_part.done" | "response.reasoning_summary_part.added" | "response.reasoning_summary_part.done" | "response.output_text.delta" | "response.output_text.done" | "response.refusal.delta" | "response.refusal.done" | "response.reasoning_summary_text.delta" | "response.reasoning_summary_text.done" | "response.function_call_arguments.delta" | "response.function_call_arguments.done";
+              /** The event as JSON, with its `type` and its `sequence_number`. */
+              data: string;
+            };
+          };
+        };
+      };
+    };
+  };
   "/runs": {
     /** The records of runs, newest first, without their text. Failed and cancelled ones are among them. Needs the `read` scope. */
     get: {
@@ -625,6 +676,8 @@ export interface components {
       model?: string;
       /** The name of one that the administrator set up. */
       provider?: string;
+      /** Added to each request to the model, such as reasoning_effort. It replaces them all. */
+      options?: { [key: string]: unknown; };
       /** Read and feed the graph. */
       graph?: boolean;
       /** Recall memories and past messages. */
@@ -640,6 +693,7 @@ export interface components {
       instructions: string;
       model: string | null;
       provider: string | null;
+      options: { [key: string]: unknown; };
       graph: boolean;
       memory: boolean;
       sessions: boolean;
@@ -685,6 +739,7 @@ export interface components {
       n?: number;
       tools?: { [key: string]: unknown; }[];
       audio?: unknown;
+      chat_template_kwargs?: unknown;
       frequency_penalty?: unknown;
       function_call?: unknown;
       functions?: unknown;
@@ -693,6 +748,7 @@ export interface components {
       max_completion_tokens?: unknown;
       max_tokens?: unknown;
       metadata?: unknown;
+      min_p?: unknown;
       modalities?: unknown;
       moderation?: unknown;
       parallel_tool_calls?: unknown;
@@ -701,24 +757,25 @@ export interface components {
       prompt_cache_key?: unknown;
       prompt_cache_options?: unknown;
       prompt_cache_retention?: unknown;
+      reasoning?: unknown;
       reasoning_effort?: unknown;
+      repeat_last_n?: unknown;
+      repeat_penalty?: unknown;
+      repetition_penalty?: unknown;
       response_format?: unknown;
       seed?: unknown;
       service_tier?: unknown;
       stop?: unknown;
       store?: unknown;
       temperature?: unknown;
+      thinking?: unknown;
       tool_choice?: unknown;
+      top_k?: unknown;
       top_logprobs?: unknown;
       top_p?: unknown;
+      typical_p?: unknown;
       verbosity?: unknown;
       web_search_options?: unknown;
-      min_p?: unknown;
-      repeat_last_n?: unknown;
-      repeat_penalty?: unknown;
-      repetition_penalty?: unknown;
-      top_k?: unknown;
-      typical_p?: unknown;
     };
     CheckpointBodyInRequest: {
       v: number;
@@ -1324,6 +1381,8 @@ export interface components {
       model?: string;
       /** The name of one that the administrator set up. */
       provider?: string;
+      /** Added to each request to the model, such as reasoning_effort. It replaces them all. */
+      options?: { [key: string]: unknown; };
       /** Read and feed the graph. */
       graph?: boolean;
       /** Recall memories and past messages. */
@@ -1549,6 +1608,11 @@ export interface components {
       /** It outlives `reason`. */
       reason_code?: "identity_not_shown" | "legal_obligation" | "legal_claims" | "public_interest" | "rights_of_others" | "unfounded_or_excessive" | "other";
     };
+    ReasoningInRequest: {
+      effort?: string;
+      /** It changes nothing. */
+      summary?: "auto" | "concise" | "detailed";
+    };
     ReceiptOut: {
       id: string;
       /** The id's first eight characters, to quote to the person. */
@@ -1695,6 +1759,56 @@ export interface components {
       confirm: string;
     };
     ResetOut: { removed: { [key: string]: number; }; };
+    ResponseInRequest: {
+      temperature?: number;
+      top_p?: number;
+      parallel_tool_calls?: boolean;
+      service_tier?: unknown;
+      prompt_cache_key?: unknown;
+      prompt_cache_options?: unknown;
+      prompt_cache_retention?: unknown;
+      /** Not served: a 400. */
+      background?: unknown;
+      /** Not served: a 400. */
+      conversation?: unknown;
+      /** Not served: a 400. */
+      prompt?: unknown;
+      /** Not served: a 400. */
+      context_management?: unknown;
+      /** Not served: a 400. */
+      truncation?: unknown;
+      /** Not served: a 400. */
+      top_logprobs?: unknown;
+      /** Not served: a 400. */
+      moderation?: unknown;
+      /** An agent's name. */
+      model: string;
+      input?: string | Record<string, unknown>[];
+      instructions?: string;
+      /** The subject's user_id. It is not sent to the provider. */
+      user?: string;
+      /** Read as `user` where that is missing. */
+      safety_identifier?: string;
+      /** Without it, the session is that of the conversation that is continued. */
+      session_id?: string;
+      previous_response_id?: string;
+      /** Whether it can be continued by its id. Memory is stored either way. @default true */
+      store?: boolean;
+      /** @default false */
+      stream?: boolean;
+      /** It changes nothing. */
+      stream_options?: { [key: string]: unknown; };
+      tools?: { [key: string]: unknown; }[];
+      tool_choice?: ("auto" | "none" | "required") | Record<string, unknown>;
+      /** It counts only hosted tools, so it changes nothing. */
+      max_tool_calls?: number;
+      max_output_tokens?: number;
+      text?: components["schemas"]["TextInRequest"];
+      reasoning?: components["schemas"]["ReasoningInRequest"];
+      include?: "reasoning.encrypted_content"[];
+      /** Repeated, and not stored. */
+      metadata?: { [key: string]: string; };
+    };
     RunInRequest: {
       user_id: string;
       prompt: string;
@@ -1708,8 +1822,10 @@ export interface components {
       /** "recall-only" if no provider is set up. */
       model: string;
       usage: { [key: string]: number; };
-      session_id: string;
-      job_id: string;
+      /** Null only if nothing was stored, and none was named. */
+      session_id: string | null;
+      /** Null only if nothing was stored. */
+      job_id: string | null;
       /** A code for each fallback or cut that shaped this answer. */
       warnings: string[];
       context: string;
@@ -1720,7 +1836,7 @@ export interface components {
       /** Null if nothing is stored about the person. */
       user_id: string | null;
       session_id: string | null;
-      via: "runs" | "chat_completions" | "playground";
+      via: "runs" | "chat_completions" | "responses" | "playground";
       streamed: boolean;
       status: "running" | "completed" | "failed" | "cancelled";
       error: { [key: string]: string; } | null;
@@ -1751,7 +1867,7 @@ export interface components {
       /** Null if nothing is stored about the person. */
       user_id: string | null;
       session_id: string | null;
-      via: "runs" | "chat_completions" | "playground";
+      via: "runs" | "chat_completions" | "responses" | "playground";
       streamed: boolean;
       status: "running" | "completed" | "failed" | "cancelled";
       error: { [key: string]: string; } | null;
@@ -1952,6 +2068,14 @@ export interface components {
       /** The `old` and `new` value of whatever the step changed. */
       changes: { [key: string]: { [key: string]: unknown; }; };
     };
+    TextFormatInRequest: {
+      type: "text" | "json_object" | "json_schema";
+      name?: string;
+      description?: string;
+      schema?: { [key: string]: unknown; };
+      strict?: boolean;
+    };
+    TextInRequest: { format?: components["schemas"]["TextFormatInRequest"]; verbosity?: string; };
     UsageDayOut: {
       /** Failed ones too. */
       calls: number;

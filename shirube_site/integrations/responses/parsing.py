@@ -159,7 +159,7 @@ def read_response_asking(body: Json, *, user_id: str | None) -> ResponseAsking:
 def _translate_options(data: Json) -> Json:
     text, choice = data.get("text", {}), data.get("tool_choice")
     options = pick(data, *SAME_OPTIONS) | {
-        "max_completion_tokens": data.get("max_output_tokens"),
+        "max_tokens": data.get("max_output_tokens"),
         "reasoning_effort": data.get("reasoning", {}).get("effort"),
         "verbosity": text.get("verbosity"),
         "response_format": _translate_format(text.get("format", {})),

@@ -55,7 +55,7 @@ def test_memory_is_added_and_the_options_are_translated(api, client, model_serve
     translated = {
         "response_format": {"type": "json_schema", "json_schema": schema},
         "reasoning_effort": "low",
-        "max_completion_tokens": 90,
+        "max_tokens": 90,
         "temperature": 0.5,
         "tools": [{"type": "function", "function": {name: WEATHER[name] for name in WEATHER.keys() - {"type"}}}],
         "tool_choice": {"type": "function", "function": {"name": "weather"}},
