@@ -105,6 +105,8 @@ def test_the_graph(shirube):
     assert graph.get_node(graph.get_edge(found["id"])["to"])["name"] == "Heron"
     (fact,) = typed(types.Context, shirube.context("What do I work on?", **user))["facts"]
     assert typed(types.Fact, fact)["to"]["name"] == "Heron"
+    assert graph.import_(graph.export(**user), user_id="copy")["problems"] == {}
+    assert "Heron" in [node["name"] for node in graph.get(user_id="copy")["nodes"]]
 
     graph.delete_edge(found["id"])
     assert graph.get(**user)["edges"] == []
@@ -135,6 +137,22 @@ def test_agents_and_runs(server, key, shirube):
         next(shirube.agents.stream(name, "Hello", **user))
 
 
+def test_responses(shirube):
+    user = {"user": "responses"}
+    shirube.memories.add("I keep hens.", user_id="responses", wait=True)
+    shirube.agents.create("farmer", "Be brief.", memory=True)
+
+    first = shirube.responses.create("farmer", "Do I keep hens?", **user)
+    *events, last = shirube.responses.stream("farmer", "Hens, you said?", previous_response_id=first["id"], **user)
+
+    text = "".join(event["delta"] for event in events if event["type"] == "response.output_text.delta")
+    assert "I keep hens." in text == last["response"]["output"][0]["content"][0]["text"]
+    assert last["response"]["shirube"]["session_id"] == first["shirube"]["session_id"]
+    assert shirube.responses.create("farmer", "A title?", remember=False, **user)["shirube"]["job_id"] is None
+    with pytest.raises(InvalidRequest, match="web_search"):
+        shirube.responses.create("farmer", "Hello", tools=[{"type": "web_search"}], **user)
+
+
 def test_privacy(shirube):
     users, requests, address = shirube.users, shirube.privacy_requests, "leaving@example.org"
     assert typed(types.ScrubbedText, shirube.scrub(address))["text"] == "<EMAIL_ADDRESS>"
@@ -152,6 +170,7 @@ def test_privacy(shirube):
     requests.approve(opened)
     assert requests.run(opened, accept_changes=True)["status"] == requests.get(opened)["status"] == "completed"
     reference = typed(types.Receipt, requests.receipt(opened))["reference"]
+    assert requests.public_key().startswith("-----BEGIN PUBLIC KEY-----")
     assert [each["id"] for each in requests.list(reference=reference)] == [opened]
     requests.deny(requests.create("erasure", user_id="leaving")["id"], reason_code="identity_not_shown")
     requests.cancel(requests.create("erasure", user_id="leaving")["id"])

@@ -28,6 +28,8 @@ class Call(Generic[T]):
     # The seconds for which the server may hold its answer on purpose, on top of the client's timeout.
     waits: float = 0
     streams: bool = False
+    # The media type of an answer that is text, and not JSON.
+    text_type: str | None = None
 
     def encode_body(self) -> bytes | None:
         return None if self.body is None else _dump(self.body).encode(errors="backslashreplace")

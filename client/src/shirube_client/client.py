@@ -9,7 +9,7 @@ from shirube_client import calls
 from shirube_client.binding import Resource, Via, answer
 from shirube_client.calls import Call
 from shirube_client.options import ContextOptions, SearchOptions
-from shirube_client.resources.agents import Agents, Runs
+from shirube_client.resources.agents import Agents, Responses, Runs
 from shirube_client.resources.graph import Graphs
 from shirube_client.resources.privacy import Audit, PrivacyRequests, Users
 from shirube_client.resources.remembering import Documents, Jobs, Memories, Messages, Sessions
@@ -41,6 +41,7 @@ class _Client(Resource[Via]):
         self.graph = Graphs(transport)
         self.agents = Agents(transport)
         self.runs = Runs(transport)
+        self.responses = Responses(transport)
         self.users = Users(transport)
         self.audit = Audit(transport)
         self.privacy_requests = PrivacyRequests(transport)

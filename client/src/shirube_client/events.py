@@ -1,4 +1,4 @@
-"""Reads the server-sent events of a run."""
+"""Reads the server-sent events of a run or a response."""
 
 import json
 from collections.abc import Iterator
@@ -44,4 +44,5 @@ class EventReader:
         if name == "done":
             self._done = True
             return {"type": name, "run": data}
-        return {"type": name, **data} if name in ("delta", "tool") else None
+        self._done |= name in ("response.completed", "response.incomplete")
+        return {"type": name, **data} if name in ("delta", "tool") or name.startswith("response.") else None

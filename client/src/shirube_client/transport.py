@@ -55,6 +55,8 @@ def _is_event_stream(response: httpx.Response) -> bool:
 def _read_answer(call: Call[Any], response: httpx.Response) -> Any:
     if response.status_code == 204:
         return None
+    if response.is_success and response.headers.get("Content-Type", "") == call.text_type:
+        return response.text
     try:
         body = response.json()
     except ValueError:

@@ -1,5 +1,6 @@
-"""Agents and their runs."""
+"""Agents, their runs, and their answers in OpenAI's Responses protocol."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -13,9 +14,14 @@ from shirube_client.types import Agent, Run, RunEvent, RunRecord, RunStatus, Run
 MODEL_SECONDS = 120
 
 
+def _ask_model(path: str, idempotency_key: str | None, remember: bool, /, **body: Any) -> Call[Any]:
+    headers = {} if remember else {"Shirube-Store": "false"}
+    call = calls.create(path, idempotency_key, **body)
+    return replace(call, waits=MODEL_SECONDS, headers=headers, streams=body.get("stream", False))
+
+
 def _start_run(name: str, idempotency_key: str | None, store: bool, **body: Any) -> Call[Any]:
-    call = calls.create(f"/agents/{segment(name)}/runs", idempotency_key, **body)
-    return replace(call, waits=MODEL_SECONDS, headers={} if store else {"Shirube-Store": "false"})
+    return _ask_model(f"/agents/{segment(name)}/runs", idempotency_key, store, **body)
 
 
 class Agents(Resource[Via]):
@@ -71,10 +77,42 @@ class Agents(Resource[Via]):
         store: bool = True,
     ) -> Call[RunEvent]:
         """A run as it happens, with `done` last. It starts at the first read, and closing it cancels the model call."""
-        call = _start_run(
+        return _start_run(
             name, idempotency_key, store, prompt=prompt, user_id=user_id, session_id=session_id, stream=True
         )
-        return replace(call, streams=True)
+
+
+class Responses(Resource[Via]):
+    """`fields` are the protocol's own, such as `tools`. With `remember=False` nothing at all is stored."""
+
+    @answer
+    def create(
+        self,
+        model: str,
+        input: str | Sequence[Mapping[str, Any]],
+        *,
+        user: str,
+        remember: bool = True,
+        idempotency_key: str | None = None,
+        **fields: Any,
+    ) -> Call[dict[str, Any]]:
+        """`model` is an agent's name, and `user` the `user_id`."""
+        return _ask_model("/responses", idempotency_key, remember, model=model, input=input, user=user, **fields)
+
+    @events
+    def stream(
+        self,
+        model: str,
+        input: str | Sequence[Mapping[str, Any]],
+        *,
+        user: str,
+        remember: bool = True,
+        idempotency_key: str | None = None,
+        **fields: Any,
+    ) -> Call[dict[str, Any]]:
+        """The protocol's events. The last has the whole `response`."""
+        body = fields | {"model": model, "input": input, "user": user, "stream": True}
+        return _ask_model("/responses", idempotency_key, remember, **body)
 
 
 class Runs(Resource[Via]):

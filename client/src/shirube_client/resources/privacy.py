@@ -123,6 +123,11 @@ class PrivacyRequests(Resource[Via]):
         return calls.get(f"/privacy-requests/{segment(request_id)}/receipt")
 
     @answer
+    def public_key(self) -> Call[str]:
+        """The key that checks receipts, as PEM."""
+        return Call("GET", "/receipts/public-key", text_type="application/x-pem-file")
+
+    @answer
     def extend(
         self, request_id: str, *, reason: str | None = None, reason_code: str | None = None, months: int | None = None
     ) -> Call[PrivacyRequest]:
