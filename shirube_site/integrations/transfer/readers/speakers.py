@@ -101,7 +101,7 @@ def are_turns(contents: Contents, rows: Sequence[Mapping[str, Any]], persons: Co
     if _take_turns([speaker.label for speaker in speakers], next(filter(None, rows)), field):
         return True
     if field == "author":
-        contents.note(Advice.MAY_BE_A_CHAT)
+        contents.note(f"{Advice.MAY_BE_A_CHAT} The authors are {_list_labels(speakers)}.")
     return False
 
 
@@ -115,7 +115,9 @@ def _take_turns(labels: list[str], first: Mapping[str, Any], field: str) -> bool
     keys = [simplify(key[:100]) for key in first]
     order = [key for key in keys if key in f"{SPEAKER_NAMES[field]} {MEMORY_NAMES['content']}".split()]
     is_speaker_first = any(key in SPEAKER_NAMES[field].split() for key in order[:1])
-    alternate = len(set(labels)) == 2 < len(labels) and all(one != other for one, other in pairwise(labels))
+    # People also send two turns in a row. Two authors in no order would change at about every second row.
+    changes = [one != other for one, other in pairwise(labels)]
+    alternate = len(set(labels)) == 2 < len(labels) and 3 * sum(changes) >= 2 * len(changes)
     return len(set(labels)) > 1 and (is_speaker_first or alternate or any(key in SESSION_NAMES.split() for key in keys))
 
 

@@ -54,6 +54,7 @@ def test_speakers_with_names_are_listed_until_the_person_is_named(file):
     ("file", "listed"),
     [
         ("content,author\nHi,Ana\nHello,Marvin\nBye,Ana\n", '"Ana", "Marvin"'),
+        ("content,author\nHi,Ana\nHello,Marvin\nAnyone?,Marvin\nBye,Ana\n", '"Ana", "Marvin"'),
         ("content,author\nHi,Ana\nHello,HelpBot\n", '"Ana", "HelpBot"'),
         ("sender,text\nAna,Hi\nbot,Hello\nbot,Anyone?\n", ': "Ana". '),
         ("text,is_bot\nHi,false\nHello,true\n", '"false", "true"'),
@@ -91,6 +92,10 @@ def test_memories_that_have_authors_stay_memories(file):
 
     assert [(row.kind, row.data["content"]) for row in contents.rows] == [("memories", "Tea"), ("memories", "Cake")]
     assert contents.rows[0].data["metadata"] == {"author": "Rita"}
+
+
+def test_authors_who_may_be_speakers_are_listed():
+    assert read("content,author\nTea,Rita\nCake,Bruno\n").notes[0].endswith('The authors are "Rita", "Bruno".')
 
 
 def test_a_memory_whose_role_is_the_assistants_is_marked_as_its_words():
