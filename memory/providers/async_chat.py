@@ -52,21 +52,29 @@ async def call_model(
     if on_chunk:
         request = request | {"stream": True}
         request["stream_options"] = request.get("stream_options", {}) | {"include_usage": True}
-    reply = await _post(service, timeout, Wording(tenant_id, service, request), stream=bool(on_chunk))
+    wording = Wording(tenant_id, service, request)
+    reply = await _post(service, timeout, wording, stream=bool(on_chunk))
     with provider_errors(timeout, service):
-        if on_chunk is None:
+        if on_chunk:
+            await _read_stream(reply, timeout, answer, on_chunk)
+        else:
             answer.take_body(reply)
-            return
-        async with reply:
-            while True:
-                async with asyncio.timeout(timeout):
-                    chunk = await anext(reply, None)
-                if chunk is None:
-                    break
-                answer.take_chunk(chunk)
-                if answer.characters > MAX_ANSWER_CHARS:
-                    raise ProviderFailed("The model provider's answer does not end.")
-                await on_chunk(chunk)
+    wording.check_limit(answer.usage)
+
+
+async def _read_stream(
+    stream: Any, timeout: float, answer: Answer, on_chunk: Callable[[Json], Awaitable[None]]
+) -> None:
+    async with stream:
+        while True:
+            async with asyncio.timeout(timeout):
+                chunk = await anext(stream, None)
+            if chunk is None:
+                break
+            answer.take_chunk(chunk)
+            if answer.characters > MAX_ANSWER_CHARS:
+                raise ProviderFailed("The model provider's answer does not end.")
+            await on_chunk(chunk)
     if 0 not in answer.finish_reasons:
         raise ProviderFailed("The model provider's stream ended before its answer did.")
 

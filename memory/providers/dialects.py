@@ -104,6 +104,13 @@ class Wording:
         self._known -= {OTHER_NAME[name] for name in self._faults & OTHER_NAME.keys()}
         self._known |= self._faults
 
+    def check_limit(self, usage: Json) -> None:
+        """Ollama and DeepSeek ignore `max_completion_tokens`, which only an answer that is too long can show."""
+        limit = self.request.get("max_completion_tokens")
+        if isinstance(limit, int) and usage.get("completion_tokens", 0) > limit * self.request.get("n", 1):
+            self._faults = self._faults - {"max_tokens"} | {"max_completion_tokens"}
+            self.remember()
+
     def _apply(self, faults: set[str]) -> Json:
         request = self._asked
         for name in sorted(faults):

@@ -166,6 +166,15 @@ def test_a_client_gets_content_as_text_and_its_token_limit_under_the_name_that_i
     assert {text for role, text in stored(api) if role == "assistant"} == {"Noted."}
 
 
+def test_a_token_limit_that_was_ignored_is_renamed_from_then_on(api, model_server):
+    define(api)
+    model_server.dialect = dialects.Ollama()
+    # Each answer has three tokens.
+    for limit in (3, 2, 2):
+        chat(api, "Hello", max_completion_tokens=limit)
+    assert list(map(model_server.dialect.read_limit, model_server.requests)) == [None, None, 2]
+
+
 def test_only_a_field_that_is_not_taken_is_reworded_and_only_once(api, model_server):
     define(api)
     for said, fields, attempts in [
