@@ -158,6 +158,7 @@ def test_privacy(shirube):
     assert typed(types.ScrubbedText, shirube.scrub(address))["text"] == "<EMAIL_ADDRESS>"
     shirube.memories.add("I sail.", user_id="visitor", wait=True)
     typed(types.MergedUser, users.merge("visitor", into="leaving"))
+    shirube.graph.flush()  # Or the workers could change the counts between two reads.
     typed(types.User, users.register_identifiers("leaving", [address]))
     assert users.lookup(address)["results"] == [{"user_id": "leaving", "match": "registered"}]
     assert users.hold("leaving")["legal_hold_since"] and not users.hold("leaving", held=False)["legal_hold_since"]
