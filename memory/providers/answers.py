@@ -5,13 +5,11 @@ Nothing here trusts a reply's shape. One of another shape raises where it is rea
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
 
 from memory.lib.text import clean_text, replace_half_characters
+from memory.providers.options import Json
 from memory.providers.reasoning import THINKING_PARTS, add_blocks, gather_reasoning
 from memory.providers.usage import read_token_counts
-
-Json = dict[str, Any]
 
 
 @dataclass(repr=False)

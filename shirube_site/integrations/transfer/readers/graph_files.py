@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from graphapp.api.transfer import AssertionRow, EdgeRow, NodeRow
 from graphapp.models import IMPORT
 from graphapp.transfer.exporting import VERSION
 from graphapp.transfer.graphml import read_graphml
@@ -10,7 +11,7 @@ from shirube_site.integrations.transfer.readers.json_text import locate
 from shirube_site.integrations.transfer.rows import Contents, Kind, Place, Row
 
 LISTS = {"nodes": Kind.NODE, "edges": Kind.EDGE, "statements": Kind.ASSERTION}
-DERIVED = {Kind.NODE: ("aliases", "confidence", "mentions"), Kind.EDGE: ("id", "mentions"), Kind.ASSERTION: ()}
+DERIVED = {Kind.NODE: NodeRow.derived, Kind.EDGE: EdgeRow.derived, Kind.ASSERTION: AssertionRow.derived}
 
 
 def read_graphml_file(data: bytes) -> Contents:
