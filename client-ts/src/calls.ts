@@ -23,6 +23,8 @@ export interface Call {
 
 const WAIT_SECONDS = 30;
 const MODEL_SECONDS = 120;
+// A large graph takes minutes.
+const TRANSFER_SECONDS = 600;
 // They honour an Idempotency-Key.
 const MODEL_ROUTES = ["/agents/{name}/runs", "/chat/completions", "/responses"];
 
@@ -46,6 +48,7 @@ function isRepeatable(method: Method, route: string, body: AnyOptions["body"]): 
 function countWait(route: string, body: AnyOptions["body"]): number {
   if (route === "/graph/flush") return Number(body?.timeout ?? WAIT_SECONDS);
   if (MODEL_ROUTES.includes(route)) return MODEL_SECONDS;
+  if (["/graph/export", "/graph/import"].includes(route)) return TRANSFER_SECONDS;
   return body?.wait ? WAIT_SECONDS : 0;
 }
 

@@ -82,8 +82,9 @@ describe("the client", { concurrency: true, timeout: 60_000 }, () => {
 
   test("times out, later for a call that waits on purpose", async (t) => {
     const late = (response) => setTimeout(ok, 1500, response);
-    const { shirube } = await serve(t, [late, hang], { timeoutSeconds: 0.5, maxRetries: 0 });
+    const { shirube } = await serve(t, [late, late, hang], { timeoutSeconds: 0.5, maxRetries: 0 });
     await shirube.post("/memories", { body: { ...MEMORY.body, wait: true } });
+    await shirube.post("/graph/import", { query: { user_id: "ada" } });
     await assert.rejects(shirube.get("/users"), { name: "TimedOut" });
   });
 
