@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.locomo import Conversation
+from benchmarks.speed.release import install_release
 from benchmarks.speed.report import Report
-from benchmarks.speed.server import Server
+from benchmarks.speed.server import TENANT, Server
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,15 @@ class Bench:
     def start_server(self, *conversations: Conversation) -> Server:
         """A new server, which holds these conversations and has seen no query."""
         server = self.copy_server(self.blank)
+        server.start()
+        server.load(*conversations)
+        return server
+
+    def start_release(self, *conversations: Conversation) -> Server:
+        """The same, running the released version."""
+        server = Server(self.make_directory(), installed=install_release())
+        self.cleanup.callback(server.stop)
+        server.key = server.create_tenant(TENANT)
         server.start()
         server.load(*conversations)
         return server

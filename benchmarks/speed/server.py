@@ -11,7 +11,7 @@ import psycopg
 from benchmarks.client import BenchmarkError, Client
 from benchmarks.locomo import Conversation, store_conversation
 from benchmarks.speed.connection import LOOPBACK, Connection
-from benchmarks.speed.processes import Program, find_free_port, make_environment, run_program
+from benchmarks.speed.processes import Command, Program, find_free_port, make_environment, run_program
 from shirube_site.runtime.environment import EMBEDDED_ADMIN_ROLE, EMBEDDED_DATABASE, EMBEDDED_PORT
 
 CHECKOUT = Path(__file__).parents[2]
@@ -20,13 +20,17 @@ TENANT = "benchmark"
 
 
 class Server:
-    def __init__(self, directory: Path, *, key: str = "") -> None:
+    def __init__(self, directory: Path, *, key: str = "", installed: Path | None = None) -> None:
+        """It runs this checkout, or else the `installed` command of another version."""
         self.directory = directory
         self.key = key
+        self._shirube: Command = [installed] if installed else SHIRUBE
         self.port = find_free_port()
         self._program: Program | None = None
         # Not the checkout as the working directory, where a .env may change the settings.
-        environment = make_environment(SHIRUBE_DATA_DIR=str(directory / "data"), PYTHONPATH=str(CHECKOUT))
+        environment = make_environment(SHIRUBE_DATA_DIR=str(directory / "data"))
+        if not installed:
+            environment["PYTHONPATH"] = str(CHECKOUT)
         self._options: dict[str, Any] = {"cwd": directory, "env": environment}
 
     @property
@@ -37,7 +41,7 @@ class Server:
     def start(self) -> float:
         """Returns the seconds until /readyz answered 200."""
         started = time.perf_counter()
-        command = [*SHIRUBE, "serve", "--port", str(self.port)]
+        command = [*self._shirube, "serve", "--port", str(self.port)]
         self._program = Program(command, log=self.directory / "serve.log", **self._options)
         self._program.wait_for_page(self.port, "/readyz")
         return time.perf_counter() - started
@@ -51,7 +55,7 @@ class Server:
         return run_program(command, log=self.directory / "command.log", **self._options)
 
     def create_tenant(self, name: str) -> str:
-        return json.loads(self.run(*SHIRUBE, "tenant", "create", name, "--json"))["api_key"]
+        return json.loads(self.run(*self._shirube, "tenant", "create", name, "--json"))["api_key"]
 
     def open_client(self, key: str = "") -> Client:
         return Client(f"http://{LOOPBACK}:{self.port}", key or self.key)
