@@ -88,7 +88,7 @@ def run_parts(arguments: argparse.Namespace, report: Report) -> list[str]:
             try:
                 with ExitStack() as cleanup:
                     options = (arguments.quick, arguments.rival_conversations, arguments.postgres)
-                    PARTS[name](Bench(conversations, *options, report, model, blank, cleanup))
+                    PARTS[name](Bench(conversations, arguments.path.parent, *options, report, model, blank, cleanup))
             except (BenchmarkError, psycopg.Error) as error:
                 print(error, file=sys.stderr, flush=True)
                 report.note(f"`{name}` failed: {str(error).splitlines()[0]}")

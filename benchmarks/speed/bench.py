@@ -16,6 +16,8 @@ from benchmarks.speed.server import TENANT, Server
 @dataclass(frozen=True)
 class Bench:
     conversations: list[Conversation]
+    # The folder that holds LoCoMo's file, and the other sets that some parts read.
+    data: Path
     quick: bool
     rival_conversations: int
     # The programs of a PostgreSQL for the rivals, if the person has one.
