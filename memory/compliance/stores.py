@@ -105,6 +105,7 @@ def register_stores() -> None:
         "memory.Tenant",
         "memory.AuditSeal",
         "memory.AuditGap",
+        "memory.Removal",
         "memory.StageStats",
         "memory.Heartbeat",
         "memory.Setback",

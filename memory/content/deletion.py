@@ -15,9 +15,10 @@ from memory.ledger.lines import Entry, Kind
 from memory.lib.errors import found
 from memory.models import Document, Inference, Memory, Message, Session, Source, Subject, unexpired
 from memory.privacy.audit import Action, record
+from memory.recall.removals import remove_passages
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision, lock_subjects
+from memory.tenancy.subjects import lock_subjects
 
 _retractions: list[Callable[[Subject, Sequence[UUID]], None]] = []
 
@@ -41,11 +42,11 @@ def remove_sources(subject: Subject, source_ids: Sequence[UUID], *, expired: boo
         dismiss_memories(source_ids)
         source_ids = [*source_ids, *withdraw_inferences(Inference.objects.filter(message__in=source_ids))]
     Replacements(subject).close_gaps(source_ids)
+    remove_passages(subject, source_ids)
     for model in (Message, Memory):
         model.objects.filter(id__in=source_ids).delete()
     Document.objects.filter(~Exists(Memory.objects.filter(document=OuterRef("id"))), subject=subject).delete()
     drop_quotes(subject, source_ids, expired=expired)
-    advance_revision(subject, purge=True)
 
 
 def delete_source(*, actor: Actor, model: type[Source], source_id: UUID) -> None:

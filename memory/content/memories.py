@@ -19,10 +19,10 @@ from memory.models import Endorsement, Inference, Memory, Message, Passage, Subj
 from memory.privacy.intake import record_scrubbing
 from memory.reading.categories import categorise
 from memory.recall.event_dates import find_event_date
-from memory.recall.indexing import reindex_memory
+from memory.recall.indexing import index_sources
+from memory.recall.removals import remove_passages
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision
 
 
 @dataclass(frozen=True)
@@ -211,7 +211,7 @@ def restate_memory(subject: Subject, memory: Memory, said_at: datetime) -> None:
 
 def renumber_memory(subject: Subject, memory: Memory, changed: list[str]) -> None:
     """Save it as the subject's latest source."""
-    advance_revision(subject, purge=True, active=True)
+    remove_passages(subject, [memory.id], active=True)
     memory.sequence = subject.revision
     memory.save(update_fields=[*changed, "sequence"])
-    reindex_memory(subject, memory)
+    index_sources(subject, [memory])

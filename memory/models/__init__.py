@@ -19,7 +19,7 @@ from memory.models.content import (
 from memory.models.jobs import PENDING, Heartbeat, Job, Setback, StageStats
 from memory.models.ledger import NotedChange
 from memory.models.providers import Provider, Refusal, TokenUse
-from memory.models.recall import Passage
+from memory.models.recall import Passage, Removal
 from memory.privacy.models import AuditEvent, AuditGap, AuditSeal, Identifier
 from memory.privacy.placeholders import PlaceholderNumber
 from memory.tenancy.models import Installation, Subject, Tenant

@@ -1,4 +1,6 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils.timezone import now
 from pgvector.django import HalfVectorField
 
 from memory.models.content import Memory, Message
@@ -35,3 +37,17 @@ class Passage(TenantModel):
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "subject", "revision"], name="passage_by_revision")]
+
+
+class Removal(TenantModel):
+    """The passages that one purge of a subject deleted: see `memory.recall.removals`."""
+
+    subject = Link(Subject)
+    # The subject's `purged_revision` before it, and after it.
+    follows = models.BigIntegerField()
+    revision = models.BigIntegerField()
+    passage_ids = ArrayField(models.UUIDField())
+    created_at = models.DateTimeField(default=now)
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "subject", "revision"], name="removal_by_revision")]

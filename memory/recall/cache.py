@@ -19,6 +19,7 @@ from django.db.models.functions import Coalesce
 
 from memory.models import Passage, Subject
 from memory.recall.index import Entry, Index, Matches
+from memory.recall.removals import read_removed
 
 MAX_BYTES = 256 * 2**20
 IDLE_SECONDS = 300
@@ -43,10 +44,17 @@ class CachedIndex:
         self.lock = threading.Lock()
 
     def can_follow(self, subject: Subject, model: str) -> bool:
-        return (self.subject_id, self.model) == (subject.id, model) and self.purged_revision >= subject.purged_revision
+        return (self.subject_id, self.model) == (subject.id, model)
 
     def catch_up(self, subject: Subject) -> None:
         with self.lock:
+            if self.purged_revision < subject.purged_revision:
+                removed = read_removed(subject, since=self.purged_revision)
+                if removed is None:
+                    self.index, self.revision = Index(), 0
+                else:
+                    self.index.remove(removed)
+                self.purged_revision = subject.purged_revision
             if self.revision < subject.revision:
                 # No upper bound: a row that has been embedded since the subject was read must not be missed.
                 entries = _load_entries(subject, self.model, after=self.revision)
@@ -74,7 +82,7 @@ def _load_entries(subject: Subject, model: str, *, after: int) -> Iterator[Entry
 
 
 class IndexCache:
-    """Least recently used first out. The newest index stays even if it alone is over the limit."""
+    """Least recently used first out. The two that one read needs stay even if they alone are over the limit."""
 
     def __init__(self, *, max_bytes: int = MAX_BYTES, idle_seconds: float = IDLE_SECONDS) -> None:
         self.max_bytes = max_bytes
@@ -109,7 +117,7 @@ class IndexCache:
                 size = cached.index.nbytes + OVERHEAD_BYTES
                 self._bytes += size - cached.counted_bytes
                 cached.counted_bytes = size
-            while self._bytes > self.max_bytes and len(self._entries) > 1:
+            while self._bytes > self.max_bytes and len(self._entries) > 2:
                 self._drop(next(iter(self._entries)))
         return cached
 

@@ -10,6 +10,7 @@ from uuid import UUID
 import numpy as np
 
 from memory.recall.pieces import NOBODY, TERM_TYPE, Trait
+from memory.recall.places import Places, make_room
 
 SECONDS_A_DAY = 86_400
 UNIX_EPOCH_ORDINAL = 719_163
@@ -92,49 +93,43 @@ def is_among(values: np.ndarray, wanted: Sequence[int] | np.ndarray) -> np.ndarr
     return ordered.searchsorted(values, "right") > ordered.searchsorted(values)
 
 
-def _make_room(array: np.ndarray, size: int) -> np.ndarray:
-    """With some to spare, so that adding one row seldom copies the rest."""
-    if size <= len(array):
-        return array
-    grown = np.zeros((size + size // 4, *array.shape[1:]), dtype=array.dtype)
-    grown[: len(array)] = array
-    return grown
-
-
 class _Asides:
     """The vectors of single sentences, and the number of the source that each is from."""
 
     def __init__(self) -> None:
-        self._ids: set[int] = set()
+        self._places = Places()
         self._owners = np.zeros(0, np.int32)
         self._vectors = np.zeros((0, 0), np.float32)
 
     @property
     def nbytes(self) -> int:
-        return self._owners.nbytes + self._vectors.nbytes + BYTES_A_DICT_ENTRY * len(self._ids)
+        return self._owners.nbytes + self._vectors.nbytes + BYTES_A_DICT_ENTRY * len(self._places)
 
     def add(self, entry_id: UUID, owner: int, vector: np.ndarray) -> None:
-        if entry_id.int not in self._ids:
-            at = len(self._ids)
-            self._ids.add(entry_id.int)
-            self._owners = _make_room(self._owners, at + 1)
-            self._vectors = _make_room(self._vectors.reshape(len(self._vectors), len(vector)), at + 1)
-            self._owners[at], self._vectors[at] = owner, vector
+        at = self._places.place(entry_id)
+        self._owners = make_room(self._owners, at + 1)
+        self._vectors = make_room(self._vectors.reshape(len(self._vectors), len(vector)), at + 1)
+        self._owners[at], self._vectors[at] = owner, vector
+
+    def remove(self, ids: Sequence[UUID]) -> None:
+        gaps = self._places.remove(ids)
+        gaps.close(self._owners)
+        gaps.close(self._vectors)
 
     def match(self, vector: np.ndarray | None, owners: int) -> np.ndarray:
         """The best cosine of each owner."""
-        best, size = np.full(owners, -1, np.float32), len(self._ids)
+        best, size = np.full(owners, -1, np.float32), len(self._places)
         if size and vector is not None:
             np.maximum.at(best, self._owners[:size], self._vectors[:size] @ vector)
         return best
 
 
 class Index:
-    """Rows are only ever added or given their vector. Not thread-safe, except that `speakers` may be read freely."""
+    """Its rows are in no particular order. Not thread-safe, except that `speakers` may be read freely."""
 
     def __init__(self) -> None:
         self.speakers: frozenset[int] = frozenset()
-        self._positions: dict[int, int] = {}
+        self._places = Places()
         self._threads: dict[UUID, int] = {}
         self._owners: dict[int, int] = {}
         self._asides = _Asides()
@@ -146,7 +141,7 @@ class Index:
         self._term_count = 0
 
     def __len__(self) -> int:
-        return len(self._positions)
+        return len(self._places)
 
     @property
     def nbytes(self) -> int:
@@ -160,23 +155,39 @@ class Index:
             if entry.traits & Trait.ASIDE.value and entry.vector is not None:
                 self._asides.add(entry.id, self._number_owner(entry), entry.vector)
         entries = [entry for entry in entries if not entry.traits & Trait.ASIDE.value]
-        if fresh := [entry for entry in entries if entry.id.int not in self._positions]:
+        if fresh := [entry for entry in entries if entry.id not in self._places]:
             self._append(fresh)
-        if vectors := {self._positions[entry.id.int]: entry.vector for entry in entries if entry.vector is not None}:
+        if vectors := {self._places.place(entry.id): entry.vector for entry in entries if entry.vector is not None}:
             block = np.stack(list(vectors.values()))
-            if not len(self._vectors):
-                self._vectors = np.zeros((0, block.shape[1]), np.float32)
-            self._vectors = _make_room(self._vectors, len(self))
+            if not self._vectors.size:
+                self._vectors = np.zeros((len(self._rows), block.shape[1]), np.float32)
             self._vectors[list(vectors)] = block
             self._rows["embedded"][list(vectors)] = True
+
+    def remove(self, ids: Sequence[UUID]) -> None:
+        """Those of these entries that are here."""
+        self._asides.remove(ids)
+        gaps = self._places.remove(ids)
+        if not gaps.gone:
+            return
+        threads = self._rows["thread"][gaps.gone + gaps.origins]
+        gaps.close(self._rows)
+        gaps.close(self._vectors)
+        self.speakers = frozenset(np.unique(self._rows["speaker"]).tolist()) - {NOBODY}
+        self._link_neighbours(threads)
+
+        places = gaps.renumber(self._term_rows[: self._term_count])
+        kept = places >= 0
+        self._terms, self._term_rows = self._terms[: self._term_count][kept], places[kept]
+        self._term_count = len(self._terms)
 
     def match(self, terms: Sequence[int], vector: np.ndarray | None) -> Matches:
         rows = self._rows[: len(self)].view(np.uint8).copy().view(ROW)
         cosines = np.zeros(len(rows), np.float32)
         if vector is None:
             rows["embedded"] = False
-        elif len(vectors := self._vectors[: len(rows)]):
-            cosines[: len(vectors)] = vectors @ vector
+        elif self._vectors.size:
+            cosines = self._vectors[: len(rows)] @ vector
         asides = self._asides.match(vector, len(self._owners))[rows["owner"]]
         return Matches(rows, cosines, asides, self._find_terms(np.array(terms, TERM_TYPE)))
 
@@ -197,19 +208,20 @@ class Index:
     def _append(self, entries: list[Entry]) -> None:
         rows = np.array([self._make_row(entry) for entry in entries], dtype=ROW)
         start, end = len(self), len(self) + len(entries)
-        self._rows = _make_room(self._rows, end)
+        self._rows, self._vectors = make_room(self._rows, end), make_room(self._vectors, end)
         self._rows[start:end] = rows
-        self._positions.update((entry.id.int, position) for position, entry in enumerate(entries, start))
+        for entry in entries:
+            self._places.place(entry.id)
         self.speakers |= {entry.speaker for entry in entries} - {NOBODY}
 
         terms = np.frombuffer(b"".join(entry.terms for entry in entries), TERM_TYPE)
         added = slice(self._term_count, self._term_count + len(terms))
-        self._terms = _make_room(self._terms, added.stop)
-        self._term_rows = _make_room(self._term_rows, added.stop)
+        self._terms = make_room(self._terms, added.stop)
+        self._term_rows = make_room(self._term_rows, added.stop)
         self._terms[added] = terms
         self._term_rows[added] = np.repeat(np.arange(start, end), rows["length"].astype(int))
         self._term_count = added.stop
-        self._link_neighbours(np.setdiff1d(rows["thread"], [NO_THREAD]))
+        self._link_neighbours(rows["thread"])
 
     def _make_row(self, entry: Entry) -> tuple[object, ...]:
         thread = NO_THREAD if entry.thread is None else self._threads.setdefault(entry.thread, len(self._threads))
@@ -222,9 +234,10 @@ class Index:
     def _link_neighbours(self, threads: np.ndarray) -> None:
         """By when things were said, since an import can put a turn between two that are already here."""
         rows = self._rows[: len(self)]
-        members = np.flatnonzero(np.isin(rows["thread"], threads))
+        members = np.flatnonzero(np.isin(rows["thread"], np.setdiff1d(threads, [NO_THREAD])))
         ordered = members[np.lexsort([rows[key][members] for key in ("start", "sequence", "said", "thread")])]
         gaps = np.diff(ordered) * (np.diff(rows["thread"][ordered]) == 0)
+        rows["after"][ordered] = rows["before"][ordered] = 0
         rows["after"][ordered[:-1]] = gaps
         rows["before"][ordered[1:]] = -gaps
         in_order = rows["thread"][ordered]

@@ -44,12 +44,6 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
     insert_rows(passages)
 
 
-def reindex_memory(subject: Subject, memory: Memory) -> None:
-    """After its content or date has changed. Advance the revision with `purge` first, and queue it for embedding."""
-    Passage.objects.filter(memory=memory).delete()
-    index_sources(subject, [memory])
-
-
 def _link_to(source: Message | Memory) -> dict[str, UUID]:
     if isinstance(source, Message):
         return {"message_id": source.id, "thread": source.session_id}

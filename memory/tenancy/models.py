@@ -111,7 +111,7 @@ class Subject(TenantModel):
     former_id_hashes = ArrayField(models.TextField(), default=list)
     # Rises with every change to what can be recalled, so that a process can tell whether its index is current.
     revision = models.BigIntegerField(default=0)
-    # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
+    # The revision at which something was last removed or rewritten: see memory.recall.removals.
     purged_revision = models.BigIntegerField(default=0)
     held_since = models.DateTimeField(null=True)
     # Scrubbed by `set_hold`.

@@ -11,10 +11,11 @@ from memory.lib.errors import Forbidden
 from memory.models import Memory, Passage
 from memory.privacy.intake import scrub_for
 from memory.recall.cache import IndexCache
-from memory.recall.indexing import prepare_vectors, reindex_memory
+from memory.recall.indexing import index_sources, prepare_vectors
+from memory.recall.removals import remove_passages
 from memory.recall.search import Filters
 from memory.tenancy.scope import tenant_scope
-from memory.tenancy.subjects import advance_revision, find_subject
+from memory.tenancy.subjects import find_subject
 
 
 def test_a_write_is_found_by_keyword_at_once_and_by_meaning_once_embedded(store):
@@ -113,8 +114,8 @@ def test_an_edit_replaces_the_old_words_and_a_vector_of_them_is_not_stored(store
     with tenant_scope(store.tenant.id):
         subject = find_subject("ada", lock=True)
         memory.save(update_fields=["content"])
-        advance_revision(subject, purge=True)
-        reindex_memory(subject, memory)
+        remove_passages(subject, [memory.id])
+        index_sources(subject, [memory])
         commit_old_vector(subject)
     assert not store.search("tea").hits[0].relevant
     assert store.search("van").hits[0].relevant
