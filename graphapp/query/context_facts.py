@@ -86,35 +86,37 @@ def find_facts(subjects: Sequence[Subject], question: Question, survey: Survey) 
         return []
 
     scored: dict[UUID, RankedFact] = {}
+    # Two relations make a path ("where does my boss live?"). So does one, if it is a chain of dependencies.
+    further = asked if len(asked) > 1 else asked & {"DEPENDS_ON"}
     reached: dict[Node, float] = {}
     wholly = {*seeds, *own} if question.about_all else seeds
     edges = read_current_edges(wholly=wholly, partly=own, types=asked, limit=MAX_EDGES)
     answered = {edge.type for edge in edges if edge.from_node_id in own}
+    named_ids, close_ids = set(named), seeds.keys() - named.keys()
     for edge in edges:
+        pair, wanted = {edge.from_node_id, edge.to_node_id}, edge.type in asked
+        is_own, is_named = not own.isdisjoint(pair), not named_ids.isdisjoint(pair)
         # "Where do I live?" is close in meaning to every town, but is not about who else lives in one.
-        if edge.type in answered and not {edge.from_node_id, edge.to_node_id} & {*own, *named}:
+        if edge.type in answered and not (is_own or is_named):
             continue
-        ends = [seeds.get(end, 0) for end in (edge.from_node_id, edge.to_node_id)]
-        wanted = edge.type in asked
-        if own & {edge.from_node_id, edge.to_node_id} and (wanted or question.about_all):
+        ends = [seeds.get(edge.from_node_id, 0), seeds.get(edge.to_node_id, 0)]
+        if is_own and (wanted or question.about_all):
             ends[0] = max(ends[0], 1.0 if edge.from_node_id in own else 0.5)
         score = sum(ends) * edge.confidence * (ASKED if wanted else 1)
-        detailed, pair = not question.words.isdisjoint(keywords(edge.detail)), {edge.from_node_id, edge.to_node_id}
+        detailed = edge.detail and not question.words.isdisjoint(keywords(edge.detail))
         reasons = {
             "asked_relation": wanted,
-            "words": detailed or pair & named.keys(),
-            "close_node": pair & (seeds.keys() - named.keys()),
-            "overview": question.about_all and pair & own,
+            "words": detailed or is_named,
+            "close_node": pair & close_ids,
+            "overview": question.about_all and is_own,
         }
         score *= DETAILED if detailed else 1
         scored[edge.id] = RankedFact(edge, score, ends[0], [code for code, holds in reasons.items() if holds])
-        if wanted:
+        if wanted and further:
             for node in (edge.from_node, edge.to_node):
                 if node.id not in seeds and node.id not in own:
                     reached[node] = max(reached.get(node, 0), score / ASKED)
-    # Two relations make a path ("where does my boss live?"). So does one, if it is a chain of dependencies.
-    further = asked if len(asked) > 1 else asked & {"DEPENDS_ON"}
-    if further and reached:
+    if reached:
         stones = sorted(reached, key=lambda node: -reached[node])[:MAX_SEEDS]
         for edge in read_current_edges(partly=add_twins(subjects, stones), types=further, limit=MAX_EDGES):
             score = FURTHER * reached[stones[-1]] * edge.confidence

@@ -17,7 +17,11 @@ MAX_SEEDS = 8
 LEAST_SIMILARITY = 0.35
 
 _END = ("id", "tenant", "subject", "type", "person", "name", "keys")
-_EDGE, _FROM, _TO = Columns(Edge, "edge"), Columns(Node, "source", *_END), Columns(Node, "target", *_END)
+_SHOWN = (
+    *("id", "tenant", "subject", "from_node", "type", "to_node", "detail", "properties", "confidence", "mentions"),
+    *("pinned", "valid_from", "valid_to", "earlier", "last_said_at"),
+)
+_EDGE, _FROM, _TO = Columns(Edge, "edge", *_SHOWN), Columns(Node, "source", *_END), Columns(Node, "target", *_END)
 
 _OWN_TYPES = "SELECT edge_types FROM graphapp_graphsettings"
 _CANDIDATES = """

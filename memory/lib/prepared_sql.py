@@ -17,8 +17,13 @@ from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 from django.db.models.base import ModelState
+from psycopg.types.json import set_json_loads
+from pydantic_core import from_json
 
 M = TypeVar("M", bound=Model)
+
+# A context reads some two hundred small JSON values, and the standard library's parser is slow to start on each.
+set_json_loads(from_json)
 
 
 def _open_cursor() -> Any:

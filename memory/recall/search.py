@@ -57,9 +57,17 @@ class Hit:
     after: Sequence[Message] = ()
 
     @classmethod
-    def whole(cls, source: Message | Memory) -> Self:
+    def part(cls, source: Message | Memory, start: int, end: int) -> Self:
         """Something that is there for what it is, not for how it matches."""
-        return cls(source, score=1.0, parts={}, start=0, end=len(source.content), relevant=True)
+        return cls(source, score=1.0, parts={}, start=start, end=end, relevant=True)
+
+    @classmethod
+    def whole(cls, source: Message | Memory) -> Self:
+        return cls.part(source, 0, len(source.content))
+
+    @property
+    def is_whole(self) -> bool:
+        return self.end - self.start == len(self.source.content)
 
     @property
     def text(self) -> str:

@@ -67,6 +67,8 @@ class _Fitter:
         self.named = self.left_out = False
         self._lines: dict[str, list[str]] = defaultdict(list)
         self._sentences: set[tuple[str, str]] = set()
+        # By the id of a message, those of the memories that quote it and have been put in.
+        self._quoting: dict[UUID, set[UUID]] = defaultdict(set)
 
     def add_profile(self, profile: Profile, tokens: float) -> bool:
         """Whether all of it is in. Nothing here depends on the query, so its text is the same from turn to turn."""
@@ -137,11 +139,18 @@ class _Fitter:
             if source.id in self.entries:
                 if not self._widen(self.entries[source.id], offer.hit):
                     too_long.append(offer.hit)
+            elif self.left_out and self._lacks_room(entry):
+                continue  # Most offers end here. Whether this one repeats another would change nothing.
             elif offer.is_paired or not self._repeats(entry, saved):
                 # Part of the best is better than nothing under its heading, and part of a reply than none.
                 self.left_out |= not self._put(entry, partly=bool(offer.needs) or not self._has(entry.heading))
         for hit in too_long[:1]:
             self._widen(self.entries[hit.source.id], hit, partly=True)
+
+    def _lacks_room(self, entry: Entry) -> bool:
+        """Even for a part of it, and with the room of the quotations that it could replace."""
+        room = self.budget.room(entry.heading) + sum(quote.tokens for quote in self.find_quotes(entry.hit.source.id))
+        return room < SHORTEST_LINE_TOKENS and room < layout.count_least_tokens(entry.hit)
 
     def _has(self, heading: str) -> bool:
         return any(entry.heading == heading for entry in self.entries.values())
@@ -157,8 +166,8 @@ class _Fitter:
         )
 
     def find_quotes(self, message_id: UUID) -> list[Entry]:
-        entries = (*self.standing.values(), *self.entries.values())
-        return [entry for entry in entries if message_id in list_quoted(entry.hit.source)]
+        keys = self._quoting.get(message_id, ())
+        return [entries[key] for key in keys for entries in (self.standing, self.entries) if key in entries]
 
     def _widen(self, entry: Entry, wanted: Hit, *, partly: bool = False) -> bool:
         """Towards the wanted stretch of its text. With `partly`, what follows its start is as much as fits."""
@@ -172,23 +181,24 @@ class _Fitter:
         """It takes the place of an earlier entry of its source, and of quotations from it that are not standing."""
         source_id, entries = entry.hit.source.id, self.standing if entry.heading == layout.PROFILE else self.entries
         earlier = [entries[source_id]] if source_id in entries else []
-        quotes = [each for each in entries.values() if source_id in list_quoted(each.hit.source)]
+        quotes = [entries[key] for key in self._quoting.get(source_id, ()) if key in entries]
         gone = [*earlier, *(each for each in quotes if each.point in entry.words)]
         freed = sum(each.tokens for each in gone)
         room = self.budget.room(entry.heading)
         room = freed + (room if most is None else min(room, most - self.budget.cost(entry.heading)))
-        if not (hit := self.printer.fit(entry.hit, room, partly=partly and room >= SHORTEST_LINE_TOKENS)):
+        if not (line := self.printer.fit(entry.hit, room, partly=partly and room >= SHORTEST_LINE_TOKENS)):
             return False
-        if hit is not entry.hit:
-            entry, gone = Entry(hit, entry.heading), earlier
-        entry.line = self.printer.write(hit)
-        entry.tokens = layout.count_tokens(entry.line)
+        if line.hit is not entry.hit:
+            entry, gone = Entry(line.hit, entry.heading), earlier
+        entry.line, entry.tokens = line.text, line.tokens
         if not self.budget.take(entry.tokens - sum(each.tokens for each in gone), entry.heading):
             return False
         for quote in gone[len(earlier) :]:
             del entries[quote.hit.source.id]
         entries[source_id] = entry
         self._sentences |= entry.sentences
+        for message_id in list_quoted(entry.hit.source):
+            self._quoting[message_id].add(source_id)
         return True
 
     def write(self) -> str:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 from operator import itemgetter
+from typing import NamedTuple
 
 from graphapp.extraction.vocabulary import EDGE_TYPES
 from graphapp.models import Node
@@ -31,9 +32,12 @@ EXCERPTS = "Past conversations:"
 SESSION = "Latest messages of this session:"
 OUTDATED = "(may be out of date)"
 CUT = "…"
+# A bullet and a date, rounded down.
+DATE_TOKENS = 8
 # An older fact shows its date, because a later turn can have overtaken it in words that gave no fact.
 FRESH_FOR = timedelta(days=7)
-HEADINGS = (GRAPH, OWN_MEMORIES, SHARED, EXCERPTS, SESSION, PROFILE)
+SECTIONS = (PROFILE, TODAY, GRAPH, OWN_MEMORIES, SHARED, EXCERPTS, SESSION)
+HEADINGS = tuple(name for name in SECTIONS if name != TODAY)
 # A memory's metadata names one of these roles under this key if the words are not the subject's own.
 SAID_BY = Memory.SAID_BY
 OTHER_SPEAKERS = (Message.Role.ASSISTANT, Message.Role.TOOL)
@@ -49,6 +53,11 @@ _TYPE_ORDER = {name: rank for rank, name in enumerate(EDGE_TYPES)}
 def count_tokens(line: str) -> int:
     """An estimate that errs high, since the reader's tokenizer is unknown. Capitals, digits and signs cost more."""
     return math.ceil(len(line.encode()) / 4 + 0.4 * len(_DENSE.findall(line)))
+
+
+def count_least_tokens(hit: Hit) -> float:
+    """No more than its line has, and much quicker to count than that is to write."""
+    return DATE_TOKENS + len(" ".join(hit.text.split())) / 4
 
 
 def _disarm(text: str) -> str:
@@ -152,6 +161,12 @@ def reading_order(hit: Hit, heading: str) -> tuple[int, float, int]:
     return (1, -hit.score, 0) if source.document_id else (0, -time, -source.sequence)
 
 
+class Line(NamedTuple):
+    hit: Hit
+    text: str
+    tokens: int
+
+
 @dataclass(frozen=True)
 class Printer:
     # In the time zone in which dates are shown.
@@ -180,20 +195,19 @@ class Printer:
         # A table's or a listing's first line must start where the others do.
         return " ".join(parts) + ("\n  " if _BLOCK_START.match(text.lstrip()) else " ") + indent(text)
 
-    def fit(self, hit: Hit, tokens: int, *, partly: bool) -> Hit | None:
-        """The hit, if its line has no more than these tokens. Otherwise with `partly`, as many of its words as fit."""
-        if not partly and len(hit.text.strip()) > 8 * tokens:
+    def fit(self, hit: Hit, tokens: int, *, partly: bool) -> Line | None:
+        """Its line, if that has no more than these tokens. Otherwise with `partly`, as many of its words as fit."""
+        if not partly and count_least_tokens(hit) > tokens:
             return None
-        while (needed := count_tokens(self.write(hit))) > tokens:
+        while (needed := count_tokens(text := self.write(hit))) > tokens:
             length = len(hit.text) * tokens // needed
             if not partly or length <= 0:
                 return None
             space = hit.text.rfind(" ", length // 2, length)
             hit = replace(hit, end=hit.start + (space if space > 0 else length))
-        return hit
+        return Line(hit, text, needed)
 
 
 def join_sections(sections: Mapping[str, list[str]]) -> str:
-    order = (PROFILE, TODAY, GRAPH, OWN_MEMORIES, SHARED, EXCERPTS, SESSION)
-    blocks = ["\n".join([name] * (name != TODAY) + sections[name]) for name in order if sections.get(name)]
+    blocks = ["\n".join([name] * (name != TODAY) + sections[name]) for name in SECTIONS if sections.get(name)]
     return "\n\n".join([NOTICE, *blocks]) if blocks else ""

@@ -52,12 +52,13 @@ def list_offers(hits: Sequence[Hit]) -> list[Offer]:
         around = [offer for offer in around if offer.worth >= min(worth, least)]
         own = [Offer(hit, worth, is_paired=any(offer.worth == worth for offer in around)), *around]
         # Of the turn before a match, the question is enough.
-        offers += [*own, *(_offer_rest(offer) for offer in own if offer.hit.source not in hit.before)]
+        cut = [offer for offer in own if not offer.hit.is_whole and offer.hit.source not in hit.before]
+        offers += [*own, *map(_offer_rest, cut)]
     return sorted(offers, key=lambda offer: -offer.worth)
 
 
 def take_opening(source: Message | Memory) -> Hit:
-    return replace(Hit.whole(source), end=next(split_text(source.content))[1])
+    return Hit.part(source, *next(split_text(source.content)))
 
 
 def _weigh(hits: Sequence[Hit]) -> dict[UUID, float]:
@@ -84,7 +85,7 @@ def _offer_question(hit: Hit, worth: float) -> Iterator[Offer]:
     elif (asking := find_question(before.content)).endswith("?"):
         start = before.content.rindex(asking)
         is_short = len(before.content) <= PIECE_CHARACTERS // 3
-        question = replace(Hit.whole(before), start=0 if is_short else start, end=start + len(asking))
+        question = Hit.part(before, 0 if is_short else start, start + len(asking))
         yield _offer_beside(hit, question, worth, is_needed=len(hit.source.content.split()) <= SHORT_REPLY_WORDS)
 
 

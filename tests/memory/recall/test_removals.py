@@ -81,7 +81,7 @@ def test_an_edit_a_deletion_and_an_expiry_change_the_cached_index_in_place(store
 
     assert find_index(store) is index
     assert len(index) == 2
-    assert [hit.source for hit in store.search("tea van parcel key").hits if hit.relevant] == [key]
+    assert {hit.source: hit.relevant for hit in store.search("tea van parcel").hits} == {tea: False, key: False}
     assert store.find("cocoa")[0] == tea
 
 
