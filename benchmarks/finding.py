@@ -1,6 +1,8 @@
 """How long the console takes to list and find people in a large tenant.
 
 SHIRUBE_DATA_DIR=$(mktemp -d) python -m benchmarks.finding
+
+Every person has a name, and each figure is a median over repeated searches.
 """
 
 import argparse

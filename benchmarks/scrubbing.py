@@ -4,6 +4,15 @@
 
 A value leaks if any run of three of its letters or digits survives. A text is damaged if a string that had to stay is
 gone, or if it had nothing to remove and changed. Times are processor time, so that a busy machine matters less.
+
+- Stock Presidio has its default recognizers. The figures in docs/scrubbing.md are with `en_core_web_sm` 3.8.
+- Of Presidio's synthetic set, only the types in `SYNTH_TYPES` count.
+- Kiji (`dataiku/kiji-proxy`) and LongMemEval's assistant turns are split in halves. The rules were written with only
+  the first half in view. There, none of Kiji's 209 values leaked, and 6 of 17,248 turns were damaged.
+- Kiji is generated from a few English templates, which both halves share. Every value that its file marks counts.
+- What is an identifier in LongMemEval is model-labelled, in `data/longmemeval_identifiers.txt`. A business's address or
+  phone counts as one, and so does a made-up example. Most of the damage is a number before a place's name, as in "the
+  1957 Broadway production".
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """What erasure leaves in other people's rows: mentions of the person's names, and quotes of their shared text.
 
-These read all of the tenant's text, so no lock may be held meanwhile.
+These read all of the tenant's text, so no lock may be held meanwhile. With 100,000 generated messages on two shared
+cores, an erasure took 0.7 s for a person with a name, and 5 s if they had also shared text.
 """
 
 import zlib

@@ -5,4 +5,7 @@ Invariants:
 - A seal lists its rows by id, so the order in which rows commit does not matter.
 - Expiry puts a signed gap in the place of whole seals, and seals their remaining rows again at the head of the chain.
 - Nothing that is read from the database is signed again before its signature has been checked.
+
+Rows take the database's time, so the clocks of Shirube's own machines do not matter. If that clock is set back by more
+than five minutes while housekeeping is stopped, the rows that are written meanwhile can be reported as back-dated.
 """
