@@ -10,11 +10,11 @@ from benchmarks.locomo import Conversation
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.report import Target
 from benchmarks.speed.server import Server, time_read, time_write
-from benchmarks.speed.texts import make_messages, make_queries
+from benchmarks.speed.texts import FreshTexts, make_messages, make_queries
 from benchmarks.speed.timing import WARM_UP, Latency, interleave
 from memory.recall.encoder import Embedder
 
-CONTEXT_TARGET = Target("At most 3 times (goal: 1.5)", 3)
+CONTEXT_TARGET = Target("At most 3 times", 3)
 
 
 def prepare_floor(bench: Bench, server: Server, conversation: Conversation) -> Callable[[str], float]:
@@ -44,23 +44,25 @@ def measure_floor(bench: Bench) -> None:
     user_id, count = conversation.user_id, 40 if bench.quick else 300
     server = bench.start_server(conversation)
     time_floor = prepare_floor(bench, server, conversation)
-    connection = server.connect()
-    queries, floor_queries = make_queries(conversation), make_queries(conversation)
+    connection, released = server.connect(), bench.start_release(conversation).connect()
+    queries, floor_queries, released_queries = (make_queries(conversation) for _ in range(3))
 
-    def time_reads(count: int, take: Callable[[], str], take_for_floor: Callable[[], str]) -> dict[str, Latency]:
+    def time_reads(count: int, take: Callable[[FreshTexts], str]) -> dict[str, Latency]:
         calls = {
-            "floor": lambda: time_floor(take_for_floor()),
-            "context": lambda: time_read(connection, "/context", user_id, take()),
-            "search": lambda: time_read(connection, "/search", user_id, take()),
+            "floor": lambda: time_floor(take(floor_queries)),
+            "context": lambda: time_read(connection, "/context", user_id, take(queries)),
+            "search": lambda: time_read(connection, "/search", user_id, take(queries)),
+            "released": lambda: time_read(released, "/context", user_id, take(released_queries)),
         }
         return interleave(calls, count=count)
 
-    time_reads(WARM_UP, queries.splice, floor_queries.splice)
-    reads = time_reads(count, queries.take, floor_queries.take)
+    time_reads(WARM_UP, FreshTexts.splice)
+    reads = time_reads(count, FreshTexts.take)
     add, ratio = bench.report.add, reads["context"].p50 / reads["floor"].p50
     add("The floor: embed the query, one exact pgvector query", reads["floor"], reads["floor"].p50)
     add(f"`/search`, one conversation of {len(conversation.turns)} turns", reads["search"], reads["search"].p50)
     add("`/context`, the same", reads["context"], reads["context"].p50)
+    add("`/context` of the release, which has no standing profile", reads["released"], reads["released"].p50)
     add("`/context` p50 against the floor", f"{ratio:.2f} times", ratio, CONTEXT_TARGET)
 
     messages = make_messages(conversation)

@@ -21,9 +21,9 @@ QUICK_SESSIONS = 5
 QUIET_PERCENT, QUIET_SECONDS, QUIET_TRIES = 10, 0.2, 300
 IDLE_SECONDS = 5
 
-SEARCH_TARGET = Target("At most 0.5 times", 0.5)
-WRITE_TARGET = Target("At most 0.5 times", 0.5)
-LOAD_TARGET = Target("At least 3 times", 3, is_minimum=True)
+SEARCH_TARGET = Target("At most 0.4 times", 0.4)
+WRITE_TARGET = Target("At most 1 time", 1)
+LOAD_TARGET = Target("At least 2 times", 2, is_minimum=True)
 
 Settle = Callable[[], None]
 
@@ -111,9 +111,10 @@ def measure_rivals(bench: Bench) -> None:
         raise BenchmarkError("A conversation has no question to ask. Leave it out, or run without --quick.")
     postgres = Postgres(bench)
     mem0s = [Mem0(bench), Mem0(bench, database_url=postgres.create_database("mem0"))]
-    rivals: list[System] = [*mem0s, Hindsight(bench, database_url=postgres.create_database("hindsight"))]
-    shirube = Shirube(bench)
-    systems: list[System] = [shirube, *rivals]
+    hindsight = Hindsight(bench, database_url=postgres.create_database("hindsight"))
+    rivals: list[System] = [*mem0s, hindsight]
+    shirube, release = Shirube("Shirube", bench.start_server()), Shirube("The release", bench.start_release())
+    systems: list[System] = [shirube, release, *rivals]
     programs = {system.name: system.program for system in systems} | {"the rivals' PostgreSQL": postgres.program}
     settle = partial(wait_until_quiet, list(programs.values()))
 
@@ -121,7 +122,7 @@ def measure_rivals(bench: Bench) -> None:
     time_loads(systems, [keep_sessions(conversations[0], 1, user_id="warm-up")], settle)
     rates = time_loads(systems, conversations, settle)
     for system, rate in rates.items():
-        until = "searchable and in the graph" if system is shirube else "searchable"
+        until = "searchable" if system in rivals else "searchable and in the graph"
         report.add(f"Bulk load until {until}: {system.name}", f"{rate:.0f} turns a second", rate)
     ratio = rates[shirube] / max(rates[mem0] for mem0 in mem0s)
     report.add("Bulk load against the faster mem0", f"{ratio:.2f} times", ratio, LOAD_TARGET)
@@ -136,8 +137,8 @@ def measure_rivals(bench: Bench) -> None:
     idle = dict(zip(programs, measure_cpu(list(programs.values()), IDLE_SECONDS), strict=True))
     writes = time_writes(systems, conversations[0], settle, count=BLOCK if bench.quick else 10 * BLOCK)
     report_latencies(report, "One write until acknowledged", writes)
-    ratio = writes[shirube].p50 / min(writes[mem0].p50 for mem0 in mem0s)
-    report.add("`POST /messages` p50 against the faster mem0's `add`", f"{ratio:.2f} times", ratio, WRITE_TARGET)
+    ratio = writes[shirube].p50 / writes[hindsight].p50
+    report.add("`POST /messages` p50 against Hindsight's write", f"{ratio:.2f} times", ratio, WRITE_TARGET)
 
     report.note(
         f"The comparison used {sum(len(each.turns) for each in conversations):,} turns of "

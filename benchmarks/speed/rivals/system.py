@@ -3,9 +3,8 @@
 from typing import Protocol
 
 from benchmarks.locomo import Conversation, store_conversation
-from benchmarks.speed.bench import Bench
 from benchmarks.speed.processes import Program
-from benchmarks.speed.server import time_write
+from benchmarks.speed.server import Server, time_write
 
 LIMIT = 10
 
@@ -36,10 +35,8 @@ def format_turn(turn: dict[str, str]) -> str:
 
 
 class Shirube:
-    name = "Shirube"
-
-    def __init__(self, bench: Bench) -> None:
-        server = bench.start_server()
+    def __init__(self, name: str, server: Server) -> None:
+        self.name = name
         self.program = server.program
         self._client = server.open_client()
         self._connection = server.connect()
@@ -54,8 +51,8 @@ class Shirube:
 
     def search(self, user_id: str, query: str) -> tuple[float, list[str]]:
         reply = self._connection.post("/search", {"user_id": user_id, "query": query, "limit": LIMIT})
-        # An inferred memory stands for the last turn that it quotes.
-        ids = ([hit["id"], *hit["sources"]][-1] for hit in reply.json()["results"])
+        # An inferred memory stands for the last turn that it quotes. The release has none.
+        ids = ([hit["id"], *hit.get("sources", [])][-1] for hit in reply.json()["results"])
         return reply.seconds, [self._turn_ids.get(source_id, "") for source_id in ids]
 
     def write(self, user_id: str, text: str) -> float:
