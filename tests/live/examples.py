@@ -32,4 +32,4 @@ EXAMPLES = {section.partition("\n")[0]: _read(section) for section in PAGE.split
 # Run by test_mem0_and_mcp.py, in the one process that imports mem0, which is slow.
 MEM0_EXAMPLE = EXAMPLES.pop("mem0's client")
 # The example that each of these pages opens with.
-OPENINGS = {name: read_opening(DOCS / f"{name}.md") for name in ("memory", "recall")}
+OPENINGS = {name: read_opening(DOCS / f"{name}.md") for name in ("memory", "context", "recall", "graph")}
