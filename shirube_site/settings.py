@@ -8,6 +8,7 @@ from memory.providers.options import read_environment_options
 from shirube_site.runtime.environment import (
     data_dir,
     database_settings,
+    embedded_database_dir,
     load_env,
     read_number,
     read_public_url,
@@ -48,6 +49,7 @@ DEBUG = False
 SECRET_KEY = read_secret("SHIRUBE_SECRET_KEY")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SHIRUBE_ALLOWED_HOSTS", default=[])]
 DATABASES = database_settings()
+EMBEDDED_DATABASE_DIR = embedded_database_dir() if uses_embedded_database() else None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
 ROOT_URLCONF = "shirube_site.urls"

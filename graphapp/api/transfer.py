@@ -2,23 +2,25 @@ from dataclasses import asdict
 from io import BytesIO
 from typing import IO, Any
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphapp.transfer.exporting import FORMAT, VERSION, export_graph
-from graphapp.transfer.graphml import is_graphml, read_graphml, write_graphml
+from graphapp.transfer.exporting import FORMAT, VERSION, encode_json, export_graph
+from graphapp.transfer.graphml import encode_graphml, is_graphml, read_graphml
 from graphapp.transfer.importing import import_graph
 from memory.api.base import ApiView, StrictJsonParser
+from memory.api.downloads import respond_with_file
 from memory.api.errors import summarise
 from memory.api.fields import Id, Input, Scoped, StoredMetadata, Text, Time
 from memory.api.outputs import Output
 from memory.lib.errors import Invalid
 
 GRAPHML = "application/graphml+xml"
+FORMATS = {"json": (encode_json, "application/json"), "graphml": (encode_graphml, GRAPHML)}
 MAX_UNREADABLE_ROWS = 10_000
 # More than a name that is stated may have: "unnamed sister of" can be followed by the longest name of a speaker.
 MAX_STORED_NAME_CHARS = 1000
@@ -28,7 +30,7 @@ NOT_A_GRAPH = "This export holds more than a graph. Import it in the console, or
 
 
 class ExportQuery(Scoped):
-    format = s.ChoiceField(["json", "graphml"], default="json")
+    format = s.ChoiceField(list(FORMATS), default="json")
 
 
 class ExportView(ApiView):
@@ -38,16 +40,13 @@ class ExportView(ApiView):
         parameters=[ExportQuery],
         responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, GRAPHML): OpenApiTypes.STR},
     )
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: Request) -> HttpResponseBase:
         """One graph, with its history, as a file."""
         query = self.read_query(ExportQuery)
         extension = query.pop("format")
-        export = export_graph(actor=self.actor, **query)
-        response = (
-            Response(export) if extension == "json" else HttpResponse(write_graphml(export), content_type=GRAPHML)
-        )
-        response["Content-Disposition"] = f'attachment; filename="graph.{extension}"'
-        return response
+        encode, content_type = FORMATS[extension]
+        chunks = export_graph(actor=self.actor, encode=encode, **query)
+        return respond_with_file(request, chunks, f"graph.{extension}", content_type)
 
 
 class RowIn(Input):

@@ -1,11 +1,18 @@
 """A graph as one file: JSON, which can be imported again, and GraphML, for other tools."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
+from uuid import UUID
 
-from graphapp.derive.timeline import sentence_of
+from django.db.models import Exists, OuterRef, QuerySet, Window
+from django.db.models.functions import RowNumber
+from rest_framework.renderers import JSONRenderer
+
 from graphapp.models import Assertion, Edge, Node
 from graphapp.query.graph_json import describe_assertion, describe_edge, describe_node
+from memory.compliance.streaming import read_pages, read_raw_pages, snapshot_scope
 from memory.content.content_json import iso, scope_name
+from memory.lib.chunks import join_chunks, spool
 from memory.lib.errors import found
 from memory.models import Subject
 from memory.privacy.audit import Action, record
@@ -15,32 +22,70 @@ from memory.tenancy.subjects import find_scope, lock_subject
 
 FORMAT, VERSION = "shirube-graph", 1
 
+# A sentence, as in `timeline.sentence_of`, has the number of its last assertion. Django cannot nest the two windows.
+NUMBER_SENTENCES = """
+    SELECT *, max(number) OVER (PARTITION BY said_at, sequence, start) - 1 AS sentence FROM ({}) said ORDER BY number
+"""
 
-def export_graph(*, actor: Actor, user_id: str | None, shared: bool = False) -> dict[str, Any]:
-    """With its history, and the assertions that it derives from, but none of their source text."""
+Pages = Iterator[list[dict[str, Any]]]
+# "nodes", "edges" and "statements". Each is read from the database only if, and as far as, it is iterated.
+Parts = dict[str, Pages]
+
+
+def export_graph(
+    *, actor: Actor, user_id: str | None, shared: bool = False, encode: Callable[[Parts], Iterator[bytes]]
+) -> Iterator[bytes]:
+    """As it was at one moment, with its history and the assertions that it derives from, but none of their sources."""
+    with snapshot_scope(actor.tenant.id):
+        subject = found(find_scope(user_id, shared=shared), "subject")
+        standing = Assertion.objects.filter(rejected_at=None)
+        used = Exists(standing.filter(from_node=OuterRef("id"))) | Exists(standing.filter(to_node=OuterRef("id")))
+        nodes = Node.objects.filter(used, subject=subject).order_by("type", "name")
+        edges = Edge.objects.filter(subject=subject).order_by("valid_from", "type")
+        assertions = standing.filter(subject=subject)
+        parts = {
+            "nodes": _describe_nodes(nodes, assertions),
+            "edges": (list(map(describe_edge, page)) for page in read_pages(edges)),
+            "statements": _describe_statements(assertions),
+        }
+        chunks, counts = spool(encode(parts)), {"nodes": nodes.count(), "edges": edges.count()}
     with tenant_scope(actor.tenant.id):
-        subject = found(lock_subject(found(find_scope(user_id, shared=shared), "subject").id), "subject")
-        standing = Assertion.objects.filter(subject=subject, rejected_at=None)
-        assertions = list(standing.order_by("said_at", "sequence", "position"))
-        used = {node_id for row in assertions for node_id in (row.from_node_id, row.to_node_id)}
-        nodes = [node for node in Node.objects.filter(subject=subject).order_by("type", "name") if node.id in used]
-        # Named, so that they can still be erased from wherever the file is imported.
-        people = Subject.objects.filter(id__in={row.contributor_id for row in assertions if row.contributor_id})
-        user_ids: dict[Any, str | None] = {person.id: person.user_id for person in people}
-        edges = [describe_edge(edge) for edge in Edge.objects.filter(subject=subject).order_by("valid_from", "type")]
-        record(actor, Action.GRAPH_EXPORTED, subject, nodes=len(nodes), edges=len(edges))
-    sentences = {sentence: number for number, sentence in enumerate(map(sentence_of, assertions))}
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "nodes": [describe_node(node) | {"contributor": user_ids.get(node.person_id)} for node in nodes],
-        "edges": edges,
-        "statements": [
+        record(actor, Action.GRAPH_EXPORTED, found(lock_subject(subject.id), "subject"), **counts)
+    return chunks
+
+
+def encode_json(parts: Parts) -> Iterator[bytes]:
+    render = JSONRenderer().render
+    yield render({"format": FORMAT, "version": VERSION}).removesuffix(b"}")
+    for name, pages in parts.items():
+        yield b"," + render(name) + b":["
+        yield from join_chunks(b",", (render(page)[1:-1] for page in pages))
+        yield b"]"
+    yield b"}"
+
+
+def _name_contributors(ids: set[UUID | None], assertions: QuerySet[Assertion]) -> dict[Any, str | None]:
+    """They are named so that they can still be erased from wherever the file is imported."""
+    people = Subject.objects.filter(Exists(assertions.filter(contributor=OuterRef("id"))), id__in=ids - {None})
+    return {person.id: person.user_id for person in people}
+
+
+def _describe_nodes(nodes: QuerySet[Node], assertions: QuerySet[Assertion]) -> Pages:
+    for page in read_pages(nodes):
+        user_ids = _name_contributors({node.person_id for node in page}, assertions)
+        yield [describe_node(node) | {"contributor": user_ids.get(node.person_id)} for node in page]
+
+
+def _describe_statements(assertions: QuerySet[Assertion]) -> Pages:
+    numbered = assertions.annotate(number=Window(RowNumber(), order_by=["said_at", "sequence", "position"]))
+    sql, parameters = numbered.query.sql_with_params()
+    for page in read_raw_pages(Assertion, NUMBER_SENTENCES.format(sql), parameters):
+        user_ids = _name_contributors({row.contributor_id for row in page}, assertions)
+        yield [
             _describe_without_source(row)
-            | {"contributor": user_ids.get(row.contributor_id), "sentence": sentences[sentence_of(row)]}
-            for row in assertions
-        ],
-    }
+            | {"contributor": user_ids.get(row.contributor_id), "sentence": vars(row)["sentence"]}
+            for row in page
+        ]
 
 
 def _describe_without_source(row: Assertion) -> dict[str, Any]:

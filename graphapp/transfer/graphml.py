@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from xml.etree import ElementTree
 
@@ -35,24 +36,33 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*+>\s*+)?<graphml\b")
 
 
-def write_graphml(export: dict[str, Any]) -> bytes:
-    root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+def encode_graphml(parts: Mapping[str, Iterable[list[dict[str, Any]]]]) -> Iterator[bytes]:
+    """`parts` has the "nodes" and the "edges", in pages."""
+    yield b"<?xml version='1.0' encoding='utf-8'?>\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">"
     for kind, attributes in ATTRIBUTES.items():
         for name, value_type in attributes.items():
-            ElementTree.SubElement(
-                root, "key", {"id": f"{kind}_{name}", "for": kind, "attr.name": name, "attr.type": value_type}
-            )
-    graph = ElementTree.SubElement(root, "graph", edgedefault="directed")
-    for kind, attributes in ATTRIBUTES.items():
-        for row in export[f"{kind}s"]:
-            ends = {"source": row["from"], "target": row["to"]} if kind == "edge" else {}
-            element = ElementTree.SubElement(graph, kind, {"id": row["id"], **ends})
-            for name in attributes:
-                if (value := row[name]) is not None:
-                    text = value if name in TEXT else json.dumps(value, ensure_ascii=False)
-                    ElementTree.SubElement(element, "data", key=f"{kind}_{name}").text = _NOT_XML.sub("", text)
-    ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+            key = {"id": f"{kind}_{name}", "for": kind, "attr.name": name, "attr.type": value_type}
+            yield _encode_element(ElementTree.Element("key", key), level=1)
+    yield b'\n  <graph edgedefault="directed">'
+    for kind in ATTRIBUTES:
+        for page in parts[f"{kind}s"]:
+            yield b"".join(_encode_element(_build_element(kind, row), level=2) for row in page)
+    yield b"\n  </graph>\n</graphml>"
+
+
+def _build_element(kind: str, row: dict[str, Any]) -> ElementTree.Element:
+    ends = {"source": row["from"], "target": row["to"]} if kind == "edge" else {}
+    element = ElementTree.Element(kind, {"id": row["id"], **ends})
+    for name in ATTRIBUTES[kind]:
+        if (value := row[name]) is not None:
+            text = value if name in TEXT else json.dumps(value, ensure_ascii=False)
+            ElementTree.SubElement(element, "data", key=f"{kind}_{name}").text = _NOT_XML.sub("", text)
+    return element
+
+
+def _encode_element(element: ElementTree.Element, *, level: int) -> bytes:
+    ElementTree.indent(element, level=level)
+    return f"\n{'  ' * level}{ElementTree.tostring(element, encoding='unicode')}".encode()
 
 
 def is_graphml(data: bytes) -> bool:

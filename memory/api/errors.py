@@ -13,7 +13,8 @@ from django.http import HttpRequest, JsonResponse
 from rest_framework import exceptions
 from rest_framework.response import Response
 
-from memory.lib.errors import ShirubeError, TooMany
+from memory.lib.disk import blame_disk
+from memory.lib.errors import DiskFull, ShirubeError, TooMany
 from memory.lib.limits import BODY_TOO_LARGE
 from memory.lib.text import clean_text
 from memory.privacy.scrubbing import ScrubError
@@ -79,7 +80,7 @@ class Problem:
 def explain_exception(error: Exception, request_id: str) -> Problem:
     """Logs whatever is not the client's own mistake."""
     if isinstance(error, ShirubeError):
-        wait = error.retry_after if isinstance(error, TooMany) else 0
+        wait = error.retry_after if isinstance(error, TooMany | DiskFull) else 0
         return Problem(error.status, error.code, error.message, error.fields, wait)
     if isinstance(error, RequestDataTooBig):
         return Problem(413, "too_large", BODY_TOO_LARGE)
@@ -88,6 +89,8 @@ def explain_exception(error: Exception, request_id: str) -> Problem:
     if isinstance(error, exceptions.APIException):
         return Problem(error.status_code, error.default_code, str(error.detail))
     logger.error("request %s failed", request_id, exc_info=error)
+    if full := blame_disk(error):
+        return explain_exception(full, request_id)
     if isinstance(error, OperationalError | InterfaceError):
         return Problem(503, "unavailable", "The database is not available. Try again shortly.", retry_after=1)
     if isinstance(error, ScrubError):

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -170,10 +170,12 @@ class PreviewView(PrivacyView):
 
 class ExportView(PrivacyView):
     @extend_schema(request=shared.ExportIn, responses=shared.EXPORT_RESPONSES)
-    def post(self, request: Request, request_id: UUID) -> HttpResponse:
+    def post(self, request: Request, request_id: UUID) -> HttpResponseBase:
         """Everything about the person, once the request is verified, and approved if that takes two people."""
         data = self.read_body(shared.ExportIn)
-        return shared.respond_with_export(disclosure.export_request(actor=self.actor, request_id=request_id), **data)
+        return shared.respond_with_export(
+            request, disclosure.export_request(actor=self.actor, request_id=request_id), **data
+        )
 
 
 def respond_with_receipt(receipt: dict[str, Any]) -> HttpResponse:

@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from django.http import HttpResponse, JsonResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
 
+from memory.api.downloads import respond_with_file
 from memory.api.fields import Input
 from memory.api.outputs import Output
+from memory.compliance.export import encode_export
 from memory.compliance.export_page.page import name_file, render_export
 from memory.compliance.lookup import Ground
 from memory.compliance.preview import MAX_ADDED_NAMES
+from memory.lib.chunks import spool
 from memory.models import PrivacyRequest
 
 EXPORT_RESPONSES = {(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/html"): OpenApiTypes.STR}
@@ -21,13 +23,11 @@ class ExportIn(Input):
     format = s.ChoiceField(["json", "html"], default="json", help_text="`html` is a page for the person to read.")
 
 
-def respond_with_export(export: dict[str, Any], format: str) -> HttpResponse:
+def respond_with_export(request: HttpRequest, export: dict[str, Any], format: str) -> HttpResponseBase:
+    name = f"{name_file(export)}.{format}"
     if format == "html":
-        response = HttpResponse(render_export(export))
-    else:
-        response = JsonResponse(export, json_dumps_params={"ensure_ascii": False, "indent": 1})
-    response["Content-Disposition"] = str(content_disposition_header(True, f"{name_file(export)}.{format}"))
-    return response
+        return respond_with_file(request, spool([render_export(export).encode()]), name, "text/html; charset=utf-8")
+    return respond_with_file(request, encode_export(export), name, "application/json")
 
 
 class PreviewIn(Input):

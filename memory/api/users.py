@@ -1,6 +1,6 @@
 """Routes about one subject. They are POSTs so that a user_id or an identifier stays out of URLs."""
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -149,13 +149,15 @@ class ExportView(ApiView):
     scopes = {"post": "erase"}
 
     @extend_schema(request=UserExportIn, responses=shared.EXPORT_RESPONSES)
-    def post(self, request: Request) -> HttpResponse:
+    def post(self, request: Request) -> HttpResponseBase:
         """Everything about the person, under `provided`, `inferred` and `records`.
 
         Where a second approver is required, it opens a privacy request and answers 409 until that is approved.
         """
         data = self.read_body(UserExportIn)
-        return shared.respond_with_export(export_directly(actor=self.actor, user_id=data["user_id"]), data["format"])
+        return shared.respond_with_export(
+            request, export_directly(actor=self.actor, user_id=data["user_id"]), data["format"]
+        )
 
 
 class ForgetView(ApiView):

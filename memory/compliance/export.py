@@ -2,15 +2,18 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from memory.compliance.notice import describe_notice, describe_retention
 from memory.compliance.own_data import Draft, Row, keep_own_data
 from memory.compliance.requests import default_law
 from memory.content.content_json import describe_event, describe_restoration, iso
+from memory.lib.chunks import spool
 from memory.models import Subject
 from memory.privacy.audit import Action, record, select_events
 from memory.privacy.registry import STORES, Origin, count_rows
@@ -20,6 +23,7 @@ from memory.tenancy.subjects import find_subject
 
 FORMAT, VERSION = "shirube-subject", 1
 SECTIONS = tuple(Origin)
+PIECES_PER_CHUNK = 1000
 
 
 def export_user(*, actor: Actor, user_id: str) -> dict[str, Any]:
@@ -62,6 +66,12 @@ def export_subjects(actor: Actor, subjects: Sequence[Subject], *, reference: str
         "withheld": dict(+draft.withheld),
         **draft.sections,
     }
+
+
+def encode_export(export: dict[str, Any]) -> Iterator[bytes]:
+    """Spooled, so that a slow reader keeps neither the export nor its text in memory."""
+    pieces = DjangoJSONEncoder(ensure_ascii=False, indent=1).iterencode(export)
+    return spool(iter(lambda: "".join(islice(pieces, PIECES_PER_CHUNK)).encode(), b""))
 
 
 def _describe_stores(subjects: Sequence[Subject]) -> dict[str, dict[str, list[Row]]]:

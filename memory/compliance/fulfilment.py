@@ -50,6 +50,7 @@ from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
 from memory.ledger.entries import write_ledger
 from memory.ledger.lines import LedgerError, check_writable
+from memory.lib.disk import blame_disk
 from memory.lib.errors import Conflict, OnHold
 from memory.models import PrivacyRequest, Subject, Tenant
 from memory.privacy.audit import Action, record
@@ -138,6 +139,8 @@ def _finish(actor: Actor, request_id: UUID) -> PrivacyRequest:
             if request := _lock_if_running(request_id):
                 _scan_again(actor, request)
     except (OnHold, Stale, LedgerError, DatabaseError) as error:
+        if blame_disk(error):
+            raise  # It stays running, so housekeeping finishes it once there is room.
         logger.exception("privacy request %s failed", request_id)
         with tenant_scope(tenant_id):
             if request := _lock_if_running(request_id):

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
+from memory.lib.disk import check_room
 from memory.lib.errors import Invalid, found
 from memory.models import Subject
 from memory.privacy.identifiers import index_identifiers
@@ -54,6 +55,7 @@ def lock_destination(actor: Actor, user_id: str | None, *, shared: bool) -> Dest
         actor.require("share")
     elif user_id is None:
         raise Invalid.field("user_id", 'This field is required, unless scope is "shared".')
+    check_room()
     person = None if user_id is None else lock_or_create_subject(user_id)
     destination = Destination(lock_shared_scope(), person) if shared or person is None else Destination(person)
     # Indexing reads the tenant's time zone, which would otherwise cost a query.

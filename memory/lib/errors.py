@@ -66,6 +66,12 @@ class TooLarge(ShirubeError):
     code = "too_large"
 
 
+class DiskFull(ShirubeError):
+    status = 503
+    code = "disk_full"
+    retry_after = 10
+
+
 class TooMany(ShirubeError):
     """Past a rate or a quota."""
 

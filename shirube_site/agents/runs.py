@@ -17,6 +17,7 @@ from memory.content.questions import list_asked, read_stored_turns
 from memory.content.sessions import find_client_session, read_short_term
 from memory.content.writing import scrub_all
 from memory.jobs.backlog import check_backlog, exempt_from_quota
+from memory.lib.disk import check_room
 from memory.lib.errors import ProviderFailed, ShirubeError
 from memory.lib.limits import MAX_TEXT_CHARS
 from memory.lib.text import clean_text
@@ -57,6 +58,7 @@ def open_run(
         if service := find_service(agent.provider):
             check_token_quota(tenant)
         if stores:
+            check_room()
             check_backlog(tenant.id)
         run = Run(
             agent_name=agent.name,

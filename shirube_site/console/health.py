@@ -14,6 +14,7 @@ from memory.jobs.setbacks import SEARCH, select_setbacks
 from memory.jobs.stages import HOUSEKEEPING, STAGES
 from memory.jobs.status import count_last_hour, read_stage_stats
 from memory.lib.causes import REJECTED, Cause, explain
+from memory.lib.disk import list_full_disks
 from memory.models import PENDING, Job, Tenant
 from memory.providers.refusals import EXTRACTION, find_refusal
 from memory.tenancy.actors import Actor
@@ -65,6 +66,7 @@ def describe_health(actor: Actor) -> dict[str, Any]:
     is_refused = REJECTED in [*fallbacks.by_cause, *(each.cause for each in troubles if each.worker == "extract")]
     return {
         "refusal": find_refusal(EXTRACTION) if is_refused else None,
+        "full_disks": list_full_disks(),
         "workers": workers,
         "stopped": [worker["name"] for worker in workers if not worker["live"]],
         "troubles": troubles,

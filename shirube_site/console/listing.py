@@ -1,18 +1,22 @@
 """What lists share: pages, counts for each row, the names of actors, and CSV files."""
 
+import codecs
 import csv
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.core.paginator import Page, Paginator
 from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from memory.models import ApiKey
 
 ROWS = 50
+CSV = "text/csv; charset=utf-8"
 # A spreadsheet runs a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -43,12 +47,10 @@ def _as_text(cell: object) -> str:
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
 
 
-def respond_with_csv(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
-    disposition = f'attachment; filename="{name}.csv"'
-    response = HttpResponse(content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
-    response.write("\ufeff")  # Without it, Excel misreads accents.
-    # Every cell is quoted, or a spreadsheet that splits at semicolons would find a formula in the middle of one.
-    writer = csv.writer(response, quoting=csv.QUOTE_ALL)
-    writer.writerow(header)
-    writer.writerows(map(_as_text, row) for row in rows)
-    return response
+def encode_csv(header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]]) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # Without it, Excel misreads accents.
+    for rows in chain([[header]], pages):
+        text = io.StringIO()
+        # Every cell is quoted, or a spreadsheet that splits at semicolons would find a formula in the middle of one.
+        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_as_text, row) for row in rows)
+        yield text.getvalue().encode()

@@ -4,10 +4,12 @@ import sys
 from typing import Any
 
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from memory.api.errors import request_id
+from memory.lib.disk import blame_disk
+from shirube_site.console.routing import is_from_script
 
 
 def _explain(status: int, title: str, advice: str) -> HttpResponse:
@@ -24,6 +26,12 @@ def not_found() -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     # Django calls this while it handles the exception, but does not pass that on.
+    if full := blame_disk(sys.exception()):
+        response = _explain(503, "A disk is full", full.message)
+        if is_from_script(request):
+            response = JsonResponse({"error": full.message}, status=503)
+        response["Retry-After"] = str(full.retry_after)
+        return response
     if isinstance(sys.exception(), OperationalError | InterfaceError):
         response = _explain(503, "The database is not available", "Reload the page in a moment.")
         response["Retry-After"] = "1"

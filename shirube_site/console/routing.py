@@ -13,7 +13,15 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse, QueryDict
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotAllowed,
+    JsonResponse,
+    QueryDict,
+)
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -39,7 +47,7 @@ class ConsoleRequest(HttpRequest):
     asked: QueryDict
 
 
-V = TypeVar("V", bound=Callable[..., HttpResponse])
+V = TypeVar("V", bound=Callable[..., HttpResponseBase])
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Route:
     pattern: str
     name: str
     needs: Right
-    view: Callable[..., HttpResponse]
+    view: Callable[..., HttpResponseBase]
     methods: tuple[str, ...]
     # Whether the view runs inside the tenant's scope, which is a transaction.
     scoped: bool
@@ -94,12 +102,12 @@ def ask(question: str, **again_with: str) -> JsonResponse:
     return JsonResponse({"question": question, "again_with": again_with})
 
 
-def _is_from_script(request: HttpRequest) -> bool:
+def is_from_script(request: HttpRequest) -> bool:
     return request.headers.get("Accept") == "application/json"
 
 
 def _go(request: HttpRequest, url: str) -> HttpResponse:
-    return JsonResponse({"go": url}) if _is_from_script(request) else redirect(url)
+    return JsonResponse({"go": url}) if is_from_script(request) else redirect(url)
 
 
 def _previous_page(request: ConsoleRequest) -> str:
@@ -107,8 +115,8 @@ def _previous_page(request: ConsoleRequest) -> str:
     return referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else url_for(request, "dashboard")
 
 
-def dispatch(route: Route, chrome: Callable[[ConsoleRequest], dict[str, Any]]) -> Callable[..., HttpResponse]:
-    def view(request: ConsoleRequest, tenant_id: UUID, **kwargs: Any) -> HttpResponse:
+def dispatch(route: Route, chrome: Callable[[ConsoleRequest], dict[str, Any]]) -> Callable[..., HttpResponseBase]:
+    def view(request: ConsoleRequest, tenant_id: UUID, **kwargs: Any) -> HttpResponseBase:
         member, request.rights = find_membership(request.user, tenant_id)
         request.actor, request.role = member_actor(member), member.role
         if route.needs not in request.rights:
@@ -116,7 +124,7 @@ def dispatch(route: Route, chrome: Callable[[ConsoleRequest], dict[str, Any]]) -
         if request.method not in route.methods:
             return HttpResponseNotAllowed(route.methods)
         try:
-            if request.method == "POST" and "GET" in route.methods and not _is_from_script(request):
+            if request.method == "POST" and "GET" in route.methods and not is_from_script(request):
                 return redirect_to_search(request)
             request.asked = request.POST if request.method == "POST" else read_search(request)
             with tenant_scope(tenant_id) if route.scoped else nullcontext():
@@ -134,7 +142,7 @@ def dispatch(route: Route, chrome: Callable[[ConsoleRequest], dict[str, Any]]) -
 
 def _refuse(request: ConsoleRequest, error: Refusal) -> HttpResponse:
     status, answer = describe_refusal(error)
-    if _is_from_script(request):
+    if is_from_script(request):
         return JsonResponse(answer, status=status)
     if isinstance(error, NotFound):
         raise Http404

@@ -1,20 +1,26 @@
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time
 from typing import Any
+from uuid import UUID
 
 from django.db import connection
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.http import urlencode
 from rest_framework import serializers as s
 
+from memory.api.downloads import respond_with_file
 from memory.api.fields import Id, Input
 from memory.content.content_json import iso
-from memory.models import AuditEvent
+from memory.models import AuditEvent, Subject
 from memory.privacy.audit import LOGGED_TYPES, NEWEST_FIRST, Action, find_subjects, record, search_events
+from memory.tenancy.actors import Actor
+from memory.tenancy.scope import tenant_scope
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
-from shirube_site.console.listing import name_actors, paginate, respond_with_csv
+from shirube_site.console.listing import CSV, encode_csv, name_actors, paginate
 from shirube_site.console.routing import ConsoleRequest, page, show, url_for
 from shirube_site.console.user_ids import find_typed
 
@@ -29,6 +35,18 @@ CSV_HEADER = (
     "details",
     "recorded_subject",
 )
+CSV_COLUMNS = (
+    "id",
+    "timestamp",
+    "action",
+    "actor",
+    "subject",
+    "agent_id",
+    "entities_found",
+    "original_hash",
+    "details",
+)
+CSV_PAGE_ROWS = 2000
 UNKNOWN = "No subject has that user id. It is case-sensitive, and an erased one is not known any more."
 
 
@@ -112,28 +130,42 @@ def show_audit_log(request: ConsoleRequest) -> HttpResponse:
 
 
 @page("audit/export/", "audit_csv", Right.AUDIT)
-def export_audit_log(request: ConsoleRequest) -> HttpResponse:
+def export_audit_log(request: ConsoleRequest) -> HttpResponseBase:
     """Subjects are given by their internal ids, so that the file needs no erasing either."""
     filters = _read_filters(request)
     if "user_id" in filters:
         return show_audit_log(request)
     events = _select(filters)
-    actors = name_actors(events.order_by().values_list("actor", flat=True).distinct())
-    subjects = find_subjects(events.order_by().values_list("subject", flat=True).distinct())
-    rows = (
-        (
-            iso(event.timestamp),
-            event.action,
-            actors.get(event.actor, event.actor),
-            subjects[event.subject].id if event.subject in subjects else event.subject,
-            event.agent_id,
-            " ".join(entity["type"] for entity in event.entities_found),
-            event.original_hash,
-            " ".join(f"{name}={value}" for name, value in event.details.items()),
-            event.subject,
-        )
-        for event in events.iterator()
-    )
-    response = respond_with_csv("audit", CSV_HEADER, rows)
+    # Up to this moment, which leaves out the row about this very file.
+    events = events.filter(timestamp__lte=events.values_list("timestamp", flat=True).first() or timezone.now())
     record(request.actor, Action.AUDIT_EXPORTED)
-    return response
+    return respond_with_file(request, encode_csv(CSV_HEADER, _list_pages(request.actor, events)), "audit.csv", CSV)
+
+
+def _list_pages(actor: Actor, events: QuerySet[AuditEvent]) -> Iterator[Iterable[Sequence[object]]]:
+    """Each is a transaction of its own. The log is append-only, so they agree without a snapshot."""
+    older = rows = events.values_list(*CSV_COLUMNS, named=True)
+    while True:
+        with tenant_scope(actor.tenant.id):
+            found = list(older[:CSV_PAGE_ROWS])
+            actors = name_actors(event.actor for event in found)
+            subjects = find_subjects(event.subject for event in found)
+        yield [_list_cells(event, actors, subjects) for event in found]
+        if len(found) < CSV_PAGE_ROWS:
+            return
+        last = found[-1]
+        older = rows.filter(timestamp__lte=last.timestamp).exclude(timestamp=last.timestamp, id__gte=last.id)
+
+
+def _list_cells(event: Any, actors: dict[str, str], subjects: dict[UUID, Subject]) -> Sequence[object]:
+    return (
+        iso(event.timestamp),
+        event.action,
+        actors.get(event.actor, event.actor),
+        subjects[event.subject].id if event.subject in subjects else event.subject,
+        event.agent_id,
+        " ".join(entity["type"] for entity in event.entities_found),
+        event.original_hash,
+        " ".join(f"{name}={value}" for name, value in event.details.items()),
+        event.subject,
+    )

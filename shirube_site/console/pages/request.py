@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from rest_framework import serializers as s
 
 from memory.api.fields import Id, Input
@@ -181,9 +181,9 @@ def verify(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
 
 
 @action(f"{BASE}export/", "export_request", Right.PRIVACY)
-def export(request: ConsoleRequest, request_id: UUID) -> HttpResponse:
+def export(request: ConsoleRequest, request_id: UUID) -> HttpResponseBase:
     chosen = read_form(request.POST, ExportIn)
-    return respond_with_export(export_request(actor=request.actor, request_id=request_id), **chosen)
+    return respond_with_export(request, export_request(actor=request.actor, request_id=request_id), **chosen)
 
 
 @action(f"{BASE}run/", "run_request", Right.PRIVACY)

@@ -1,20 +1,23 @@
 """The queue of privacy requests, its register, and opening one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from memory.api.downloads import respond_with_file
 from memory.api.privacy_requests import RequestIn
 from memory.compliance.requests import CORRECTED, EXTENDED, default_law, open_request, with_reference
+from memory.compliance.streaming import read_pages
 from memory.content.content_json import iso
+from memory.lib.chunks import spool
 from memory.lib.errors import Invalid
 from memory.models import PrivacyRequest, PrivacyStep, Subject
 from shirube_site.console.access import Right
 from shirube_site.console.forms import read_form
-from shirube_site.console.listing import name_actors, paginate, respond_with_csv
+from shirube_site.console.listing import CSV, encode_csv, name_actors, paginate
 from shirube_site.console.routing import ConsoleRequest, action, done, page, show, url_for
 
 Status = PrivacyRequest.Status
@@ -61,9 +64,15 @@ def open_new_request(request: ConsoleRequest) -> HttpResponse:
 
 
 @page("requests/register/", "register_csv", Right.PRIVACY)
-def export_register(request: ConsoleRequest) -> HttpResponse:
+def export_register(request: ConsoleRequest) -> HttpResponseBase:
     """It holds no user id and no note, so it can be kept after the people in it are erased."""
-    steps = PrivacyStep.objects.filter(step__in=[*REGISTER_STEPS, CORRECTED, EXTENDED])
+    pages = read_pages(PrivacyRequest.objects.order_by("received_on", "created_at"))
+    chunks = spool(encode_csv(REGISTER_HEADER, map(_list_register_rows, pages)))
+    return respond_with_file(request, chunks, "privacy-requests.csv", CSV)
+
+
+def _list_register_rows(cases: list[PrivacyRequest]) -> Iterable[Sequence[object]]:
+    steps = PrivacyStep.objects.filter(request__in=cases, step__in=[*REGISTER_STEPS, CORRECTED, EXTENDED])
     taken: dict[tuple[UUID, str], str] = {}
     reasons: dict[tuple[UUID, str], str] = {}
     for case_id, step, actor, reason in steps.values_list("request", "step", "actor", "reason_code"):
@@ -72,7 +81,7 @@ def export_register(request: ConsoleRequest) -> HttpResponse:
             taken.pop((case_id, Status.APPROVED), None)
         taken[case_id, step], reasons[case_id, step] = actor, reason
     actors = name_actors(taken.values())
-    rows = (
+    return (
         (
             *(
                 case.id,
@@ -90,6 +99,5 @@ def export_register(request: ConsoleRequest) -> HttpResponse:
             *(case.reference, len(case.subject_ids), case.missed_on),
             *(reasons.get((case.id, step)) for step in (Status.DENIED, EXTENDED)),
         )
-        for case in PrivacyRequest.objects.order_by("received_on", "created_at")
+        for case in cases
     )
-    return respond_with_csv("privacy-requests", REGISTER_HEADER, rows)

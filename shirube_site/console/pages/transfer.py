@@ -1,13 +1,13 @@
 """Import and export. Importing is editing data; an export holds personal data, and takes the right to privacy work."""
 
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryFile
-from typing import Any
+from tempfile import NamedTemporaryFile
 
-from django.http import FileResponse, HttpResponse, JsonResponse
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
 from rest_framework import serializers as s
 
+from memory.api.downloads import respond_with_file
 from memory.api.fields import Id, Input
 from memory.lib.errors import Invalid, NotFound
 from memory.lib.limits import MAX_BODY_BYTES, MAX_IMPORT_BYTES
@@ -17,7 +17,7 @@ from shirube_site.console.pages.transfer_wording import KINDS, OUTCOMES, reword
 from shirube_site.console.routing import ConsoleRequest, action, page, show
 from shirube_site.console.user_ids import trim_user_id
 from shirube_site.integrations.transfer.dates import Order
-from shirube_site.integrations.transfer.exporting import write_subject, write_tenant
+from shirube_site.integrations.transfer.exporting import TenantExport, export_subject
 from shirube_site.integrations.transfer.importing import import_file
 from shirube_site.integrations.transfer.report import Report
 from shirube_site.integrations.transfer.validation import Options
@@ -79,18 +79,14 @@ def _render_report(report: Report) -> str:
 
 
 @action("transfer/export/", "export_data", Right.PRIVACY)
-def download(request: ConsoleRequest) -> Any:
+def download(request: ConsoleRequest) -> HttpResponseBase:
     user_id = read_form(request.POST, ExportForm)["user_id"]
     if user_id is not None and request.actor.tenant.require_second_approver:
         raise Invalid("Someone else must approve the export of one person's data. Open a privacy request for it.")
-    file = TemporaryFile()  # noqa: SIM115 - the response closes it.
+    if user_id is None:
+        return respond_with_file(request, iter(TenantExport(actor=request.actor)), "tenant.json", "application/json")
     try:
-        if user_id is None:
-            write_tenant(actor=request.actor, file=file)
-        else:
-            write_subject(actor=request.actor, user_id=trim_user_id(request.actor.tenant, user_id), file=file)
+        chunks = export_subject(actor=request.actor, user_id=trim_user_id(request.actor.tenant, user_id))
     except NotFound:
-        file.close()
         raise Invalid("No subject has this user id. Look it up on the Subjects page.") from None
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename="tenant.json" if user_id is None else "subject.json")
+    return respond_with_file(request, chunks, "subject.json", "application/json")

@@ -13,6 +13,7 @@ from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import find_erasure_time, was_erased
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Entry, Kind
+from memory.lib.disk import check_room
 from memory.lib.errors import Conflict
 from memory.models import Memory, Subject, Tenant, unexpired
 from memory.privacy.audit import Action, record
@@ -50,6 +51,7 @@ def _hash_thread_id(thread_id: str) -> str:
 
 def _lock_owner(place: Place) -> Subject:
     """A run that outlasts its subject's erasure would otherwise save their whole state again."""
+    check_room()
     if was_erased(place.read_at, find_erasure_time(place.user_id), imported=False):
         raise Conflict("This subject was erased after the thread was read. Start a new run.", code="subject_erased")
     subject = lock_or_create_subject(place.user_id)

@@ -7,7 +7,7 @@ from django.core.management.base import CommandParser
 from memory.accounts.tenants import find_tenant
 from memory.lib.errors import Invalid
 from memory.tenancy.actors import Actor, system_actor
-from shirube_site.integrations.transfer.exporting import write_subject, write_tenant
+from shirube_site.integrations.transfer.exporting import TenantExport, export_subject
 from shirube_site.integrations.transfer.progress_bar import open_progress
 from shirube_site.runtime.command import DatabaseCommand
 
@@ -38,9 +38,11 @@ class Command(DatabaseCommand):
 
     def _write(self, actor: Actor, user_id: str | None, file: IO[bytes]) -> str:
         if user_id is not None:
-            write_subject(actor=actor, user_id=user_id, file=file)
+            file.writelines(export_subject(actor=actor, user_id=user_id))
             return "1 subject"
         with open_progress() as progress:
             task = progress.add_task("Exporting", total=1)
-            people = write_tenant(actor=actor, file=file, watch=lambda done: progress.update(task, completed=done))
+            export = TenantExport(actor=actor, watch=lambda done: progress.update(task, completed=done))
+            file.writelines(export)
+        people = export.scopes - 1
         return f"{people:,} subject{'s' * (people != 1)} and the shared scope"

@@ -7,6 +7,7 @@ from django.db import connections
 
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
+from memory.lib.disk import DATABASE_FULL, is_database_full
 from memory.models import Installation, Job
 from memory.tenancy.fingerprint import UNFINISHED, check_data_key
 from shirube_site.ops.client_programs import find_pg_dump
@@ -43,6 +44,12 @@ def check_connection() -> Verdicts:
         yield Level.FAIL, needs[0]
     else:
         yield Level.OK, f"PostgreSQL {version.split()[0]} answers{' (embedded)' if uses_embedded_database() else ''}."
+
+
+def check_room() -> Verdicts:
+    yield (
+        (Level.FAIL, DATABASE_FULL) if is_database_full(ask=True) else (Level.OK, "The database can write to its disk.")
+    )
 
 
 def check_pgvector() -> Verdicts:

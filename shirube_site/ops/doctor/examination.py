@@ -20,6 +20,7 @@ def examine() -> Iterator[Finding]:
         reached = yield from _passes(run_check("database", partial(_reach_database, stack)))
         readable = keyed = False
         if reached:
+            yield from run_check("storage", database.check_room)
             yield from run_check("pgvector", database.check_pgvector)
             yield from run_check("app role", database.check_roles)
             if (yield from _passes(run_check("admin role", database.check_admin_role))):

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import stat
+import tempfile
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -11,12 +12,13 @@ from django.conf import settings
 
 from memory.ledger.entries import list_unwritten
 from memory.ledger.lines import read_ledger
+from memory.lib.disk import LEDGER_FULL, is_ledger_full, is_within_reserve
 from shirube_site.ops.backup import safety_copy_dir
 from shirube_site.ops.doctor.findings import Level, Verdicts
 from shirube_site.runtime.environment import data_dir, load_env, uses_embedded_database
 
 SHORTEST_SECRET = 32
-LOW_DISK_BYTES, FULL_DISK_BYTES = 2**30, 100 * 2**20
+LOW_DISK_BYTES = 2**30
 
 
 def check_settings() -> Verdicts:
@@ -63,6 +65,9 @@ def check_ledger(*, with_database: bool) -> Verdicts:
     if not os.access(_find_existing(path), os.W_OK):
         yield Level.FAIL, f"This user cannot write {path}, so erasures fail. Allow it, or set SHIRUBE_LEDGER_PATH."
         return
+    if is_ledger_full():
+        yield Level.FAIL, f"{path}: {LEDGER_FULL}"
+        return
     count = len(read_ledger())
     if missing := with_database and len(list_unwritten()):
         mend = "If another machine has them, share one SHIRUBE_LEDGER_PATH. `shirube backup` adds them."
@@ -78,12 +83,15 @@ def _find_existing(path: Path) -> Path:
 
 
 def check_disk() -> Verdicts:
-    free = shutil.disk_usage(_find_existing(data_dir())).free
+    directory, temporary = _find_existing(data_dir()), Path(tempfile.gettempdir())
+    free = shutil.disk_usage(directory).free
     text = f"{free / 2**30:.1f} GiB are free at {data_dir()}."
     if free >= LOW_DISK_BYTES:
         yield Level.OK, text
     else:
-        yield Level.FAIL if free < FULL_DISK_BYTES else Level.WARN, f"{text} Make room: a full disk stops all writes."
+        yield Level.FAIL if is_within_reserve(directory) else Level.WARN, f"{text} Make room: a full disk stops writes."
+    if is_within_reserve(temporary):
+        yield Level.WARN, f"{temporary} is nearly full, so large imports and exports fail. Make room, or set TMPDIR."
     if copies := len(list(safety_copy_dir().glob("*.dump"))):
         yield Level.WARN, f"Erasure does not reach safety copies. Delete the {copies} in {safety_copy_dir()}."
 

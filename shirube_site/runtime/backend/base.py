@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.backends.postgresql import base
 from django.db.utils import DatabaseErrorWrapper
 
+from memory.lib.disk import note_database_disk
 from shirube_site.runtime.backend.watchdog import WATCHDOG
 
 
@@ -15,9 +16,12 @@ def start_watchdog() -> None:
 
 
 class _ErrorWrapper(DatabaseErrorWrapper):
-    """A pooler's goodbye can come with an answer. That is a lost connection, though psycopg calls it internal."""
+    """Every error of the database passes through here."""
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
+        if isinstance(error, psycopg.errors.DiskFull):
+            note_database_disk(is_full=True)
+        # A pooler's goodbye can come with an answer. That is a lost connection, though psycopg calls it internal.
         is_lost = isinstance(error, psycopg.InternalError) and not error.sqlstate
         super().__exit__(psycopg.OperationalError if is_lost else kind, error, traceback)
 

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 
 from memory.api.privacy_serializers import ExportIn, respond_with_export
 from memory.api.users import HoldFields
@@ -53,10 +53,10 @@ def show_privacy(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
 
 
 @action(f"{BASE}export/", "export_subject", Right.PRIVACY)
-def export(request: ConsoleRequest, subject_id: UUID) -> HttpResponse:
+def export(request: ConsoleRequest, subject_id: UUID) -> HttpResponseBase:
     chosen = read_form(request.POST, ExportIn)
     export = export_directly(actor=request.actor, user_id=_get_user_id(request, subject_id))
-    return respond_with_export(export, **chosen)
+    return respond_with_export(request, export, **chosen)
 
 
 @action(f"{BASE}hold/", "hold_subject", Right.PRIVACY)

@@ -1,9 +1,8 @@
-import io
 import json
 
 import pytest
 
-from shirube_site.integrations.transfer.exporting import write_tenant
+from shirube_site.integrations.transfer.exporting import TenantExport
 from tests.graphapp.workers.llm.answers import answer, memory
 from tests.shirube_site.integrations.transfer.files import counts
 from tests.support.api import work
@@ -12,8 +11,7 @@ from tests.support.inferring import quote
 
 
 def export_tenant(api):
-    write_tenant(actor=api.actor, file=(file := io.BytesIO()))
-    return json.loads(file.getvalue())
+    return json.loads(b"".join(TenantExport(actor=api.actor)))
 
 
 def essence(value, without=()):
