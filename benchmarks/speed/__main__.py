@@ -23,6 +23,8 @@ from benchmarks.client import BenchmarkError
 from benchmarks.locomo import read_conversations
 from benchmarks.speed.background import measure_contention, measure_graph_delay
 from benchmarks.speed.bench import Bench
+from benchmarks.speed.disk import measure_disk
+from benchmarks.speed.exports import measure_exports
 from benchmarks.speed.floor import measure_floor
 from benchmarks.speed.load import measure_memory, measure_throughput
 from benchmarks.speed.report import Report, describe_hardware
@@ -46,6 +48,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "start": measure_start,
     "idle": measure_idle,
     "memory": measure_memory,
+    "exports": measure_exports,
+    "disk": measure_disk,
 }
 
 
