@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet, Window
 from django.db.models.functions import RowNumber
@@ -64,7 +63,7 @@ def encode_json(parts: Parts) -> Iterator[bytes]:
     yield b"}"
 
 
-def _name_contributors(ids: set[UUID | None], assertions: QuerySet[Assertion]) -> dict[Any, str | None]:
+def _name_contributors(ids: set[Any], assertions: QuerySet[Assertion]) -> dict[Any, str | None]:
     """They are named so that they can still be erased from wherever the file is imported."""
     people = Subject.objects.filter(Exists(assertions.filter(contributor=OuterRef("id"))), id__in=ids - {None})
     return {person.id: person.user_id for person in people}

@@ -104,7 +104,7 @@ def check_room() -> None:
 def check_room_beside_database(directory: Path) -> None:
     """A temporary file must not take the embedded database's last room."""
     embedded = settings.EMBEDDED_DATABASE_DIR
-    if is_within_reserve(embedded) and embedded.stat().st_dev == directory.stat().st_dev:
+    if embedded and is_within_reserve(embedded) and embedded.stat().st_dev == directory.stat().st_dev:
         raise DiskFull(FILES_FULL)
 
 

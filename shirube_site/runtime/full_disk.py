@@ -39,7 +39,6 @@ class _LossyFile(io.FileIO):
 
 def drop_unwritable_logs() -> None:
     """A line that cannot be written is lost, rather than failing whoever logs it, and then every flush and fork."""
-    if sys.stderr is None or sys.stderr is not sys.__stderr__:
-        return
-    lossy = io.BufferedWriter(_LossyFile(sys.stderr.fileno(), "w", closefd=False))
-    sys.stderr = io.TextIOWrapper(lossy, sys.stderr.encoding, sys.stderr.errors, line_buffering=True)
+    if (real := sys.__stderr__) and sys.stderr is real:
+        lossy = io.BufferedWriter(_LossyFile(real.fileno(), "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(lossy, real.encoding, real.errors, line_buffering=True)

@@ -54,7 +54,7 @@ def readiness():
 
 def test_every_way_in_names_the_full_disk_and_works_again_with_room(api):
     staff, chat = Staff(api), {"model": "helper", "user": "ada", "messages": TURNS}
-    api.post("/agents", name="helper")
+    api.post("/agents", name="helper", instructions="Help.")
     fact = {"user_id": "ada", "from": {"type": "Person", "name": "Bo"}, "type": "USES"}
     writes = [
         ("/messages", {"user_id": "ada", "messages": TURNS}),
@@ -71,7 +71,7 @@ def test_every_way_in_names_the_full_disk_and_works_again_with_room(api):
             refused = api.request("POST", path, body)
             assert (refused.status_code, "disk is full" in refused.text) == (503, True), (path, refused.text)
             assert refused["Retry-After"] == "10"
-        assert "disk is full" in failure(api, "remember", content="Likes tea")
+        assert "disk is full" in failure(api, "save_memory", content="Likes tea")
         imported = staff.attempt("import_file", user_id="ada", file=SimpleUploadedFile("a.csv", b"content\nTea"))
         assert (imported.status_code, imported.json()) == (503, {"error": disk.DATABASE_FULL})
         assert "disk is full" in staff.read("dashboard")
