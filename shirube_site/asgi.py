@@ -32,7 +32,7 @@ from memory.recall.access_counts import store_all_accesses  # noqa: E402
 from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
 from shirube_site.console.uploads import CONSOLE_DOOR  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
-from shirube_site.web import detached, uploads  # noqa: E402
+from shirube_site.web import detached, downloads, uploads  # noqa: E402
 
 DOORS = (uploads.GRAPH_DOOR, CONSOLE_DOOR)
 
@@ -83,7 +83,9 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
         return unread.pop() if unread else await receive()
 
     headers = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
-    app = mcp.serve if scope["path"].rstrip("/") == "/mcp" else partial(detached.serve, _django)
+    app = (
+        mcp.serve if scope["path"].rstrip("/") == "/mcp" else partial(detached.serve, partial(downloads.serve, _django))
+    )
     return await app(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
 
 

@@ -15,6 +15,7 @@ from memory.lib.errors import ShirubeError
 from shirube_site.management.receipts import verify_without_django
 from shirube_site.runtime.environment import load_env
 from shirube_site.runtime.errors import StartupError, first_line
+from shirube_site.runtime.full_disk import drop_unwritable_logs
 
 OWN_PACKAGES = {"shirube_site", "graphapp", "memory"}
 
@@ -43,6 +44,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 def main() -> int:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    drop_unwritable_logs()
     try:
         _dispatch(sys.argv[1:])
     except (StartupError, ImproperlyConfigured, ShirubeError) as error:

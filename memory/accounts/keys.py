@@ -11,6 +11,7 @@ from memory.accounts.key_makers import KeyMakers
 from memory.content.destinations import lock_or_create_subject
 from memory.ledger.entries import note_change
 from memory.ledger.lines import Entry, Kind
+from memory.lib.disk import skipped_if_full
 from memory.lib.errors import Forbidden, Invalid, Unauthorized, found
 from memory.lib.prepared_sql import Columns, fetch
 from memory.models import ApiKey, Subject, Tenant
@@ -138,5 +139,6 @@ def authenticate_key(secret: str) -> Actor | None:
         return None
     now = timezone.now()
     if key.last_used_at is None or now - key.last_used_at >= NOTE_USE_EVERY:
-        fetch(NOTE_USE, id=key.id, now=now)
+        with skipped_if_full():
+            fetch(NOTE_USE, id=key.id, now=now)
     return Actor(key.tenant, f"key:{key.id}", frozenset(key.scopes), key.subject)

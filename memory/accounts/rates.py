@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import connection
 
 from memory.jobs.redis_link import RedisAway, get_redis
+from memory.lib.disk import skipped_if_full
 from memory.lib.errors import TooMany
 from memory.lib.limits import Rate
 from memory.models import RateBucket
@@ -83,12 +84,14 @@ class Purse:
     def _draw(self, now: float) -> None:
         limit, seconds = self._rate.requests, self._rate.seconds
         wanted = max(1, min(limit // DRAWS_PER_LIMIT, LARGEST_DRAW))
-        with connection.cursor() as cursor:
+        drawn = wanted, 0  # What a full disk cannot count is let through, so that reads go on.
+        with skipped_if_full(), connection.cursor() as cursor:
             cursor.execute(
                 DRAW_FROM_DATABASE,
                 {"caller": self._caller, "purse": self._name, "limit": limit, "seconds": seconds, "wanted": wanted},
             )
-            self._tokens, left = cursor.fetchone()
+            drawn = cursor.fetchone()
+        self._tokens, left = drawn
         self._good_until = now + seconds
         if not self._tokens:
             self._empty_until = now + max(0.001, (1 - left) * seconds / limit)

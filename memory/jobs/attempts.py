@@ -15,6 +15,7 @@ from memory.jobs.backlog import exempt_from_quota
 from memory.jobs.heartbeats import beat
 from memory.jobs.queue import Claim, LeaseLost, advance_jobs, count_processed, fail_jobs, postpone_jobs, renew_lease
 from memory.jobs.stages import Batch, JobError, Postponed, Prepared
+from memory.lib.disk import blame_disk
 from memory.lib.log_fields import logging_with
 from memory.models import Job, Tenant
 from memory.tenancy.scope import tenant_scope
@@ -52,6 +53,9 @@ def _attempt(claim: Claim) -> None:
         logger.info("%s lost the lease on job %s", claim.stage.name, claim.jobs[0].ticket)
     except Exception as error:  # The worker's boundary: the failure is recorded on the job.
         logger.exception("%s failed on job %s", claim.stage.name, claim.jobs[0].ticket)
+        if blame_disk(error):
+            postpone_jobs(claim, settings.SHIRUBE_BACKOFF_MS / 1000)
+            return
         retry_after, final = (error.retry_after, error.final) if isinstance(error, JobError) else (0, False)
         fail_jobs(claim, describe_failure(error), retry_after=retry_after, final=final)
 

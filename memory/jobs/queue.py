@@ -26,6 +26,7 @@ from memory.jobs.backlog import check_backlog
 from memory.jobs.fairness import find_next_job
 from memory.jobs.notifications import notify_on_commit
 from memory.jobs.stages import Batch, Prepared, Stage, first_stages
+from memory.lib.disk import is_database_full
 from memory.lib.prepared_sql import insert_rows
 from memory.models import PENDING, Job, StageStats, Subject
 
@@ -94,6 +95,8 @@ class LeaseLost(Exception):
 
 def claim_jobs(stage: Stage, *, skip_tenants: Collection[UUID] = (), least_age: float = 0) -> Claim | None:
     """A job that is younger than `least_age` seconds is claimed only along with an older one."""
+    if is_database_full():
+        return None  # It would use up an attempt, and the room that is kept for deleting.
     while True:
         with transaction.atomic():
             head = find_next_job(stage, lock=True, skip_tenants=skip_tenants, least_age=least_age)

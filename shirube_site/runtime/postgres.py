@@ -22,6 +22,7 @@ from psycopg.conninfo import make_conninfo
 
 from shirube_site.runtime import environment
 from shirube_site.runtime.errors import StartupError, first_line
+from shirube_site.runtime.full_disk import tend_ballast
 from shirube_site.runtime.postgres_programs import hand_over, postgres_binary, spawn_program
 
 __all__ = ["EmbeddedPostgres", "embedded_postgres", "hold_server_open", "postgres_binary"]
@@ -59,6 +60,7 @@ class EmbeddedPostgres:
     def __init__(self) -> None:
         self.directory = environment.embedded_database_dir()
         self.log_path = self.directory.with_name("server.log")
+        self.ballast_path = self.directory.with_name("ballast")
         self.log_start = 0
         self.process: subprocess.Popen | None = None
 
@@ -93,7 +95,9 @@ class EmbeddedPostgres:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
+                tend_ballast(self.ballast_path, is_server_stopped=False)
                 return False
+            tend_ballast(self.ballast_path, is_server_stopped=True)
             with self.log_path.open("ab") as log:
                 self.log_start = log.tell()
                 if not self.directory.exists():

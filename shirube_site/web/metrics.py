@@ -29,6 +29,7 @@ from memory.api.errors import error_response
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
 from memory.jobs.stages import STAGES
+from memory.lib.disk import is_database_full, is_ledger_full
 from memory.models import PENDING, Job, PrivacyRequest, StageStats, Tenant, TokenUse
 from memory.providers.usage import TOTAL
 from memory.tenancy.scope import tenant_scope
@@ -63,7 +64,8 @@ def report_metrics(request: HttpRequest) -> HttpResponse:
 class _DatabaseCollector(Collector):
     def collect(self) -> Iterable[Metric]:
         """What cannot be read is left out, not reported as zero."""
-        metrics: list[Metric] = []
+        full = {"database": is_database_full(ask=True), "ledger": is_ledger_full()}
+        metrics = [_by_label(GaugeMetricFamily, "disk_full", "1 if it is too full to write to.", "disk", full)]
         try:
             with transaction.atomic():
                 _limit_query_time()

@@ -32,6 +32,7 @@ from django.http import HttpRequest
 
 from memory.accounts.admission import admit
 from memory.api.errors import Problem, error_body, explain_exception, request_id
+from memory.lib.disk import check_room
 from memory.lib.errors import Invalid, TooLarge, TooMany
 from memory.lib.limits import MAX_IMPORT_BYTES
 from shirube_site.web.detached import CLIENT_LEFT, Send, start_response
@@ -116,6 +117,7 @@ async def serve(door: Door, scope: Any, begun: bytes, rest: AsyncIterator[bytes]
 async def _import(
     tenant_id: UUID, environ: dict[str, str], begun: bytes, rest: AsyncIterator[bytes], answer: IO[bytes]
 ) -> None:
+    await run_in_thread(check_room)
     if tenant_id in _importing:
         message = "Another large file is being imported into this tenant. Try again when that has finished."
         raise TooMany(message, retry_after=RETRY_SECONDS, code="import_running")

@@ -195,7 +195,7 @@ def test_the_last_hour_is_a_part_of_the_total(api, operator):
 @pytest.mark.parametrize(
     ("error", "origin", "words"),
     [
-        (OperationalError("Halvern"), psycopg.errors.DiskFull("Halvern"), "disk is full. Free some space"),
+        (OperationalError("Halvern"), psycopg.errors.OutOfMemory("Halvern"), "ran out of memory. Give it more"),
         (OperationalError("Halvern"), None, "database was unavailable"),
         (KeyError("Halvern"), None, "an error that it did not expect. If it comes back"),
     ],
