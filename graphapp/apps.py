@@ -30,7 +30,7 @@ class GraphConfig(AppConfig):
         register_replacement_test(states_ended_fact)
         register_retraction(retract_assertions)
         register_ending(summaries.queue_summary)
-        register_chore(summaries.queue_idle_sessions)
+        register_chore(summaries.queue_idle_sessions, summaries.when_sessions_idle)
         register_stage(
             Stage(
                 "extract",
@@ -61,4 +61,4 @@ class GraphConfig(AppConfig):
                 batch_sources=2000,
             )
         )
-        register_chore(maintain.maintain_due_graphs, worker="maintain")
+        register_chore(maintain.maintain_due_graphs, maintain.when_graphs_fall_due, worker="maintain")

@@ -14,7 +14,7 @@ from graphapp.extraction.relations import find_relation
 from graphapp.extraction.vocabulary import Vocabulary, built_in
 from memory.models import Memory, Message, Subject, Tenant
 from memory.privacy.fields import ScrubbedJsonField
-from memory.tenancy.constraints import AUTHOR, KeptUnderHold
+from memory.tenancy.constraints import AUTHOR, KeptUnderHold, RemindsWorkers
 from memory.tenancy.tables import Link, TenantModel
 
 LOCAL, LLM = "local", "llm"
@@ -81,7 +81,8 @@ class Node(TenantModel):
         constraints = [
             models.UniqueConstraint(
                 fields=["tenant", "subject", "person"], condition=models.Q(person__isnull=False), name="one_own_node"
-            )
+            ),
+            RemindsWorkers(name="remind_of_node", workers="maintain"),
         ]
         indexes = [
             models.Index(
@@ -208,7 +209,8 @@ class Edge(TenantModel):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["tenant", "from_node", "type", "to_node"], name="one_edge_per_fact")
+            models.UniqueConstraint(fields=["tenant", "from_node", "type", "to_node"], name="one_edge_per_fact"),
+            RemindsWorkers(name="remind_of_edge", workers="maintain"),
         ]
         indexes = [
             models.Index(

@@ -28,6 +28,7 @@ SHIRUBE_EXTRACT_MS = read_number("SHIRUBE_EXTRACT_MS", 250)
 SHIRUBE_RELATE_MS = read_number("SHIRUBE_RELATE_MS", 400)
 SHIRUBE_MAINTAIN_MS = read_number("SHIRUBE_MAINTAIN_MS", 2000)
 SHIRUBE_LEASE_SECONDS = read_number("SHIRUBE_LEASE_SECONDS", 30)
+SHIRUBE_TENANT_LANES = read_number("SHIRUBE_TENANT_LANES", 4)
 SHIRUBE_BACKOFF_MS = read_number("SHIRUBE_BACKOFF_MS", 2000)
 SHIRUBE_CHAT_MODEL = env.str("SHIRUBE_CHAT_MODEL", "") or "gpt-5.4-mini"
 SHIRUBE_CHAT_OPTIONS = read_environment_options(env.str("SHIRUBE_CHAT_OPTIONS", ""))
@@ -183,7 +184,7 @@ Q_CLUSTER = {
     "timeout": 600,
     "retry": 660,
     "recycle": 1_000_000,
-    "guard_cycle": 2,
+    "guard_cycle": 10,
     "save_limit": -1,
     "catch_up": False,
     "log_level": "WARNING",

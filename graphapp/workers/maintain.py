@@ -9,6 +9,7 @@ from graphapp.derive.maintenance import maintain_graph
 from graphapp.models import Edge, Node
 from graphapp.workers.node_vectors import prepare_meanings, unembedded_nodes
 from memory.jobs.stages import Batch, Commit
+from memory.lib.due import Times, at_once_if, earliest
 from memory.models import Subject, Tenant
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import lock_subject
@@ -28,6 +29,13 @@ def _prepare(tenant: Tenant, subject_id: UUID) -> Commit:
         maintain_graph(subject)
 
     return commit
+
+
+def when_graphs_fall_due(tenant: Tenant) -> Times:
+    if tenant.graph_paused:
+        return []
+    reviews = earliest(Node.objects.all(), "review_at") + earliest(Edge.objects.all(), "review_at")
+    return reviews + at_once_if(unembedded_nodes(tenant))
 
 
 def maintain_due_graphs(tenant: Tenant) -> None:

@@ -21,6 +21,7 @@ from memory.content.inference import Inferred, save_inferred
 from memory.jobs.queue import enqueue
 from memory.jobs.stages import Batch, Postponed, Prepared
 from memory.lib.categories import Category
+from memory.lib.due import Times, earliest
 from memory.models import Job, Memory, Message, Session, Subject, Tenant, unexpired
 from memory.privacy.intake import scrub_for
 from memory.tenancy.scope import tenant_scope
@@ -52,6 +53,11 @@ def watch_sessions(batch: Batch, excerpts: Iterable[Excerpt]) -> None:
     if _wants_summaries(batch.tenant) and not batch.bulk:
         ids = {source.session_id for excerpt in excerpts for source in excerpt.sources if isinstance(source, Message)}
         Session.objects.filter(id__in=ids, subject=batch.subject_id, summary_due=False).update(summary_due=True)
+
+
+def when_sessions_idle(tenant: Tenant) -> Times:
+    watched = Session.objects.filter(summary_due=True)
+    return earliest(watched, "last_active_at", plus=timedelta(hours=tenant.session_idle_hours))
 
 
 def queue_idle_sessions(tenant: Tenant) -> None:

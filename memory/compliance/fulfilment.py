@@ -50,6 +50,7 @@ from memory.jobs.attempts import describe_failure
 from memory.jobs.stages import HOUSEKEEPING
 from memory.ledger.entries import write_ledger
 from memory.ledger.lines import LedgerError, check_writable
+from memory.lib.due import Times, at_once_if
 from memory.lib.errors import Conflict, OnHold
 from memory.models import PrivacyRequest, Subject, Tenant
 from memory.privacy.audit import Action, record
@@ -108,6 +109,10 @@ def run_request_soon(*, actor: Actor, request_id: UUID, accept_changes: bool = F
     """Leave the work to housekeeping, and wake it rather than wait for its schedule."""
     start_request(actor=actor, request_id=request_id, accept_changes=accept_changes)
     async_task("memory.jobs.runner.sweep", HOUSEKEEPING, cluster=HOUSEKEEPING)
+
+
+def when_requests_run(tenant: Tenant) -> Times:
+    return at_once_if(PrivacyRequest.objects.filter(status=Status.RUNNING))
 
 
 def resume_requests(tenant: Tenant) -> None:

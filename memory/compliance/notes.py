@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from memory.lib.due import Times, earliest
 from memory.models import PrivacyRequest, PrivacyStep, Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import system_actor
@@ -30,6 +31,13 @@ def clear_request_notes(subject: Subject) -> None:
     unmatched = Q(id_hash__in=[subject.id_hash, *subject.former_id_hashes], subject=None, closed_at__isnull=False)
     theirs = PrivacyRequest.objects.filter(PrivacyRequest.covering(subject.id) | unmatched)
     _clear(_without_held(theirs, Subject.objects.exclude(id=subject.id)))
+
+
+def when_notes_expire(tenant: Tenant) -> Times:
+    if tenant.request_note_days is None:
+        return []
+    uncleared = _without_held(PrivacyRequest.objects.filter(cleared_at=None), Subject.objects.all())
+    return earliest(uncleared, "closed_at", plus=timedelta(tenant.request_note_days))
 
 
 def delete_old_notes(tenant: Tenant) -> None:

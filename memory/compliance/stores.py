@@ -106,6 +106,7 @@ def register_stores() -> None:
         "memory.AuditSeal",
         "memory.AuditGap",
         "memory.StageStats",
+        "memory.Reminder",
         "memory.Heartbeat",
         "memory.Setback",
         "memory.RateBucket",

@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 
 from memory.content.deletion import remove_sources
 from memory.content.guards import UNHELD
+from memory.lib.due import Times, earliest
 from memory.models import Endorsement, Memory, MemoryVersion, Message, Session, Tenant
 from memory.privacy.audit import Action, record
 from memory.tenancy.actors import system_actor
@@ -19,13 +20,21 @@ ROWS = 2000
 SUBJECTS_PER_SWEEP = 1000
 
 
-def _expired(model: type[Message] | type[Memory]) -> QuerySet[Any]:
-    expired = model.objects.filter(UNHELD, expires_at__lte=Now())
+def _unheld(model: type[Message] | type[Memory]) -> QuerySet[Any]:
+    rows = model.objects.filter(UNHELD)
     # A shared memory takes its endorsements and earlier wordings along, which can be other people's.
     for others in (Endorsement, MemoryVersion) if model is Memory else ():
         held = others.objects.filter(memory=OuterRef("id"), contributor__held_since__isnull=False)
-        expired = expired.exclude(Exists(held))
-    return expired
+        rows = rows.exclude(Exists(held))
+    return rows
+
+
+def _expired(model: type[Message] | type[Memory]) -> QuerySet[Any]:
+    return _unheld(model).filter(expires_at__lte=Now())
+
+
+def when_sources_expire(tenant: Tenant) -> Times:
+    return earliest(_unheld(Message), "expires_at") + earliest(_unheld(Memory), "expires_at")
 
 
 def delete_expired(tenant: Tenant) -> None:

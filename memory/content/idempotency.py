@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.db.models.functions import Now
 
+from memory.lib.due import Times, earliest
 from memory.lib.errors import Conflict
 from memory.models import IdempotencyRecord, Subject, Tenant
 from memory.tenancy.datakey import keyed_hash, seal, unseal
@@ -97,6 +98,10 @@ def drop_responses(subject: Subject, ids: list[UUID]) -> None:
 def retire_keys(subject: Subject) -> None:
     """Before an erasure. Only the hash of each key stays, until it would have expired."""
     IdempotencyRecord.objects.filter(subject=subject).update(subject=None, request_hash="", **NO_RESPONSE)
+
+
+def when_records_expire(tenant: Tenant) -> Times:
+    return earliest(IdempotencyRecord.objects.all(), "created_at", plus=KEEP_RECORDS)
 
 
 def delete_old_records(tenant: Tenant) -> None:

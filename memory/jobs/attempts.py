@@ -23,12 +23,13 @@ from memory.tenancy.subjects import lock_subject
 logger = logging.getLogger("shirube.jobs")
 
 
-def run_claim(claim: Claim) -> None:
+def run_claim(claim: Claim) -> bool:
+    """Returns whether the stage's usual method worked."""
     with logging_with(tenant_id=claim.tenant_id, job_id=claim.jobs[0].ticket):
-        _attempt(claim)
+        return _attempt(claim)
 
 
-def _attempt(claim: Claim) -> None:
+def _attempt(claim: Claim) -> bool:
     head = claim.jobs[0]
     source_ids = list(dict.fromkeys(source_id for job in claim.jobs for source_id in job.waiting_ids))
     try:
@@ -54,6 +55,9 @@ def _attempt(claim: Claim) -> None:
         logger.exception("%s failed on job %s", claim.stage.name, claim.jobs[0].ticket)
         retry_after, final = (error.retry_after, error.final) if isinstance(error, JobError) else (0, False)
         fail_jobs(claim, describe_failure(error), retry_after=retry_after, final=final)
+    else:
+        return not (prepared.failed or prepared.fallback_ids)
+    return False
 
 
 def describe_failure(error: Exception) -> str:

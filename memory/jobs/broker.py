@@ -19,21 +19,22 @@ from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.signing import SignedPackage
 
-from memory.jobs.fairness import has_work
+from memory.jobs.fairness import has_pending, has_work
 from memory.jobs.heartbeats import BEAT_SECONDS
-from memory.jobs.notifications import Listener
+from memory.jobs.notifications import Listener, notify_on_commit
 from memory.jobs.redis_link import RedisAway, get_redis
 from memory.jobs.stages import STAGES
 
 logger = logging.getLogger("shirube.jobs")
 
-# How soon work that sends no notice is found: a back-off or a lease that has run out, or a resumed tenant.
-LOOK_SECONDS = 1.0
+# How soon work that sends no notice is found while the stage holds jobs: a back-off or a lease that has run out, or a
+# resumed tenant. With no job in the stage, only a lost notice is left to look for.
+LOOK_SECONDS, RESTING_LOOK_SECONDS = 1.0, 5.0
 # Where no notice can come: the pause between two looks, while there has been work lately and when there has not.
 BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.05, 0.4
 LATELY_SECONDS = 5
 
-# Every worker runs this every second. Through the ORM, it would show in an idle server's use of the processor.
+# Every worker runs this at every look. Through the ORM, it would show in an idle server's use of the processor.
 TAKE_TASK = """
     DELETE FROM django_q_ormq
     WHERE id = (SELECT id FROM django_q_ormq WHERE key = %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
@@ -44,13 +45,17 @@ TAKE_TASK = """
 class WakeUpBroker(ORM):
     _woken_at = _looked_at = _found_work_at = -math.inf
     _listener: Listener | None = None
-    _is_cut_off = False
+    _is_cut_off = _is_resting = False
 
     def enqueue(self, task: str) -> Any:
         try:
-            return get_redis().call(lambda redis: redis.rpush(self._redis_key, task))
+            task_id = get_redis().call(lambda redis: redis.rpush(self._redis_key, task))
         except RedisAway:
-            return super().enqueue(task)
+            task_id = super().enqueue(task)
+        notify_on_commit([self.list_key])
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_notify(%s, '')", [f"shirube_{self.list_key}"])
+        return task_id
 
     def fail(self, task_id: Any) -> None:
         """A task with a bad signature. It left the queue when it was taken."""
@@ -74,17 +79,22 @@ class WakeUpBroker(ORM):
         return f"{get_redis().prefix}:tasks:{self.list_key}"
 
     def _wait_for_task(self) -> str | None:
-        if time.monotonic() - self._looked_at >= LOOK_SECONDS:
-            self._looked_at = time.monotonic()
+        if time.monotonic() - self._looked_at >= (RESTING_LOOK_SECONDS if self._is_resting else LOOK_SECONDS):
+            self._looked_at, self._is_resting = time.monotonic(), False
             if task := self._take_scheduled():
                 return task
-            if time.monotonic() - self._woken_at >= BEAT_SECONDS or self._finds_work():
-                return self._wake_up()
+            if self._finds_work():
+                return self._make_task("wake")
+        if time.monotonic() - self._woken_at >= BEAT_SECONDS:
+            return self._make_task("pulse")
         self._listener = self._listener or Listener(self.list_key)
+        # No longer, even at rest: django-q2 can stop this process only between two waits.
         noticed = self._listener.wait(LOOK_SECONDS)
-        if noticed is None:
-            noticed = self._poll()
-        return self._wake_up() if noticed else None
+        if noticed is False:
+            return None
+        noticed = noticed or self._poll()
+        self._is_resting = False
+        return self._make_task("wake") if noticed else None
 
     def _take_scheduled(self) -> str | None:
         with suppress(RedisAway):
@@ -106,17 +116,18 @@ class WakeUpBroker(ORM):
 
     def _finds_work(self) -> bool:
         stage = STAGES.get(self.list_key)
-        if not stage or not has_work(stage):
+        self._is_resting = not (stage and has_pending(stage))
+        if not stage or self._is_resting or not has_work(stage):
             return False
         self._found_work_at = time.monotonic()
         return True
 
-    def _wake_up(self) -> str:
+    def _make_task(self, function: str) -> str:
         self._woken_at = time.monotonic()
         task = {
             "id": uuid.uuid4().hex,
-            "name": f"wake {self.list_key}",
-            "func": "memory.jobs.runner.wake",
+            "name": f"{function} {self.list_key}",
+            "func": f"memory.jobs.runner.{function}",
             "args": (self.list_key,),
             "kwargs": {},
             "started": timezone.now(),

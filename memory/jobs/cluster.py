@@ -69,4 +69,13 @@ def run_cluster(name: str) -> None:
 
     for signum in (signal.SIGTERM, signal.SIGINT):
         signal.signal(signum, ask_to_stop)
+
+    def notice_death(*_: object) -> None:
+        """At once, so that django-q2's own check, which keeps an idle server awake, can be rare."""
+        for child in (*sentinel.pool, sentinel.monitor, sentinel.pusher):
+            if not stop_claiming.value and not child.is_alive():
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                sentinel.reincarnate(child)
+
+    signal.signal(signal.SIGCHLD, notice_death)
     sentinel.guard()

@@ -1,12 +1,12 @@
 """Whose turn it is. Every worker asks this before every claim, so its cost must not grow with anybody's backlog."""
 
 from collections.abc import Collection
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
 
 from memory.jobs.stages import Stage
-from memory.models import Job
 
 OLDEST_JOBS = 50
 
@@ -48,20 +48,30 @@ NEXT_JOB = f"""
         WHERE id = candidate.id AND {IN_STAGE} AND available_at <= statement_timestamp()
           AND created_at <= statement_timestamp() - %(age)s * interval '1 second' AND id = (
             SELECT id FROM memory_job WHERE {IN_QUEUE} AND subject_id = job.subject_id ORDER BY created_at, id LIMIT 1)
+          AND subject_id <> ALL(%(skipped_subjects)s::uuid[])
         LIMIT 1 {{locking}}
     ) job
     ORDER BY queue.priority, queue.last_run_at NULLS FIRST LIMIT 1
 """
 
 
-def find_next_job(stage: Stage, *, lock: bool, skip_tenants: Collection[UUID] = (), least_age: float = 0) -> Job | None:
-    sql = NEXT_JOB.format(locking="FOR UPDATE OF job SKIP LOCKED" if lock else "")
-    params = {"stage": stage.name, "pausable": stage.graph, "skipped": list(skip_tenants), "age": least_age}
-    return next(iter(Job.across_tenants.raw(sql, params)), None)
+def describe_search(
+    stage: Stage, skip_tenants: Collection[UUID] = (), skip_subjects: Collection[UUID] = (), least_age: float = 0
+) -> dict[str, Any]:
+    """The parameters of NEXT_JOB."""
+    skipped = {"skipped": list(skip_tenants), "skipped_subjects": list(skip_subjects)}
+    return {"stage": stage.name, "pausable": stage.graph, "age": least_age} | skipped
+
+
+def has_pending(stage: Stage) -> bool:
+    """Whether any job is in the stage, even one that cannot be claimed yet. This is much cheaper than `has_work`."""
+    with connection.cursor() as cursor:
+        # The order keeps it on the index.
+        cursor.execute(f"SELECT 1 FROM memory_job WHERE {IN_STAGE} ORDER BY tenant_id LIMIT 1", {"stage": stage.name})
+        return bool(cursor.rowcount)
 
 
 def has_work(stage: Stage) -> bool:
     with connection.cursor() as cursor:
-        # An idle worker asks every second, and this is much cheaper to plan. The order keeps it on the index.
-        cursor.execute(f"SELECT 1 FROM memory_job WHERE {IN_STAGE} ORDER BY tenant_id LIMIT 1", {"stage": stage.name})
-        return bool(cursor.rowcount) and find_next_job(stage, lock=False) is not None
+        cursor.execute(NEXT_JOB.format(locking=""), describe_search(stage))
+        return bool(cursor.rowcount)

@@ -14,7 +14,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -23,14 +22,15 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from memory.jobs.backlog import check_backlog
-from memory.jobs.fairness import find_next_job
+from memory.jobs.claiming import CLAIM
+from memory.jobs.fairness import describe_search
 from memory.jobs.notifications import notify_on_commit
 from memory.jobs.stages import Batch, Prepared, Stage, first_stages
+from memory.jobs.tallies import add_to_tally
 from memory.lib.prepared_sql import insert_rows
-from memory.models import PENDING, Job, StageStats, Subject
+from memory.models import Job, Subject
 
 MAX_TRIES = 3
-MAX_JOBS_PER_CLAIM = 200
 WORKER_LOST = "The worker stopped, or hung, while it held this job."
 
 
@@ -92,50 +92,26 @@ class LeaseLost(Exception):
     pass
 
 
-def claim_jobs(stage: Stage, *, skip_tenants: Collection[UUID] = (), least_age: float = 0) -> Claim | None:
+def claim_jobs(
+    stage: Stage, *, skip_tenants: Collection[UUID] = (), skip_subjects: Collection[UUID] = (), least_age: float = 0
+) -> Claim | None:
     """A job that is younger than `least_age` seconds is claimed only along with an older one."""
-    while True:
-        with transaction.atomic():
-            head = find_next_job(stage, lock=True, skip_tenants=skip_tenants, least_age=least_age)
-            if head is None:
-                return None
-            abandoned = head.status == Job.Status.RUNNING
-            if abandoned and head.tries >= MAX_TRIES:
-                _bury(Job.across_tenants.filter(id=head.id), WORKER_LOST)
-                _tally(head.tenant_id, stage, failed=1)
-                continue
-            # A job that has failed before runs alone, so that it cannot take its neighbours down again.
-            jobs = [head] if head.tries else _with_followers(head, stage)
-            claim = Claim(stage, uuid.uuid4(), jobs)
-            Job.across_tenants.filter(id__in=[job.id for job in jobs]).update(
-                status=Job.Status.RUNNING, lease=claim.lease, tries=F("tries") + 1, available_at=_lease_end()
-            )
-            _tally(head.tenant_id, stage, failed=int(abandoned), retried=int(head.tries > 0))
+    search = describe_search(stage, skip_tenants, skip_subjects, least_age)
+    limits = {"sources": stage.batch_sources, "max_tries": MAX_TRIES, "lease_seconds": settings.SHIRUBE_LEASE_SECONDS}
+    lease = uuid.uuid4()
+    while jobs := list(Job.across_tenants.raw(CLAIM, search | limits | {"lease": lease})):
+        claim = Claim(stage, lease, jobs)
+        if jobs[0].tries < MAX_TRIES:
             return claim
-
-
-def _with_followers(head: Job, stage: Stage) -> list[Job]:
-    line = Job.across_tenants.filter(
-        tenant=head.tenant_id, subject=head.subject_id, stage=stage.name, priority=head.priority, status__in=PENDING
-    ).exclude(id=head.id)
-    jobs, sources = [head], len(head.source_ids)
-    for job in line.select_for_update(skip_locked=True).order_by("created_at", "id")[:MAX_JOBS_PER_CLAIM]:
-        sources += len(job.source_ids)
-        if job.tries or sources > stage.batch_sources:
-            break
-        jobs.append(job)
-    return jobs
-
-
-def _lease_end() -> Any:
-    return Now() + timedelta(seconds=settings.SHIRUBE_LEASE_SECONDS)
+        _bury(claim.held, WORKER_LOST)
+    return None
 
 
 def renew_lease(claim: Claim) -> None:
     with transaction.atomic():
         # Rows that are locked are being finished or erased, and need no more time.
         free = list(claim.held.select_for_update(skip_locked=True).values_list("id", flat=True))
-        claim.held.filter(id__in=free).update(available_at=_lease_end())
+        claim.held.filter(id__in=free).update(available_at=Now() + timedelta(seconds=settings.SHIRUBE_LEASE_SECONDS))
 
 
 def advance_jobs(claim: Claim, prepared: Prepared) -> int:
@@ -173,16 +149,14 @@ def _share_fallbacks(claim: Claim, prepared: Prepared) -> dict[Job, list[UUID]]:
 
 def count_processed(claim: Claim, prepared: Prepared, moved: int) -> None:
     """Call this last in that transaction: every worker of the stage needs the tally's row."""
-    _tally(
+    add_to_tally(
         claim.tenant_id,
-        claim.stage,
+        claim.stage.name,
         processed=moved,
         failed=len(claim.jobs) if prepared.failed else 0,
         fallbacks=sum(not job.fallback for job in _share_fallbacks(claim, prepared)),
         dropped=prepared.dropped,
     )
-    if moved:
-        StageStats.objects.get(stage=claim.stage.name).note_processed(moved)
 
 
 def postpone_jobs(claim: Claim, seconds: float) -> None:
@@ -199,17 +173,8 @@ def fail_jobs(claim: Claim, error: str, *, retry_after: float = 0, final: bool =
             pause = timedelta(seconds=max(retry_after, settings.SHIRUBE_BACKOFF_MS / 1000 * 4 ** (tries - 1)))
             failed = claim.held.update(status=Job.Status.QUEUED, lease=None, error=error, available_at=Now() + pause)
         if failed:
-            _tally(claim.tenant_id, claim.stage, failed=failed)
+            add_to_tally(claim.tenant_id, claim.stage.name, failed=failed)
 
 
 def _bury(jobs: QuerySet[Job], error: str) -> int:
     return jobs.update(status=Job.Status.DEAD, lease=None, error=error, finished_at=Now())
-
-
-def _tally(tenant_id: UUID, stage: Stage, **counts: int) -> None:
-    """Add to these columns of `StageStats`, and note that the tenant has had its turn."""
-    tally = StageStats._base_manager.filter(tenant=tenant_id, stage=stage.name)
-    changes = {name: F(name) + count for name, count in counts.items() if count}
-    if not tally.update(last_run_at=Now(), **changes):
-        StageStats._base_manager.bulk_create([StageStats(tenant_id=tenant_id, stage=stage.name)], ignore_conflicts=True)
-        tally.update(last_run_at=Now(), **changes)

@@ -1,11 +1,11 @@
-"""What a worker process does when it is woken. `wake` and `sweep` are the only django-q2 tasks.
+"""What a worker process does when it is woken. `wake`, `pulse` and `sweep` are the only django-q2 tasks.
 
-Neither lets an exception out: django-q2 would log and store its message, which can quote stored text.
+None lets an exception out: django-q2 would log and store its message, which can quote stored text.
 """
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import c_bool
 from datetime import timedelta
@@ -18,12 +18,11 @@ from django_q.conf import Conf
 from django_q.exceptions import TimeoutException
 from django_q.models import Task
 
-from memory.jobs.attempts import describe_failure
+from memory.jobs.chores import do_chores
 from memory.jobs.heartbeats import beat
 from memory.jobs.lanes import Lanes
-from memory.jobs.setbacks import delete_old_setbacks, note_setback
-from memory.jobs.stages import CHORES, HOUSEKEEPING, INSTANCE_CHORES, STAGES, Stage
-from memory.models import Tenant
+from memory.jobs.setbacks import delete_old_setbacks
+from memory.jobs.stages import HOUSEKEEPING, STAGES, Stage
 
 logger = logging.getLogger("shirube.jobs")
 
@@ -39,11 +38,19 @@ def get_stop_flag() -> c_bool:
 
 
 def wake(worker: str) -> None:
-    with _logging_failures(worker):
-        if stage := STAGES.get(worker):
+    pulse(worker)
+    if stage := STAGES.get(worker):
+        with _logging_failures(worker):
             _run_jobs(stage)
-        else:
-            beat(worker)
+
+
+def pulse(worker: str) -> None:
+    """Shows that the worker could take a job."""
+    with _logging_failures(worker):
+        # django-q2's own time-out cannot see work that outlasts its task. This exception has it end the process.
+        if worker in STAGES and _open_lanes(STAGES[worker]).longest_seconds > Conf.TIMEOUT:
+            raise TimeoutException(f"{worker} has been stuck on one piece of work for {Conf.TIMEOUT} seconds.")
+        beat(worker)
 
 
 def sweep(worker: str) -> None:
@@ -59,10 +66,6 @@ def sweep(worker: str) -> None:
 
 def _run_jobs(stage: Stage) -> None:
     lanes = _open_lanes(stage)
-    # django-q2's own time-out cannot see work that outlasts its task. This exception has it end the process.
-    if lanes.longest_seconds > Conf.TIMEOUT:
-        raise TimeoutException(f"{stage.name} has been stuck on one piece of work for {Conf.TIMEOUT} seconds.")
-    beat(stage.name)
     started = time.monotonic()
     lanes.drain(lambda: get_stop_flag().value or time.monotonic() - started > LONGEST_RUN_SECONDS)
     if get_stop_flag().value:
@@ -81,25 +84,9 @@ def _open_lanes(stage: Stage) -> Lanes:
 
 def _do_chores(worker: str) -> None:
     if worker == HOUSEKEEPING:
-        for instance_chore in INSTANCE_CHORES:
-            _do_chore(worker, instance_chore)
         delete_old_setbacks()
         Task.objects.filter(stopped__lt=timezone.now() - KEEP_FAILED_TASKS).delete()
-    # In a new order each time, so that a round which is cut short does not always miss the same tenants.
-    for tenant in Tenant.objects.order_by("?") if CHORES.get(worker) else ():
-        if get_stop_flag().value:
-            return
-        for chore in CHORES[worker]:
-            _do_chore(worker, chore, tenant)
-        beat(worker)
-
-
-def _do_chore(worker: str, chore: Callable[..., object], *tenant: Tenant) -> None:
-    try:
-        chore(*tenant)
-    except Exception as error:  # One chore's trouble, or one tenant's, must not stop the others.
-        logger.exception("chore %s failed for tenant %s", chore.__name__, tenant[0].id if tenant else None)
-        note_setback(worker, chore.__name__, describe_failure(error), affects=str(tenant[0].id) if tenant else "")
+    do_chores(worker, lambda: get_stop_flag().value)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from memory.lib.due import Times
 from memory.models import Job, Subject, Tenant
 
 HOUSEKEEPING = "housekeeping"
@@ -82,8 +83,15 @@ class Stage:
     follow_up: Callable[[Batch], None] | None = None
 
 
+@dataclass(frozen=True)
+class Chore:
+    run: Callable[[Tenant], object]
+    # When `run` next has work, asked in the tenant's scope. Each table that it reads needs a `RemindsWorkers`.
+    find_times: Callable[[Tenant], Times]
+
+
 STAGES: dict[str, Stage] = {}
-CHORES: dict[str, list[Callable[[Tenant], object]]] = {HOUSEKEEPING: []}
+CHORES: dict[str, list[Chore]] = {HOUSEKEEPING: []}
 # Housekeeping calls these once on each round, for what belongs to no tenant.
 INSTANCE_CHORES: list[Callable[[], object]] = []
 
@@ -92,9 +100,11 @@ def register_stage(stage: Stage) -> None:
     STAGES[stage.name] = stage
 
 
-def register_chore(chore: Callable[[Tenant], object], *, worker: str = HOUSEKEEPING) -> None:
-    """Have a worker call `chore` for each tenant, whenever its schedule fires: about once a minute."""
-    CHORES.setdefault(worker, []).append(chore)
+def register_chore(
+    run: Callable[[Tenant], object], find_times: Callable[[Tenant], Times], *, worker: str = HOUSEKEEPING
+) -> None:
+    """Have a worker call `run` for each tenant that is due, whenever its schedule fires: about once a minute."""
+    CHORES.setdefault(worker, []).append(Chore(run, find_times))
 
 
 def first_stages() -> list[Stage]:

@@ -12,6 +12,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from memory.jobs.stages import STAGES
+from memory.lib.due import Times, earliest
 from memory.lib.errors import NotFound
 from memory.models import PENDING, Job, StageStats, Tenant
 from memory.tenancy.actors import Actor
@@ -137,6 +138,12 @@ def count_last_hour(*, actor: Actor) -> dict[str, int]:
 
 def revive_jobs(jobs: QuerySet[Job]) -> None:
     jobs.filter(status=Job.Status.DEAD).update(status=Job.Status.QUEUED, tries=0, available_at=Now(), finished_at=None)
+
+
+def when_jobs_expire(tenant: Tenant) -> Times:
+    done = Job.objects.filter(status=Job.Status.DONE)
+    settled = done.filter(Q(fallback="") | Q(redone=True))
+    return earliest(settled, "finished_at", plus=KEEP_DONE_JOBS) + earliest(done, "finished_at", plus=KEEP_FALLBACKS)
 
 
 def delete_done_jobs(tenant: Tenant) -> None:

@@ -11,6 +11,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from memory.ledger.lines import Entry, Kind, LedgerError, append_entries, find_missing
+from memory.lib.due import Times, at_once_if
 from memory.models import NotedChange, Subject, Tenant, Tombstone
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -48,6 +49,10 @@ def write_ledger(tenant: Tenant) -> None:
         rows = list(NotedChange.objects.filter(written=False).order_by("number", "id").select_for_update())
         append_entries(map(_describe, rows))
         NotedChange.objects.filter(id__in=[row.id for row in rows]).update(written=True)
+
+
+def when_ledger_lags(tenant: Tenant) -> Times:
+    return at_once_if(NotedChange.objects.filter(written=False))
 
 
 def mark_replayed(entry: Entry) -> None:

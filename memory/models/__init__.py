@@ -16,7 +16,7 @@ from memory.models.content import (
     unexpired,
     with_links,
 )
-from memory.models.jobs import PENDING, Heartbeat, Job, Setback, StageStats
+from memory.models.jobs import PENDING, Heartbeat, Job, Reminder, Setback, StageStats
 from memory.models.ledger import NotedChange
 from memory.models.providers import Provider, Refusal, TokenUse
 from memory.models.recall import Passage

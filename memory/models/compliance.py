@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from memory.privacy.fields import ScrubbedTextField
+from memory.tenancy.constraints import RemindsWorkers
 from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
 
@@ -83,6 +84,7 @@ class PrivacyRequest(TenantModel):
     cleared_at = models.DateTimeField(null=True)
 
     class Meta:
+        constraints = [RemindsWorkers(name="remind_of_request", workers="housekeeping")]
         indexes = [
             models.Index(fields=["tenant", "status", "due_on"], name="request_by_status"),
             models.Index(fields=["tenant", "subject"], name="request_by_subject"),

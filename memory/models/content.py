@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 
 from memory.lib.categories import Category
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
-from memory.tenancy.constraints import AUTHOR, KeptUnderHold, changing
+from memory.tenancy.constraints import AUTHOR, KeptUnderHold, RemindsWorkers, changing
 from memory.tenancy.datakey import unseal
 from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
@@ -40,6 +40,7 @@ class Session(TenantModel):
                 nulls_distinct=False,
             ),
             KeptUnderHold(name="hold_session", owner=AUTHOR),
+            RemindsWorkers(name="remind_of_session", workers="housekeeping", when="NEW.summary_due"),
         ]
 
     @cached_property
@@ -107,7 +108,10 @@ class Message(Source):
     summarised = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [KeptUnderHold(name="hold_message", owner=AUTHOR, overwritten=changing("content", "metadata"))]
+        constraints = [
+            KeptUnderHold(name="hold_message", owner=AUTHOR, overwritten=changing("content", "metadata")),
+            RemindsWorkers(name="remind_of_message", workers="housekeeping"),
+        ]
         indexes = [
             models.Index(fields=["tenant", "session", "created_at", "sequence"], name="message_in_order"),
             models.Index(fields=["tenant", "expires_at"], name="message_by_expiry"),
@@ -195,6 +199,7 @@ class Memory(Source):
                 overwritten=f"{changing('content')} OR (OLD.extractor = NEW.extractor AND "
                 f"({changing('type', 'agent_id', 'metadata', 'created_at', 'event_date', 'contributor_id')}))",
             ),
+            RemindsWorkers(name="remind_of_memory", workers="housekeeping"),
         ]
         indexes = [
             models.Index(fields=["tenant", "subject", "created_at"], name="memory_by_age"),
@@ -333,5 +338,8 @@ class IdempotencyRecord(TenantModel):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "key_hash"], name="one_response_per_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "key_hash"], name="one_response_per_key"),
+            RemindsWorkers(name="remind_of_record", workers="housekeeping"),
+        ]
         indexes = [models.Index(fields=["tenant", "created_at"], name="idempotency_by_age")]

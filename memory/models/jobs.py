@@ -6,6 +6,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
+from memory.tenancy.constraints import RemindsWorkers
 from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
 
@@ -58,6 +59,10 @@ class Job(TenantModel):
         return self.left_ids or self.source_ids
 
     class Meta:
+        constraints = [
+            RemindsWorkers(name="remind_of_done_job", workers="housekeeping", when="NEW.status = 'done'"),
+            RemindsWorkers(name="remind_of_dead_job", workers="embed", when="NEW.status = 'dead'"),
+        ]
         indexes = [
             models.Index(fields=["tenant", "ticket"], name="job_by_ticket"),
             models.Index(fields=["tenant", "status", "finished_at"], name="job_by_status"),
@@ -93,14 +98,18 @@ class StageStats(TenantModel):
     def last_hour(self) -> dict[str, int]:
         return {minute: jobs for minute, jobs in self.by_minute.items() if int(minute) > time.time() // 60 - 60}
 
-    def note_processed(self, jobs: int) -> None:
-        """Call it with the row locked."""
-        minute = str(int(time.time() // 60))
-        self.by_minute = self.last_hour | {minute: self.by_minute.get(minute, 0) + jobs}
-        self.save(update_fields=["by_minute"])
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "stage"], name="one_tally_per_stage")]
+
+
+class Reminder(TenantModel):
+    """When a worker's chores must next visit the tenant: see `memory.jobs.agenda`."""
+
+    worker = models.TextField()
+    due_at = models.DateTimeField()
+    routine = models.BooleanField(db_default=False)
+
+    across_tenants: ClassVar[models.Manager[Self]] = models.Manager()
 
 
 class Heartbeat(models.Model):

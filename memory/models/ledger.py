@@ -1,5 +1,6 @@
 from django.db import models
 
+from memory.tenancy.constraints import RemindsWorkers
 from memory.tenancy.tables import TenantModel
 
 
@@ -14,6 +15,7 @@ class NotedChange(TenantModel):
     written = models.BooleanField(default=False)
 
     class Meta:
+        constraints = [RemindsWorkers(name="remind_of_change", workers="housekeeping")]
         indexes = [
             models.Index(fields=["tenant", "number"], name="change_in_order"),
             models.Index(fields=["tenant"], condition=models.Q(written=False), name="change_unwritten"),

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from memory.tenancy.constraints import RemindsWorkers
 from memory.tenancy.tables import TenantModel
 
 
@@ -42,7 +43,11 @@ class TokenUse(TenantModel):
     other_tokens = models.BigIntegerField(default=0, db_default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "day", "purpose", "model"], name="one_use_per_day")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "day", "purpose", "model"], name="one_use_per_day"),
+            # No chore reads this. /metrics does, and passes over tenants that are at rest.
+            RemindsWorkers(name="remind_of_tokens", workers="housekeeping"),
+        ]
 
 
 class Refusal(TenantModel):
@@ -53,4 +58,7 @@ class Refusal(TenantModel):
     seen_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "about"], name="one_refusal_per_call")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "about"], name="one_refusal_per_call"),
+            RemindsWorkers(name="remind_of_refusal", workers="housekeeping"),
+        ]

@@ -4,6 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from memory.privacy.fields import ScrubbedTextField
+from memory.tenancy.constraints import RemindsWorkers
 from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
 
@@ -23,6 +24,7 @@ class AuditEvent(TenantModel):
     details = models.JSONField(default=dict)
 
     class Meta:
+        constraints = [RemindsWorkers(name="remind_of_audit", workers="housekeeping")]
         indexes = [
             models.Index(fields=["tenant", "timestamp"], name="audit_by_time"),
             models.Index(fields=["tenant", "subject", "timestamp"], name="audit_by_subject"),

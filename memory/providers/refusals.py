@@ -14,6 +14,7 @@ from uuid import UUID
 
 from django.db.models.functions import Now
 
+from memory.lib.due import Times, earliest
 from memory.lib.errors import ProviderFailed
 from memory.models import Refusal, Tenant
 from memory.privacy.scrubbing import ScrubError, scrub_text
@@ -70,6 +71,10 @@ def note_refusal(tenant_id: UUID, about: str, error: ProviderFailed, service: Se
 
 def find_refusal(about: str) -> Refusal | None:
     return Refusal.objects.filter(about=about, seen_at__gt=Now() - KEPT).first()
+
+
+def when_refusals_expire(tenant: Tenant) -> Times:
+    return earliest(Refusal.objects.all(), "seen_at", plus=KEPT)
 
 
 def delete_old_refusals(tenant: Tenant) -> None:

@@ -17,6 +17,7 @@ from django.db.models.functions import Coalesce
 
 from memory.jobs.queue import enqueue
 from memory.jobs.status import revive_jobs
+from memory.lib.due import AT_ONCE, Times, at_once_if
 from memory.models import PENDING, Job, Passage, Tenant
 from memory.recall.embedders import EmbedderError, display_name, load_embedder
 from memory.recall.vectors import holding
@@ -95,9 +96,17 @@ def _end_phase(tenant_id: UUID) -> None:
         tenant.save(update_fields=["embedding_model", "next_embedding_model"])
 
 
+def _select_victims(tenant: Tenant) -> QuerySet[Job]:
+    return _jobs(tenant.id, Job.Status.DEAD).filter(error__startswith=OUTAGE)
+
+
+def when_embedding_stalls(tenant: Tenant) -> Times:
+    return [AT_ONCE] if tenant.next_embedding_model else at_once_if(_select_victims(tenant))
+
+
 def resume_embedding(tenant: Tenant) -> None:
     """The chore: retry the jobs that an outage killed if the model answers again, and pick up a stalled change."""
-    victims = _jobs(tenant.id, Job.Status.DEAD).filter(error__startswith=OUTAGE)
+    victims = _select_victims(tenant)
     if victims.exists():
         try:
             load_embedder(tenant.wanted_embedding_model, patient=False).embed(["ready"])

@@ -1,4 +1,4 @@
-"""The database's side of isolation and of legal holds, as constraints that `makemigrations` can track.
+"""The database's side of isolation, legal holds and reminders, as constraints that `makemigrations` can track.
 
 Released migrations name these classes, so the SQL that they write must not change.
 """
@@ -96,6 +96,24 @@ class KeptUnderHold(SqlConstraint):
     def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Any:
         table = model._meta.db_table
         return "; ".join(f"DROP TRIGGER IF EXISTS {self.name}_{event} ON {table}" for event in ("delete", "update"))
+
+
+class RemindsWorkers(SqlConstraint):
+    """A change to the table has these `workers` ask their chores what is due in the tenant: see `memory.jobs.agenda`.
+
+    The other options are SQL: `on` gives the events, by default every insert and update, and `when` narrows them.
+    """
+
+    def statements(self, model: type[models.Model]) -> list[str]:
+        events, condition = self.options.get("on", "INSERT OR UPDATE"), self.options.get("when", "true")
+        workers = ", ".join(f"'{worker}'" for worker in self.options["workers"].split())
+        return [
+            f"CREATE TRIGGER {self.name} AFTER {events} ON {model._meta.db_table} FOR EACH ROW "
+            f"WHEN ({condition}) EXECUTE FUNCTION shirube_remind_workers({workers})"
+        ]
+
+    def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Any:
+        return f"DROP TRIGGER {self.name} ON {model._meta.db_table}"
 
 
 # Owners. In the shared scope, a row is its contributor's.

@@ -7,7 +7,7 @@ from django.db import models
 from django.utils.timezone import now
 
 from memory.lib.categories import Category
-from memory.tenancy.constraints import KeptUnderHold
+from memory.tenancy.constraints import KeptUnderHold, RemindsWorkers
 from memory.tenancy.datakey import unseal
 from memory.tenancy.tables import TenantModel
 
@@ -73,7 +73,8 @@ class Tenant(models.Model):
 
     class Meta:
         constraints = [
-            models.CheckConstraint(condition=models.Q(audit_days__gte=MIN_AUDIT_DAYS), name="audit_kept_long_enough")
+            models.CheckConstraint(condition=models.Q(audit_days__gte=MIN_AUDIT_DAYS), name="audit_kept_long_enough"),
+            RemindsWorkers(name="remind_of_settings", workers="housekeeping embed maintain", on="UPDATE"),
         ]
 
     def __str__(self) -> str:
@@ -123,6 +124,7 @@ class Subject(TenantModel):
         constraints = [
             models.UniqueConstraint(fields=["tenant", "id_hash"], name="one_subject_per_user_id"),
             KeptUnderHold(name="hold_subject", owner="OLD.id"),
+            RemindsWorkers(name="remind_of_hold", workers="housekeeping", on="UPDATE OF held_since"),
         ]
         indexes = [models.Index(fields=["tenant", "created_at"], name="subject_by_age")]
 

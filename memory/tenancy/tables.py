@@ -18,6 +18,7 @@ READ_BEFORE_TENANT = {
     "memory.ApiKey": "The key is what tells us the tenant.",
     "memory.Member": "A login has to find the tenants that the person may open.",
     "memory.Job": "Workers look for work across tenants. A job holds ids, counts and codes.",
+    "memory.Reminder": "Workers read it to find the tenants that have something due. It holds times.",
     "memory.StageStats": "Workers read it to give tenants turns. It holds counts.",
 }
 

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from memory.models import Session, Subject
 from memory.privacy.fields import ScrubbedJsonField, ScrubbedTextField
-from memory.tenancy.constraints import SUBJECT, KeptUnderHold, changing
+from memory.tenancy.constraints import SUBJECT, KeptUnderHold, RemindsWorkers, changing
 from memory.tenancy.tables import Link, TenantModel
 
 
@@ -87,7 +87,10 @@ class Run(TenantModel):
     expires_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [KeptUnderHold(name="hold_run", owner=SUBJECT, overwritten=changing("text_removed_at"))]
+        constraints = [
+            KeptUnderHold(name="hold_run", owner=SUBJECT, overwritten=changing("text_removed_at")),
+            RemindsWorkers(name="remind_of_run", workers="housekeeping"),
+        ]
         indexes = [
             models.Index(fields=["tenant"], condition=~models.Q(withdrawn=[]), name="run_awaiting_removal"),
             models.Index(fields=["tenant", "created_at"], name="run_by_age"),

@@ -23,6 +23,7 @@ from memory.content.copies import register_quote_holder
 from memory.content.destinations import lock_or_create_subject
 from memory.content.guards import find_erasure_time
 from memory.jobs.stages import register_chore
+from memory.lib.due import Times, at_once_if, earliest
 from memory.lib.errors import Conflict, found
 from memory.models import Subject, Tenant, unexpired
 from memory.privacy.registry import Store, register_store
@@ -110,6 +111,17 @@ def remove_text(runs: QuerySet[Run]) -> int:
     )
 
 
+def when_runs_fall_due(tenant: Tenant) -> Times:
+    running = Run.objects.filter(status=Run.Status.RUNNING)
+    withdrawn = Run.objects.exclude(withdrawn=[]).exclude(status=Run.Status.RUNNING)
+    unheld = Q(subject__held_since=None)
+    return [
+        *earliest(running, "created_at", plus=timedelta(seconds=2 * longest_run_seconds())),
+        *at_once_if(withdrawn.filter(unheld)),
+        *earliest(Run.objects.filter(unheld), "expires_at"),
+    ]
+
+
 def sweep_runs(tenant: Tenant) -> None:
     with tenant_scope(tenant.id):
         begun = Now() - timedelta(seconds=2 * longest_run_seconds())
@@ -189,4 +201,4 @@ def _export_run(run: Run) -> dict[str, Any]:
 def register_runs() -> None:
     register_store(Store("runs", Run, describe=_export_run, related=("subject", "session"), sent_at="created_at"))
     register_quote_holder(remove_quotes)
-    register_chore(sweep_runs)
+    register_chore(sweep_runs, when_runs_fall_due)

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 from django.test import Client
+from django.utils import timezone
 
 from memory.accounts.keys import create_key
 from memory.accounts.tenants import create_tenant
@@ -43,9 +44,13 @@ def work(*stages):
 
 
 def do_chores(api, worker=HOUSEKEEPING):
-    """Do what a worker's schedule would."""
+    """Do what a worker's schedule would, which is only what is due. A chore's failure is raised."""
     for chore in CHORES[worker]:
-        chore(api.actor.tenant)
+        tenant = api.actor.tenant
+        with api.scope():
+            times = chore.find_times(tenant)
+        if any(time <= timezone.now() for time in times):
+            chore.run(tenant)
 
 
 def triples(graph):

@@ -4,9 +4,10 @@ import logging
 from datetime import datetime, timedelta
 from operator import attrgetter
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from memory.lib.due import Times, earliest
 from memory.privacy.audit import Action, record
 from memory.privacy.models import AuditEvent, AuditGap, AuditSeal
 from memory.privacy.seals import chain
@@ -18,15 +19,33 @@ from memory.tenancy.scope import tenant_scope
 logger = logging.getLogger("shirube.jobs")
 
 
+def _start_of_day(time: datetime) -> datetime:
+    """Whole days count, so that the log is trimmed, and says so, only once a day."""
+    return time.replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def _kept_for(audit_days: int) -> timedelta:
+    # The database's owner can drop the constraint that keeps the setting above the minimum.
+    return timedelta(days=max(audit_days, MIN_AUDIT_DAYS) + 1)
+
+
+def _select_unheld() -> QuerySet[AuditEvent]:
+    return AuditEvent.objects.exclude(subject__in=_list_held())
+
+
+def when_audit_events_expire(tenant: Tenant) -> Times:
+    if tenant.audit_days is None:
+        return []
+    next_day = _kept_for(tenant.audit_days) + timedelta(days=1)
+    return list(map(_start_of_day, earliest(_select_unheld(), "timestamp", plus=next_day)))
+
+
 def delete_old_audit_events(tenant: Tenant) -> None:
     if tenant.audit_days is None:
         return
-    # Whole days, so that the log is trimmed, and says so, only once a day.
-    today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    # The database's owner can drop the constraint that keeps the setting above the minimum.
-    before = today - timedelta(days=max(tenant.audit_days, MIN_AUDIT_DAYS) + 1)
+    before = _start_of_day(timezone.now()) - _kept_for(tenant.audit_days)
     with tenant_scope(tenant.id):
-        if not AuditEvent.objects.filter(timestamp__lt=before).exclude(subject__in=_list_held()).exists():
+        if not _select_unheld().filter(timestamp__lt=before).exists():
             return
     trimmed = 0
     for batch in chain.in_batches(chain.read_seals(tenant.id, timestamp__lt=before)):

@@ -8,6 +8,7 @@ from django.db.models import DateTimeField, Func, QuerySet, Subquery, UUIDField,
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce, Least
 
+from memory.lib.due import AT_ONCE, Times
 from memory.privacy.models import AuditEvent, AuditSeal
 from memory.privacy.seals import chain
 from memory.tenancy.models import Tenant
@@ -39,10 +40,18 @@ def select_waiting() -> QuerySet[AuditEvent]:
     return AuditEvent.objects.filter(timestamp__gte=since).exclude(id__in=sealed)
 
 
+def when_rows_await_seal(tenant: Tenant) -> Times:
+    return [AT_ONCE] if _has_waiting() else []
+
+
+def _has_waiting() -> bool:
+    return bool(select_waiting().order_by("timestamp").values("id")[:1])
+
+
 def seal_audit_log(tenant: Tenant) -> None:
     for _ in range(SEALS_PER_SWEEP):
         with tenant_scope(tenant.id):
-            if not select_waiting().order_by("timestamp").values("id")[:1]:
+            if not _has_waiting():
                 return
             seal = seal_waiting(chain.lock_head())
         if seal is None or len(seal.row_ids) < chain.ROWS_PER_SEAL:

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
 from memory.content.expiry import ROWS, SUBJECTS_PER_SWEEP
+from memory.lib.due import Times, earliest
 from memory.models import Subject, Tenant
 from memory.privacy.audit import Action, record
 from memory.privacy.registry import Origin, Store
@@ -49,8 +50,16 @@ STORES = (
 )
 
 
+def _unheld(model: type[Any]) -> QuerySet[Any]:
+    return model.objects.filter(subject__held_since=None)
+
+
 def _expired(model: type[Any]) -> QuerySet[Any]:
-    return model.objects.filter(expires_at__lte=Now(), subject__held_since=None)
+    return _unheld(model).filter(expires_at__lte=Now())
+
+
+def when_checkpoints_expire(tenant: Tenant) -> Times:
+    return [time for store in STORES for time in earliest(_unheld(store.model), "expires_at")]
 
 
 def delete_expired_checkpoints(tenant: Tenant) -> None:

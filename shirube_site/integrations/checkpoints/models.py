@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from memory.models import Subject
 from memory.privacy.fields import ScrubbedJsonField
-from memory.tenancy.constraints import SUBJECT, KeptUnderHold, changing
+from memory.tenancy.constraints import SUBJECT, KeptUnderHold, RemindsWorkers, changing
 from memory.tenancy.datakey import unseal
 from memory.tenancy.tables import Link, TenantModel
 
@@ -62,6 +62,7 @@ class Checkpoint(ThreadRow):
         constraints = [
             models.UniqueConstraint(fields=CHECKPOINT_KEY, name="one_checkpoint_per_id"),
             KeptUnderHold(name="hold_checkpoint", owner=SUBJECT, overwritten=changing("channel_values", "metadata")),
+            RemindsWorkers(name="remind_of_checkpoint", workers="housekeeping"),
         ]
         indexes = [models.Index(fields=["tenant", "expires_at"], name="checkpoint_by_expiry")]
 
@@ -80,5 +81,6 @@ class PendingWrite(ThreadRow):
             models.UniqueConstraint(fields=WRITE_KEY, name="one_write_per_index"),
             # Only a task's interrupt, answer or error is ever overwritten. Refusing that would stop the agent.
             KeptUnderHold(name="hold_pending_write", owner=SUBJECT),
+            RemindsWorkers(name="remind_of_write", workers="housekeeping"),
         ]
         indexes = [models.Index(fields=["tenant", "expires_at"], name="pending_write_by_expiry")]

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django_q.conf import Conf
 from django_q.models import OrmQ, Schedule
@@ -14,6 +15,7 @@ from memory.jobs.broker import WakeUpBroker
 from memory.jobs.notifications import Listener
 from memory.jobs.stages import HOUSEKEEPING
 from tests.support.database import at_once
+from tests.support.server import wait_until
 
 
 def take_sweeps(worker):
@@ -71,3 +73,19 @@ def test_a_task_keeps_its_failure_from_django_q(database, monkeypatch, caplog):
     monkeypatch.setattr(runner, "beat", fail)
     runner.wake(HOUSEKEEPING)
     assert "housekeeping failed" in caplog.messages
+
+
+def test_a_resting_worker_seldom_looks_but_a_notice_brings_it_a_scheduled_task(
+    api, either_way, own_connection, monkeypatch
+):
+    OrmQ.objects.all().delete()
+    monkeypatch.setattr(broker, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(broker, "RESTING_LOOK_SECONDS", 3600)
+    monkeypatch.setattr(broker, "BEAT_SECONDS", 3600)
+    resting = WakeUpBroker("relate")
+    wait_until(lambda: not resting.dequeue() and not resting.dequeue(), "the worker to rest")
+    with CaptureQueriesContext(connection) as queries:
+        assert [resting.dequeue() for _ in range(5)] == [[]] * 5
+    assert len(queries) == 0
+    at_once(lambda: async_task("memory.jobs.runner.sweep", "relate", cluster="relate"))
+    wait_until(lambda: any("sweep" in SignedPackage.loads(task)["func"] for _, task in resting.dequeue()), "the task")

@@ -12,10 +12,10 @@ from django_q.conf import Conf
 from django_q.exceptions import TimeoutException
 
 from memory.jobs import runner
-from memory.jobs.fairness import NEXT_JOB
+from memory.jobs.fairness import NEXT_JOB, describe_search
 from memory.jobs.lanes import Lanes
 from memory.jobs.queue import claim_jobs
-from memory.jobs.stages import CHORES, STAGES
+from memory.jobs.stages import CHORES, STAGES, Chore
 from shirube_site.web.tenant_shares import THREADS_PER_TENANT, ThreadShares
 from tests.support.database import as_admin
 from tests.support.model_server import acknowledge
@@ -83,7 +83,7 @@ def test_a_long_line_that_is_held_up_hides_no_job_and_is_not_read(api, outsider,
     assert {str(claim_jobs(stage).jobs[0].ticket) for _ in others} == set(others)
     assert claim_jobs(stage) is None
     explain = "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) " + NEXT_JOB.format(locking="")
-    [([outcome],)] = as_admin(explain, {"stage": "extract", "pausable": True, "skipped": [], "age": 0})
+    [([outcome],)] = as_admin(explain, describe_search(stage))
     assert outcome["Plan"]["Shared Hit Blocks"] + outcome["Plan"]["Shared Read Blocks"] < 1000
 
 
@@ -92,7 +92,8 @@ def stuck_chore(api, monkeypatch):
     """The extract worker, with a chore that does not end until the test does."""
     stage, begun, ended = replace(STAGES["extract"], interval_seconds=0), [], threading.Event()
     monkeypatch.setitem(STAGES, "extract", stage)
-    monkeypatch.setitem(CHORES, "extract", [lambda tenant: begun.append(tenant) or ended.wait(120)])
+    chore = Chore(lambda tenant: begun.append(tenant) or ended.wait(120), lambda tenant: [])
+    monkeypatch.setitem(CHORES, "extract", [chore])
     runner.sweep("extract")
     wait_until(lambda: begun, "the chore")
     yield begun

@@ -14,7 +14,7 @@ from memory.jobs.cluster import worker_names
 from memory.jobs.queue import enqueue
 from memory.jobs.runner import sweep
 from memory.jobs.setbacks import REMEMBERED
-from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES
+from memory.jobs.stages import CHORES, HOUSEKEEPING, STAGES, Chore
 from memory.models import Heartbeat, Job, Setback, StageStats, Tenant
 from memory.providers.usage import count_call
 from memory.tenancy.subjects import find_subject
@@ -161,7 +161,7 @@ def test_housekeeping_that_fails_or_is_not_running_is_shown(api, outsider, opera
         if tenant.id == api.tenant.id:
             raise PermissionError("Halvern")
 
-    monkeypatch.setitem(CHORES, HOUSEKEEPING, [delete_expired])
+    monkeypatch.setitem(CHORES, HOUSEKEEPING, [Chore(delete_expired, lambda tenant: [])])
     sweep(HOUSEKEEPING)
     page = operator.read("dashboard")
     assert (unhealthy(operator), unhealthy(Staff(outsider))) == ({HOUSEKEEPING: "Failing"}, {})
