@@ -35,6 +35,7 @@ class Model(ModelServer):
             if text in question and len(held) != calls:
                 held.append(request)
                 released.wait()
+        turns = [turn for turns in json.loads(question)["conversations"] for turn in turns if "turn" in turn]
         facts = [
             {
                 "turn": turn["turn"],
@@ -46,8 +47,12 @@ class Model(ModelServer):
                 "to": match[2],
                 "holds": not match[1],
             }
-            for conversation in json.loads(question)["conversations"]
-            for turn in conversation
-            if "turn" in turn and (match := re.search(r"I (no longer )?use (\w+)", turn["text"]))
+            for turn in turns
+            if (match := re.search(r"I (no longer )?use (\w+)", turn["text"]))
         ]
-        return completion(json.dumps({"facts": facts, "memories": []}))
+        memories = [
+            {"turn": turn["turn"], "type": "long_term", "text": f"Works on {match[1]}."}
+            for turn in turns
+            if (match := re.search(r"I work on (\w+)", turn["text"]))
+        ]
+        return completion(json.dumps({"facts": facts, "memories": memories}))

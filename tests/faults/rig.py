@@ -19,6 +19,7 @@ from tests.faults.programs import Nginx, PgBouncer, Postgres, Program, Redis
 from tests.support.server import SHIRUBE, wait_until
 
 MODEL_TIMEOUT_SECONDS = 8
+LARGE_SCOPE_PASSAGES = 20
 # Each is a sentinel with a worker, a monitor and a pusher.
 CLUSTERS = 5
 
@@ -97,6 +98,7 @@ class Rig:
             "SHIRUBE_LEASE_SECONDS": "6",
             "SHIRUBE_BACKOFF_MS": "200",
             "SHIRUBE_MAINTAIN_MS": "500",
+            "SHIRUBE_LARGE_SCOPE_PASSAGES": str(LARGE_SCOPE_PASSAGES),
             "SHIRUBE_MODEL_TIMEOUT_SECONDS": str(MODEL_TIMEOUT_SECONDS),
         }
         envs = [self.env, self.env | {"DATABASE_URL": self.postgres.url("app", self.pgbouncer.port)}]

@@ -4,6 +4,7 @@ import re
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -41,6 +42,10 @@ def test_nothing_is_lost_repeated_mixed_up_or_brought_back(run):
 
 
 A_MESSAGE = '(SELECT id FROM memory_message WHERE metadata @> \'{"tenant": "amber", "step": 1}\' LIMIT 1)'
+AN_INFERENCE = (
+    "(SELECT i.id FROM memory_inference i JOIN memory_message m ON m.id = message_id WHERE metadata ? 'step' LIMIT 1)"
+)
+A_SECTION = "(SELECT id FROM memory_memory WHERE document_id IS NOT NULL LIMIT 1)"
 
 
 @pytest.mark.parametrize(
@@ -56,8 +61,10 @@ A_MESSAGE = '(SELECT id FROM memory_message WHERE metadata @> \'{"tenant": "ambe
         (checks.check_jobs, "UPDATE memory_job SET status = 'dead' WHERE id = (SELECT id FROM memory_job LIMIT 1)"),
         (checks.check_tenants, f"UPDATE memory_message SET content = '{TENANTS['birch']}' WHERE id = {A_MESSAGE}"),
         (checks.check_erasures, f"UPDATE memory_message SET content = 'SECRET' WHERE id = {A_MESSAGE}"),
+        (checks.check_inferred, f"DELETE FROM memory_inference WHERE id = {AN_INFERENCE}"),
+        (checks.check_documents, f"DELETE FROM memory_memory WHERE id = {A_SECTION}"),
     ],
-    ids=["lost", "not embedded", "repeated", "dead", "crossed", "brought back"],
+    ids=["lost", "not embedded", "repeated", "dead", "crossed", "brought back", "not inferred", "section lost"],
 )
 def test_a_check_finds_damage(run, check, damage):
     with run.rig.connect() as admin, admin.transaction(force_rollback=True):
@@ -72,6 +79,15 @@ def test_the_check_of_graphs_finds_a_fact_that_was_counted_twice(run):
         assert len(checks.check_graphs(None, run)) == len(run.scripts) - len(run.clients.erased)
     finally:
         run.rig.query(count, [-1])
+
+
+def test_the_check_of_serving_finds_text_on_each_route_of_each_server_at_once_and_at_the_end(run, monkeypatch):
+    edited = next(loan for loan in run.library.ended if loan.fate == "edited memory")
+    monkeypatch.setattr(run.library, "ended", [])
+    monkeypatch.setattr(run.library, "leaks", [])
+    run.library.end(replace(edited, secret="shelf is empty"))
+    with run.rig.connect() as admin:
+        assert len(checks.check_serving(admin, run)) == 2 * len(run.rig.webs) * 2
 
 
 def test_redis_carries_rates_and_wake_ups_and_no_content(rig, key):

@@ -60,7 +60,7 @@ class Clients:
         self.retries = Counter()
         self.abandoned = threading.Event()
 
-    def insist(self, tenant, method, path, *, web=0, **options):
+    def insist(self, tenant, method, path, *, web=0, only_there=False, accepted=(), **options):
         deadline = time.monotonic() + GIVE_UP_SECONDS
         while not self.abandoned.is_set():
             try:
@@ -68,13 +68,13 @@ class Clients:
             except httpx.TransportError:
                 trouble = "broken connection"
             else:
-                if response.is_success:
+                if response.is_success or response.status_code in accepted:
                     return response
                 assert response.status_code in (429, 503), f"{path}: {response.status_code} {response.text}"
                 trouble = str(response.status_code)
             self.retries[trouble] += 1
             assert time.monotonic() < deadline, f"{path} still fails: {trouble}"
-            web += 1
+            web += not only_there
             time.sleep(0.2)
         raise RuntimeError("The run has ended.")
 
