@@ -7,8 +7,9 @@ from benchmarks.speed.processes import measure_cpu
 from benchmarks.speed.report import Target
 from benchmarks.speed.scale import grow, start_copy, vacuum
 from benchmarks.speed.server import Server
+from benchmarks.speed.tenants import copy_tenant, say_a_little, spread_routine_visits, wait_for_rest
 
-MANY_SUBJECTS = 100
+MANY_SUBJECTS, MANY_TENANTS = 100, 1000
 # A connection that has gone idle reports its statistics to PostgreSQL within ten seconds.
 STATISTICS_SECONDS = 12
 
@@ -30,22 +31,38 @@ def count_rows_read(server: Server) -> int:
 def measure_idle(bench: Bench) -> None:
     # Whole minutes, because the workers sweep once in each.
     conversation, minutes = bench.conversations[0], 1 if bench.quick else 2
+    crowded = bench.start_server()
+    say_a_little(crowded)
     little = bench.start_server(conversation)
     little.stop()
     much = start_copy(bench, little)
     little.start()
     grow(bench, much, "subjects", conversation.user_id, MANY_SUBJECTS)
-    servers = {"one subject": little, f"{MANY_SUBJECTS} subjects": much}
-    for server in servers.values():
+    release = bench.start_release()
+    say_a_little(release)
+    copy_tenant(release, MANY_TENANTS)
+    wait_for_rest(crowded)
+    copy_tenant(crowded, MANY_TENANTS)
+    spread_routine_visits(crowded)
+    bench.report.note("Each of the many tenants is a copy, made in SQL, of one with two subjects and ten messages.")
+    for server in (little, much):
+        wait_for_rest(server)
+    servers = {
+        "one tenant and one subject": little,
+        f"one tenant and {MANY_SUBJECTS} subjects": much,
+        f"{MANY_TENANTS:,} tenants": crowded,
+    }
+    for server in (*servers.values(), release):
         vacuum(server)
     time.sleep(STATISTICS_SECONDS)
-    before = [count_rows_read(server) for server in servers.values()]
-    cpu = measure_cpu([server.program for server in servers.values()], 60 * minutes)
-    rows = [(count_rows_read(each) - start) / minutes for each, start in zip(servers.values(), before, strict=True)]
+    before = [count_rows_read(server) for server in (little, much)]
+    *cpu, released = measure_cpu([server.program for server in (*servers.values(), release)], 60 * minutes)
+    rows = [(count_rows_read(each) - start) / minutes for each, start in zip((little, much), before, strict=True)]
 
     add = bench.report.add
     for name, percent in zip(servers, cpu, strict=True):
         add(f"Idle CPU of all of `serve`, with {name}", f"{percent:.2f}% of a core", percent, IDLE_TARGET)
+    add(f"Idle CPU of the release, with {MANY_TENANTS:,} tenants", f"{released:.2f}% of a core", released)
     add("Growth of idle CPU with untouched data", f"{cpu[1] - cpu[0]:+.2f} points", cpu[1] - cpu[0], CPU_GROWTH_TARGET)
     figure = f"{rows[0]:,.0f} a minute, then {rows[1]:,.0f}"
     add("Growth of the rows that maintenance reads", figure, rows[1] / max(rows[0], 1), ROW_GROWTH_TARGET)
