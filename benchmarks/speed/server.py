@@ -54,8 +54,11 @@ class Server:
         """Run a command with this server's settings."""
         return run_program(command, log=self.directory / "command.log", **self._options)
 
+    def run_command(self, *arguments: str) -> str:
+        return self.run(*self._shirube, *arguments)
+
     def create_tenant(self, name: str) -> str:
-        return json.loads(self.run(*self._shirube, "tenant", "create", name, "--json"))["api_key"]
+        return json.loads(self.run_command("tenant", "create", name, "--json"))["api_key"]
 
     def open_client(self, key: str = "") -> Client:
         return Client(f"http://{LOOPBACK}:{self.port}", key or self.key)

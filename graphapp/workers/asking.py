@@ -1,5 +1,6 @@
 """What every call of the extract worker to a model has in common: the quota, retries, outages and stale answers."""
 
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -47,10 +48,11 @@ def asking(batch: Batch, graph_settings: GraphSettings) -> Iterator[Ask]:
     outage = get_outage(batch.tenant.id, model)
     if pause := outage.seconds_left:
         raise Unanswered(outage.cause) if outage.lasting else Postponed(pause)
+    asked_at = time.monotonic()
     try:
         yield partial(_ask, batch.tenant, service, model)
     except ProviderFailed as error:
-        outage.note_failure(error)
+        outage.note_failure(error, asked_at=asked_at)
         if batch.failed_tries + 1 < MAX_TRIES and not outage.lasting:
             raise JobError(error.message, retry_after=outage.seconds_left) from None
         raise Unanswered(error.message, failed=True) from None

@@ -3,6 +3,7 @@
 The state is this process's own. Losing it costs a few more calls, and nothing else.
 """
 
+import math
 import time
 from dataclasses import dataclass
 from uuid import UUID
@@ -23,6 +24,7 @@ class OverQuota(ProviderFailed):
 class Outage:
     # Time-outs and requests for a pause since the model last answered.
     failures: int = 0
+    failed_at: float = -math.inf
     cause: str = ""
     until: float = 0
     # The tenant's own, or that of the account at the provider.
@@ -36,12 +38,14 @@ class Outage:
     def seconds_left(self) -> float:
         return max(0, self.until - time.monotonic())
 
-    def note_failure(self, error: ProviderFailed) -> None:
+    def note_failure(self, error: ProviderFailed, *, asked_at: float) -> None:
         self.over_quota = isinstance(error, OverQuota | OutOfCredit)
         if not isinstance(error, ProviderBusy | ProviderTimedOut):
             self.end()
             return
-        self.failures += 1
+        # Calls that were under way together met the same trouble, which counts once.
+        if asked_at >= self.failed_at:
+            self.failures, self.failed_at = self.failures + 1, time.monotonic()
         self.cause = error.message
         pause = error.retry_after if isinstance(error, ProviderBusy) else REST_SECONDS * self.lasting
         self.until = time.monotonic() + min(pause, REST_SECONDS)

@@ -10,7 +10,8 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -26,9 +27,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from memory.api.errors import error_response
+from memory.jobs.agenda import list_resting
 from memory.jobs.cluster import worker_names
 from memory.jobs.heartbeats import live_workers
-from memory.jobs.stages import STAGES
+from memory.jobs.stages import HOUSEKEEPING, STAGES
 from memory.models import PENDING, Job, PrivacyRequest, StageStats, Tenant, TokenUse
 from memory.providers.usage import TOTAL
 from memory.tenancy.scope import tenant_scope
@@ -38,7 +40,7 @@ logger = logging.getLogger("shirube.metrics")
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 QUERY_TIMEOUT = "2s"
-# Row-level security shows one tenant at a time. A scrape reads the stalest for this long, and remembers the rest.
+# Row-level security shows one tenant at a time. Of those that have changed, a scrape reads the stalest for this long.
 TENANT_BUDGET_SECONDS = 0.25
 TALLIES = {
     "processed": "Jobs that a stage finished.",
@@ -125,6 +127,8 @@ class _Reading:
     overdue: int = 0
     failed: int = 0
     tokens: Counter[str] = field(default_factory=Counter)
+    # The day, and the tenant's id in `list_resting`. While both are the same, so is the reading.
+    version: tuple[date, UUID] | None = None
 
 
 _readings: dict[UUID, _Reading] = {}
@@ -136,10 +140,13 @@ def _measure_tenants() -> Iterator[Metric]:
     deadline = time.monotonic() + TENANT_BUDGET_SECONDS
     with _reading:
         readings = {tenant_id: _readings.get(tenant_id, _Reading()) for tenant_id in tenant_ids}
-    stalest_first = sorted(readings, key=lambda tenant_id: readings[tenant_id].at)
+    today = timezone.now().date()
+    versions = {tenant_id: (today, rest) for tenant_id, rest in list_resting(HOUSEKEEPING).items()}
+    changed = [each for each in readings if each not in versions or versions[each] != readings[each].version]
+    stalest_first = sorted(changed, key=lambda tenant_id: readings[tenant_id].at)
     while stalest_first:
         tenant_id = stalest_first.pop(0)
-        readings[tenant_id] = _read_tenant(tenant_id)
+        readings[tenant_id] = replace(_read_tenant(tenant_id), version=versions.get(tenant_id))
         if time.monotonic() > deadline:
             break
     with _reading:

@@ -2,6 +2,8 @@ import secrets
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -10,6 +12,7 @@ from memory.jobs.heartbeats import SILENT_SECONDS
 from memory.models import Heartbeat, Job, StageStats
 from memory.providers.usage import count_call
 from shirube_site.web import metrics
+from tests.memory.jobs.test_agenda import come_to_rest
 from tests.support.api import CLIENT, work
 
 TOKEN = secrets.token_hex(16)
@@ -81,6 +84,25 @@ def test_tokens_and_overdue_requests_add_up_even_when_a_scrape_reads_one_tenant(
     first, second = scrape(), scrape()
     assert (first["model_tokens_today", "runs"], first["metrics_stale_tenants",]) == (11, 1)
     assert (second["model_tokens_today", "runs"], second["privacy_requests_overdue",]) == (22, 2)
+
+
+def test_tenants_at_rest_cost_no_query_until_they_change(api, make_tenant, monkeypatch):
+    monkeypatch.setattr(metrics, "TENANT_BUDGET_SECONDS", 3600)
+
+    def count_queries():
+        come_to_rest()
+        scrape()
+        with CaptureQueriesContext(connection) as queries:
+            scrape()
+            CLIENT.get("/readyz")
+            return len(queries)
+
+    alone = count_queries()
+    make_tenant()
+    assert count_queries() == alone > 0
+    api.post("/privacy-requests", kind="erasure", user_id="ada", received_on="2020-01-01")
+    come_to_rest()
+    assert scrape()["privacy_requests_overdue",] == 1
 
 
 def test_without_the_database_it_says_so_and_still_counts_requests(lose_database):
