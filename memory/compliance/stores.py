@@ -107,6 +107,7 @@ def register_stores() -> None:
         "memory.AuditGap",
         "memory.Removal",
         "memory.StageStats",
+        "memory.Reminder",
         "memory.Heartbeat",
         "memory.Setback",
         "memory.RateBucket",

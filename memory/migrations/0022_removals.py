@@ -11,7 +11,7 @@ import memory.tenancy.tables
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0020_request_options_and_refusals"),
+        ("memory", "0021_reminders"),
     ]
 
     operations = [
