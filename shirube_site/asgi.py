@@ -1,6 +1,6 @@
 """The web application. Django runs as WSGI in a pool of threads, which is faster than its ASGI handler.
 
-A request that waits for a model gives its thread back first: see `web.detached`.
+A request that waits for a model or for jobs gives its thread back first: see `web.detached` and `web.job_watcher`.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ _django.executor = POOL
 
 from memory.api.body_limit import TOO_MANY_VALUES, has_too_many_values  # noqa: E402
 from memory.api.errors import error_body  # noqa: E402
+from memory.api.waiting import TAKE_OVER  # noqa: E402
 from memory.lib.limits import BODY_TOO_LARGE, MAX_BODY_BYTES  # noqa: E402
 from memory.privacy import scrubbing  # noqa: E402
 from memory.providers.async_chat import close_connections  # noqa: E402
@@ -33,20 +34,23 @@ from memory.recall.embedders import EmbedderError, get_embedder  # noqa: E402
 from shirube_site.console.uploads import CONSOLE_DOOR  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
 from shirube_site.web import detached, uploads  # noqa: E402
+from shirube_site.web.job_watcher import JobWatcher  # noqa: E402
 
 DOORS = (uploads.GRAPH_DOOR, CONSOLE_DOOR)
+WATCHER = JobWatcher()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await _live(receive, send)
     elif scope["type"] == "http":
-        await _serve(scope, receive, send)
+        await _serve(scope | {TAKE_OVER: WATCHER.take_over}, receive, send)
 
 
 async def _live(receive: Any, send: Any) -> None:
     await receive()
     start_watchdog()
+    WATCHER.stop_with_the_server()
     scrubbing.warm_up()
     try:
         get_embedder("english").embed(["warm up"])

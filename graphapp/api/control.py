@@ -1,3 +1,4 @@
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -8,7 +9,9 @@ from graphapp.edit.reextraction import reextract
 from memory.api.base import ApiView
 from memory.api.fields import Id, Input
 from memory.api.outputs import Output
-from memory.jobs.status import WAIT_SECONDS, flush_jobs
+from memory.api.waiting import answer_after
+from memory.jobs.status import count_unflushed, plan_flush
+from memory.jobs.waits import WAIT_SECONDS
 
 
 class StageOut(Output):
@@ -56,11 +59,16 @@ class FlushView(ApiView):
     scopes = {"post": "write"}
 
     @extend_schema(request=FlushIn, responses={200: FlushOut, 202: FlushOut})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Wait until the tenant's earlier jobs are through every worker. 202 on time-out, or while paused."""
-        remaining, dead = flush_jobs(actor=self.actor, **self.read_body(FlushIn))
-        body = {"status": "pending" if remaining else "done", "remaining": remaining, "dead": dead}
-        return Response(body, status=202 if remaining else 200)
+        flush = plan_flush(actor=self.actor, **self.read_body(FlushIn))
+
+        def answer() -> Response:
+            remaining, dead = count_unflushed(flush)
+            body = {"status": "pending" if remaining else "done", "remaining": remaining, "dead": dead}
+            return Response(body, status=202 if remaining else 200)
+
+        return answer_after(self, flush, answer)
 
 
 class PausedOut(Output):

@@ -2,19 +2,20 @@ import re
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.api.base import ApiView, respond
+from memory.api.base import ApiView
 from memory.api.fields import Id, Metadata, Scoped, Text, Write
 from memory.api.outputs import Output
 from memory.api.paging import PageQuery, page_of, paginate
+from memory.api.waiting import respond_to_write
 from memory.content.content_json import describe_document
 from memory.content.documents import delete_document, hash_name, list_documents, save_document
 from memory.content.idempotency import Outcome
-from memory.jobs.status import wait_for_job
 from memory.lib import limits
 from memory.lib.errors import found
 from memory.models import Job, Memory, unexpired
@@ -95,7 +96,7 @@ class DocumentsView(ApiView):
             return paginate(request, query, documents, describe_document)
 
     @extend_schema(request=DocumentIn, responses={201: SavedDocumentOut, 200: SavedDocumentOut})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Scrub a document, and store each section as a semantic memory. Replacing one answers 200."""
         data = self.read_body(DocumentIn)
         wait = data.pop("wait")
@@ -107,10 +108,7 @@ class DocumentsView(ApiView):
             body |= {"job_id": saved.job_id and str(saved.job_id), "status": saved.job_id and Job.Status.QUEUED.value}
             return Outcome(201 if saved.created else 200, body, saved.author, saved.section_ids.values())
 
-        outcome = self.create_once(write)
-        if wait and outcome.body["job_id"]:
-            outcome.body["status"] = wait_for_job(actor=self.actor, ticket=UUID(outcome.body["job_id"])).status
-        return respond(outcome)
+        return respond_to_write(self, self.create_once(write), wait=wait)
 
 
 class DocumentView(ApiView):

@@ -1,23 +1,25 @@
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.api.base import ApiView, respond
+from memory.api.base import ApiView
 from memory.api.fields import Id, Input, Metadata, MetadataInQuery, OneOrMoreIds, Scoped, Text, Time, Write
 from memory.api.outputs import MemoryOut, Output
 from memory.api.paging import PageQuery, page_of, paginate
 from memory.api.search import read_filters
+from memory.api.waiting import respond_to_write
 from memory.content.bulk_deletion import check_matchable, delete_memories, of_user
 from memory.content.content_json import describe_labels, describe_memory, describe_version
 from memory.content.deletion import delete_source
 from memory.content.editing import edit_memory
 from memory.content.idempotency import Outcome
 from memory.content.memories import SavedMemory, find_memory, save_memory
-from memory.jobs.status import wait_for_job
 from memory.lib.categories import CATEGORIES
 from memory.models import Job, Memory, MemoryVersion, unexpired, with_links
 from memory.recall.access_counts import store_accesses
@@ -85,13 +87,11 @@ def _describe_saved(saved: SavedMemory) -> dict[str, Any]:
 
 
 class MemoryWriter(ApiView):
-    def await_job(self, body: dict[str, Any]) -> None:
-        if body["job_id"]:
-            body["status"] = wait_for_job(actor=self.actor, ticket=UUID(body["job_id"])).status
-            # Its facts may have replaced another memory meanwhile.
-            with tenant_scope(self.actor.tenant.id):
-                memory = with_links(Memory.objects.filter(id=body["id"])).first()
-            body |= describe_labels(memory) if memory else {}
+    def relabel(self, outcome: Outcome) -> Outcome:
+        """Its facts may have replaced another memory during the wait."""
+        with tenant_scope(self.actor.tenant.id):
+            memory = with_links(Memory.objects.filter(id=outcome.body["id"])).first()
+        return replace(outcome, body=outcome.body | describe_labels(memory)) if memory else outcome
 
 
 class MemoriesView(MemoryWriter):
@@ -109,7 +109,7 @@ class MemoriesView(MemoryWriter):
             return paginate(request, query, with_links(memories), describe_memory)
 
     @extend_schema(request=MemoryIn, responses={201: SavedMemoryOut, 200: SavedMemoryOut})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Scrub and save one statement. An exact repeat answers 200 with the existing memory."""
         data = self.read_body(MemoryIn)
         wait = data.pop("wait")
@@ -118,10 +118,7 @@ class MemoriesView(MemoryWriter):
             saved = save_memory(actor=self.actor, **data)
             return Outcome(201 if saved.created else 200, _describe_saved(saved), saved.author, [saved.memory.id])
 
-        outcome = self.create_once(write)
-        if wait:
-            self.await_job(outcome.body)
-        return respond(outcome)
+        return respond_to_write(self, self.create_once(write), wait=wait, amend=self.relabel)
 
     @extend_schema(parameters=[DeletionQuery], responses={200: DeletedOut})
     def delete(self, request: Request) -> Response:
@@ -144,16 +141,14 @@ class MemoryView(MemoryWriter):
             return Response(describe_memory(find_memory(memory_id)))
 
     @extend_schema(request=MemoryIn, responses=SavedMemoryOut)
-    def patch(self, request: Request, memory_id: UUID) -> Response:
+    def patch(self, request: Request, memory_id: UUID) -> HttpResponse:
         """Edit a memory, keeping what it was as history. Its facts are drawn again from the new text."""
         data = self.read_body(MemoryIn, partial=True)
         saved = edit_memory(
             actor=self.actor, memory_id=memory_id, changes=data, user_id=data.get("user_id"), shared=data.get("shared")
         )
-        body = _describe_saved(saved)
-        if data.get("wait"):
-            self.await_job(body)
-        return Response(body)
+        outcome = Outcome(200, _describe_saved(saved))
+        return respond_to_write(self, outcome, wait=data.get("wait", False), amend=self.relabel)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, memory_id: UUID) -> Response:

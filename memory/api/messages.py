@@ -2,19 +2,20 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID, uuid4
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.api.base import ApiView, respond
+from memory.api.base import ApiView
 from memory.api.fields import Id, Input, Metadata, Text, Time, Write
 from memory.api.outputs import Output
+from memory.api.waiting import respond_to_write
 from memory.content.deletion import delete_source
 from memory.content.idempotency import ErasedSince, Outcome
 from memory.content.messages import StoredMessages, scrub_messages, store_messages
 from memory.content.new_sources import NewMessage
-from memory.jobs.status import wait_for_job
 from memory.lib.limits import MAX_ID_CHARS, MAX_MESSAGES
 from memory.models import Job, Message
 
@@ -53,11 +54,15 @@ def _describe(stored: StoredMessages) -> Outcome:
     return Outcome(202, body, stored.author)
 
 
+def _say_if_done(outcome: Outcome) -> Outcome:
+    return replace(outcome, status=200 if outcome.body["status"] == Job.Status.DONE else 202)
+
+
 class MessagesView(ApiView):
     scopes = {"post": "write"}
 
     @extend_schema(request=MessagesIn, responses={202: MessagesOut, 200: MessagesOut})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Scrub and store some turns of a conversation, and queue them for embedding and the graph."""
         data = self.read_body(MessagesIn)
         wait = data.pop("wait")
@@ -71,12 +76,7 @@ class MessagesView(ApiView):
         except ErasedSince:  # They are from before the erasure, and so are skipped as if they were dated.
             session_id = data["messages"][0].session_id or str(uuid4())
             outcome = _describe(StoredMessages([None] * len(data["messages"]), session_id))
-        if wait and outcome.body["job_id"]:
-            status = wait_for_job(actor=self.actor, ticket=UUID(outcome.body["job_id"])).status
-            outcome = replace(
-                outcome, status=200 if status == Job.Status.DONE else 202, body=outcome.body | {"status": status}
-            )
-        return respond(outcome)
+        return respond_to_write(self, outcome, wait=wait, amend=_say_if_done)
 
 
 class MessageView(ApiView):

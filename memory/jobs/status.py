@@ -1,7 +1,5 @@
-"""What clients and operators can ask of the queue: how a job stands, waiting for work, and counts."""
+"""What clients and operators can ask of the queue: how a job stands, what to wait for, and counts."""
 
-import time
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -12,12 +10,12 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from memory.jobs.stages import STAGES
+from memory.jobs.waits import WAIT_SECONDS, Wait
 from memory.lib.errors import NotFound
 from memory.models import PENDING, Job, StageStats, Tenant
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 
-WAIT_SECONDS = 30
 KEEP_DONE_JOBS = timedelta(days=7)
 # Longer, because these rows are the list of what can be done again.
 KEEP_FALLBACKS = timedelta(days=90)
@@ -35,7 +33,7 @@ class JobState:
 
 
 def _ticket_rows(tenant: Tenant, ticket: UUID) -> list[Job]:
-    # Jobs have no row-level security, and a wait should not hold a transaction open.
+    # Jobs have no row-level security, so this needs no transaction.
     return list(
         Job.across_tenants.filter(tenant=tenant, ticket=ticket).defer("source_ids", "left_ids").order_by("stage")
     )
@@ -58,40 +56,25 @@ def read_job(*, actor: Actor, ticket: UUID) -> JobState:
     return JobState(ticket, Job.Status.DONE, "", max(1, *(job.tries for job in rows)), None, bool(cause), cause)
 
 
-def _wait_until(tenant: Tenant, waiting_in: Callable[[], Iterable[str]], timeout: float) -> None:
-    """Return once nothing is waiting in a stage that can move, or on time-out."""
-    deadline = time.monotonic() + timeout
-    pause = 0.005
-    while stages := set(waiting_in()):
-        if all(STAGES[stage].graph for stage in stages) and Tenant.objects.filter(id=tenant.id, graph_paused=True):
-            return
-        if time.monotonic() + pause > deadline:
-            return
-        time.sleep(pause)
-        pause = min(pause * 1.3, 0.1)
+def plan_job_wait(*, actor: Actor, ticket: UUID) -> Wait:
+    return Wait(actor.tenant.id, [name for name, stage in STAGES.items() if stage.awaited], WAIT_SECONDS, ticket=ticket)
 
 
-def wait_for_job(*, actor: Actor, ticket: UUID) -> JobState:
-    tenant = actor.tenant
-    _wait_until(tenant, lambda: (job.stage for job in _ticket_rows(tenant, ticket) if _is_awaited(job)), WAIT_SECONDS)
-    return read_job(actor=actor, ticket=ticket)
+def plan_flush(*, actor: Actor, timeout: float) -> Wait:
+    """A wait for all of the tenant's earlier jobs."""
+    newest = Job.across_tenants.filter(tenant=actor.tenant, status__in=PENDING).aggregate(at=Max("created_at"))["at"]
+    return Wait(actor.tenant.id, list(STAGES), timeout if newest else 0, until=newest)
 
 
-def flush_jobs(*, actor: Actor, timeout: float) -> tuple[dict[str, int], int]:
-    """Wait for the tenant's earlier jobs. Returns how many are left in each stage, and how many are dead."""
-    jobs = Job.across_tenants.filter(tenant=actor.tenant)
-    newest = jobs.filter(status__in=PENDING).aggregate(at=Max("created_at"))["at"]
+def count_unflushed(flush: Wait) -> tuple[dict[str, int], int]:
+    """How many of its jobs are left in each stage, and how many of the tenant's are dead."""
+    jobs = Job.across_tenants.filter(tenant=flush.tenant_id)
     earlier = jobs.none()
-    if newest:
+    if flush.until:
         # What a worker queues meanwhile has the ticket of the job that it follows from.
-        is_sequel = Exists(jobs.filter(ticket=OuterRef("ticket"), created_at__lte=newest))
-        earlier = jobs.filter(Q(created_at__lte=newest) | is_sequel, status__in=PENDING)
-
-    def count_left() -> dict[str, int]:
-        return dict(earlier.values_list("stage").annotate(Count("id")))
-
-    _wait_until(actor.tenant, count_left, timeout)
-    return count_left(), jobs.filter(status=Job.Status.DEAD).count()
+        is_sequel = Exists(jobs.filter(ticket=OuterRef("ticket"), created_at__lte=flush.until))
+        earlier = jobs.filter(Q(created_at__lte=flush.until) | is_sequel, status__in=PENDING)
+    return dict(earlier.values_list("stage").annotate(Count("id"))), jobs.filter(status=Job.Status.DEAD).count()
 
 
 def read_stage_stats(*, actor: Actor) -> dict[str, dict[str, Any]]:

@@ -18,7 +18,8 @@ from django.db import connection, transaction
 from memory.accounts.keys import create_key
 from memory.accounts.members import add_member
 from memory.accounts.tenants import create_tenant, find_alike_tenant
-from memory.jobs.status import flush_jobs
+from memory.jobs.status import count_unflushed, plan_flush
+from memory.jobs.waits import sleep_through
 from memory.models import Tenant
 from memory.tenancy.actors import system_actor
 from shirube_site.ops.demo import DEMO_TENANT, load_demo_once
@@ -60,7 +61,9 @@ def _wait_for_demo_graph() -> None:
     actor = system_actor(Tenant.objects.get(name=DEMO_TENANT))
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline and not signal.sigpending():
-        left, _ = flush_jobs(actor=actor, timeout=0.5)
+        flush = plan_flush(actor=actor, timeout=0.5)
+        sleep_through(flush)
+        left, _ = count_unflushed(flush)
         if not left:
             return
 

@@ -1,8 +1,9 @@
 """Finishing a request on the event loop, after its view has given back its thread and its database connection.
 
-A view that waits for a model is an ordinary view, with the usual middleware, checks and errors. It does the quick part
-of its work and returns `detach(...)`. `serve` then holds back Django's response, keeps its headers, and awaits the
-rest, which it cancels if the client leaves. Django's ASGI handler would hold a thread and a connection throughout.
+A view that waits for a model or for jobs is an ordinary view, with the usual middleware, checks and errors. It does the
+quick part of its work and returns `detach(...)`. `serve` then holds back Django's response, keeps its headers, and
+awaits the rest, which it cancels if the client leaves. Django's ASGI handler would hold a thread and a connection
+throughout.
 """
 
 import asyncio

@@ -1,10 +1,10 @@
 """Keeping some of the web server's threads for the other tenants.
 
-A write that waits for its job holds a thread, and so does a read that waits for a hosted embedding. A tenant's requests
-beyond its share queue here, in the event loop, where they hold none.
+A request holds a thread while it waits for a hosted embedding or for a lock, and while a large text is scrubbed. A
+tenant's requests beyond its share queue here, in the event loop, where they hold none.
 
 A request counts from when its body has arrived. It stops counting when it ends, or when it listens for the client's
-leaving, which only the event loop can do: a run that waits for a model has given its thread back by then.
+leaving, which only the event loop can do: one that waits for a model or for jobs has given its thread back by then.
 """
 
 import asyncio

@@ -1,17 +1,22 @@
 """The routes that mem0's `MemoryClient` calls, except those of entities."""
 
+from functools import partial
 from uuid import UUID
 
 from django.db.models import Q
+from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.api.base import ANY_SCOPE, respond
+from memory.api.waiting import answer_after
 from memory.content.bulk_deletion import delete_memories
 from memory.content.deletion import delete_source
 from memory.content.idempotency import Outcome
 from memory.jobs.status import read_job
 from memory.models import Job, Memory, unexpired
+from memory.recall.access_counts import count_accesses
+from memory.recall.search import Recall
 from memory.tenancy.scope import tenant_scope
 from shirube_site.integrations.mem0 import inputs, memory_json
 from shirube_site.integrations.mem0.base import Mem0View, report_deleted, respond_with_page
@@ -82,9 +87,10 @@ class EventView(Mem0View):
 class SearchView(Mem0View):
     scopes = {"post": "read"}
 
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         data = self.read_body(inputs.SearchIn)
-        recall = search_memories(
+        search = partial(
+            search_memories,
             actor=self.actor,
             query=data["query"],
             condition=self.read_condition(data),
@@ -92,12 +98,20 @@ class SearchView(Mem0View):
             min_score=data["threshold"],
             asked_on=data["reference_date"],
         )
-        results = [
-            memory_json.keep_fields(memory_json.describe(hit.source) | {"score": round(hit.score, 6)}, data["fields"])
-            for hit in recall.hits
-            if isinstance(hit.source, Memory)
-        ]
-        return Response({"results": results, "warnings": recall.warnings})
+
+        def answer(recall: Recall) -> Response:
+            count_accesses(hit.source for hit in recall.hits)
+            scored = [
+                memory_json.describe(hit.source) | {"score": round(hit.score, 6)}
+                for hit in recall.hits
+                if isinstance(hit.source, Memory)
+            ]
+            results = [memory_json.keep_fields(each, data["fields"]) for each in scored]
+            return Response({"results": results, "warnings": recall.warnings})
+
+        recall, wait = search()
+        # After a wait it searches afresh, because what it had found may have been erased meanwhile.
+        return answer_after(self, wait, lambda: answer(search()[0])) if wait else answer(recall)
 
 
 class ListView(Mem0View):

@@ -5,9 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from memory.api import waiting
 from memory.content.inference import save_inferred
-from memory.jobs import status
 from memory.jobs.stages import Batch
+from memory.jobs.waits import find_unfinished
 from memory.models import Job, Message
 from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores, work
@@ -134,11 +135,12 @@ def test_waiting_and_flushing_cover_the_embedding_of_what_was_inferred(api, find
     finds[ALLERGY] = [quote(ALLERGY)]
     tickets = [api.send(ALLERGY)["job_id"] for _ in range(2)]
 
-    def do_all_but_the_new_embedding(tenant, waiting_in, timeout):
+    def do_all_but_the_new_embedding(wait):
         work("embed")
         work("extract", "relate", "maintain")
+        assert find_unfinished([wait])
 
-    monkeypatch.setattr(status, "_wait_until", do_all_but_the_new_embedding)
+    monkeypatch.setattr(waiting, "sleep_through", do_all_but_the_new_embedding)
     assert api.post("/graph/flush")["remaining"] == {"embed": 2}
     assert [api.get(f"/jobs/{ticket}")["stage"] for ticket in tickets] == ["embed"] * 2
     work()

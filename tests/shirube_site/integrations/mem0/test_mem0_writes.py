@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
+from memory.jobs import waits
 from memory.models import Tenant
 from shirube_site.integrations.mem0 import searching
 from tests.graphapp.workers.llm.answers import answer, fact
@@ -31,7 +32,7 @@ def test_what_is_added_comes_back_before_any_worker_has_run(mem0):
 
 def test_a_search_straight_after_an_add_waits_for_its_vectors(mem0, monkeypatch):
     monkeypatch.setattr(searching, "EMBEDDING_WAIT_SECONDS", 120)
-    monkeypatch.setattr(searching, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: work("embed")))
+    monkeypatch.setattr(waits, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: work("embed")))
     mem0.add("I am allergic to peanuts", "My bicycle is green")
     found = mem0.call("POST", "/v3/memories/search/", {"query": "dangerous food", "filters": {"user_id": "ada"}})
     assert (found["results"][0]["memory"], found["warnings"]) == ("I am allergic to peanuts", [])
