@@ -30,6 +30,7 @@ from benchmarks.speed.resting import measure_idle, measure_start
 from benchmarks.speed.rivals.comparison import measure_rivals
 from benchmarks.speed.scale import measure_history, measure_subjects
 from benchmarks.speed.server import TENANT, Server
+from benchmarks.speed.waiting import measure_waiting
 from memory.recall.embedders import EmbedderError, fetch_model
 from shirube_site.runtime.environment import NO_TRAFFIC
 
@@ -39,6 +40,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "floor": measure_floor,
     "rivals": measure_rivals,
     "contention": measure_contention,
+    "waiting": measure_waiting,
     "graph": measure_graph_delay,
     "subjects": measure_subjects,
     "history": measure_history,

@@ -23,34 +23,45 @@ logger = logging.getLogger("shirube.api")
 
 # The key in the ASGI scope under which the web server offers a `TakeOver`.
 TAKE_OVER = "shirube.take_over"
-# Returns what the view is to return. The function that it is given makes the real answer, and needs a thread.
-TakeOver = Callable[[HttpRequest, Wait, Callable[[], HttpResponse]], HttpResponse]
+# It returns what the view is to return. It is given a function that makes the real answer, which needs a thread, and
+# perhaps an answer that is ready for when the server stops.
+TakeOver = Callable[[HttpRequest, Wait, Callable[[], HttpResponse], HttpResponse | None], HttpResponse]
 
 
-def answer_after(view: ApiView, wait: Wait, answer: Callable[[], Response]) -> HttpResponse:
+def answer_after(
+    view: ApiView, wait: Wait, answer: Callable[[], Response], *, at_shutdown: Response | None = None
+) -> HttpResponse:
     """`answer` must look at how things stand, because a wait also ends on time-out and when the server stops."""
     take_over: TakeOver | None = view.request.META.get("asgi.scope", {}).get(TAKE_OVER)
     if take_over is None or not wait.seconds_left:  # Django's test client, for one, offers none.
         sleep_through(wait)
         return answer()
 
-    def render() -> HttpResponse:
+    def finish() -> HttpResponse:
         try:
-            response = answer()
+            return _render(answer())
         except Exception as error:  # noqa: BLE001 - the view's own boundary, which it has left by now.
-            response = view.handle_exception(error)
-        headers = {**response.headers, "Content-Type": JSONRenderer.media_type}
-        return HttpResponse(JSONRenderer().render(response.data), status=response.status_code, headers=headers)
+            return _render(view.handle_exception(error))
 
-    return take_over(view.request, wait, render)
+    return take_over(view.request, wait, finish, at_shutdown and _render(at_shutdown))
+
+
+def _render(response: Response) -> HttpResponse:
+    headers = {**response.headers, "Content-Type": JSONRenderer.media_type}
+    return HttpResponse(JSONRenderer().render(response.data), status=response.status_code, headers=headers)
 
 
 def respond_to_write(
     view: ApiView, outcome: Outcome, *, wait: bool, amend: Callable[[Outcome], Outcome] = lambda outcome: outcome
 ) -> HttpResponse:
-    """With `wait`, the body's `status` is its job's once that has been waited for, and `amend` may change more."""
+    """With `wait`, the body's `status` is its job's once that has been waited for, and `amend` may change more.
+
+    The write is stored by now, and an error would make its client send it again. So if the server stops, or the
+    database stays away, the answer is the one that it would have had without `wait`.
+    """
+    stored = respond(outcome)
     if not (wait and outcome.body["job_id"]):
-        return respond(outcome)
+        return stored
     ticket = UUID(outcome.body["job_id"])
 
     def answer() -> Response:
@@ -58,8 +69,7 @@ def respond_to_write(
             status = read_job(actor=view.actor, ticket=ticket).status
             return respond(amend(replace(outcome, body=outcome.body | {"status": status})))
         except (OperationalError, InterfaceError):
-            # The write is stored. An error would make its client send it again.
             logger.warning("The database is not available, so job %s is reported as queued", ticket)
-            return respond(outcome)
+            return stored
 
-    return answer_after(view, plan_job_wait(actor=view.actor, ticket=ticket), answer)
+    return answer_after(view, plan_job_wait(actor=view.actor, ticket=ticket), answer, at_shutdown=stored)

@@ -23,10 +23,10 @@ from memory.api.errors import error_body, explain_exception, request_id
 from memory.jobs.waits import Wait, find_unfinished
 from shirube_site.runtime.supervisor import STOP_SIGNALS
 from shirube_site.web.detached import Events, detach
-from shirube_site.web.thread_pool import THREADS, run_in_thread
+from shirube_site.web.thread_pool import run_in_thread
 
 # Hundreds of a tenant's waits can end at the same moment, and each then needs a thread for its answer.
-ANSWERS_PER_TENANT = max(1, THREADS // 4)
+ANSWERS_PER_TENANT = 4
 
 
 @dataclass
@@ -57,13 +57,17 @@ class JobWatcher:
         self._is_stopping = False
         self._turns: dict[UUID, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(ANSWERS_PER_TENANT))
 
-    def take_over(self, request: HttpRequest, wait: Wait, render: Callable[[], HttpResponse]) -> HttpResponse:
+    def take_over(
+        self, request: HttpRequest, wait: Wait, finish: Callable[[], HttpResponse], at_shutdown: HttpResponse | None
+    ) -> HttpResponse:
         """The `TakeOver` of `memory.api.waiting`. It is called in the view's thread."""
 
         async def answer(events: Events) -> HttpResponse:
             await self.wait(wait)
+            if self._is_stopping and at_shutdown:
+                return at_shutdown
             async with self._turns[wait.tenant_id]:
-                return await run_in_thread(render)
+                return await run_in_thread(finish)
 
         return detach(request, answer, partial(_explain, request_id(request)))
 
@@ -82,7 +86,7 @@ class JobWatcher:
             del self._waiters[wait]
 
     def stop(self) -> None:
-        """End every wait, and any later one at once, as if its time had run out."""
+        """End every wait, and any later one at once."""
         self._is_stopping = True
         for waiter in self._waiters.values():
             waiter.end()

@@ -112,7 +112,7 @@ def test_all_share_one_query_and_are_answered_when_their_jobs_are_done(web, wait
     assert read(waiting) == [(200, "done"), (201, "done"), (200, "done"), (201, "done"), (200, "done"), (200, [])]
 
 
-def test_a_server_that_stops_answers_each_as_if_its_time_had_run_out(web, waiting):
+def test_a_server_that_stops_answers_each_with_what_is_known(web, waiting):
     web.stop()
     writes = [(202, "queued"), (201, "queued"), (200, "queued"), (201, "queued")]
     assert read(waiting) == [*writes, (202, "pending"), (200, ["embedding_pending"])]
@@ -154,10 +154,10 @@ def test_a_wait_outlasts_the_databases_absence(web, lose_database):
     assert read([answer]) == [(200, "done")]
 
 
-def test_a_stored_write_is_acknowledged_even_if_the_database_stays_away(web, lose_database):
+def test_a_stored_write_is_acknowledged_even_if_the_database_stays_away(web, lose_database, monkeypatch):
     answers = [web.hold("/messages", MESSAGE), web.hold("/graph/flush", {"timeout": 120})]
     web.pool.submit(lose_database).result()
-    web.stop()
+    monkeypatch.setattr(job_watcher, "find_unfinished", lambda waits: set())
     assert read(answers) == [(202, "queued"), (503, None)]
     assert answers[1].result().headers["Retry-After"] == "1"
 
@@ -166,7 +166,7 @@ def test_nothing_is_quoted_of_a_subject_who_was_erased_meanwhile(api, web):
     write = web.hold("/memories", MEMORY)
     search = web.hold(MEM0_SEARCH, SEARCH | {"query": "quinces"})
     assert api.search("quinces") == [MEMORY["content"]]
-    api.delete("/subjects/ada")
+    api.post("/users/forget", user_id="ada")
     assert read([write, search]) == [(404, None), (200, [])]
     assert "quinces" not in write.result().text + search.result().text
 
