@@ -18,8 +18,8 @@ SHORTEST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.005, 0.1
 # Between those, the pause before the next look is this share of the time waited, so a short wait is not made long.
 PAUSE_PER_WAITED = 0.15
 
-# Jobs have no row-level security. Each branch is written so that only one index suits it, whatever the statistics say:
-# the work must follow the number of waits, and not the length of the queue.
+# Jobs have no row-level security. All the tickets are looked up together, so that a poor plan scans the table once, and
+# not once for each. The other branches ask for an index's order, so that they stop at the first job of a long queue.
 UNFINISHED = """
     SELECT wait.position
     FROM ROWS FROM (
@@ -29,9 +29,10 @@ UNFINISHED = """
     WHERE EXISTS (
         SELECT FROM unnest(wait.stages) awaited (stage)
         WHERE NOT (tenant.graph_paused AND awaited.stage = ANY(%(pausable)s)) AND CASE
-            WHEN wait.ticket IS NOT NULL THEN (
-                SELECT bool_or(stage = awaited.stage AND status IN ('queued', 'running'))
-                FROM memory_job WHERE tenant_id = wait.tenant AND ticket = wait.ticket
+            WHEN wait.ticket IS NOT NULL THEN (wait.tenant, wait.ticket, awaited.stage) IN (
+                SELECT tenant_id, ticket, stage FROM memory_job
+                WHERE tenant_id = ANY(%(tenants)s::uuid[]) AND ticket = ANY(%(tickets)s::uuid[])
+                    AND status IN ('queued', 'running')
             )
             WHEN wait.until IS NOT NULL THEN (
                 SELECT true FROM memory_job job
@@ -85,6 +86,8 @@ def find_unfinished(waits: Sequence[Wait]) -> set[Wait]:
     """All of them while the database is away: jobs outlast its restart, and so should a wait for them."""
     parameters = {
         "waits": f"[{','.join(wait.as_json for wait in waits)}]",
+        "tenants": list({wait.tenant_id for wait in waits}),
+        "tickets": [wait.ticket for wait in waits if wait.ticket],
         "pausable": [name for name, stage in STAGES.items() if stage.graph],
         "live": Job.Priority.LIVE.value,
     }
