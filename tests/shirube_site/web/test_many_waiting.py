@@ -107,10 +107,12 @@ def test_many_hold_no_thread_or_connection_and_get_202_at_shutdown_with_nothing_
 
     # A few at a time: threads are started on demand, and each keeps its connection.
     writes, flushes = [], []
-    for at in range(WAITING // 4):
-        key = keys[at % 2]
-        writes.append(begin_write(server, cleanup, server.port, key, f"Note {at}."))
-        flushes += [begin(cleanup, server.port, key, "/graph/flush", {"timeout": 3600}) for _ in range(3)]
+    before = count_messages(server)
+    for at in range(WAITING * 9 // 10):
+        writes.append(begin(cleanup, server.port, keys[at % 2], "/messages", say(f"Note {at}.")))
+        if len(writes) % 9 == 0:
+            wait_until(lambda: count_messages(server) == before + len(writes), "the writes to be stored", 20)
+            flushes.append(begin(cleanup, server.port, keys[at % 2], "/graph/flush", {"timeout": 3600}))
     assert other.post("/messages", json=say("I use Java.")).json()["status"] == "done"
     more_threads, more_connections = count_held(server)
     assert max(more_threads - threads, more_connections - connections) < WAITING / 8
