@@ -38,6 +38,7 @@ from shirube_site.web.job_watcher import JobWatcher  # noqa: E402
 
 DOORS = (uploads.GRAPH_DOOR, CONSOLE_DOOR)
 WATCHER = JobWatcher()
+_views = partial(detached.serve, partial(downloads.serve, _django))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -87,9 +88,7 @@ async def _serve(scope: Any, receive: Any, send: Any) -> None:
         return unread.pop() if unread else await receive()
 
     headers = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
-    app = (
-        mcp.serve if scope["path"].rstrip("/") == "/mcp" else partial(detached.serve, partial(downloads.serve, _django))
-    )
+    app = mcp.serve if scope["path"].rstrip("/") == "/mcp" else _views
     return await app(scope | {"headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_body, send)
 
 

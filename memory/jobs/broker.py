@@ -21,7 +21,7 @@ from django_q.signing import SignedPackage
 
 from memory.jobs.fairness import has_pending, has_work
 from memory.jobs.heartbeats import BEAT_SECONDS
-from memory.jobs.notifications import Listener, notify_on_commit
+from memory.jobs.notifications import Listener, notify_of_task
 from memory.jobs.redis_link import RedisAway, get_redis
 from memory.jobs.stages import STAGES
 
@@ -52,9 +52,7 @@ class WakeUpBroker(ORM):
             task_id = get_redis().call(lambda redis: redis.rpush(self._redis_key, task))
         except RedisAway:
             task_id = super().enqueue(task)
-        notify_on_commit([self.list_key])
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_notify(%s, '')", [f"shirube_{self.list_key}"])
+        notify_of_task(self.list_key)
         return task_id
 
     def fail(self, task_id: Any) -> None:

@@ -1,4 +1,4 @@
-"""How a worker learns at once that there is work. A notice holds nothing, and a lost one costs a second at most.
+"""How a worker learns at once that there is work. A notice holds nothing, and a lost one costs a few seconds.
 
 They travel by Redis if it answers, and else by PostgreSQL's LISTEN, for which a trigger on the job table sends them.
 A pooler does not pass those on, so behind one the worker polls.
@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 def notify_on_commit(workers: Collection[str]) -> None:
     if settings.REDIS_URL:
         transaction.on_commit(lambda: _publish(workers))
+
+
+def notify_of_task(worker: str) -> None:
+    """A scheduled task is no job, so no trigger tells of it."""
+    notify_on_commit([worker])
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_notify(%s, '')", [f"shirube_{worker}"])
 
 
 def _publish(workers: Collection[str]) -> None:

@@ -104,7 +104,7 @@ async def _finish_unless_left(rest: Rest, headers: list[tuple[bytes, bytes]], re
             rest.stand_in.record(message["status"])
         await send(message)
 
-    tasks = [asyncio.create_task(_finish(rest, send_and_record)), asyncio.create_task(_wait_for_leaving(receive))]
+    tasks = [asyncio.create_task(_finish(rest, send_and_record)), asyncio.create_task(wait_for_leaving(receive))]
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -115,7 +115,7 @@ async def _finish_unless_left(rest: Rest, headers: list[tuple[bytes, bytes]], re
         await asyncio.wait(tasks)
 
 
-async def _wait_for_leaving(receive: Any) -> None:
+async def wait_for_leaving(receive: Any) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
 

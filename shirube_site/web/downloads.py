@@ -15,6 +15,7 @@ from typing import Any
 from memory.api.downloads import SLOT
 from memory.lib.chunks import read_ahead
 from memory.lib.log_fields import logging_with
+from shirube_site.web.detached import wait_for_leaving
 from shirube_site.web.thread_pool import run_in_thread
 
 logger = logging.getLogger("shirube.downloads")
@@ -49,7 +50,7 @@ async def serve(django: Callable[..., Awaitable[None]], scope: dict[str, Any], r
 
 
 async def _send_file(chunks: Iterator[bytes], receive: Any, send: Any) -> None:
-    left = asyncio.create_task(_wait_for_leaving(receive))
+    left = asyncio.create_task(wait_for_leaving(receive))
     try:
         more = True
         while more and not left.done():
@@ -60,8 +61,3 @@ async def _send_file(chunks: Iterator[bytes], receive: Any, send: Any) -> None:
                 await send({"type": "http.response.body", "body": body, "more_body": more})
     finally:
         left.cancel()
-
-
-async def _wait_for_leaving(receive: Any) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
