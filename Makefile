@@ -24,7 +24,7 @@ PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 # These set up whole installations, or go through every page or route of one. CI runs them after `make test`.
 SLOW_TESTS := tests/faults tests/managed $(addprefix tests/shirube_site/, \
 	ops/test_restore.py ops/test_upgrade.py runtime/test_postgres.py runtime/test_problems.py runtime/test_roles.py \
-	runtime/test_serve.py) \
+	runtime/test_serve.py runtime/test_web_processes.py) \
 	$(addprefix tests/live/,test_end_to_end.py test_every_page.py test_large_imports.py test_privacy.py test_schema.py)
 PROPERTY_TESTS = $$(grep -rlE --include='test_*.py' 'hypothesis|count_examples' tests)
 

@@ -23,6 +23,7 @@ x-environment: &environment
   SHIRUBE_OIDC_LABEL:
   SHIRUBE_PUBLIC_URL:
   SHIRUBE_TRUSTED_PROXIES:
+  SHIRUBE_WEB_PROCESSES:
 
 x-shirube: &shirube
   build: .

@@ -24,7 +24,8 @@ from benchmarks.locomo import read_conversations
 from benchmarks.speed.background import measure_contention, measure_graph_delay
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.floor import measure_floor
-from benchmarks.speed.load import measure_memory, measure_throughput
+from benchmarks.speed.footprint import measure_memory
+from benchmarks.speed.load import measure_throughput
 from benchmarks.speed.report import Report, describe_hardware
 from benchmarks.speed.resting import measure_idle, measure_start
 from benchmarks.speed.rivals.comparison import measure_rivals

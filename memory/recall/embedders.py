@@ -1,10 +1,9 @@
-"""Embedding models by name. Those that run here are fetched once for each user, and loaded once in each process.
+"""Embedding models by name. Those that run here are fetched once for each user, and loaded at most once in a process.
 
 The hub's client is imported late: its telemetry is turned off by then, and workers have forked.
 """
 
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -15,8 +14,10 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-from memory.recall.encoder import MODEL_FILE, TOKENIZER_FILE, Embedder, EmbedderError
+from memory.lib.allocator import return_free_memory
+from memory.recall.encoder import MODEL_FILE, TOKENIZER_FILE, Embedder, EmbedderError, taking_turns
 from memory.recall.hosted_embedder import HOSTED, HostedEmbedder, get_hosted_embedder
+from memory.recall.large_vocabulary import load_slim
 from memory.recall.model_folders import LOCAL, find_local_model
 
 logger = logging.getLogger("shirube.recall")
@@ -33,6 +34,7 @@ class ModelSpec:
     onnx_file: str | None
     # A model trained on paraphrases finds texts alike for their form as well as their topic. See `topics.py`.
     matches_form: bool = False
+    load: Callable[[Path], Embedder] = Embedder
 
 
 MODELS = {
@@ -44,6 +46,7 @@ MODELS = {
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         None,
         matches_form=True,
+        load=load_slim,
     ),
 }
 
@@ -70,8 +73,10 @@ def fetch_model(name: str, *, progress: bool) -> Path:
     spec = _find_spec(name)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder.parent, prefix="download-") as scratch:
-            _download(spec, Path(scratch), progress=progress).rename(folder)
+        # Each of a server's processes may find it missing, and one download is enough.
+        with taking_turns(folder.parent), TemporaryDirectory(dir=folder.parent, prefix="download-") as scratch:
+            if not folder.is_dir():
+                _download(spec, Path(scratch), progress=progress).rename(folder)
     except (OSError, httpx.HTTPError) as error:
         # Another process may have finished the same download first.
         if not folder.is_dir():
@@ -105,34 +110,34 @@ def _download(spec: ModelSpec, scratch: Path, *, progress: bool) -> Path:
     return ready
 
 
-_loaded: dict[tuple[int, str], Embedder] = {}
+_loaded: dict[str, Embedder] = {}
 _loading = threading.Lock()
-_fetching: set[tuple[int, str]] = set()
+_fetching: set[str] = set()
 
 
 def get_embedder(name: str) -> Embedder | HostedEmbedder:
     """For requests. It never waits for a download: a missing model is an error, and is fetched in the background."""
     if name == HOSTED:
         return get_hosted_embedder(patient=False)
-    key = (os.getpid(), name)
-    if key not in _loaded:
+    if name not in _loaded:
         path, fetch, load = _locate(name)
         with _loading:
             if not path.exists():
-                if key not in _fetching:
-                    _fetching.add(key)
-                    threading.Thread(target=_fetch_in_background, args=(key, fetch), daemon=True).start()
+                if name not in _fetching:
+                    _fetching.add(name)
+                    threading.Thread(target=_fetch_in_background, args=(name, fetch), daemon=True).start()
                 raise EmbedderError(f"The embedding model {name} is not on this machine yet, and is being fetched.")
-            if key not in _loaded:
-                _loaded[key] = load()
-    return _loaded[key]
+            if name not in _loaded:
+                _loaded[name] = load()
+                return_free_memory()
+    return _loaded[name]
 
 
 def load_embedder(name: str, *, patient: bool = True) -> Embedder | HostedEmbedder:
     """For workers. It waits for a download, and if `patient`, for a slow provider too."""
     if name == HOSTED:
         return get_hosted_embedder(patient=patient)
-    if (os.getpid(), name) not in _loaded:
+    if name not in _loaded:
         _, fetch, _ = _locate(name)
         fetch()
     return get_embedder(name)
@@ -144,17 +149,17 @@ def _locate(name: str) -> tuple[Path, Callable[[], object], Callable[[], Embedde
         local = find_local_model(name)
         return local.onnx_file, local.convert, local.load
     folder = model_folder(name)
-    return folder, partial(fetch_model, name, progress=False), partial(Embedder, folder)
+    return folder, partial(fetch_model, name, progress=False), partial(_find_spec(name).load, folder)
 
 
-def _fetch_in_background(key: tuple[int, str], fetch: Callable[[], object]) -> None:
+def _fetch_in_background(name: str, fetch: Callable[[], object]) -> None:
     try:
         fetch()
     except EmbedderError as error:
         logger.error("%s", error)
         time.sleep(FETCH_AGAIN_SECONDS)
     finally:
-        _fetching.discard(key)
+        _fetching.discard(name)
 
 
 def resolve_model(choice: str) -> str:

@@ -1,10 +1,12 @@
 """Runs an ONNX model from a folder.
 
-onnxruntime is imported late: its telemetry is turned off by then, and workers have forked.
+onnxruntime is imported late: its telemetry is turned off by then.
 """
 
+import fcntl
 import os
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
@@ -15,6 +17,7 @@ import numpy as np
 from google.protobuf.message import DecodeError
 from tokenizers import Tokenizer
 
+from memory.lib.cores import count_cores
 from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
 
 if TYPE_CHECKING:
@@ -25,8 +28,12 @@ TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 256
 # Many texts at once, as in an import, are spread over the cores.
 MAX_THREADS, TEXTS_PER_THREAD = 4, 8
+# A text of MAX_TOKENS takes 9 MB while it is encoded, and more at once than there are cores would be done no sooner.
+# Short texts, as most queries are, take little and never wait.
+SHORT_TOKENS = 64
+_long_texts = threading.Semaphore(min(MAX_THREADS, count_cores()))
 
-_shared_tokenizers: dict[Path, Tokenizer] = {}
+Tokenize = Callable[[str], list[int]]
 
 
 class EmbedderError(Exception):
@@ -56,34 +63,50 @@ def open_session(model: Path | bytes) -> "InferenceSession":
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    # Requests and workers already run side by side; more threads, or spinning ones, would take their cores.
+    # Requests and workers already run side by side; more threads, or spinning ones, would take their cores. And a
+    # session with no threads of its own survives a fork, so that a server's processes can share it.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Its arena would grow to what the most threads at once have needed, and never shrink.
+    options.enable_cpu_mem_arena = False
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
-def _load_tokenizer(folder: Path) -> Tokenizer:
+@contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """With every other process of this machine that works on the folder."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems have no such lock. Without it, work is only done twice.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _load_tokenizer(folder: Path) -> Tokenize:
     tokenizer = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
-    return tokenizer
-
-
-def share_tokenizer(folder: Path) -> None:
-    """Load it before forking, so that the children share one copy. A multilingual one takes 280 MB."""
-    with suppress(OSError, ValueError):  # Whoever loads the model will meet the same error, and explain it.
-        _shared_tokenizers[folder] = _load_tokenizer(folder)
+    return lambda text: tokenizer.encode(text).ids
 
 
 class Embedder:
     """Safe to share between threads."""
 
-    def __init__(self, folder: Path, *, model_file: Path | None = None, first_token: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        model_file: Path | None = None,
+        tokenize: Tokenize | None = None,
+        first_token: bool = False,
+    ) -> None:
         """A text's vector is the mean of its tokens' states, or with `first_token` the first of them."""
         self._pooled = slice(1 if first_token else None)
         with explaining_damage(folder):
-            self._tokenizer = _shared_tokenizers.get(folder) or _load_tokenizer(folder)
+            self._tokenize = tokenize or _load_tokenizer(folder)
             self._session = open_session(model_file or folder / MODEL_FILE)
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             (self.dimensions,) = self._encode("ready").shape
@@ -96,15 +119,16 @@ class Embedder:
         """One float32 row of unit length for each text."""
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
         # Each by itself: an int8 vector would depend on its batch mates, and one thread gains little from a batch.
-        threads = min(MAX_THREADS, os.cpu_count() or 1, len(texts) // TEXTS_PER_THREAD)
+        threads = min(MAX_THREADS, count_cores(), len(texts) // TEXTS_PER_THREAD)
         with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
             for row, vector in enumerate((pool.map if pool else map)(self._encode, texts)):
                 vectors[row] = vector
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _encode(self, text: str) -> np.ndarray:
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        ids = np.array([self._tokenize(text)], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        with _long_texts if ids.size > SHORT_TOKENS else nullcontext():
+            states = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         # Some exports pool by themselves.
         return states if states.ndim == 1 else states[self._pooled].mean(axis=0)

@@ -4,37 +4,55 @@ The graph takes one unpadded text at a time, so it needs no attention mask.
 """
 
 import json
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 ONNX_RUNTIME_OPS = "com.microsoft"
 # Seven bits: with eight, the sums of products overflow on processors that have AVX2 but not VNNI.
 WEIGHT_RANGE = 63
 TABLE_RANGE = 127
+BLOCK_ROWS = 4096
 ARCHITECTURE = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
 
 
 def quantize_rows(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     scales = np.maximum(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)), 1e-9) / limit
-    rows = np.empty(matrix.shape, dtype=np.int8)
-    # In blocks, because a multilingual vocabulary takes hundreds of megabytes as floats.
-    for start in range(0, len(matrix), 4096):
-        block = slice(start, start + 4096)
-        rows[block] = np.rint(matrix[block] / scales[block, None])
-    return rows, scales.astype(np.float32)
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales.astype(np.float32)
+
+
+class _Weights:
+    """Read as they are needed. As floats, a multilingual vocabulary alone takes nearly 400 MB."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return np.concatenate(list(self.read_blocks(name)))
+
+    def read_blocks(self, name: str) -> Iterator[np.ndarray]:
+        for start in count(0, BLOCK_ROWS):
+            # Opened each time, because what has been read stays in memory until the file is closed.
+            with safe_open(self._file, "numpy") as tensors:
+                tensor = tensors.get_slice(name)
+                if tensor.get_dtype() != "F32":
+                    raise ValueError("Not float32 weights.")
+                if start >= (rows := tensor.get_shape()[0]):
+                    return
+                yield tensor[start : min(start + BLOCK_ROWS, rows)]
 
 
 class _Bert:
-    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any]) -> None:
+    def __init__(self, weights: _Weights, config: dict[str, Any], graph: onnx.GraphProto) -> None:
         self.weights = weights
         self.config = config
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
+        self.nodes, self.constants = graph.node, graph.initializer
 
     def add(self, op: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         names = []
@@ -58,7 +76,8 @@ class _Bert:
         return self.add("LayerNormalization", total, scale, bias, epsilon=self.config["layer_norm_eps"])
 
     def add_embeddings(self, ids: str) -> str:
-        table, scales = quantize_rows(self.weights["embeddings.word_embeddings.weight"], TABLE_RANGE)
+        blocks = self.weights.read_blocks("embeddings.word_embeddings.weight")
+        table, scales = map(np.concatenate, zip(*(quantize_rows(block, TABLE_RANGE) for block in blocks), strict=True))
         rows = self.add("Cast", self.add("Gather", table, ids), to=TensorProto.FLOAT)
         words = self.add("Mul", rows, self.add("Gather", scales[:, None], ids))
         places = self.weights["embeddings.position_embeddings.weight"]
@@ -76,20 +95,17 @@ class _Bert:
 
 
 def convert_bert(*, weights: Path, config: Path, target: Path) -> None:
-    floats = {name: tensor for name, tensor in load_file(weights).items() if tensor.dtype == np.float32}
-    bert = _Bert(floats, json.loads(config.read_bytes()))
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(ONNX_RUNTIME_OPS, 1)]
+    # Filled in place: making it from a finished graph would copy the weights twice.
+    model = helper.make_model(helper.make_graph([], "bert", [], []), opset_imports=opsets, ir_version=8)
+    bert = _Bert(_Weights(weights), json.loads(config.read_bytes()), model.graph)
     # Relatives such as RoBERTa name their weights alike, and would convert into nonsense.
     if any(bert.config.get(name, value) != value for name, value in ARCHITECTURE.items()):
         raise ValueError("Not a plain BERT model.")
     x = bert.add_embeddings("input_ids")
     for layer in range(bert.config["num_hidden_layers"]):
         x = bert.add_layer(x, f"encoder.layer.{layer}")
-    graph = helper.make_graph(
-        bert.nodes,
-        "bert",
-        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])],
-        [helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, "tokens", bert.config["hidden_size"]])],
-        bert.constants,
-    )
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(ONNX_RUNTIME_OPS, 1)]
-    onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), target)
+    shape = [1, "tokens", bert.config["hidden_size"]]
+    model.graph.input.append(helper.make_tensor_value_info("input_ids", TensorProto.INT64, shape[:2]))
+    model.graph.output.append(helper.make_tensor_value_info(x, TensorProto.FLOAT, shape))
+    onnx.save(model, target)

@@ -4,14 +4,14 @@ It runs on the event loop. While it waits for the model it holds no thread, conn
 """
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from memory.content.idempotency import IdempotencyKey, Outcome
 from memory.lib.errors import ProviderFailed, ProviderTimedOut, TooMany
+from memory.lib.siblings import Slots
 from memory.providers.answers import Answer, Json, make_sendable, read_call
 from memory.providers.async_chat import call_model
 from memory.providers.options import add_options
@@ -28,10 +28,10 @@ from shirube_site.web.thread_pool import run_in_thread
 T = TypeVar("T")
 
 MAX_TOOL_ROUNDS = 5
-# For each tenant, in each web process. All tenants share the 1,000 connections of the provider's client.
+# For each tenant, in each web server. All tenants share the 1,000 connections of a process's client of the provider.
 MAX_RUNS_AT_ONCE = 200
 
-_under_way: Counter[UUID] = Counter()
+_under_way = Slots("runs", MAX_RUNS_AT_ONCE)
 
 
 class Listener(Protocol):
@@ -97,18 +97,16 @@ async def _list_recalled(active: ActiveRun, listener: Listener | None) -> None:
 
 
 async def _converse_within_limits(active: ActiveRun, service: Service, listener: Listener | None) -> None:
-    tenant_id = active.actor.tenant.id
-    if _under_way[tenant_id] >= MAX_RUNS_AT_ONCE:
-        message = f"This tenant is at its limit of {MAX_RUNS_AT_ONCE} runs at once."
-        raise TooMany(message, retry_after=1, code="too_many_runs")
-    _under_way[tenant_id] += 1
-    try:
-        async with asyncio.timeout(longest_run_seconds()):
-            await _converse(active, service, listener)
-    except TimeoutError:
-        raise ProviderTimedOut(f"The model provider did not finish within {longest_run_seconds():g} seconds.") from None
-    finally:
-        _under_way[tenant_id] -= 1
+    with _under_way.try_to_hold(active.actor.tenant.id) as has_room:
+        if not has_room:
+            message = f"This tenant is at its limit of {MAX_RUNS_AT_ONCE} runs at once."
+            raise TooMany(message, retry_after=1, code="too_many_runs")
+        longest = longest_run_seconds()
+        try:
+            async with asyncio.timeout(longest):
+                await _converse(active, service, listener)
+        except TimeoutError:
+            raise ProviderTimedOut(f"The model provider did not finish within {longest:g} seconds.") from None
 
 
 async def _converse(active: ActiveRun, service: Service, listener: Listener | None) -> None:

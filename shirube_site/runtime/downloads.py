@@ -1,13 +1,14 @@
-"""Fetching the embedding models before anything needs them."""
+"""Fetching and loading the embedding models before anything needs them."""
 
 import logging
 import multiprocessing
 import signal
 import sys
+from contextlib import suppress
 
 from memory.accounts.tenants import embedding_models_in_use
-from memory.recall.embedders import MODELS, EmbedderError, fetch_model, model_folder
-from memory.recall.encoder import share_tokenizer
+from memory.reading.reader import get_network
+from memory.recall.embedders import MODELS, EmbedderError, fetch_model, load_embedder, model_folder
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import fork_child, stop_children
 
@@ -40,6 +41,9 @@ def fetch_models() -> None:
         raise StartupError("The download of the embedding model was cut short. Run the command again.")
 
 
-def share_tokenizers() -> None:
-    for name in embedding_models_in_use() & MODELS.keys():
-        share_tokenizer(model_folder(name))
+def share_models() -> None:
+    """Load them before forking, so that the children share one copy. It starts no thread."""
+    with suppress(EmbedderError):  # Whoever needs the model will meet the same error, and report it.
+        get_network()
+        for name in sorted(embedding_models_in_use() & MODELS.keys()):
+            load_embedder(name)

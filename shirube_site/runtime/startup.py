@@ -7,11 +7,13 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from django.conf import settings
+from django_q.signals import post_execute_in_worker
 
 from memory.jobs.cluster import run_cluster
 from memory.jobs.redis_link import get_redis
+from memory.lib.allocator import return_free_memory_if_due
 from shirube_site.runtime.database import check_database, prepare_database
-from shirube_site.runtime.downloads import fetch_models, share_tokenizers
+from shirube_site.runtime.downloads import fetch_models, share_models
 from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.postgres import EmbeddedPostgres, hold_server_open
 from shirube_site.runtime.processes import end_descendants_with_parents
@@ -39,9 +41,14 @@ def start_service(*, prepare: bool = False) -> Iterator[EmbeddedPostgres | None]
                 prepare_database()
             check_database()
             fetch_models()
-            share_tokenizers()
+            share_models()
         yield database
 
 
 def worker_services(names: Iterable[str]) -> dict[str, Callable[[], None]]:
+    post_execute_in_worker.connect(_tidy_after_task)
     return {f"{name} worker": partial(run_cluster, name) for name in names}
+
+
+def _tidy_after_task(**_: object) -> None:
+    return_free_memory_if_due()

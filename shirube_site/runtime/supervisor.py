@@ -16,6 +16,7 @@ from multiprocessing.process import BaseProcess
 
 from django.db import connections
 
+from memory.lib.allocator import return_free_memory
 from shirube_site.runtime.postgres import EmbeddedPostgres
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
@@ -84,6 +85,7 @@ def supervise(
     # The collector writes to every object it visits, which would copy the shared pages into each child.
     gc.collect()
     gc.freeze()
+    return_free_memory()
     children: dict[str, BaseProcess] = {}
     backoffs = {name: Backoff() for name in services}
     database_backoff = Backoff()

@@ -1,6 +1,6 @@
 """GET /metrics, for Prometheus. No label names a tenant or a subject, or takes its value from a request.
 
-Requests are counted by each web process. All else is read from the database, and is the same from every process.
+Requests are those of this server, with all its processes. All else is read from the database, which servers share.
 """
 
 import hmac
@@ -32,7 +32,7 @@ from memory.jobs.stages import STAGES
 from memory.models import PENDING, Job, PrivacyRequest, StageStats, Tenant, TokenUse
 from memory.providers.usage import TOTAL
 from memory.tenancy.scope import tenant_scope
-from shirube_site.web.request_log import REQUEST_METRICS
+from shirube_site.web.request_counts import REQUEST_COUNTS
 
 logger = logging.getLogger("shirube.metrics")
 
@@ -57,7 +57,7 @@ def report_metrics(request: HttpRequest) -> HttpResponse:
         refusal = error_response(request, 401, "unauthorized", "Send `Authorization: Bearer SHIRUBE_METRICS_TOKEN`.")
         refusal["WWW-Authenticate"] = "Bearer"
         return refusal
-    return HttpResponse(generate_latest(REQUEST_METRICS) + generate_latest(_DatabaseCollector()), CONTENT_TYPE)
+    return HttpResponse(generate_latest(REQUEST_COUNTS) + generate_latest(_DatabaseCollector()), CONTENT_TYPE)
 
 
 class _DatabaseCollector(Collector):

@@ -10,44 +10,25 @@ from typing import Any
 from django.core.signals import got_request_exception
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics
 
 from memory.api.errors import request_id
 from memory.lib.log_fields import logging_with
+from shirube_site.web.request_counts import REQUEST_COUNTS
 
 logger = logging.getLogger("shirube.requests")
 
 METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 NO_ROUTE = "-"
-SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30)
-
-disable_created_metrics()
-REQUEST_METRICS = CollectorRegistry()
-_latency = Histogram(
-    "shirube_request_duration_seconds",
-    "Time until the response, or until a streamed one begins.",
-    ["method", "route"],
-    buckets=SECONDS,
-    registry=REQUEST_METRICS,
-)
-_requests = Counter("shirube_requests", "Requests answered.", ["method", "route", "status"], registry=REQUEST_METRICS)
 
 
 def record_request(*, request_id: str, method: str, route: str, status: int, seconds: float) -> None:
     """Log and measure a request. `route` becomes a label, so it must come from a fixed set, never from the path."""
     method = method if method in METHODS else "OTHER"
-    latency, count = _series(method, route, status)
-    latency.observe(seconds)
-    count.inc()
+    REQUEST_COUNTS.add(method, route, status, seconds)
     level = logging.ERROR if status >= 500 and route != "/readyz" else logging.INFO
     if logger.isEnabledFor(level):
         fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
         logger.log(level, "%s %s %s", method, route, status, extra={"fields": {"request_id": request_id, **fields}})
-
-
-@cache
-def _series(method: str, route: str, status: int) -> tuple[Histogram, Counter]:
-    return _latency.labels(method, route), _requests.labels(method, route, status)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The web server: its address, its socket and its process."""
+"""The web server: its address, its socket and its processes."""
 
 import argparse
 import errno
@@ -7,26 +7,33 @@ import socket
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-import uvicorn
 from django.conf import settings
 from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
+from memory.lib.cores import count_cores
+from memory.lib.siblings import MAX_WEB_PROCESSES
 from memory.privacy import scrubbing
+from memory.recall.cache import INDEXES
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import GRACE_SECONDS
-from shirube_site.web.header_limit import BoundedHttpProtocol
+from shirube_site.web.balancing import BalancedServer, Loads
+from shirube_site.web.request_counts import REQUEST_COUNTS
 from shirube_site.web.tenant_shares import ThreadShares
+from shirube_site.web.thread_pool import POOL
 
 # How long a thread waits for a busy one to let go of the interpreter. Much less, and many clients slow each other.
 SWITCH_SECONDS = 0.002
+# Each takes memory of its own, and leaves the others a smaller part of the threads and of the cache.
+MOST_PROCESSES_BY_DEFAULT = 4
 WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
 
 
 @dataclass(frozen=True)
 class Listener:
-    """The supervisor holds the socket, so that requests wait, rather than fail, while the web server restarts."""
+    """The supervisor holds the socket, so that requests wait, rather than fail, while a web process restarts."""
 
     socket: socket.socket
     host: str
@@ -47,9 +54,26 @@ class Listener:
         return f"http://{self.url_host}:{self.socket.getsockname()[1]}"
 
 
-def add_address_arguments(parser: argparse.ArgumentParser) -> None:
+def add_web_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
+    parser.add_argument(
+        "--processes",
+        type=int,
+        metavar="N",
+        help="how many processes answer requests "
+        f"(default: SHIRUBE_WEB_PROCESSES, or one for each core, up to {MOST_PROCESSES_BY_DEFAULT})",
+    )
+
+
+def count_processes(asked: int | None) -> int:
+    """The flag goes before the setting. With 0, the cores decide."""
+    source, count = (
+        ("SHIRUBE_WEB_PROCESSES", settings.SHIRUBE_WEB_PROCESSES) if asked is None else ("--processes", asked)
+    )
+    if not 0 <= count <= MAX_WEB_PROCESSES:
+        raise StartupError(f"{source} must be from 1 to {MAX_WEB_PROCESSES}, or 0 to go by the cores, not {count}.")
+    return count or min(count_cores(), MOST_PROCESSES_BY_DEFAULT)
 
 
 def listen(host: str, port: int) -> Listener:
@@ -70,20 +94,26 @@ def listen(host: str, port: int) -> Listener:
         raise StartupError(advice) from error
 
 
-def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
+def load_web_services(listener: Listener, processes: int) -> dict[str, Callable[[], None]]:
     """Import the application now, so that the children share it and a mistake in it stops the start."""
     if listener.url_host not in settings.ALLOWED_HOSTS:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.url_host]
+    # More processes take no more connections to the database, and no more memory for the cache.
+    POOL.divide_among(processes)
+    INDEXES.max_bytes //= processes
     application = ThreadShares(import_string("shirube_site.asgi.application"))
     get_resolver().check()
     scrubbing.warm_up()
+    loads = Loads(processes)
 
-    def run() -> None:
+    def run(process: int) -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
-        config = uvicorn.Config(
+        REQUEST_COUNTS.count_as(process)
+        server = BalancedServer(
             application,
-            interface="asgi3",
-            http=BoundedHttpProtocol,
+            listener.socket,
+            loads,
+            process,
             lifespan="on",
             ws="none",
             access_log=False,  # It would record query strings, which hold user ids.
@@ -94,6 +124,6 @@ def load_web_service(listener: Listener) -> dict[str, Callable[[], None]]:
             timeout_keep_alive=75,
             timeout_graceful_shutdown=GRACE_SECONDS - 1,
         )
-        uvicorn.Server(config).run(sockets=[listener.socket])
+        server.run(sockets=[])
 
-    return {"web server": run}
+    return {f"web server {at + 1}" if at else "web server": partial(run, at) for at in range(processes)}

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from django.db import close_old_connections
 
@@ -11,8 +11,26 @@ from memory.lib.log_fields import LOG_FIELDS, logging_with
 
 T = TypeVar("T")
 
-THREADS = 32
-POOL = ThreadPoolExecutor(THREADS, thread_name_prefix="web")
+# In all the processes of a web server together, unless there are so many that each would have too few.
+THREADS, FEWEST_THREADS = 32, 4
+
+
+class Pool(Executor):
+    """This process's part of them."""
+
+    def __init__(self) -> None:
+        self.divide_among(1)
+
+    def divide_among(self, processes: int) -> None:
+        """Call it before any work is submitted."""
+        self.size = max(THREADS // processes, FEWEST_THREADS)
+        self._threads = ThreadPoolExecutor(self.size, thread_name_prefix="web")
+
+    def submit(self, work: Callable[..., T], /, *arguments: Any, **options: Any) -> Future[T]:
+        return self._threads.submit(work, *arguments, **options)
+
+
+POOL = Pool()
 
 
 async def run_in_thread(work: Callable[[], T]) -> T:

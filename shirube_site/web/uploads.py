@@ -4,7 +4,7 @@ Invariants:
 - The sender is admitted before any more of the body is read than every request may have.
 - The web process never holds the file. It goes to disk, and Django answers the request in a process of its own, which
   gives its memory back when it ends, and is ended if it takes too much.
-- A web server runs one such process at a time, and keeps one file for each tenant.
+- All the processes of a web server together run one such process at a time, and keep one file for each tenant.
 """
 
 import asyncio
@@ -34,6 +34,7 @@ from memory.accounts.admission import admit
 from memory.api.errors import Problem, error_body, explain_exception, request_id
 from memory.lib.errors import Invalid, TooLarge, TooMany
 from memory.lib.limits import MAX_IMPORT_BYTES
+from memory.lib.siblings import Slots
 from shirube_site.web.detached import CLIENT_LEFT, Send, start_response
 from shirube_site.web.request_log import record_request
 from shirube_site.web.thread_pool import run_in_thread
@@ -48,8 +49,8 @@ USE_COMMAND = "Run `shirube import FILE` on the server, which has no limit."
 FILE_TOO_LARGE = f"The file is over the limit of {MAX_IMPORT_BYTES // 2**20} MiB. {USE_COMMAND}"
 TOO_MUCH_MEMORY = f"Importing this file takes more memory than a request may have. {USE_COMMAND}"
 
-_turn = asyncio.Lock()
-_importing: set[UUID] = set()
+_turn = Slots("import process")
+_importing = Slots("import file")
 
 
 class ClientLeft(Exception):
@@ -116,19 +117,23 @@ async def serve(door: Door, scope: Any, begun: bytes, rest: AsyncIterator[bytes]
 async def _import(
     tenant_id: UUID, environ: dict[str, str], begun: bytes, rest: AsyncIterator[bytes], answer: IO[bytes]
 ) -> None:
-    if tenant_id in _importing:
-        message = "Another large file is being imported into this tenant. Try again when that has finished."
-        raise TooMany(message, retry_after=RETRY_SECONDS, code="import_running")
-    _importing.add(tenant_id)
-    try:
+    with _importing.try_to_hold(tenant_id) as is_only_one:
+        if not is_only_one:
+            message = "Another large file is being imported into this tenant. Try again when that has finished."
+            raise TooMany(message, retry_after=RETRY_SECONDS, code="import_running")
         # It has no name on disk, so nothing unscrubbed is left behind, however the server stops.
         with TemporaryFile() as file:
             file.write(json.dumps([environ, settings.ALLOWED_HOSTS]).encode() + b"\n")
             await _spool(file, begun, rest)
-            async with _turn:
-                await _run_apart(file, answer)
-    finally:
-        _importing.remove(tenant_id)
+            await _run_in_turn(file, answer)
+
+
+async def _run_in_turn(file: IO[bytes], answer: IO[bytes]) -> None:
+    while True:
+        with _turn.try_to_hold() as is_our_turn:
+            if is_our_turn:
+                return await _run_apart(file, answer)
+        await asyncio.sleep(POLL_SECONDS)
 
 
 async def _spool(file: IO[bytes], begun: bytes, rest: AsyncIterator[bytes]) -> None:

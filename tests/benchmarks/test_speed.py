@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.client import BenchmarkError
-from benchmarks.speed.load import average_stretches, compute_drift
+from benchmarks.speed.footprint import average_stretches, compute_drift
 from benchmarks.speed.report import Report, Target
 from benchmarks.speed.texts import FreshTexts
 from benchmarks.speed.timing import Latency, interleave

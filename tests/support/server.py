@@ -36,13 +36,14 @@ class Server:
     """Use as `with Server(tmp_path) as server:`, or call `start` and `stop`. It can be started again after a stop.
 
     Unless the first start is what you test, pass `prepared=True`: it begins with a copy of a migrated, empty database.
+    It has one web process, which starts sooner, unless `args` has `--processes`.
     """
 
     def __init__(self, directory, *, env=None, args=(), command=SHIRUBE, prepared=False):
         self.directory = Path(directory)
         self.directory.mkdir(parents=True, exist_ok=True)
         self.data_dir = self.directory / "data"
-        self.env = os.environ | {"SHIRUBE_DATA_DIR": str(self.data_dir)} | (env or {})
+        self.env = os.environ | {"SHIRUBE_DATA_DIR": str(self.data_dir), "SHIRUBE_WEB_PROCESSES": "1"} | (env or {})
         self.args = list(args)
         self.command = list(command)
         self.port = free_port()

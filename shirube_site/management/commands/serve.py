@@ -13,25 +13,26 @@ from shirube_site.runtime.environment import data_dir, open_data_file
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.startup import start_service, worker_services
 from shirube_site.runtime.supervisor import supervise
-from shirube_site.web.server import add_address_arguments, listen, load_web_service
+from shirube_site.web.server import add_web_arguments, count_processes, listen, load_web_services
 
 
 class Command(ShirubeCommand):
     help = "Run everything on this machine: the database, the web server and the workers."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_address_arguments(parser)
+        add_web_arguments(parser)
         parser.add_argument(
             "--demo", action="store_true", help='add a tenant "demo" with a few invented people, unless it was deleted'
         )
 
-    def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, processes: int | None, demo: bool, **options: Any) -> None:
+        processes = count_processes(processes)
         with _claim_data_dir():
             listener = listen(host, port)
             self.stdout.write("Starting Shirube...")
             self.stdout.flush()
             with start_service(prepare=can_prepare_database()) as database:
-                services = load_web_service(listener) | worker_services(worker_names())
+                services = load_web_services(listener, processes) | worker_services(worker_names())
                 if database is not None:  # An external one may have workers on other machines.
                     forget_heartbeats()
                 supervise(services, database=database, announce=partial(welcome, listener, demo=demo))
