@@ -11,7 +11,7 @@ from django import db
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
-from memory.lib.allocator import use_one_arena
+from memory.lib.allocator import use_one_arena, use_small_pages
 from memory.lib.errors import ShirubeError
 from shirube_site.management.receipts import verify_without_django
 from shirube_site.runtime.environment import load_env
@@ -45,6 +45,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 10_000
 def main() -> int:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     use_one_arena()
+    use_small_pages()
     try:
         _dispatch(sys.argv[1:])
     except (StartupError, ImproperlyConfigured, ShirubeError) as error:

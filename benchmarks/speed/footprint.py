@@ -23,7 +23,7 @@ from benchmarks.speed.timing import Latency
 from memory.lib.limits import MAX_TEXT_CHARS
 from memory.recall.embedders import fetch_model
 
-MIX = {"/context": 6, "/search": 2, "/messages": 2}
+MIX = {"/context": 12, "/search": 4, "/messages": 3, "/memories": 1}
 STEADY_CLIENTS, STEADY_GAP_SECONDS = 4, 0.125
 BURST_CLIENTS, BURST_GAP_SECONDS = 32, 60
 # In a burst, one client in this many pastes the longest message that is allowed. The others send a few turns.
@@ -85,7 +85,7 @@ class Load:
         clients = [start(partial(self._call, *client), gap=STEADY_GAP_SECONDS) for client in steady]
         bursts = start(partial(self._burst, crowd), gap=BURST_GAP_SECONDS)
         samples = []
-        while time.perf_counter() < deadline:
+        while not bursts.done():  # The last one may outlast the deadline.
             done, _ = wait([*clients, bursts], SAMPLE_SECONDS, FIRST_EXCEPTION)
             for client in done:
                 client.result()  # A failed request ends the run at once, rather than after half an hour.
@@ -106,6 +106,8 @@ class Load:
         (path,), user_id = self._random.choices(list(MIX), list(MIX.values())), self._random.choice(tenant.user_ids)
         if path == "/messages":
             return time_write(connection, user_id, tenant.messages.splice())
+        if path == "/memories":
+            return connection.post(path, {"user_id": user_id, "content": tenant.messages.splice()}).seconds
         return time_read(connection, path, user_id, tenant.queries.splice())
 
     def _burst(self, crowd: Sequence[tuple[Tenant, Connection]]) -> float:

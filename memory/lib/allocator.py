@@ -1,11 +1,12 @@
 """Keeping the C library's allocator from holding on to memory. Only glibc needs it, so elsewhere these do nothing."""
 
 import ctypes
+import gc
 import os
 import platform
 import time
 
-M_ARENA_MAX = -8
+M_ARENA_MAX, PR_SET_THP_DISABLE = -8, 41
 WORK_SECONDS = 1
 
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -21,6 +22,12 @@ def use_one_arena() -> None:
         _glibc.mallopt(M_ARENA_MAX, 1)
 
 
+def use_small_pages() -> None:
+    """Or Linux would slowly join pages into huge ones, which refills what was given back and copies what was shared."""
+    if _glibc:
+        _glibc.prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
 def return_free_memory() -> None:
     """By itself, glibc gives back to the system only what is free at the very end of its heap."""
     global _returned_at
@@ -32,4 +39,6 @@ def return_free_memory() -> None:
 def return_free_memory_if_due() -> None:
     """Call it often. It goes by the work done since the last time, so it costs an idle process nothing."""
     if abs(time.process_time() - _returned_at) > WORK_SECONDS:  # A forked process's clock begins again.
+        # A request and its body are in a cycle of references. Python collects those by their number, not their size.
+        gc.collect()
         return_free_memory()

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 256
+# Nearly always more than MAX_TOKENS.
+OPENING_CHARS = 2000
 # Many texts at once, as in an import, are spread over the cores.
 MAX_THREADS, TEXTS_PER_THREAD = 4, 8
 # A text of MAX_TOKENS takes 9 MB while it is encoded, and more at once than there are cores would be done no sooner.
@@ -59,7 +61,8 @@ def explaining_damage(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def open_session(model: Path | bytes) -> "InferenceSession":
+def open_session(model: Path | bytes, *, arena: bool = False) -> "InferenceSession":
+    """An arena is quicker, but keeps for good what the most threads at once have needed, so limit those."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -67,10 +70,11 @@ def open_session(model: Path | bytes) -> "InferenceSession":
     # session with no threads of its own survives a fork, so that a server's processes can share it.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # Its arena would grow to what the most threads at once have needed, and never shrink.
-    options.enable_cpu_mem_arena = False
+    options.enable_cpu_mem_arena = arena
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    session._model_bytes = None  # A second copy of the weights, which it keeps only for changing providers.
+    return session
 
 
 @contextmanager
@@ -107,7 +111,7 @@ class Embedder:
         self._pooled = slice(1 if first_token else None)
         with explaining_damage(folder):
             self._tokenize = tokenize or _load_tokenizer(folder)
-            self._session = open_session(model_file or folder / MODEL_FILE)
+            self._session = open_session(model_file or folder / MODEL_FILE, arena=True)
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             (self.dimensions,) = self._encode("ready").shape
 
@@ -125,8 +129,15 @@ class Embedder:
                 vectors[row] = vector
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
+    def _tokenize_opening(self, text: str) -> list[int]:
+        """A tokenizer works through all of a text before it cuts, which takes 12 MB for the longest query."""
+        end = text.find(" ", OPENING_CHARS)
+        if end > 0 and len(ids := self._tokenize(text[:end])) == MAX_TOKENS:
+            return ids
+        return self._tokenize(text)
+
     def _encode(self, text: str) -> np.ndarray:
-        ids = np.array([self._tokenize(text)], dtype=np.int64)
+        ids = np.array([self._tokenize_opening(text)], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         with _long_texts if ids.size > SHORT_TOKENS else nullcontext():
             states = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]

@@ -61,7 +61,7 @@ class BalancedServer(uvicorn.Server):
         if self._accepting.done():
             self._accepting.result()  # Ends the process with the cause, and the supervisor starts another.
         self._tell_load()
-        self._may_shed = self._loads.count_excess(self._process) > 1
+        self._may_shed = len(self.server_state.connections) > 1 and self._loads.count_excess(self._process) > 1
         return_free_memory_if_due()
         return await super().on_tick(counter)
 
@@ -81,7 +81,6 @@ class BalancedServer(uvicorn.Server):
                 continue
             try:
                 connection, _ = self._listener.accept()
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 await loop.connect_accepted_socket(self._make_protocol, connection)
             except (BlockingIOError, ConnectionError):  # Another process was first, or the client has left.
                 continue

@@ -12,7 +12,8 @@ from memory.lib.log_fields import LOG_FIELDS, logging_with
 T = TypeVar("T")
 
 # In all the processes of a web server together, unless there are so many that each would have too few.
-THREADS, FEWEST_THREADS = 32, 4
+# A thread costs about 4 MB in PostgreSQL, and as much again here while it answers a large request.
+THREADS, FEWEST_THREADS = 24, 4
 
 
 class Pool(Executor):

@@ -34,6 +34,12 @@ def test_a_vector_does_not_depend_on_its_batch(name):
     assert np.array_equal(embedder.embed(["tea"])[0], embedder.embed(["", "tea", "word " * 5000])[1])
 
 
+def test_a_long_text_is_read_up_to_the_limit_of_tokens_however_many_characters_that_takes():
+    words = [f"word{number}" for number in range(400)]
+    dense, sparse, opening = load("english").embed([" ".join(words), (" " * 50).join(words), " ".join(words[:150])])
+    assert np.array_equal(dense, sparse) and np.array_equal(dense, opening)
+
+
 def test_an_unknown_model_is_named():
     with pytest.raises(EmbedderError, match=r"'klingon'.*english, multilingual, openai or local:NAME"):
         get_embedder("klingon")

@@ -1,6 +1,8 @@
 import pytest
 
+from memory.lib.siblings import Slots
 from memory.models import Message, Tenant
+from shirube_site.agents import loop
 from tests.support.api import work
 from tests.support.database import tables_holding
 from tests.support.model_server import Reply, completion
@@ -27,6 +29,14 @@ def test_agents_are_created_edited_and_deleted(api):
     assert api.get("/agents")["results"] == [api.get("/agents/helper")]
     api.delete("/agents/helper")
     assert run(api, "Hello").status_code == 404
+
+
+def test_a_run_is_refused_while_the_tenant_is_at_its_limit(api, model_server, monkeypatch):
+    define(api)
+    monkeypatch.setattr(loop, "_under_way", slots := Slots("one run"))
+    with slots.try_to_hold(api.tenant.id):
+        assert run(api, "Hello").json()["error"]["code"] == "too_many_runs"
+    assert [run(api, "Hello").status_code for _ in range(2)] == [200, 200]
 
 
 def test_a_run_has_the_context_that_the_api_gives(api, model_server):

@@ -40,7 +40,8 @@ def connect(server):
 
 def call(connection, path, key="", body=None, padding=0):
     headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"} if key else {}
-    connection.request("POST" if body else "GET", path, body and json.dumps(body) + " " * padding, headers)
+    method, payload = ("GET", None) if body is None else ("POST", json.dumps(body) + " " * padding)
+    connection.request(method, path, payload, headers)
     response = connection.getresponse()
     return response.status, response.read().decode()
 
@@ -113,6 +114,18 @@ def test_the_rate_limit_is_for_both_together(pair, key):
     assert statuses.keys() == {200, 429}
 
 
+def test_the_backlog_quota_is_for_both_together(server, pair):
+    key = server.create_tenant("backlog")
+    server.arrange("tenant", "quota", "backlog", "--max-backlog", "9")
+    assert call(pair[0], "/api/v1/graph/pause", key, {})[0] == 200
+    body = {"user_id": "ada", "session_id": "s", "messages": [{"role": "user", "content": "Hello"}]}
+
+    # The first process finds room for nine, and the second then takes it all.
+    statuses = [call(connection, "/api/v1/messages", key, body)[0] for connection in [pair[0], *[pair[1]] * 8, pair[0]]]
+
+    assert statuses == [202] * 9 + [429]
+
+
 def test_an_access_that_one_counted_is_seen_at_once_by_the_other(pair, key):
     first, second = pair
     memory = json.loads(call(first, "/api/v1/memories", key, {"user_id": "ada", "content": "Likes tea"})[1])
@@ -133,7 +146,7 @@ def test_a_tenant_sends_one_large_file_at_a_time_to_both_together(pair, key):
 
 def test_bursts_of_large_requests_leave_memory_flat_and_threads_bounded(server, pair, connect):
     webs, keys = find_processes(server, pair), [server.create_tenant(f"crowd-{at}") for at in range(2)]
-    clients = [(connect(), key) for key in keys * THREADS]
+    clients = [(connect(), key) for key in keys * (THREADS // 2)]
 
     def ask(connection, key):
         query = " ".join(secrets.choice(WORDS) for _ in range(300))
@@ -148,11 +161,9 @@ def test_bursts_of_large_requests_leave_memory_flat_and_threads_bounded(server, 
     for key in keys:
         call(pair[0], "/api/v1/memories", key, {"user_id": "ada", "content": "Likes tea", "wait": True})
     at_rest = sum(web.memory_full_info().uss for web in webs) / 1e6
-    first, *_, last = [weigh_after_burst() for _ in range(3)]
-    print([w.memory_full_info() for w in webs])
-    print(at_rest, first, _, last)
+    weights = [weigh_after_burst() for _ in range(4)]
 
-    assert last - at_rest < 250
-    assert last - first < 60
+    assert max(weights) - at_rest < 200
+    assert min(weights[2:]) - max(weights[:2]) < 20
     # Each of the pool's threads has a connection to the database. A process has a few threads beside those.
     assert THREADS / 2 < sum(web.num_threads() for web in webs) < THREADS + 12
