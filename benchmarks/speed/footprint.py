@@ -80,10 +80,9 @@ class Load:
     def run(self, tenants: Sequence[Tenant], duration: float) -> tuple[list[float], list[float]]:
         """Returns the megabytes as time went by, and the seconds of the steady clients' requests."""
         steady, crowd = self._connect(tenants, STEADY_CLIENTS), self._connect(tenants, BURST_CLIENTS)
-        deadline = time.perf_counter() + duration
-        start = partial(self._steady.submit, repeat_until, deadline)
-        clients = [start(partial(self._call, *client), gap=STEADY_GAP_SECONDS) for client in steady]
-        bursts = start(partial(self._burst, crowd), gap=BURST_GAP_SECONDS)
+        start, repeat = self._steady.submit, partial(repeat_until, time.perf_counter() + duration)
+        clients = [start(repeat, partial(self._call, *client), gap=STEADY_GAP_SECONDS) for client in steady]
+        bursts = start(repeat, partial(self._burst, crowd), gap=BURST_GAP_SECONDS)
         samples = []
         while not bursts.done():  # The last one may outlast the deadline.
             done, _ = wait([*clients, bursts], SAMPLE_SECONDS, FIRST_EXCEPTION)

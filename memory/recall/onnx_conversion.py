@@ -105,7 +105,7 @@ def convert_bert(*, weights: Path, config: Path, target: Path) -> None:
     x = bert.add_embeddings("input_ids")
     for layer in range(bert.config["num_hidden_layers"]):
         x = bert.add_layer(x, f"encoder.layer.{layer}")
-    shape = [1, "tokens", bert.config["hidden_size"]]
+    shape: list[int | str] = [1, "tokens", bert.config["hidden_size"]]
     model.graph.input.append(helper.make_tensor_value_info("input_ids", TensorProto.INT64, shape[:2]))
     model.graph.output.append(helper.make_tensor_value_info(x, TensorProto.FLOAT, shape))
     onnx.save(model, target)
