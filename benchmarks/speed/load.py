@@ -94,6 +94,8 @@ def measure_throughput(bench: Bench) -> None:
     duration, turns = (1, 2) if bench.quick else (4, 5)
     ours, released = Clients(bench, bench.start_server(conversation)), Clients(bench, bench.start_release(conversation))
 
+    for each in (ours, released):  # Not counted: every thread must first connect to the database and plan its queries.
+        each.run(*COMPARED, duration, Tally())
     tally, released_tally = Tally(), Tally()
     for _ in range(turns):
         ours.run(*COMPARED, duration, tally)
