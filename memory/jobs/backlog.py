@@ -1,6 +1,6 @@
 """The quota on a tenant's waiting jobs. Live writes and imports each have the whole of it to themselves.
 
-Counting takes longer the longer the backlog is, so a process counts seldom: it admits an eighth of the room that it
+Counting takes longer the longer the backlog is, so a server counts seldom: it admits an eighth of the room that it
 found before it counts again, and trusts a count for a time that grows with it. Writes that are under way at the same
 moment cannot see each other, and can pass the quota by their own number.
 """
@@ -13,11 +13,13 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from uuid import UUID
 
+import numpy as np
 from django.conf import settings
 from django.db import connection
 
 from memory.jobs.stages import STAGES
 from memory.lib.errors import TooMany
+from memory.lib.siblings import share_array
 from memory.models import Job
 
 SHARE_OF_ROOM = 8
@@ -40,12 +42,14 @@ COUNT_BACKLOG = """
 class _Count:
     quota: int
     is_full: bool
-    # How many more writes it vouches for, and until when.
-    allowance: float
+    # How far the tally may rise before it must be counted again, and until when it is trusted.
+    good_up_to: float
     good_until: float
 
 
 _counts: dict[tuple[UUID, int], _Count] = {}
+# The writes that all of a server's processes were asked for. Tenants that share a tally only count more often.
+_tallies = share_array(4096, np.int64)
 _lock = threading.Lock()
 _exempt: ContextVar[bool] = ContextVar("exempt_from_quota", default=False)
 
@@ -66,13 +70,10 @@ def check_backlog(tenant_id: UUID, priority: int = Job.Priority.LIVE) -> None:
         return
     key = (tenant_id, priority)
     with _lock:
-        count = _counts.get(key)
-        if count and time.monotonic() < count.good_until and (count.is_full or count.allowance >= 1):
-            count.allowance -= 1
-        else:
-            count = None
-    if count is None:
-        count = _counts[key] = _count_backlog(tenant_id, priority)
+        _tallies[hash(key) % len(_tallies)] += 1
+        tally, count = int(_tallies[hash(key) % len(_tallies)]), _counts.get(key)
+    if not (count and time.monotonic() < count.good_until and (count.is_full or tally <= count.good_up_to)):
+        count = _counts[key] = _count_backlog(tenant_id, priority, tally)
     if count.is_full:
         kind = "imported" if priority == Job.Priority.BULK else "live"
         raise TooMany(
@@ -87,7 +88,7 @@ def forget_backlog_counts() -> None:
     _counts.clear()
 
 
-def _count_backlog(tenant_id: UUID, priority: int) -> _Count:
+def _count_backlog(tenant_id: UUID, priority: int, tally: int) -> _Count:
     with connection.cursor() as cursor:
         cursor.execute(
             COUNT_BACKLOG,
@@ -104,4 +105,4 @@ def _count_backlog(tenant_id: UUID, priority: int) -> _Count:
     allowance = (quota - waiting - 1) // SHARE_OF_ROOM if quota else float("inf")
     # A refusal is trusted for less long, so that room which has opened is soon found.
     trust = waiting * TRUST_SECONDS_PER_JOB + (0 if is_full else TRUST_SECONDS)
-    return _Count(quota, is_full, allowance, time.monotonic() + trust)
+    return _Count(quota, is_full, tally + allowance, time.monotonic() + trust)

@@ -1,6 +1,5 @@
 """Turns the network's scores into sentences and facts."""
 
-import os
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -56,16 +55,16 @@ class _Phrase:
     whole: float = 1
 
 
-_networks: dict[int, Network] = {}
+_networks: dict[str, Network] = {}
 _loading = threading.Lock()
 
 
 def get_network() -> Network:
     """Raises `EmbedderError` until the English encoder has been downloaded."""
     with _loading:
-        if os.getpid() not in _networks:
-            _networks[os.getpid()] = Network(model_folder(ENCODER))
-        return _networks[os.getpid()]
+        if ENCODER not in _networks:
+            _networks[ENCODER] = Network(model_folder(ENCODER))
+        return _networks[ENCODER]
 
 
 def read_turn(text: str, before: str = "") -> list[Sentence]:

@@ -16,9 +16,9 @@ from uuid import UUID
 from django.db import Error as DatabaseError
 
 from memory.accounts.keys import authenticate_key
-from shirube_site.web.thread_pool import THREADS, run_in_thread
+from shirube_site.web.thread_pool import POOL, run_in_thread
 
-THREADS_PER_TENANT = THREADS * 3 // 4
+TENANT_SHARE = 3 / 4
 KEYS_REMEMBERED = 10_000
 
 
@@ -29,7 +29,8 @@ class ThreadShares:
         self._application = application
         self._tenants: dict[bytes, UUID] = {}
         self._lookups: dict[bytes, asyncio.Future[UUID | None]] = {}
-        self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(THREADS_PER_TENANT))
+        threads = int(POOL.size * TENANT_SHARE)
+        self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(threads))
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         authorization = dict(scope.get("headers", ())).get(b"authorization")

@@ -46,7 +46,7 @@ class Machine(Program):
 class Web(Machine):
     def __init__(self, directory, env):
         super().__init__(directory, env)
-        self.command = [*SHIRUBE, "web", "--port", str(self.port)]
+        self.command = [*SHIRUBE, "web", "--port", str(self.port), "--processes", "2"]
         self.url = f"http://127.0.0.1:{self.port}"
 
     def answers(self):

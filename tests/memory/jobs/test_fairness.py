@@ -16,7 +16,8 @@ from memory.jobs.fairness import NEXT_JOB
 from memory.jobs.lanes import Lanes
 from memory.jobs.queue import claim_jobs
 from memory.jobs.stages import CHORES, STAGES
-from shirube_site.web.tenant_shares import THREADS_PER_TENANT, ThreadShares
+from shirube_site.web.tenant_shares import TENANT_SHARE, ThreadShares
+from shirube_site.web.thread_pool import THREADS
 from tests.support.database import as_admin
 from tests.support.model_server import acknowledge
 from tests.support.server import wait_until
@@ -112,6 +113,9 @@ def test_work_that_never_ends_has_the_worker_restarted(stuck_chore, monkeypatch)
     monkeypatch.setattr(Conf, "TIMEOUT", 0)
     with pytest.raises(TimeoutException):
         runner.wake("extract")
+
+
+THREADS_PER_TENANT = int(THREADS * TENANT_SHARE)
 
 
 @pytest.mark.parametrize(("holds_thread", "let_in"), [(True, THREADS_PER_TENANT), (False, 2 * THREADS_PER_TENANT)])
