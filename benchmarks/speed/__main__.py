@@ -26,7 +26,8 @@ from benchmarks.speed.bench import Bench
 from benchmarks.speed.disk import measure_disk
 from benchmarks.speed.exports import measure_exports
 from benchmarks.speed.floor import measure_floor
-from benchmarks.speed.load import measure_memory, measure_throughput
+from benchmarks.speed.footprint import measure_memory
+from benchmarks.speed.load import measure_throughput
 from benchmarks.speed.report import Report, describe_hardware
 from benchmarks.speed.resting import measure_idle, measure_start
 from benchmarks.speed.rivals.comparison import measure_rivals

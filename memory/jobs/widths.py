@@ -4,11 +4,12 @@ Each tenant has one lane of its own, which no other can take. It earns more with
 come from a few spare lanes. So a model is sent one call until it has answered, and one at a time after a failure.
 """
 
-import os
 from collections import Counter
 from uuid import UUID
 
 from django.conf import settings
+
+from memory.lib.cores import count_cores
 
 # A quicker claim is mostly Python, which more threads would not speed up.
 WORTH_A_LANE_SECONDS = 0.1
@@ -32,7 +33,7 @@ class Widths:
         """`cpu_seconds` are the whole process's, while the claim ran."""
         most = settings.SHIRUBE_TENANT_LANES
         if cpu_seconds > seconds / 2:
-            most = min(most, os.cpu_count() or 1)
+            most = min(most, count_cores())
         # A provider that answers one call at a time gets slower with each lane, and must not be driven to time out.
         gains = WORTH_A_LANE_SECONDS < seconds < settings.SHIRUBE_MODEL_TIMEOUT_SECONDS / 4
         lanes = self._earned.get(tenant_id, 1) + (1 if gains else -1)
