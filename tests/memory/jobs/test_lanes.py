@@ -29,7 +29,7 @@ PEOPLE = "abcdefgh"
 def eager(settings, monkeypatch):
     """Any claim that succeeds earns a lane, however fast the machine is and however many cores it has."""
     monkeypatch.setattr(widths, "WORTH_A_LANE_SECONDS", 0)
-    monkeypatch.setattr(widths.os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(widths, "count_cores", lambda: 64)
     settings.SHIRUBE_MODEL_TIMEOUT_SECONDS = 600
     settings.SHIRUBE_TENANT_LANES = 3
 
@@ -97,7 +97,7 @@ def count_lanes(earned, tenant):
     ids=["good", "failed", "near the time-out", "quick", "bound by two cores"],
 )
 def test_how_many_lanes_a_tenant_has_after_a_claim(monkeypatch, latest, lanes):
-    monkeypatch.setattr(widths.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(widths, "count_cores", lambda: 2)
     earned, tenant = Widths(), uuid.uuid4()
     assert count_lanes(earned, tenant) == 1
     for claim in [GOOD] * 9 + [GOOD | latest]:
