@@ -39,8 +39,9 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
         return ParsedTurn(turns[index])
 
     @lru_cache(maxsize=CONTEXT_TURNS + 1)
-    def read(index: int) -> list[Sentence]:
-        return read_turn(turns[index].text, _find_context(turns[index - 1], turns[index]) if index else "")
+    def read(index: int, *, skim: bool) -> list[Sentence]:
+        before = _find_context(turns[index - 1], turns[index]) if index else ""
+        return read_turn(turns[index].text, before, skim=skim)
 
     extracted = Extracted()
     for index, turn in enumerate(turns[first:], first):
@@ -48,12 +49,13 @@ def extract_locally(turns: Sequence[Turn], *, first: int = 0) -> Extracted:
             continue
         context = range(max(index - CONTEXT_TURNS, 0), index)
         ruled = read_claims(index, parse(index), [parse(earlier) for earlier in context])
-        cast, sentences = Cast(), read(index)
+        # What a rule finds is stored even if it is not lasting, so the reader must be sure whether it is private.
+        cast, sentences = Cast(), read(index, skim=not ruled)
         if refers_back(sentences):
             # Reading a turn takes the one before it too, so this looks back one turn less.
             for earlier in range(max(index - CONTEXT_TURNS + 1, 0), index):
                 if _same_speaker(turns[earlier], turn):
-                    cast.read(earlier, turns[earlier].text, read(earlier))
+                    cast.read(earlier, turns[earlier].text, read(earlier, skim=True))
         learned = cast.read(index, turn.text, _leave_to_rules(sentences, parse(index)))
         # The rules take any capital after "I'm" for a name. The reader knows that "Mormon" is none.
         traits = {each.target.name for each in learned if each.target and each.type == Tag.HAS_ATTRIBUTE.name}

@@ -68,13 +68,13 @@ def get_network() -> Network:
         return _networks[os.getpid()]
 
 
-def read_turn(text: str, before: str = "") -> list[Sentence]:
-    """`before` is the turn that this one answers."""
+def read_turn(text: str, before: str = "", *, skim: bool = False) -> list[Sentence]:
+    """`before` is the turn that this one answers. `skim` is quicker, and less sure about what is not lasting."""
     network, sentences, tokens = get_network(), [], 0
     for window in lay_out(network.lower.tokenizer, text, find_sentences(text), find_question(before)):
         if (tokens := tokens + len(window.ids)) > MOST_TOKENS:
             break
-        scores = network.score(window)
+        scores = network.score(window, skim=skim)
         phrases = [list(_find_phrases(words, scores)) for words in window.sentences]
         # A subject is a phrase, or else a single word such as "she".
         owners = {token: _Phrase([token], span) for words in window.sentences for token, span in words.items()}

@@ -1,10 +1,14 @@
+from unittest.mock import Mock
+
 import pytest
 
+from graphapp.extraction.drafts import Turn
+from graphapp.extraction.local import extract_locally
 from memory.reading import reader
 from memory.reading.categories import categorise
-from memory.reading.network import Network
+from memory.reading.network import HEAD_FILE, Network
 from memory.reading.reader import read_turn
-from memory.recall.encoder import EmbedderError
+from memory.recall.encoder import EmbedderError, open_session
 
 
 def test_a_long_text_is_read_in_pieces_to_its_end():
@@ -52,3 +56,23 @@ def test_a_damaged_encoder_is_named(tmp_path):
     (tmp_path / "model.onnx").write_bytes(b"not a model")
     with pytest.raises(EmbedderError, match="missing or damaged"):
         Network(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "heads"),
+    [("Thanks, see you soon!", 1), ("I have a cat called Miso.", 2), ("Can you tidy this up? I use Rust.", 2)],
+)
+def test_extraction_asks_the_second_head_only_about_a_turn_that_may_leave_something(monkeypatch, text, heads):
+    network = reader.get_network()
+    monkeypatch.setattr(network, "_heads", [Mock(wraps=head) for head in network._heads])
+    extracted = extract_locally([Turn("user", text)])
+    assert sum(head.run.call_count for head in network._heads) == heads
+    assert bool(extracted.assertions) == (heads == 2)
+
+
+def test_the_heads_one_by_one_give_what_their_file_gives(monkeypatch):
+    text, network = "My sister Ines lives in Porto. Nice weather today.", reader.get_network()
+    apart = read_turn(text)
+    monkeypatch.setattr(network, "_heads", [open_session(HEAD_FILE)])
+    assert apart[0].facts
+    assert read_turn(text) == apart
