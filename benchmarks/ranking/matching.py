@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from benchmarks.ranking.histories import History, Question
 from benchmarks.ranking.vectors import VectorCache
 from memory.recall.index import Entry, Index
-from memory.recall.pieces import cut_speakers, describe_pieces, hash_speaker
+from memory.recall.pieces import cut_speakers, describe_pieces, hash_speaker, read_for_vector
 from memory.recall.query import parse_query
 from memory.recall.signals import Evidence
 from memory.recall.topics import embed_topic
@@ -33,7 +33,10 @@ def match_questions(history: History, vectors: VectorCache, model: str = "englis
         for place, turn in enumerate(history.turns)
         for piece in describe_pieces(turn.text, said_on=turn.said_at.date(), name=turn.name, role=turn.role)
     ]
-    texts = [cut_speakers(turn.text[piece.start : piece.end], speakers) for _, turn, piece in pieces]
+    texts = [
+        cut_speakers(read_for_vector(turn.text, piece.start, piece.end, role=turn.role), speakers)
+        for _, turn, piece in pieces
+    ]
     entries = [
         Entry(uuid4(), UUID(int=place), threads.get(turn.session), turn.said_at, place, **vars(piece), vector=vector)
         for (place, turn, piece), vector in zip(pieces, vectors.embed(model, texts), strict=True)

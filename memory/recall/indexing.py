@@ -11,7 +11,7 @@ from memory.lib.prepared_sql import insert_rows
 from memory.models import Memory, Message, Passage, Subject, Tenant
 from memory.recall.embedders import load_embedder
 from memory.recall.encoder import EmbedderError
-from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces, read_piece
+from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces, read_for_vector
 from memory.recall.reembedding import EMBED, OUTAGE, continue_change
 from memory.recall.vectors import Vectors, hold_models, holding, store_vectors, tidy_slots
 from memory.tenancy.scope import tenant_scope
@@ -37,7 +37,7 @@ def index_sources(subject: Subject, sources: Sequence[Message | Memory]) -> None
             source.content,
             said_on=source.created_at.astimezone(subject.tenant.zone).date(),
             name=_name_speaker(source),
-            role=source.role if isinstance(source, Message) else "",
+            role=_read_role(source),
             heading=source.heading_path,
         )
     ]
@@ -54,6 +54,10 @@ def _link_to(source: Message | Memory) -> dict[str, UUID]:
     if isinstance(source, Message):
         return {"message_id": source.id, "thread": source.session_id}
     return {"memory_id": source.id}
+
+
+def _read_role(source: Message | Memory) -> str:
+    return source.role if isinstance(source, Message) else ""
 
 
 def _name_speaker(source: Message | Memory) -> str:
@@ -76,7 +80,10 @@ def prepare_vectors(batch: Batch) -> Commit:
         try:
             # With the other model's vectors in hand, or still to come, a slow provider is not worth waiting for.
             embedder = load_embedder(model, patient=model == wanted and not made)
-            made.append(Vectors(model, list(texts), embedder.embed(list(texts.values()))))
+            rows = {text: row for row, text in enumerate(dict.fromkeys(texts.values()))}
+            made.append(
+                Vectors(model, list(texts), embedder.embed(list(rows))[[rows[each] for each in texts.values()]])
+            )
         except EmbedderError as error:
             if model == wanted and not made:
                 raise JobError(f"{OUTAGE} {error}", retry_after=error.retry_after, final=error.final) from error
@@ -97,7 +104,8 @@ def _read_unembedded(batch: Batch, model: str) -> dict[UUID, str]:
         names = (speakers | {passage[-1] for passage in passages}) - {NOBODY} if table is Message else set()
         for passage_id, source_id, start, end, _ in passages:
             if source := sources.get(source_id):
-                texts[passage_id] = cut_speakers(read_piece(source.content, start, end, source.heading_path), names)
+                text = read_for_vector(source.content, start, end, role=_read_role(source), heading=source.heading_path)
+                texts[passage_id] = cut_speakers(text, names)
     return texts
 
 

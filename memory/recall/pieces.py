@@ -16,6 +16,8 @@ from memory.recall.word_lists import FIRST_PERSON, NUMBER_WORDS, STOP_WORDS, TIM
 
 # About 150 tokens: the models were trained on short texts, and blur longer ones.
 PIECE_CHARACTERS = 600
+# How much of an assistant's long answer its vector is made from.
+OPENING_CHARACTERS = 250
 # An aside is a sentence of a turn about something else. Past this many sentences, a text is mostly pasted.
 MOST_ASIDES = 12
 LEAST_ASIDE_KEYWORDS = 2
@@ -107,6 +109,17 @@ def _describe_asides(text: str) -> Iterator[Piece]:
 def read_piece(text: str, start: int, end: int, heading: str) -> str:
     """A later piece of a section needs its heading path too, to say what it is about."""
     return f"{heading}\n{text[start:end]}" if heading and start else text[start:end]
+
+
+def read_for_vector(text: str, start: int, end: int, *, role: str = "", heading: str = "") -> str:
+    """What a piece's vector is made from.
+
+    An assistant's long answers are nine tenths of a chat, and each is about one thing, which its opening names. So all
+    pieces of one share the vector of that opening, and their keywords tell them apart.
+    """
+    if role == "assistant" and len(text) > PIECE_CHARACTERS:
+        return text[:OPENING_CHARACTERS]
+    return read_piece(text, start, end, heading)
 
 
 def describe_pieces(text: str, *, said_on: date, name: str = "", role: str = "", heading: str = "") -> Iterator[Piece]:

@@ -10,10 +10,17 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
+from django.db import connection
 from django.db.models import F, Q, QuerySet
 
 from memory.models import Passage, Subject, Tenant
 from memory.tenancy.subjects import advance_revision
+
+# `bulk_update` takes four times as long, and the subject's next write waits for it.
+STORE_VECTORS = """
+    UPDATE memory_passage passage SET {slot}vector = new.vector::halfvec, {slot}model = %s, revision = %s
+    FROM unnest(%s::uuid[], %s::text[]) new (id, vector) WHERE passage.id = new.id
+"""
 
 
 @dataclass(frozen=True)
@@ -46,9 +53,8 @@ def store_vectors(tenant: Tenant, subject: Subject, vectors: Vectors) -> None:
         return
     slot = "" if vectors.model == tenant.embedding_model else "next_"
     advance_revision(subject)
-    column = f"{slot}vector"
-    rows = [Passage(id=key, **{column: row}) for key, row in zip(vectors.passage_ids, vectors.rows, strict=True)]
-    Passage.objects.bulk_update(rows, [column], batch_size=200)
-    Passage.objects.filter(id__in=vectors.passage_ids).update(
-        revision=subject.revision, **{f"{slot}model": vectors.model}
-    )
+    # Five digits tell any two half floats apart.
+    form = f"[{','.join(['%.5g'] * vectors.rows.shape[1])}]"
+    written = [form % tuple(row.tolist()) for row in vectors.rows.astype(np.float16)]
+    with connection.cursor() as cursor:
+        cursor.execute(STORE_VECTORS.format(slot=slot), [vectors.model, subject.revision, vectors.passage_ids, written])
