@@ -23,6 +23,7 @@ from benchmarks.client import BenchmarkError
 from benchmarks.locomo import read_conversations
 from benchmarks.speed.background import measure_contention, measure_graph_delay
 from benchmarks.speed.bench import Bench
+from benchmarks.speed.chats import measure_chats
 from benchmarks.speed.floor import measure_floor
 from benchmarks.speed.load import measure_memory, measure_throughput
 from benchmarks.speed.report import Report, describe_hardware
@@ -38,6 +39,7 @@ BUSY_PERCENT = 10
 PARTS: dict[str, Callable[[Bench], None]] = {
     "floor": measure_floor,
     "rivals": measure_rivals,
+    "chats": measure_chats,
     "contention": measure_contention,
     "graph": measure_graph_delay,
     "subjects": measure_subjects,
