@@ -12,6 +12,7 @@ from memory.content.new_sources import NewMessage
 from memory.content.questions import list_asked, read_stored_turns
 from memory.content.sessions import date_session, find_or_draft_session, resume_session
 from memory.content.writing import Write, add_sources, scrub_all
+from memory.lib.prepared_sql import sending_ahead
 from memory.models import Memory, Message, Session, Subject, Tenant
 from memory.privacy.intake import record_scrubbing
 from memory.privacy.scrubbing import PLACEHOLDER, drop_numbers
@@ -67,11 +68,12 @@ def store_messages(
         sessions = {new: known[name] for new, name in names.items()}
         repeated = _find_paired(write) | _find_repeated(tenant, sessions)
         created = {new: _draft_message(write, new, sessions[new]) for new in write.batch if new not in repeated}
-        _save_sessions(write, created, resume=resume)
         author, rows = write.destination.author, list(created.values())
-        add_sources(write.destination.subject, rows)
         record_scrubbing(actor, author, "message", ((row.id, new.scrub(tenant)) for new, row in created.items()))
-        write.queue(list(created.items()))
+        with sending_ahead():
+            _save_sessions(write, created, resume=resume)
+            add_sources(write.destination.subject, rows)
+            write.queue(list(created.items()))
     stored = [created.get(new) or repeated.get(new) for new in messages]
     return StoredMessages(stored, first_session_id, rows, write.job_id if rows else None, author)
 

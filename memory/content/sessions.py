@@ -114,10 +114,10 @@ def date_session(session: Session, said: Sequence[datetime], exported: Mapping[s
     if session._state.adding:
         for name, date in {"created_at": min(said), "last_active_at": max(said), **exported}.items():
             setattr(session, name, date)
-        session.save(force_insert=True)
+        insert_rows([session])
     elif max(said) > session.last_active_at:
         session.last_active_at = max(said)
-        session.save(update_fields=["last_active_at"])
+        update_row(session, ["last_active_at"])
 
 
 def read_short_term(tenant: Tenant, session: Session | None) -> list[Message]:

@@ -8,9 +8,12 @@ Row-level security binds them like any query. They have no manager to add the te
 before the tenant is known must name it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from types import NoneType
 from typing import Any, Generic, TypeVar
+from uuid import UUID
 
 import psycopg
 from django.conf import settings
@@ -19,6 +22,9 @@ from django.db.models import Model
 from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
+
+# Most of a row's values are of these types, which no field would change.
+_AS_THEY_ARE = (UUID, int, bool, NoneType)
 
 
 def _open_cursor() -> Any:
@@ -33,6 +39,18 @@ def _open_cursor() -> Any:
     cursor.format = psycopg.pq.Format.BINARY
     # Wrapped as Django wraps its own, which gives Django's exceptions and its log of queries.
     return connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
+
+
+@contextmanager
+def sending_ahead() -> Iterator[None]:
+    """In a transaction: send statements without waiting for each, so that PostgreSQL works while the next is built.
+
+    A statement's error may be raised by a later one, or at the end. Rows can be fetched as usual, but no count of
+    changed rows is known, so keep the ORM's `save`, `update` and `delete` out of it.
+    """
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.wrap_database_errors, connection.connection.pipeline():
+        yield
 
 
 def fetch(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
@@ -102,4 +120,7 @@ def update_row(row: Model, names: Sequence[str]) -> None:
 def _read_values(row: Model, fields: Sequence[Any], *, adding: bool) -> list[Any]:
     """Through the fields, because that is where a column refuses text that was not scrubbed."""
     database = connections[DEFAULT_DB_ALIAS]
-    return [field.get_db_prep_save(field.pre_save(row, adding), database) for field in fields]
+    values = ((field, field.pre_save(row, adding)) for field in fields)
+    return [
+        value if type(value) in _AS_THEY_ARE else field.get_db_prep_save(value, database) for field, value in values
+    ]

@@ -60,7 +60,8 @@ def number_texts(
     marks = marks or {}
     if subject.is_shared:
         return [renumber(text, lambda *slot: None) if list_numbers(text) else text for text in texts]
-    _reserve_numbers(subject, {slot for text in texts for slot in list_numbers(text) if slot[1] not in marks})
+    if brought := {slot for text in texts for slot in list_numbers(text) if slot[1] not in marks}:
+        _reserve_numbers(subject, brought)
     findings = [*marks.values(), *(finding for text in texts for finding in text.findings)]
     numbers = _choose_numbers(tenant, subject, findings)
     if marks:
