@@ -18,7 +18,7 @@ FILE = "longmemeval.jsonl.gz"
 # The only kind of question whose evidence is an answer. Every second subject has one.
 ABOUT_AN_ANSWER = "single-session-assistant"
 SUBJECTS, QUICK_SUBJECTS = 10, 2
-SESSIONS, QUICK_SESSIONS = 18, 6
+SESSIONS, QUICK_SESSIONS = 16, 6
 LIMIT = 10
 
 RATE_TARGET = Target("At least 2.5 times", 2.5, is_minimum=True)

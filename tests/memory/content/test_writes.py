@@ -1,6 +1,11 @@
-import pytest
+from functools import partial
 
-from memory.models import Memory, Message
+import pytest
+from django.db import IntegrityError, connection
+
+from memory.content import messages
+from memory.content.new_sources import NewMessage
+from memory.models import Job, Memory, Message
 from tests.support.api import work
 from tests.support.database import at_once, tables_holding
 
@@ -25,6 +30,20 @@ def test_identifiers_are_scrubbed_and_audited_before_anything_is_stored(api):
     [row] = api.get("/audit", user_id="ada", action="pii_anonymization")["results"]
     assert [entity["type"] for entity in row["entities_found"]] == ["EMAIL_ADDRESS", "PHONE_NUMBER"]
     assert (row["agent_id"], len(row["original_hash"])) == ("helper", 64)
+
+
+def test_a_write_that_the_database_refuses_halfway_stores_nothing_and_the_next_one_works(api, monkeypatch):
+    (taken,) = api.send("First.")["message_ids"]
+    connection.close()  # So that the statements which follow the refused one have yet to be prepared.
+    with monkeypatch.context() as patch, pytest.raises(IntegrityError):
+        patch.setattr(messages, "Message", partial(Message, id=taken))
+        messages.store_messages(actor=api.actor, user_id="ada", messages=[NewMessage(role="user", content="Second.")])
+
+    api.send("Third.")
+
+    with api.scope():
+        assert {message.content for message in Message.objects.all()} == {"First.", "Third."}
+        assert Job.objects.values("ticket").distinct().count() == 2
 
 
 def test_text_that_was_not_scrubbed_cannot_be_stored(api):
