@@ -33,9 +33,12 @@ class Outcome:
     subject: Subject | None = None
     # The messages, memories and edges whose text it holds: see `memory.content.copies`.
     quoted: Collection[UUID] = ()
-    # What a retry is told, if that must be less than the first answer.
-    replay_body: dict[str, Any] | None = None
+    # What a retry is told, if that must be less than the first answer. A function is called only if there is a key.
+    replay_body: dict[str, Any] | Callable[[], dict[str, Any]] | None = None
     replayed: bool = False
+
+    def describe_for_retry(self) -> dict[str, Any]:
+        return self.replay_body() if callable(self.replay_body) else self.replay_body or self.body
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class IdempotencyKey:
             outcome = write()
             ours.update(
                 status=outcome.status,
-                sealed_response=seal(self.tenant.id, "response", json.dumps(outcome.replay_body or outcome.body)),
+                sealed_response=seal(self.tenant.id, "response", json.dumps(outcome.describe_for_retry())),
                 subject=outcome.subject,
                 quotes_text=bool(outcome.quoted),
                 quoted=list(outcome.quoted),

@@ -20,6 +20,13 @@ def scrub_for(tenant: Tenant, text: str, asked: Asked = ()) -> Scrubbed:
     return scrub_text(text, read_policy(tenant), asked)
 
 
+def scrub_once(tenant: Tenant, text: str, seen: dict[str, Scrubbed]) -> Scrubbed:
+    """Calls that share one `seen` scrub each text once."""
+    if text not in seen:
+        seen[text] = scrub_for(tenant, text)
+    return seen[text]
+
+
 def scrub_json_for(tenant: Tenant, value: dict[str, Any]) -> ScrubbedJson:
     return scrub_json(value, read_policy(tenant))
 
@@ -49,14 +56,13 @@ def take_in(
     asked: Asked = (),
     seen: dict[str, Scrubbed] | None = None,
 ) -> Intake:
-    """Names and agent ids repeat from turn to turn. Calls that share one `seen` scrub each of them once."""
+    """Names and agent ids repeat from turn to turn. `seen` is as for `scrub_once`."""
     seen = {} if seen is None else seen
-    seen.update({label: scrub_for(tenant, label) for label in {name, agent_id} if label not in seen})
     return Intake(
         original=content or json.dumps(metadata),
-        content=scrub_for(tenant, content, asked),
-        name=seen[name],
-        agent_id=seen[agent_id],
+        content=scrub_for(tenant, content, asked) if asked else scrub_once(tenant, content, seen),
+        name=scrub_once(tenant, name, seen),
+        agent_id=scrub_once(tenant, agent_id, seen),
         metadata=metadata if isinstance(metadata, ScrubbedJson) else scrub_json_for(tenant, metadata or {}),
     )
 

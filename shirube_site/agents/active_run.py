@@ -10,7 +10,7 @@ from uuid import UUID
 
 from memory.lib.text import clean_text
 from memory.models import TokenUse
-from memory.privacy.intake import scrub_for
+from memory.privacy.intake import scrub_for, scrub_once
 from memory.privacy.scrubbing import Asked, Scrubbed
 from memory.providers.answers import Answer, Json, read_call
 from memory.providers.reasoning import EXTRA
@@ -56,6 +56,8 @@ class ActiveRun:
     warnings: list[str] = field(default_factory=list)
     timings: Counter[str] = field(default_factory=Counter)
     started: float = field(default_factory=time.monotonic)
+    # An answer is kept as a message, as the run's output and for a retry. This has it scrubbed once.
+    scrubbed: dict[str, Scrubbed] = field(default_factory=dict)
     _spent: list[dict[str, int]] = field(default_factory=list)
     _counted: int = 0
 
@@ -76,8 +78,11 @@ class ActiveRun:
     def usage(self) -> dict[str, int]:
         return {name: sum(spent[name] for spent in self._spent) for name in read_token_counts({})}
 
+    def scrub(self, text: str) -> Scrubbed:
+        return scrub_once(self.actor.tenant, text, self.scrubbed)
+
     def scrub_prompt(self) -> Scrubbed:
-        return scrub_for(self.actor.tenant, self.prompt, self.asked)
+        return scrub_for(self.actor.tenant, self.prompt, self.asked) if self.asked else self.scrub(self.prompt)
 
     def is_for_caller(self, call: Json) -> bool:
         """A call to a tool that nobody offered is ours to answer, with an error."""

@@ -15,7 +15,6 @@ from memory.content.messages import StoredMessages, store_messages
 from memory.content.new_sources import NewMessage
 from memory.content.questions import list_asked, read_stored_turns
 from memory.content.sessions import find_client_session, read_short_term
-from memory.content.writing import scrub_all
 from memory.jobs.backlog import check_backlog, exempt_from_quota
 from memory.lib.errors import ProviderFailed, ShirubeError
 from memory.lib.limits import MAX_TEXT_CHARS
@@ -171,7 +170,7 @@ def store_turns(active: ActiveRun, said: Sequence[str], *, with_answer: bool, se
     messages = [NewMessage(role=role, content=text, **common) for role, text in turns]
     for new in messages:
         new.answer(active.asked if new.role == Message.Role.USER else ())
-    scrub_all(active.actor.tenant, messages)
+        new.scrub(active.actor.tenant, active.scrubbed)
     # The backlog was checked before the model was paid for.
     with exempt_from_quota():
         stored = store_messages(actor=active.actor, user_id=active.lock_user_id(), messages=messages)
@@ -186,7 +185,7 @@ def _cut(active: ActiveRun, text: str) -> str:
         return text
     active.warn("stored_answer_cut")
     # Scrubbed first: half of an identifier would not be recognised.
-    return scrub_for(active.actor.tenant, text)[:MAX_TEXT_CHARS]
+    return active.scrub(text)[:MAX_TEXT_CHARS]
 
 
 def close_run(active: ActiveRun, status: str, *, code: str = "", message: str = "", with_text: bool = True) -> None:
@@ -224,7 +223,7 @@ def _write_text(active: ActiveRun, subject: Subject) -> None:
     row.update(
         prompt=number_texts(tenant, subject, [active.scrub_prompt()])[0],
         context=scrub_for(tenant, active.context.text),
-        output=scrub_for(tenant, _cut(active, active.output)),
+        output=active.scrub(_cut(active, active.output)),
         tools=scrub_json_for(tenant, {"calls": active.tool_calls}),
         turns=run.turns,
         sources=list(active.sources),

@@ -16,7 +16,6 @@ from memory.api.paging import PageQuery, page_of, paginate
 from memory.api.schema import describe_events
 from memory.content.idempotency import Outcome
 from memory.lib.text import clean_text
-from memory.privacy.intake import scrub_for
 from memory.providers.answers import Json
 from memory.tenancy.scope import tenant_scope
 from shirube_site.agents.active_run import ActiveRun
@@ -120,7 +119,7 @@ def _write(active: ActiveRun, session_id: str | None) -> Outcome:
     if active.run.text_removed_at:
         kept = {"output": "", "context": "", "warnings": [*active.warnings, "text_removed"]}
     else:
-        kept = {"output": scrub_for(active.actor.tenant, active.output)}
+        kept = {"output": active.scrub(active.output)}
     return Outcome(200, body, stored.author, active.quoted, replay_body=body | kept)
 
 

@@ -134,7 +134,7 @@ def finish_chat(chat: Chat) -> Outcome:
         stored = store_what_is_new(chat, active.output)
         close_run(active, Run.Status.COMPLETED)
     body = describe_completion(active) | {"shirube": describe_stored(active, stored)}
-    return Outcome(200, body, stored.subject, active.quoted, replay_body=describe_for_retry(active, body))
+    return Outcome(200, body, stored.subject, active.quoted, replay_body=partial(describe_for_retry, active, body))
 
 
 def cancel_chat(chat: Chat) -> None:

@@ -57,7 +57,7 @@ def describe_for_retry(active: ActiveRun, body: Json) -> Json:
     else:
         for name in ("content", "refusal"):
             text = first["message"].get(name)
-            message[name] = text and scrub_for(tenant, text)
+            message[name] = text and active.scrub(text)
         for call in active.calls_for_caller:
             name, arguments = read_call(call)
             if "custom" in call:

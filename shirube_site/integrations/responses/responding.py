@@ -1,6 +1,7 @@
 """A response as a chat completion's run. Only its two ends differ."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from memory.content.idempotency import Outcome
 from memory.lib.errors import Invalid
@@ -52,7 +53,7 @@ def finish_response(responding: Responding) -> Outcome:
             active.run.thread = note_thread(active, continued.own, reply, continued.chain, stored.earlier, whole=whole)
         close_run(active, Run.Status.COMPLETED)
     ours = {"store": keeps, "shirube": describe_stored(active, stored)}
-    again = _describe_for_retry(active, reply, ours) if active.stores else None
+    again = partial(_describe_for_retry, active, reply, ours) if active.stores else None
     return Outcome(200, describe_response(active, reply) | ours, stored.subject, active.quoted, replay_body=again)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from memory.models import Message, Tenant
+from memory.privacy import intake
 from tests.support.api import work
 from tests.support.database import tables_holding
 from tests.support.model_server import Reply, completion
@@ -36,6 +37,20 @@ def test_a_run_has_the_context_that_the_api_gives(api, model_server):
     expected = api.context("plan my Saturday")
     assert "Standing profile:\n- [2025-03-01] Allergic to wasps" in expected
     assert run(api, "plan my Saturday").json()["context"] == expected
+
+
+@pytest.mark.parametrize("headers", [None, {"Idempotency-Key": "once"}])
+def test_an_answer_is_scrubbed_once_for_all_its_copies(api, model_server, monkeypatch, headers):
+    define(api)
+    answer, scrubbed, scrub = "Write to help@example.org.", [], intake.scrub_text
+    model_server.default = completion(answer)
+    monkeypatch.setattr(intake, "scrub_text", lambda text, *rest: scrubbed.append(text) or scrub(text, *rest))
+
+    assert run(api, "Who can help?", headers).json()["output"] == answer
+
+    assert scrubbed.count(answer) == 1
+    assert stored(api)[1] == ("assistant", "Write to <EMAIL_ADDRESS>.")
+    assert not tables_holding("help@example.org")
 
 
 def test_a_run_gives_the_model_the_context_and_queues_both_turns(api, model_server):
