@@ -97,12 +97,14 @@ def find_sentences(text: str) -> list[tuple[int, int]]:
 
 
 def _describe_asides(text: str) -> Iterator[Piece]:
-    """What a person says of themselves in passing is lost in the vector of the whole turn, so it gets its own."""
-    sentences = find_sentences(text)
-    for start, end in sentences[:MOST_ASIDES] if len(sentences) > 1 else ():
+    """What a person says of themselves in passing is lost in the vector of the whole turn, so it gets its own.
+
+    A sentence that is most of its turn is not lost there, and would only be encoded twice.
+    """
+    for start, end in find_sentences(text)[:MOST_ASIDES]:
         sentence = text[start:end].rstrip()
         tells = len(content_words(sentence)) >= LEAST_ASIDE_KEYWORDS and not sentence.endswith("?")
-        if tells and len(sentence) <= PIECE_CHARACTERS:
+        if tells and len(sentence) <= min(len(text.rstrip()) / 2, PIECE_CHARACTERS):
             yield Piece(start, start + len(sentence), b"", NOBODY, Trait.ASIDE.value, 0, 0)
 
 

@@ -43,6 +43,13 @@ def test_any_other_long_text_is_encoded_to_its_end(store, encoded, role):
     assert any("kaolin" in text for text in encoded)
 
 
+def test_a_sentence_that_is_most_of_its_turn_is_not_encoded_again(store, encoded):
+    turn = "The hall at the end of our street was flooded twice last winter. I keep bees."
+    store.say(turn)
+    store.embed()
+    assert sorted(encoded) == ["I keep bees.", turn]
+
+
 def test_a_vector_is_stored_as_its_nearest_half_floats(store):
     store.say("I keep bees.")
     store.embed()
