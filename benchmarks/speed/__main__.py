@@ -23,6 +23,7 @@ from benchmarks.client import BenchmarkError
 from benchmarks.locomo import read_conversations
 from benchmarks.speed.background import measure_contention, measure_graph_delay
 from benchmarks.speed.bench import Bench
+from benchmarks.speed.chats import measure_chats
 from benchmarks.speed.disk import measure_disk
 from benchmarks.speed.exports import measure_exports
 from benchmarks.speed.floor import measure_floor
@@ -43,6 +44,7 @@ BUSY_PERCENT = 10
 PARTS: dict[str, Callable[[Bench], None]] = {
     "floor": measure_floor,
     "rivals": measure_rivals,
+    "chats": measure_chats,
     "contention": measure_contention,
     "waiting": measure_waiting,
     "graph": measure_graph_delay,

@@ -16,6 +16,8 @@ from memory.recall.word_lists import FIRST_PERSON, NUMBER_WORDS, STOP_WORDS, TIM
 
 # About 150 tokens: the models were trained on short texts, and blur longer ones.
 PIECE_CHARACTERS = 600
+# How much of an assistant's long answer its vector is made from.
+OPENING_CHARACTERS = 250
 # An aside is a sentence of a turn about something else. Past this many sentences, a text is mostly pasted.
 MOST_ASIDES = 12
 LEAST_ASIDE_KEYWORDS = 2
@@ -95,18 +97,31 @@ def find_sentences(text: str) -> list[tuple[int, int]]:
 
 
 def _describe_asides(text: str) -> Iterator[Piece]:
-    """What a person says of themselves in passing is lost in the vector of the whole turn, so it gets its own."""
-    sentences = find_sentences(text)
-    for start, end in sentences[:MOST_ASIDES] if len(sentences) > 1 else ():
+    """What a person says of themselves in passing is lost in the vector of the whole turn, so it gets its own.
+
+    A sentence that is most of its turn is not lost there, and would only be encoded twice.
+    """
+    for start, end in find_sentences(text)[:MOST_ASIDES]:
         sentence = text[start:end].rstrip()
         tells = len(content_words(sentence)) >= LEAST_ASIDE_KEYWORDS and not sentence.endswith("?")
-        if tells and len(sentence) <= PIECE_CHARACTERS:
+        if tells and len(sentence) <= min(len(text.rstrip()) / 2, PIECE_CHARACTERS):
             yield Piece(start, start + len(sentence), b"", NOBODY, Trait.ASIDE.value, 0, 0)
 
 
 def read_piece(text: str, start: int, end: int, heading: str) -> str:
     """A later piece of a section needs its heading path too, to say what it is about."""
     return f"{heading}\n{text[start:end]}" if heading and start else text[start:end]
+
+
+def read_for_vector(text: str, start: int, end: int, *, role: str = "", heading: str = "") -> str:
+    """What a piece's vector is made from.
+
+    An assistant's long answers are nine tenths of a chat, and each is about one thing, which its opening names. So all
+    pieces of one share the vector of that opening, and their keywords tell them apart.
+    """
+    if role == "assistant" and len(text) > PIECE_CHARACTERS:
+        return text[:OPENING_CHARACTERS]
+    return read_piece(text, start, end, heading)
 
 
 def describe_pieces(text: str, *, said_on: date, name: str = "", role: str = "", heading: str = "") -> Iterator[Piece]:
