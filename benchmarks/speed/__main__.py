@@ -30,6 +30,7 @@ from benchmarks.speed.resting import measure_idle, measure_start
 from benchmarks.speed.rivals.comparison import measure_rivals
 from benchmarks.speed.scale import measure_history, measure_subjects
 from benchmarks.speed.server import TENANT, Server
+from benchmarks.speed.shared import measure_shared
 from memory.recall.embedders import EmbedderError, fetch_model
 from shirube_site.runtime.environment import NO_TRAFFIC
 
@@ -42,6 +43,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "graph": measure_graph_delay,
     "subjects": measure_subjects,
     "history": measure_history,
+    "shared": measure_shared,
     "throughput": measure_throughput,
     "start": measure_start,
     "idle": measure_idle,

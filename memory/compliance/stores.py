@@ -80,6 +80,9 @@ OWN_STORES = (
     ),
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
+    # A large shared scope's index. Deleting a passage takes it out of both.
+    Store("indexed_vectors", models.IndexedVector, ("passage__message__contributor", "passage__memory__contributor")),
+    Store("postings", models.Posting, ("scope__subject",)),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
     Store("idempotency_records", models.IdempotencyRecord, before_erase=idempotency.retire_keys),
 )
@@ -103,6 +106,7 @@ def register_stores() -> None:
     register_impersonal(
         "memory.Installation",
         "memory.Tenant",
+        "memory.LargeScope",
         "memory.AuditSeal",
         "memory.AuditGap",
         "memory.StageStats",

@@ -17,6 +17,7 @@ from memory.models.content import (
     with_links,
 )
 from memory.models.jobs import PENDING, Heartbeat, Job, Setback, StageStats
+from memory.models.large_scope import IndexedVector, LargeScope, Posting
 from memory.models.ledger import NotedChange
 from memory.models.providers import Provider, Refusal, TokenUse
 from memory.models.recall import Passage

@@ -200,6 +200,7 @@ class Memory(Source):
             models.Index(fields=["tenant", "subject", "created_at"], name="memory_by_age"),
             models.Index(fields=["tenant", "expires_at"], name="memory_by_expiry"),
             models.Index(fields=["tenant", "subject", "gist"], name="memory_by_gist"),
+            models.Index(fields=["tenant", "subject"], condition=models.Q(pinned=True), name="memory_pinned"),
         ]
 
     @property

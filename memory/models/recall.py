@@ -32,6 +32,13 @@ class Passage(TenantModel):
     # A second slot, used only while the tenant changes its model: see memory.recall.vectors.
     next_model = models.TextField(default="")
     next_vector = HalfVectorField(null=True)
+    # What a large shared scope's index knows it by: see memory.recall.large.
+    number = models.IntegerField(null=True)
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tenant", "number"], condition=models.Q(number__isnull=False), name="passage_by_number"
+            )
+        ]
         indexes = [models.Index(fields=["tenant", "subject", "revision"], name="passage_by_revision")]

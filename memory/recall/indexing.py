@@ -11,6 +11,7 @@ from memory.lib.prepared_sql import insert_rows
 from memory.models import Memory, Message, Passage, Subject, Tenant
 from memory.recall.embedders import load_embedder
 from memory.recall.encoder import EmbedderError
+from memory.recall.large.building import keep_index
 from memory.recall.pieces import NOBODY, cut_speakers, describe_pieces, read_piece
 from memory.recall.reembedding import EMBED, OUTAGE, continue_change
 from memory.recall.vectors import Vectors, hold_models, holding, store_vectors, tidy_slots
@@ -108,6 +109,8 @@ def _commit_vectors(batch: Batch, subject: Subject, made: list[Vectors]) -> None
         tidy_slots(tenant, Passage.objects.filter(Q(message_id__in=ids) | Q(memory_id__in=ids)))
     for vectors in made:
         store_vectors(tenant, subject, vectors)
+    if subject.is_shared:
+        keep_index(tenant, subject, batch.source_ids)
     if _name_models(tenant) != _name_models(batch.tenant):
         enqueue(subject, batch.source_ids, stages=[EMBED])
 

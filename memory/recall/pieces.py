@@ -63,9 +63,14 @@ def hash_speaker(name: str) -> int:
     return hash_term(word[1]) if word and word[1] not in STOP_WORDS else NOBODY
 
 
+def hash_words(text: str) -> Iterator[int]:
+    """As they would be hashed if they were speakers' names."""
+    return map(hash_term, _WORD.findall(fold(text)))
+
+
 def find_speakers(text: str, speakers: Collection[int]) -> list[int]:
     """Those whom the text names, in the order that it names them."""
-    mentioned: Iterable[int] = (hash_term(word) for word in _WORD.findall(fold(text))) if speakers else ()
+    mentioned: Iterable[int] = hash_words(text) if speakers else ()
     return list(dict.fromkeys(speaker for speaker in mentioned if speaker in speakers))
 
 

@@ -90,13 +90,21 @@ class Ranked(NamedTuple):
     parts: dict[str, float]
 
 
-def choose_rows(evidence: Evidence, *, kinds: Collection[str], sources: Collection[UUID] | None) -> np.ndarray:
+def choose_rows(
+    evidence: Evidence, *, kinds: Collection[str], sources: Collection[UUID] | None, without: Collection[UUID] = ()
+) -> np.ndarray:
     """A mask of the rows that may be returned. The others still count as their neighbours."""
     allowed = np.where(evidence.is_memory, "memory" in kinds, "message" in kinds)
     if sources is not None:
-        wanted = {source.bytes for source in sources}
-        allowed &= np.array([source in wanted for source in evidence.rows["source"].tolist()])
+        allowed &= _find_rows(evidence, sources)
+    if without:
+        allowed &= ~_find_rows(evidence, without)
     return allowed
+
+
+def _find_rows(evidence: Evidence, sources: Collection[UUID]) -> np.ndarray:
+    wanted = {source.bytes for source in sources}
+    return np.array([source in wanted for source in evidence.rows["source"].tolist()])
 
 
 def shortlist(evidence: Evidence, allowed: np.ndarray, size: int) -> np.ndarray:

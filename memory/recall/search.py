@@ -5,26 +5,25 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial, reduce
+from functools import partial
 from itertools import islice, takewhile
 from typing import Self
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q
 from django.utils import timezone
 
 from memory.jobs.setbacks import SEARCH, note_setback
 from memory.models import Memory, Message, Subject
-from memory.recall.cache import INDEXES, CachedIndex, Key
-from memory.recall.embedders import EmbedderError, baseline_of
-from memory.recall.index import Matches
+from memory.recall.cache import INDEXES, Key
+from memory.recall.contest import Contest, Matching, OpenIndexes
+from memory.recall.embedders import EmbedderError
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
 from memory.recall.quotes import find_echoes
-from memory.recall.ranking import Ranked, choose_rows, credit_accesses, rank
+from memory.recall.ranking import Ranked, credit_accesses, rank
 from memory.recall.signals import Evidence
-from memory.recall.sources import NO_FILTERS, Filters, find_passing, read_sources
+from memory.recall.sources import NO_FILTERS, Filters, read_sources
 from memory.recall.topics import embed_topic
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
@@ -78,7 +77,9 @@ class Lookup:
 
     subjects: list[Subject]
     vector: np.ndarray | None = None
-    # None if there is nothing to rank.
+    # None if nothing is to be ranked.
+    matching: Matching | None = None
+    # What `find_hits` ranked, if there was anything.
     evidence: Evidence | None = None
     warnings: list[str] = field(default_factory=list)
 
@@ -90,27 +91,31 @@ class Lookup:
         Without `echoes`, a quotation and a message that it holds whole take one place, which the better one gets.
         The best `surrounded` messages come with the turns on either side.
         """
-        evidence, kinds = self.evidence, filters.allowed_kinds()
-        if evidence is None or limit < 1:
+        if self.matching is None or limit < 1:
             return []
         # An echo is known only once it has been read, so those that could take its place are read with it.
-        depth = limit if echoes or len(kinds) < 2 else 2 * limit
-        passing = None
-        while True:
-            best = list(filter(keep, rank(evidence, choose_rows(evidence, kinds=kinds, sources=passing), limit=depth)))
+        depth = limit if echoes or len(filters.allowed_kinds()) < 2 else 2 * limit
+        contest = Contest(self.matching, self.subjects, filters, depth)
+        hits: list[Hit] = []
+        while evidence := contest.evidence:
+            best = list(filter(keep, rank(evidence, contest.choose_rows(), limit=contest.depth)))
             if len({each.is_memory for each in best[:limit]}) < 2:
                 best = best[:limit]
             read = make_hits(evidence, best, partial(read_sources, self.subjects, filters), surrounded=surrounded)
             needless = set() if echoes else find_echoes(hit.source for hit in read)
             hits = [hit for hit in read if hit.source.id not in needless]
-            if len(hits) < limit and len(read) < len(best) and passing is None:
-                # Some have expired or fail a filter, which only the database knows. Ask it which pass, and rank those.
-                passing = find_passing(Q(subject__in=self.subjects), filters)
-            elif len(hits) < limit and needless and len(best) == depth:
+            if len(hits) < limit and len(read) < len(best) and not contest.is_checked:
+                # Some have expired or fail a filter, which only the database knows.
+                contest.rule_out({each.source_id for each in best} - {hit.source.id for hit in read})
+            elif len(hits) < limit and needless and len(best) == contest.depth:
                 # Something was said so often that its echoes took every spare place.
-                depth *= 4
+                contest.deepen(4)
             else:
-                return sorted(hits[:limit], key=lambda hit: -hit.score)
+                break
+        self.evidence = contest.evidence
+        if self.vector is not None and contest.is_pending:
+            self.warnings.append(EMBEDDING_PENDING)
+        return sorted(hits[:limit], key=lambda hit: -hit.score)
 
 
 def search(
@@ -154,17 +159,12 @@ def look_up(
         vector = _try_embedding(tenant.embedding_model, parsed)
         with tenant_scope(tenant.id):
             subjects = readable_subjects(user_id)
-            indexes = [INDEXES.get_current(subject, tenant.embedding_model) for subject in subjects if ranked]
-            speakers = frozenset().union(*(cached.index.speakers for cached in indexes))
-            if guessed and find_speakers(query, speakers) != parsed.speakers:
-                parsed, guessed = parse_query(query, speakers=speakers, now=now), False
+            indexes = OpenIndexes(subjects if ranked else [], tenant.embedding_model, query)
+            if guessed and find_speakers(query, indexes.speakers) != parsed.speakers:
+                parsed, guessed = parse_query(query, speakers=indexes.speakers, now=now), False
                 continue
-            lookup = Lookup(subjects, vector, _match(indexes, parsed, vector))
-            if vector is None:
-                lookup.warnings.append(KEYWORDS_ONLY)
-            elif lookup.evidence and not lookup.evidence.rows["embedded"].all():
-                lookup.warnings.append(EMBEDDING_PENDING)
-            yield lookup
+            warnings = [KEYWORDS_ONLY] if vector is None else []
+            yield Lookup(subjects, vector, indexes.match(parsed, vector), warnings=warnings)
             return
 
 
@@ -175,14 +175,6 @@ def _try_embedding(model: str, query: Query) -> np.ndarray | None:
         logger.warning("Searching by keywords only. %s", error)
         note_setback("embed", SEARCH, str(error), affects=model)
         return None
-
-
-def _match(indexes: list[CachedIndex], query: Query, vector: np.ndarray | None) -> Evidence | None:
-    matches = [cached.match(query.wanted_terms, vector) for cached in indexes if len(cached.index)]
-    if not matches:
-        return None
-    baseline = 0 if vector is None else baseline_of(indexes[0].model)
-    return Evidence(query, reduce(Matches.join, matches), baseline=baseline)
 
 
 def make_hits(

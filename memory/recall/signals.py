@@ -1,7 +1,8 @@
 """The evidence that a passage answers a query: one array for each named signal, most of them between 0 and 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -36,7 +37,16 @@ FULL_QUERY_WEIGHT = 30
 TURNS_BETWEEN_THREADS = 2**32
 
 
-def _rarity(holders: int, total: int) -> float:
+class Rest(NamedTuple):
+    """Counts of the rows that were not matched, where only candidates were. They still say how rare a word is."""
+
+    rows: int
+    keywords: int
+    # For each of the query's terms, how many of those rows hold it.
+    holders: Sequence[int]
+
+
+def rarity(holders: int, total: int) -> float:
     return np.log1p((total + UNSEEN_ROWS - holders + 0.5) / (holders + 0.5))
 
 
@@ -55,11 +65,11 @@ def _share_of_best(scores: np.ndarray) -> np.ndarray:
 class Evidence:
     """Measures every row cheaply, once; `describe` then looks closely at some of them."""
 
-    def __init__(self, query: Query, matches: Matches, *, baseline: float = 0) -> None:
+    def __init__(self, query: Query, matches: Matches, *, baseline: float = 0, rest: Rest | None = None) -> None:
         self.query = query
         self.rows = rows = matches.rows
         self.is_memory = rows["thread"] == NO_THREAD
-        self._match_keywords(matches.found)
+        self._match_keywords(matches.found, rest or Rest(0, 0, [0] * len(query.terms)))
         cosines = (matches.cosines - baseline) / (1 - baseline)
         self.meaning = np.where(rows["embedded"], cosines, COSINE_OF_FULL_MATCH * self.coverage)
         self.best_sentence = np.maximum(self.meaning, (matches.aside_cosines - baseline) / (1 - baseline))
@@ -69,10 +79,10 @@ class Evidence:
         wordiness = np.where(rows["start"] > 0, 1, np.minimum(rows["length"] / FULL_LENGTH, 1))
         self._advises = wordiness * _has(rows["traits"], Trait.BY_ASSISTANT) * (not query.asks_assistant)
 
-    def _match_keywords(self, found: np.ndarray) -> None:
+    def _match_keywords(self, found: np.ndarray, rest: Rest) -> None:
         """BM25; and coverage, the share of the query's weight that a row holds."""
         size, terms = len(self.rows), self.query.terms
-        mean_length = max(self.rows["length"].mean(), 1)
+        mean_length = max((self.rows["length"].sum() + rest.keywords) / (size + rest.rows), 1)
         self._holds = np.zeros((len(terms), size), bool)
         weights, scores, held = np.zeros(len(terms)), np.zeros(size), np.zeros(size)
         for term, (own, relatives) in enumerate(zip(terms, self.query.relatives, strict=True)):
@@ -81,7 +91,7 @@ class Evidence:
             holders = self._holds[term].nonzero()[0]
             counts = np.where(family["term"] == own, 1, RELATIVE_FREQUENCY)
             frequencies = np.bincount(holders.searchsorted(family["row"]), counts)
-            weights[term] = _rarity(len(holders), size)
+            weights[term] = rarity(len(holders) + min(rest.holders[term], rest.rows), size + rest.rows)
             scores[holders] += weights[term] * _saturate(frequencies, self.rows["length"][holders] / mean_length)
             held[holders] += weights[term]
         total = max(weights.sum(), 1e-9)
@@ -105,14 +115,11 @@ class Evidence:
         said_then, about_then = np.zeros(len(rows)), np.zeros(len(rows))
         for period in self.query.periods:
             said = self._find_local_days(rows["said"], near=period.first)
-            first, last = _place_period(period, said)
-            late, early = np.maximum(said - last, 0), np.maximum(first - said, 0)
-            share = 1 if period.any_year or period.last < self.query.now.date() else UNFINISHED_PERIOD_SHARE
-            said_then = np.maximum(said_then, share * np.exp(-late / TOLD_WITHIN_DAYS - early / ANNOUNCED_WITHIN_DAYS))
+            said_then = np.maximum(said_then, weigh_days(period, said, today=self.query.now.date()))
 
             dated = np.flatnonzero(rows["first_day"])
             starts, ends = rows["first_day"][dated], rows["last_day"][dated]
-            first, last = _place_period(period, starts)
+            first, last = place_period(period, starts)
             overlap = np.maximum(np.minimum(last, ends) - np.maximum(first, starts) + 1, 0) / (ends - starts + 1)
             about_then[dated] = np.maximum(about_then[dated], np.sqrt(overlap))
         return said_then, about_then
@@ -212,7 +219,15 @@ class Evidence:
         return meaning, restated
 
 
-def _place_period(period: Period, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def weigh_days(period: Period, days: np.ndarray, *, today: date) -> np.ndarray:
+    """How likely what was said on each day is to be about the period."""
+    first, last = place_period(period, days)
+    late, early = np.maximum(days - last, 0), np.maximum(first - days, 0)
+    share = 1 if period.any_year or period.last < today else UNFINISHED_PERIOD_SHARE
+    return share * np.exp(-late / TOLD_WITHIN_DAYS - early / ANNOUNCED_WITHIN_DAYS)
+
+
+def place_period(period: Period, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The period's first and last day. One without a year is moved to the year that is nearest to each of `days`."""
     first, last = period.first.toordinal(), period.last.toordinal()
     shift = np.rint(np.rint((days - first) / DAYS_A_YEAR) * DAYS_A_YEAR) * period.any_year

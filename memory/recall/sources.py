@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from memory.lib.prepared_sql import Columns, fetch
@@ -25,19 +25,21 @@ _SELECT_MEMORIES = f"""
         WHERE source.extractor <> '' AND memory_id = source.id AND message_id IS NOT NULL
         ORDER BY (SELECT sequence FROM memory_message WHERE id = inference.message_id)
     ), ARRAY(SELECT id FROM memory_memory WHERE replaced_by_id = source.id ORDER BY sequence)
-    FROM memory_memory source
 """
-_READ_MEMORIES = f"{_SELECT_MEMORIES} WHERE {_WANTED}"
+_READ_MEMORIES = f"{_SELECT_MEMORIES} FROM memory_memory source WHERE {_WANTED}"
 # An allergy is also known by its word, because an older memory has no category, and a relative's may be "people".
 _READ_STANDING = f"""
-    {_SELECT_MEMORIES}, LATERAL (SELECT CASE
+    {_SELECT_MEMORIES} FROM (
+        SELECT * FROM memory_memory WHERE subject_id = %(own)s
+        UNION ALL SELECT * FROM memory_memory WHERE subject_id = %(shared)s AND pinned
+    ) source, LATERAL (SELECT CASE
         WHEN pinned THEN 1
-        WHEN subject_id = tenant_id OR type <> 'long_term' OR metadata ? '{Memory.SAID_BY}' THEN NULL
+        WHEN type <> 'long_term' OR metadata ? '{Memory.SAID_BY}' THEN NULL
         WHEN content ~* 'all?[eé]rg|ana(ph|f)[yi]l' THEN 2
         WHEN category = 'instruction' THEN 3
         WHEN category = 'health' THEN 4
     END AS place) standing
-    WHERE subject_id = ANY(%(subjects)s) AND place IS NOT NULL AND replaced_by_id IS NULL AND {UNEXPIRED_SQL}
+    WHERE place IS NOT NULL AND replaced_by_id IS NULL AND {UNEXPIRED_SQL}
       AND (%(passing)s::uuid[] IS NULL OR id = ANY(%(passing)s))
     ORDER BY place, coalesce(restated_at, created_at) DESC, sequence DESC LIMIT %(limit)s
 """
@@ -103,11 +105,15 @@ def read_sources(
 
 
 def read_standing_memories(subjects: Sequence[Subject], filters: Filters, *, limit: int) -> list[Memory]:
-    """Those that matter whatever is asked: pinned ones, allergies, instructions, and then the rest about health."""
-    among = Q(subject__in=subjects)
+    """Those that matter whatever is asked: pinned ones, allergies, instructions, and then the rest about health.
+
+    Of the shared scope, only the pinned ones.
+    """
+    own = next((subject.id for subject in subjects if not subject.is_shared), None)
+    shared = next((subject.id for subject in subjects if subject.is_shared), None)
+    among = Q(subject=own) | Q(subject=shared, pinned=True)
     passing = list(find_passing(among, replace(filters, kinds=["memory"]))) if filters.as_memory_condition() else None
-    ids = [subject.id for subject in subjects]
-    rows = fetch(_READ_STANDING, subjects=ids, passing=passing, limit=limit, now=timezone.now())
+    rows = fetch(_READ_STANDING, own=own, shared=shared, passing=passing, limit=limit, now=timezone.now())
     return list(map(_build_memory, rows))
 
 
@@ -125,9 +131,12 @@ def _build_messages(rows: Iterable[tuple[Any, ...]]) -> Iterable[Message]:
         yield _MESSAGE.build(row, session=session)
 
 
+def select_passing(kind: str, among: Q, filters: Filters) -> QuerySet[Any, UUID]:
+    """The ids of the sources of one kind that are unexpired and pass the filters."""
+    if kind == "message":
+        return Message.objects.filter(among, unexpired(), filters.as_condition()).values_list("id", flat=True)
+    return Memory.objects.filter(among, unexpired(), filters.as_memory_condition()).values_list("id", flat=True)
+
+
 def find_passing(among: Q, filters: Filters) -> set[UUID]:
-    tables = {
-        "message": Message.objects.filter(among, unexpired(), filters.as_condition()),
-        "memory": Memory.objects.filter(among, unexpired(), filters.as_memory_condition()),
-    }
-    return {source_id for kind in filters.allowed_kinds() for source_id in tables[kind].values_list("id", flat=True)}
+    return {source_id for kind in filters.allowed_kinds() for source_id in select_passing(kind, among, filters)}

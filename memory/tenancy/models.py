@@ -113,6 +113,8 @@ class Subject(TenantModel):
     revision = models.BigIntegerField(default=0)
     # The revision at which something was last removed or rewritten. An older index must be rebuilt, not extended.
     purged_revision = models.BigIntegerField(default=0)
+    # Whether reads take candidates from an index in the database. Only a shared scope can be: see memory.recall.large.
+    is_large = models.BooleanField(default=False, db_default=False)
     held_since = models.DateTimeField(null=True)
     # Scrubbed by `set_hold`.
     hold_reason = models.TextField(default="")

@@ -12,6 +12,7 @@ from shirube_site.ops.backup import require_admin, safety_copy_dir
 from shirube_site.runtime.catalogue import list_own
 from shirube_site.runtime.environment import uses_embedded_database
 from shirube_site.runtime.errors import StartupError, first_line
+from shirube_site.runtime.index_memory import allow_index_building
 from shirube_site.runtime.provisioning import connect_as_admin
 
 PATIENCE_SECONDS = 30
@@ -31,6 +32,7 @@ def compact() -> tuple[int, list[str]]:
     try:
         with connect_as_admin() as admin:
             admin.execute(f"SET lock_timeout = '{PATIENCE_SECONDS}s'")
+            allow_index_building(admin)
             tables = list_own(admin, "TABLE")
             _outwait_readers(admin)
             if skipped := [table for table in tables if not _rewrite(admin, table)]:

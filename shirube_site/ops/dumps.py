@@ -23,6 +23,7 @@ from psycopg import sql
 from shirube_site.ops.client_programs import find_pg_restore
 from shirube_site.runtime.catalogue import FUNCTION_PREFIX, list_table_names
 from shirube_site.runtime.errors import StartupError, first_line
+from shirube_site.runtime.index_memory import allow_index_building
 from shirube_site.runtime.requirements import list_schemas
 
 CUSTOM_MAGIC, GZIP_MAGIC = b"PGDMP", b"\x1f\x8b"
@@ -88,6 +89,7 @@ def load_dump(path: Path, admin: psycopg.Connection) -> None:
     schemas = list_schemas(admin)
     pgvector_schema = sql.Identifier(schemas[-1]).as_bytes(admin)
     statements: list[bytes] = []
+    allow_index_building(admin)
     with closing(_read_lines(path)) as lines, admin.cursor() as cursor:
         for line in _keep_own_objects(lines, schemas[0]):
             if COPY.fullmatch(line):
