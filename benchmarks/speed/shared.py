@@ -21,12 +21,12 @@ from benchmarks.speed.rivals.installing import CACHE_NAME
 from benchmarks.speed.scale import report_growth, vacuum
 from benchmarks.speed.server import CHECKOUT, Server, time_read
 from benchmarks.speed.shared_texts import read_texts
-from benchmarks.speed.texts import FreshTexts, make_queries
+from benchmarks.speed.texts import make_queries
 from benchmarks.speed.timing import WARM_UP, Latency, interleave
 from memory.recall.analysis import content_words
 
 # The middle size is the one whose first read, and reads after a change, are timed.
-SIZES, QUICK_SIZES = (5_000, 50_000, 300_000), (10_000, 20_000)
+SIZES, QUICK_SIZES = (5_000, 50_000, 300_000), (20_000,)
 LARGEST = Target("At most 3 times", 3)
 FIRST_READ = Target("At most 10 times", 10)
 AFTER_A_CHANGE = Target("At most 1.5 times", 1.5)
@@ -66,8 +66,8 @@ def fill_server(bench: Bench, sizes: Sequence[int]) -> tuple[Server, dict[int, s
 
 
 def connect(server: Server, key: str) -> Connection:
-    server.key = key
-    return server.connect()
+    """With a tenant's first key, which may write to the shared scope."""
+    return Connection(server.port, prefix="/api/v1", key=key)
 
 
 def copy_to_release(bench: Bench, server: Server, size: int) -> Server:
@@ -92,35 +92,43 @@ def copy_to_release(bench: Bench, server: Server, size: int) -> Server:
     return release
 
 
-def time_first_read(bench: Bench, connection: Connection, queries: FreshTexts) -> tuple[Callable[[], float], float]:
+def time_first_read(bench: Bench, connection: Connection) -> tuple[Callable[[], float], float]:
     """A reader that is warm, and the milliseconds that its first read took."""
+    queries = make_queries(bench.conversations[0])
     read = partial(time_read, connection, "/context", bench.conversations[0].user_id)
     first, *_ = [read(queries.splice()) for _ in range(WARM_UP)]
     return lambda: read(queries.take()), first * 1000
 
 
-def time_changes(bench: Bench, server: Server, connection: Connection) -> dict[str, Latency]:
+def time_changes(bench: Bench, server: Server, key: str) -> dict[str, Latency]:
     """Each change is to the memory that best matches the query that is then timed."""
     user_id, queries = bench.conversations[0].user_id, make_queries(*bench.conversations)
-    admin = bench.cleanup.enter_context(server.open_database())
+    admin, connection = bench.cleanup.enter_context(server.open_database()), connect(server, key)
+    time_first_read(bench, connection)
     changes: dict[str, Callable[[str], object]] = {
-        "nothing": lambda key: None,
-        "an edit": lambda key: connection.send("PATCH", f"/memories/{key}", {"content": queries.splice()}),
-        "a deletion": lambda key: connection.send("DELETE", f"/memories/{key}"),
-        "an expiry": lambda key: admin.execute("UPDATE memory_memory SET expires_at = now() WHERE id = %s", [key]),
+        "nothing": lambda row: None,
+        "an edit": lambda row: connection.send("PATCH", f"/memories/{row}", {"content": queries.splice()}),
+        "a deletion": lambda row: connection.send("DELETE", f"/memories/{row}"),
+        "an expiry": lambda row: admin.execute("UPDATE memory_memory SET expires_at = now() WHERE id = %s", [row]),
     }
 
     def read_after(change: Callable[[str], object]) -> float:
         query = queries.take()
-        change(connection.post("/search", {"scope": "shared", "query": query, "kinds": ["memory"]}).json()["results"][0]["id"])
+        change(
+            connection.post("/search", {"scope": "shared", "query": query, "kinds": ["memory"]}).json()["results"][0][
+                "id"
+            ]
+        )
         return time_read(connection, "/context", user_id, query)
 
     calls = {name: partial(read_after, change) for name, change in changes.items()}
-    return interleave(calls, count=10 if bench.quick else 30, between=server.open_client().flush)
+    return interleave(calls, count=10 if bench.quick else 30, between=server.open_client(key).flush)
 
 
 def find_best(connection: Connection, questions: Sequence[Question]) -> list[set[str]]:
-    asked = ({"scope": "shared", "query": each.text, "now": each.asked_at.isoformat(), "limit": 10} for each in questions)
+    asked = (
+        {"scope": "shared", "query": each.text, "now": each.asked_at.isoformat(), "limit": 10} for each in questions
+    )
     return [{hit["content"] for hit in connection.post("/search", body).json()["results"]} for body in asked]
 
 
@@ -137,56 +145,50 @@ def report_recall(
     bench.report.add(f"Evidence recall@10 among {size:,}", f"{ours:.1f}%; exact {best:.1f}%", best - ours, RECALL_LOST)
 
 
-def measure_shared(bench: Bench) -> None:
-    sizes = QUICK_SIZES if bench.quick else SIZES
-    middle, largest = sizes[1], sizes[-1]
-    server, keys = fill_server(bench, sizes)
-    server.start()
+def report_reads(bench: Bench, server: Server, keys: dict[int, str], middle: int) -> None:
+    release = copy_to_release(bench, server, middle)
     # The empty scope comes first, and warms the process.
-    connections = {size: connect(server, key) for size, key in keys.items()}
-    readers: dict[object, Callable[[], float]] = {}
-    first: dict[object, float] = {}
-    for size, connection in connections.items():
-        readers[size], first[size] = time_first_read(bench, connection, make_queries(bench.conversations[0]))
-    if not bench.quick:
-        release = copy_to_release(bench, server, middle)
-        readers["release"], first["release"] = time_first_read(
-            bench, release.connect(), make_queries(bench.conversations[0])
-        )
+    connections: dict[int | str, Connection] = {size: connect(server, key) for size, key in keys.items()}
+    connections["release"] = release.connect()
+    readers, first = {}, {}
+    for name, connection in connections.items():
+        readers[name], first[name] = time_first_read(bench, connection)
     warm = interleave(readers, count=30 if bench.quick else 200)
-
+    release.stop()
     bench.report.add("`/context` with an empty shared scope", warm[0], warm[0].p50)
-    for size in sizes:
+    for size in filter(None, keys):
         report_growth(bench, f"`/context` with a shared scope of {size:,}", warm[size], warm[0], LARGEST)
         times = first[size] / warm[size].p50
         figure = f"{times:.1f} times a warm one: {first[size]:,.0f} ms"
         bench.report.add(f"A process's first read of {size:,}", figure, times, FIRST_READ if size == middle else None)
-    if not bench.quick:
-        figure = f"{warm['release']}; the first {first['release']:,.0f} ms"
-        bench.report.add(f"The release's `/context` with {middle:,}", figure, warm["release"].p50)
-        release.stop()
+    figure = f"{warm['release']}; the first {first['release']:,.0f} ms"
+    bench.report.add(f"The release's `/context` with {middle:,}", figure, warm["release"].p50)
 
+
+def measure_shared(bench: Bench) -> None:
+    sizes = QUICK_SIZES if bench.quick else SIZES
+    middle, largest = sizes[len(sizes) // 2], sizes[-1]
     texts, questions = read_texts(bench.data)
+    server, keys = fill_server(bench, sizes)
+    server.start()
+    report_reads(bench, server, keys, middle)
+
+    connection = connect(server, keys[largest])
     common = Counter(word for text in list(texts)[:middle] for word in content_words(text)).most_common(40)
-    ask = partial(time_read, connections[largest], "/context", "nobody", " ".join(word for word, _ in common))
+    ask = partial(time_read, connection, "/context", "nobody", " ".join(word for word, _ in common))
     slowest = Latency.of([ask() for _ in range(WARM_UP)])
     bench.report.add(f"`/context` for the 40 most common words, among {largest:,}", slowest, slowest.p50)
 
-    asked = questions[:: 15 if bench.quick else 3]
-    found = find_best(connections[largest], asked)
-    server.stop()
-    (settings := server.directory / ".env").write_text(f"SHIRUBE_LARGE_SCOPE_PASSAGES={100 * largest}\n")
-    server.start()
-    if (exact := find_best(connect(server, keys[largest]), asked)).count(set()):
-        raise BenchmarkError("A search found nothing, so the filled rows are not what the server reads.")
-    report_recall(bench, largest, asked, found, exact)
-    server.stop()
-    settings.unlink()
-
-    server.start()
-    connection = connect(server, keys[middle])
-    time_first_read(bench, connection, make_queries(bench.conversations[0]))
-    after = time_changes(bench, server, connection)
+    after = time_changes(bench, server, keys[middle])
     unchanged = after.pop("nothing")
     for change, latency in after.items():
         report_growth(bench, f"The read after {change} among {middle:,}", latency, unchanged, AFTER_A_CHANGE)
+
+    asked = questions[:: 15 if bench.quick else 3]
+    found = find_best(connection, asked)
+    server.stop()
+    (server.directory / ".env").write_text(f"SHIRUBE_LARGE_SCOPE_PASSAGES={100 * largest}\n")
+    server.start()
+    if set() in (exact := find_best(connect(server, keys[largest]), asked)):
+        raise BenchmarkError("A search found nothing, so the filled rows are not what the server reads.")
+    report_recall(bench, largest, asked, found, exact)

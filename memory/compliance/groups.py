@@ -9,7 +9,10 @@ GROUPS = {
     "facts": ("Facts and their sources", ("nodes", "edges", "evidence", "annotations", "inferences")),
     "agent_records": ("Records of agents' work", ("runs", "checkpoints", "checkpoint_writes")),
     "identity": ("Ids, contact details and keys", ("user_id", "identifiers", "bound_keys", "placeholder_numbers")),
-    "technical": ("Search and processing records", ("passages", "node_vectors", "jobs", "idempotency_records")),
+    "technical": (
+        "Search and processing records",
+        ("passages", "indexed_vectors", "node_vectors", "jobs", "idempotency_records"),
+    ),
 }
 GROUP_OF = {store: group for group, (_, stores) in GROUPS.items() for store in stores}
 

@@ -80,9 +80,7 @@ OWN_STORES = (
     ),
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
-    # A large shared scope's index. Deleting a passage takes it out of both.
     Store("indexed_vectors", models.IndexedVector, ("passage__message__contributor", "passage__memory__contributor")),
-    Store("postings", models.Posting, ("scope__subject",)),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
     Store("idempotency_records", models.IdempotencyRecord, before_erase=idempotency.retire_keys),
 )
@@ -100,6 +98,7 @@ def register_stores() -> None:
         "memory.PrivacyStep",
         reason="They show that a request was met. They hold keyed hashes, and erasure empties their notes.",
     )
+    register_kept("memory.Posting", reason="A row lists many people's passages. A trigger takes a deleted one out.")
     register_kept("memory.Tombstone", reason="A keyed hash that keeps an import from bringing an erased person back.")
     register_kept("memory.NotedChange", reason="Ids and keyed hashes that keep a restore from undoing a deletion.")
     register_kept("memory.Member", "memory.SignOnIdentity", reason="It is about staff, not subjects.")

@@ -61,6 +61,10 @@ BEGIN
 END $$;
 CREATE TRIGGER unindex AFTER DELETE ON memory_passage REFERENCING OLD TABLE AS deleted
     FOR EACH STATEMENT EXECUTE FUNCTION shirube_unindex_passages();
+-- A cascade runs it as the tables' owner, so no temporary table may pose as one of them.
+DO $$ BEGIN
+    EXECUTE format('ALTER FUNCTION shirube_unindex_passages SET search_path = %I, pg_temp', current_schema());
+END $$;
 """
 
 # Numbers hardly compress, and trying would slow every write of a long posting.

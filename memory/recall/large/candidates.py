@@ -13,7 +13,7 @@ from memory.models.large_scope import INDEXED_DIMENSIONS
 from memory.recall.index import Index, Matches
 from memory.recall.large.building import is_worth_keeping, request_indexing
 from memory.recall.large.clues import SPEAKER, Clues, write_array
-from memory.recall.large.passages import MOST_UNINDEXED, Found, Passages
+from memory.recall.large.passages import Found, Passages
 from memory.recall.large.threads import find_stretches
 from memory.recall.pieces import TERM_TYPE, Trait, hash_words
 from memory.recall.query import Query
@@ -29,6 +29,8 @@ SPARE = 20
 WIDER = 8
 # A vector that was folded to fit the index is a rougher guide.
 WIDER_IF_FOLDED = 3
+# How many of the passages that the worker has yet to index are looked at.
+MOST_UNINDEXED = 1000
 
 _SCOPE = Columns(LargeScope, "scope")
 _OPEN = f"""
@@ -93,7 +95,7 @@ class LargeSearch:
         }
         kinds = filters.allowed_kinds()
         best = self._find_best(limit, filters, check=check or not held <= kinds) if held & kinds else []
-        unindexed = self._passages.read_unindexed() if self.scope.revision < self.shared.revision else []
+        unindexed = self._passages.read_unindexed(MOST_UNINDEXED) if self.scope.revision < self.shared.revision else []
         found = [*best, *unindexed]
         stretches = find_stretches({entry.source_id for entry, _ in found if entry.thread and "message" in kinds})
         found = [each for each in found if not each.entry.thread] + [
@@ -115,9 +117,7 @@ class LargeSearch:
         count = limit + SPARE
         is_folded = self.vector is not None and len(self.vector) > INDEXED_DIMENSIONS
         for times in (1, WIDER):
-            nearest = self._passages.find_nearest(
-                times * max(NEAREST, count) * (WIDER_IF_FOLDED if is_folded else 1)
-            )
+            nearest = self._passages.find_nearest(times * max(NEAREST, count) * (WIDER_IF_FOLDED if is_folded else 1))
             pool = {*nearest, *self._clues.find_best(times * max(BY_CLUES, count)).tolist()}
             if check:
                 pool = self._passages.keep_passing(pool, filters)

@@ -16,12 +16,9 @@ from memory.recall.index import Entry
 from memory.recall.large.clues import write_array
 from memory.recall.sources import Filters, select_passing
 
-# How many of the passages that the worker has yet to index a read looks at.
-MOST_UNINDEXED = 1000
-
 # Each lasts for the transaction. Without a sort, HNSW is the only plan, whatever the planner believes of the table.
 _PREPARE_SCAN = """
-    SELECT set_config('hnsw.ef_search', least(%(count)s::int, 1000)::text, true),
+    SELECT set_config('hnsw.ef_search', least(greatest(%(count)s::int, 100), 1000)::text, true),
            set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.scan_mem_multiplier', '4', true),
            set_config('enable_sort', 'off', true)
 """
@@ -44,7 +41,7 @@ _READ_BEST = f"""
 """
 _READ_UNINDEXED = f"""
     SELECT {_COLUMNS} FROM memory_passage WHERE subject_id = %(subject)s AND revision > %(revision)s
-    ORDER BY revision DESC LIMIT {MOST_UNINDEXED}
+    ORDER BY revision DESC LIMIT %(count)s
 """
 _READ_OF_MESSAGES = f"""
     SELECT passage.* FROM unnest(%(ids)s::uuid[]) wanted,
@@ -101,8 +98,9 @@ class Passages:
         }
         return self._read(_READ_BEST, count=count, **{name: write_array(each.tolist()) for name, each in pool.items()})
 
-    def read_unindexed(self) -> list[Found]:
-        return self._read(_READ_UNINDEXED, subject=self._scope.subject_id, revision=self._scope.revision)
+    def read_unindexed(self, count: int) -> list[Found]:
+        """The latest of those that were written or embedded after the index's revision."""
+        return self._read(_READ_UNINDEXED, subject=self._scope.subject_id, revision=self._scope.revision, count=count)
 
     def read_of_messages(self, message_ids: Collection[UUID]) -> list[Found]:
         return self._read(_READ_OF_MESSAGES, ids=list(message_ids)) if message_ids else []

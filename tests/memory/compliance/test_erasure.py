@@ -61,7 +61,10 @@ def own_data(api, user_id):
     ]
 
 
-def test_markers_planted_through_every_write_route_go_with_their_subject_or_their_tenant(api, outsider, model_server):
+def test_markers_planted_through_every_write_route_go_with_their_subject_or_their_tenant(
+    api, outsider, model_server, settings
+):
+    settings.SHIRUBE_LARGE_SCOPE_PASSAGES = 1
     api.post("/agents", name="helper", instructions="", graph=True, memory=True, tools=True)
     api.patch("/settings", numbered_placeholders=True)
     used = set()

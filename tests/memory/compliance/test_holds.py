@@ -42,6 +42,7 @@ NO_RECORD = {
     "placeholder_numbers",
     "identifiers",
     "passages",
+    "indexed_vectors",
     "jobs",
     "idempotency_records",
     "bound_keys",

@@ -17,12 +17,12 @@ from memory.models import IndexedVector, LargeScope, Passage, Posting
 from memory.recall import reembedding
 from memory.recall.cache import INDEXES
 from memory.recall.indexing import EMBED_STAGE
-from memory.recall.large import building, candidates, passages
+from memory.recall.large import building, candidates
 from memory.recall.pieces import TERM_TYPE, Trait
 from memory.tenancy.subjects import shared_scope
 from tests.memory.recall.embedding_service import DOWN, embeddings
 from tests.support.api import do_chores, work
-from tests.support.database import as_admin
+from tests.support.database import as_admin, tables_holding
 
 SIZE = 20
 PLACES = ("Lisbon", "Oslo", "Graz", "Porto", "Leeds", "Turin")
@@ -41,7 +41,11 @@ DOG = "Our puppy chews shoes."
 FIRST_DAY = datetime(2024, 1, 1, 12, tzinfo=UTC)
 CHAT = [
     *(("Ines", "Good morning, is anyone there?"), ("Tom", "Yes, I just came in."), ("Ines", "The coffee is ready.")),
-    *(("Tom", "Lovely. My train was late again."), ("Ines", "Where did you go on holiday?"), ("Tom", "Madeira, twice.")),
+    *(
+        ("Tom", "Lovely. My train was late again."),
+        ("Ines", "Where did you go on holiday?"),
+        ("Tom", "Madeira, twice."),
+    ),
     *(("Ines", "That sounds sunny."), ("Tom", "It was. I bought a violin there."), ("Ines", "Will you take lessons?")),
     *(("Tom", "Perhaps in winter."), ("Ines", "I went to Norway on holiday."), ("Tom", "See you at the meeting.")),
 ]
@@ -57,7 +61,9 @@ def _small(settings, monkeypatch):
 def share(api, texts, *, user_id=None, **fields):
     """One a week, and not yet embedded."""
     memories = [
-        NewMemory(content=text, category="other", feeds_graph=False, created_at=FIRST_DAY + timedelta(weeks=n), **fields)
+        NewMemory(
+            content=text, category="other", feeds_graph=False, created_at=FIRST_DAY + timedelta(weeks=n), **fields
+        )
         for n, text in enumerate(texts)
     ]
     return [each.memory.id for each in save_memories(actor=api.actor, user_id=user_id, memories=memories, shared=True)]
@@ -155,7 +161,7 @@ def test_a_write_is_found_by_keyword_at_once_and_by_meaning_once_embedded(api):
 
 
 def test_a_read_says_when_the_worker_is_too_far_behind(api, monkeypatch):
-    monkeypatch.setattr(passages, "MOST_UNINDEXED", 2)
+    monkeypatch.setattr(candidates, "MOST_UNINDEXED", 2)
     monkeypatch.setattr("memory.recall.indexing.keep_index", lambda *_: None)
     share(api, [DOG, "Tea is free.", "Lifts are slow."])
     work("embed")
@@ -260,8 +266,9 @@ def test_tenants_get_a_shard_each_and_see_only_their_own_when_they_must_share_on
     assert find(other, "The canteen serves soup at noon.", limit=1) == ["Lunch is broth."]
     assert set(find(api, DOG)) < set(HANDBOOK)
 
-    counts = delete_tenant(tenant=other.tenant, confirm=other.tenant.name)
-    assert (counts["indexed_vectors"], counts["postings"] > 0) == (SIZE, True)
+    assert tables_holding(str(other.tenant.id)) >= {"memory_posting", "memory_indexedvector", "memory_largescope"}
+    delete_tenant(tenant=other.tenant, confirm=other.tenant.name)
+    assert tables_holding(str(other.tenant.id)) == set()
     assert_index_is_exact(api)
 
 
@@ -307,12 +314,11 @@ def test_a_scope_that_shrinks_loses_its_index_and_can_get_one_again(api):
 def test_it_is_searched_by_meaning_at_every_step_of_a_change_to_a_wider_model(api, model_server, monkeypatch):
     monkeypatch.setattr(reembedding, "PAGE_PASSAGES", 20)
     model_server.default = embeddings
-    share(api, [DOG])
-    work("embed")
     api.patch("/settings", embedding_model="openai")
     while step():
-        assert (find(api, "young dog")[0], search(api, "young dog")["warnings"]) == (DOG, [])
+        found = search(api, "bike parking")
+        assert (found["results"][0]["content"].split()[0], found["warnings"]) == ("Bicycles", [])
     assert as_admin("SELECT DISTINCT model LIKE 'openai%%' FROM memory_indexedvector", []) == [(True,)]
     assert_index_is_exact(api)
     model_server.default = DOWN
-    assert find(api, "puppy")[0] == DOG
+    assert find(api, "Oslo canteen")[0] == HANDBOOK[1]
