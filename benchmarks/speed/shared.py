@@ -19,7 +19,7 @@ from benchmarks.speed.connection import Connection
 from benchmarks.speed.report import Target
 from benchmarks.speed.rivals.installing import CACHE_NAME
 from benchmarks.speed.scale import report_growth, vacuum
-from benchmarks.speed.server import CHECKOUT, Server, time_read
+from benchmarks.speed.server import CHECKOUT, TENANT, Server, time_read
 from benchmarks.speed.shared_texts import read_texts
 from benchmarks.speed.texts import make_queries
 from benchmarks.speed.timing import WARM_UP, Latency, interleave
@@ -74,10 +74,9 @@ def copy_to_release(bench: Bench, server: Server, size: int) -> Server:
     """The release, with the same shared rows in the columns that it has."""
     release = bench.start_release(bench.conversations[0])
     with server.open_database() as source, release.open_database() as target:
-        [(ours,)] = source.execute("SELECT id FROM memory_tenant WHERE name = %s", [f"shared-{size}"])
-        [(theirs,)] = target.execute(
-            "UPDATE memory_subject SET revision = %s WHERE id = tenant_id RETURNING id", [size]
-        )
+        find_tenant = "SELECT id FROM memory_tenant WHERE name = %s"
+        [(ours,)], [(theirs,)] = source.execute(find_tenant, [f"shared-{size}"]), target.execute(find_tenant, [TENANT])
+        target.execute("UPDATE memory_subject SET revision = %s WHERE id = %s", [size, theirs])
         for table in ("memory_memory", "memory_passage"):
             names = [f'"{column.name}"' for column in target.execute(f"TABLE {table} LIMIT 0").description or ()]
             values = (f"'{theirs}'::uuid" if name in ('"tenant_id"', '"subject_id"') else name for name in names)

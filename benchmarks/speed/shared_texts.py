@@ -78,8 +78,8 @@ def _embed_in_batches(model: Path, texts: Sequence[str]) -> np.ndarray:
     vectors: dict[int, np.ndarray] = {}
     for places in by_length.values():
         for batch in (places[at : at + TEXTS_A_BATCH] for at in range(0, len(places), TEXTS_A_BATCH)):
-            ids = np.array([tokens[place] for place in batch])
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            block = np.array([tokens[place] for place in batch])
+            feed = {"input_ids": block, "attention_mask": np.ones_like(block), "token_type_ids": np.zeros_like(block)}
             vectors.update(zip(batch, session.run(None, feed)[0].mean(axis=1), strict=True))
     rows = np.array([vectors[place] for place in range(len(texts))])
     return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float16)

@@ -69,6 +69,11 @@ END $$;
 
 # Numbers hardly compress, and trying would slow every write of a long posting.
 STORAGE = "ALTER TABLE memory_posting ALTER numbers SET STORAGE EXTERNAL"
+# Statistics from before a tenant's first rows would say that it has one, and any index on the tenant would then do.
+NO_TENANT_STATISTICS = """
+ALTER TABLE memory_posting ALTER tenant_id SET STATISTICS 0;
+ALTER TABLE memory_indexedvector ALTER tenant_id SET STATISTICS 0;
+"""
 
 
 class Migration(migrations.Migration):
@@ -279,6 +284,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.RunSQL(STORAGE, migrations.RunSQL.noop),
+        migrations.RunSQL(NO_TENANT_STATISTICS, migrations.RunSQL.noop),
         migrations.RunSQL([LIST_POSTINGS], "DROP FUNCTION shirube_list_postings"),
         migrations.RunSQL([UNINDEX], "DROP FUNCTION shirube_unindex_passages CASCADE"),
     ]

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -20,13 +21,15 @@ PAGE_PASSAGES = 2000
 PAGE_VECTORS = 200
 
 _PAGE = "subject_id = %(subject)s AND revision > %(after)s AND revision <= %(upto)s"
+# The numbers are looked up in an object. A join would be quadratic while the planner takes a new tenant for one row.
 _ADD_KEYS = f"""
     WITH fresh AS (
         SELECT id, %(last_number)s + row_number() OVER (ORDER BY revision, sequence, start) AS number
         FROM memory_passage WHERE {_PAGE} AND number IS NULL
     ), added AS (
-        UPDATE memory_passage passage SET number = fresh.number FROM fresh WHERE passage.id = fresh.id
-        RETURNING tenant_id, passage.number, message_id, terms, speaker, traits, said_at, first_day
+        UPDATE memory_passage SET number = ((SELECT jsonb_object_agg(id, number) FROM fresh) ->> id::text)::int
+        WHERE {_PAGE} AND number IS NULL
+        RETURNING tenant_id, number, message_id, terms, speaker, traits, said_at, first_day
     ), posted AS (
         INSERT INTO memory_posting AS posting (id, tenant_id, scope_id, key, block, numbers)
         SELECT gen_random_uuid(), tenant_id, %(scope)s, key, block, array_agg(number)
@@ -91,7 +94,7 @@ def keep_index(tenant: Tenant, shared: Subject, source_ids: Sequence[UUID]) -> N
 
 def index_passages(scope: LargeScope, *, upto: int) -> None:
     """Those that were written or embedded after the scope's revision, and up to this one."""
-    page = {"scope": scope.id, "subject": scope.subject_id, "after": scope.revision, "upto": upto}
+    page: dict[str, Any] = {"scope": scope.id, "subject": scope.subject_id, "after": scope.revision, "upto": upto}
     with connection.cursor() as cursor:
         cursor.execute(_ADD_KEYS, page | {"last_number": scope.last_number})
         cursor.execute(_ADD_VECTORS, page | {"shard": scope.shard, "padding": str([0] * INDEXED_DIMENSIONS)})

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
@@ -33,10 +34,14 @@ _COLUMNS = """
     last_day, -CASE WHEN model = %(model)s THEN vector <#> %(vector)s::halfvec
                     WHEN next_model = %(model)s THEN next_vector <#> %(vector)s::halfvec END AS cosine, number
 """
+# While the planner takes a new tenant for one row, any index on the tenant seems as good as the right one. So these
+# lookups ask for a range in order, which only the right one gives.
 _READ_BEST = f"""
     SELECT passage.*
     FROM unnest(%(numbers)s::int[], %(guesses)s::real[], %(bonuses)s::real[]) pool (wanted, guess, bonus),
-        LATERAL (SELECT {_COLUMNS} FROM memory_passage WHERE number = wanted LIMIT 1) passage
+        LATERAL (
+            SELECT {_COLUMNS} FROM memory_passage WHERE number BETWEEN wanted AND wanted ORDER BY number LIMIT 1
+        ) passage
     ORDER BY coalesce(cosine, guess) + bonus DESC, number DESC LIMIT %(count)s
 """
 _READ_UNINDEXED = f"""
@@ -45,7 +50,9 @@ _READ_UNINDEXED = f"""
 """
 _READ_OF_MESSAGES = f"""
     SELECT passage.* FROM unnest(%(ids)s::uuid[]) wanted,
-        LATERAL (SELECT {_COLUMNS} FROM memory_passage WHERE message_id = wanted OFFSET 0) passage
+        LATERAL (
+            SELECT {_COLUMNS} FROM memory_passage WHERE message_id BETWEEN wanted AND wanted ORDER BY message_id
+        ) passage
 """
 
 
@@ -71,9 +78,10 @@ class Passages:
         fetch(_PREPARE_SCAN, count=count)
         return fetch(_FIND_NEAREST.format(shard=self._scope.shard), model=self._model, vector=vector, count=count)[0][1]
 
-    def keep_passing(self, numbers: Collection[int], filters: Filters) -> set[int]:
-        among = Passage.objects.filter(number__in=numbers)
-        return {number for kind in filters.allowed_kinds() for number in self._select_numbers(among, kind, filters)}
+    def keep_passing(self, numbers: Collection[int], filters: Filters) -> set[Any]:
+        sources = [select_passing(kind, Q(id=OuterRef(kind)), filters) for kind in filters.allowed_kinds()]
+        among = Passage.objects.filter(number__in=numbers).alias(source=Coalesce(*map(Subquery, sources), None))
+        return set(among.filter(source__isnull=False).values_list("number", flat=True))
 
     def scan_passing(self, filters: Filters, count: int) -> set[int]:
         """Of each kind, the nearest that pass, found without the index. Its time grows with the scope."""
@@ -82,12 +90,11 @@ class Passages:
             slot = Case(When(model=self._model, then=F("vector")), When(next_model=self._model, then=F("next_vector")))
             order.insert(0, MaxInnerProduct(slot, HalfVector(self._vector)))
         ordered = Passage.objects.filter(number__isnull=False).order_by(*order)
-        kinds = filters.allowed_kinds()
-        return {number for kind in kinds for number in self._select_numbers(ordered, kind, filters)[:count]}
-
-    def _select_numbers(self, passages: QuerySet[Passage], kind: str, filters: Filters) -> QuerySet[Any, Any]:
-        sources = select_passing(kind, Q(subject=self._scope.subject_id), filters)
-        return passages.filter(**{f"{kind}__in": sources}).values_list("number", flat=True)
+        numbers: set[Any] = set()
+        for kind in filters.allowed_kinds():
+            sources = select_passing(kind, Q(subject=self._scope.subject_id), filters)
+            numbers.update(ordered.filter(**{f"{kind}__in": sources}).values_list("number", flat=True)[:count])
+        return numbers
 
     def read_best(self, numbers: np.ndarray, guesses: np.ndarray, bonuses: np.ndarray, *, count: int) -> list[Found]:
         """By their cosine, or the guess where there is none, plus the bonus."""
