@@ -6,13 +6,14 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import mean
 
 from platformdirs import user_cache_path
 
 from benchmarks.client import BenchmarkError
-from benchmarks.locomo import store_conversation
+from benchmarks.locomo import Conversation, store_conversation
 from benchmarks.ranking.histories import Question
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.connection import Connection
@@ -31,12 +32,18 @@ LARGEST = Target("At most 3 times", 3)
 FIRST_READ = Target("At most 10 times", 10)
 AFTER_A_CHANGE = Target("At most 1.5 times", 1.5)
 RECALL_LOST = Target("Within 2 points", 2)
+USER = "reader"
 # What a filled database depends on.
 SOURCES = ("*/migrations/*.py", "memory/recall/pieces.py", "benchmarks/speed/shared_[ft]*.py")
 FILLED = (
     "A shared scope is LoCoMo's turns and LongMemEval's short sentences, all distinct, with their own vectors and "
     "dates. They were copied in as memories that feed no graph, and then indexed and vacuumed."
 )
+
+
+def own_conversation(bench: Bench) -> Conversation:
+    """The history of the subject who asks, under an id that stays the same from run to run."""
+    return replace(bench.conversations[0], user_id=USER)
 
 
 def fill_server(bench: Bench, sizes: Sequence[int]) -> tuple[Server, dict[int, str]]:
@@ -49,7 +56,7 @@ def fill_server(bench: Bench, sizes: Sequence[int]) -> tuple[Server, dict[int, s
         server = bench.start_server()
         keys = {size: server.create_tenant(f"shared-{size}") for size in (0, *sizes)}
         for size, key in keys.items():
-            store_conversation(client := server.open_client(key), bench.conversations[0])
+            store_conversation(client := server.open_client(key), own_conversation(bench))
             client.flush()
             if size:
                 server.run(
@@ -72,7 +79,7 @@ def connect(server: Server, key: str) -> Connection:
 
 def copy_to_release(bench: Bench, server: Server, size: int) -> Server:
     """The release, with the same shared rows in the columns that it has."""
-    release = bench.start_release(bench.conversations[0])
+    release = bench.start_release(own_conversation(bench))
     with server.open_database() as source, release.open_database() as target:
         find_tenant = "SELECT id FROM memory_tenant WHERE name = %s"
         [(ours,)], [(theirs,)] = source.execute(find_tenant, [f"shared-{size}"]), target.execute(find_tenant, [TENANT])
@@ -94,14 +101,14 @@ def copy_to_release(bench: Bench, server: Server, size: int) -> Server:
 def time_first_read(bench: Bench, connection: Connection) -> tuple[Callable[[], float], float]:
     """A reader that is warm, and the milliseconds that its first read took."""
     queries = make_queries(bench.conversations[0])
-    read = partial(time_read, connection, "/context", bench.conversations[0].user_id)
+    read = partial(time_read, connection, "/context", USER)
     first, *_ = [read(queries.splice()) for _ in range(WARM_UP)]
     return lambda: read(queries.take()), first * 1000
 
 
 def time_changes(bench: Bench, server: Server, key: str) -> dict[str, Latency]:
     """Each change is to the memory that best matches the query that is then timed."""
-    user_id, queries = bench.conversations[0].user_id, make_queries(*bench.conversations)
+    queries = make_queries(*bench.conversations)
     admin, connection = bench.cleanup.enter_context(server.open_database()), connect(server, key)
     time_first_read(bench, connection)
     changes: dict[str, Callable[[str], object]] = {
@@ -118,7 +125,7 @@ def time_changes(bench: Bench, server: Server, key: str) -> dict[str, Latency]:
                 "id"
             ]
         )
-        return time_read(connection, "/context", user_id, query)
+        return time_read(connection, "/context", USER, query)
 
     calls = {name: partial(read_after, change) for name, change in changes.items()}
     return interleave(calls, count=10 if bench.quick else 30, between=server.open_client(key).flush)

@@ -22,13 +22,15 @@ from memory.recall.signals import COSINE_OF_FULL_MATCH, Rest
 from memory.recall.sources import Filters
 
 # How many are measured for being nearest to the query, and how many for their clues.
-NEAREST, BY_CLUES = 100, 200
+NEAREST, BY_CLUES = 150, 300
 # How many more passages are ranked than there are sources to find.
 SPARE = 20
 # The search is made again with this many times as many if a filter, or a few long texts, leave too few sources.
 WIDER = 8
 # A vector that was folded to fit the index is a rougher guide.
 WIDER_IF_FOLDED = 3
+# Many passages share a date, and only their meaning tells them apart.
+WIDER_IF_DATED = 4
 # How many of the passages that the worker has yet to index are looked at.
 MOST_UNINDEXED = 1000
 
@@ -116,9 +118,11 @@ class LargeSearch:
     def _find_best(self, limit: int, filters: Filters, *, check: bool) -> list[Found]:
         count = limit + SPARE
         is_folded = self.vector is not None and len(self.vector) > INDEXED_DIMENSIONS
+        by_meaning = max(NEAREST, count) * (WIDER_IF_FOLDED if is_folded else 1)
+        by_clues = max(BY_CLUES, count) * (WIDER_IF_DATED if self.query.periods else 1)
         for times in (1, WIDER):
-            nearest = self._passages.find_nearest(times * max(NEAREST, count) * (WIDER_IF_FOLDED if is_folded else 1))
-            pool = {*nearest, *self._clues.find_best(times * max(BY_CLUES, count)).tolist()}
+            nearest = self._passages.find_nearest(times * by_meaning)
+            pool = {*nearest, *self._clues.find_best(times * by_clues).tolist()}
             if check:
                 pool = self._passages.keep_passing(pool, filters)
                 if len(pool.intersection(nearest or pool)) < count:
