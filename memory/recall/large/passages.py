@@ -79,8 +79,9 @@ class Passages:
         return fetch(_FIND_NEAREST.format(shard=self._scope.shard), model=self._model, vector=vector, count=count)[0][1]
 
     def keep_passing(self, numbers: Collection[int], filters: Filters) -> set[Any]:
-        sources = [select_passing(kind, Q(id=OuterRef(kind)), filters) for kind in filters.allowed_kinds()]
-        among = Passage.objects.filter(number__in=numbers).alias(source=Coalesce(*map(Subquery, sources), None))
+        kinds = filters.allowed_kinds()
+        sources: list[Any] = [Subquery(select_passing(kind, Q(id=OuterRef(kind)), filters)) for kind in kinds]
+        among = Passage.objects.filter(number__in=numbers).alias(source=Coalesce(*sources, None))
         return set(among.filter(source__isnull=False).values_list("number", flat=True))
 
     def scan_passing(self, filters: Filters, count: int) -> set[int]:
