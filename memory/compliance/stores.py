@@ -80,6 +80,7 @@ OWN_STORES = (
     ),
     # Vectors and the keyword index.
     Store("passages", models.Passage, ("subject", "message__contributor", "memory__contributor")),
+    Store("indexed_vectors", models.IndexedVector, ("passage__message__contributor", "passage__memory__contributor")),
     Store("jobs", models.Job, before_merge=merging.release_jobs),
     Store("idempotency_records", models.IdempotencyRecord, before_erase=idempotency.retire_keys),
 )
@@ -97,12 +98,14 @@ def register_stores() -> None:
         "memory.PrivacyStep",
         reason="They show that a request was met. They hold keyed hashes, and erasure empties their notes.",
     )
+    register_kept("memory.Posting", reason="A row lists many people's passages. A trigger takes a deleted one out.")
     register_kept("memory.Tombstone", reason="A keyed hash that keeps an import from bringing an erased person back.")
     register_kept("memory.NotedChange", reason="Ids and keyed hashes that keep a restore from undoing a deletion.")
     register_kept("memory.Member", "memory.SignOnIdentity", reason="It is about staff, not subjects.")
     register_impersonal(
         "memory.Installation",
         "memory.Tenant",
+        "memory.LargeScope",
         "memory.AuditSeal",
         "memory.AuditGap",
         "memory.Removal",
