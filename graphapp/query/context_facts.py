@@ -16,6 +16,7 @@ from graphapp.derive.nodes import name_terms
 from graphapp.extraction.vocabulary import PERSON
 from graphapp.models import Assertion, Edge, Node
 from graphapp.query.context_sql import (
+    MAX_FACTS,
     MAX_SEEDS,
     Candidate,
     Survey,
@@ -29,7 +30,6 @@ from memory.models import Memory, Subject
 from memory.recall.analysis import keywords
 from memory.recall.sources import Filters, find_passing
 
-MAX_FACTS = 40
 MAX_EDGES = 3 * MAX_FACTS
 # The share of a name's words that the query must hold.
 MIN_OVERLAP = 0.5
@@ -139,7 +139,7 @@ def find_name(subjects: Sequence[Subject], survey: Survey) -> str:
 
 def find_health_facts(subject: Subject) -> list[RankedFact]:
     """Anyone's allergies, since a child's matters as much as their own, and then their own conditions and diets."""
-    edges = [] if subject.is_shared else read_edges_of_types(subject, HEALTH, limit=MAX_FACTS)
+    edges = [] if subject.is_shared else read_edges_of_types(subject, HEALTH)
     return [RankedFact(edge, edge.confidence, 1) for edge in edges if edge.type == ALLERGY or edge.from_node.is_user]
 
 

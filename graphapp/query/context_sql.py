@@ -12,7 +12,7 @@ from memory.lib.prepared_sql import Columns, fetch
 from memory.models import Subject
 from memory.recall.embedders import baseline_of
 
-MAX_SEEDS = 8
+MAX_SEEDS, MAX_FACTS = 8, 40
 # Short names that have nothing to do with a query seldom come closer than this.
 LEAST_SIMILARITY = 0.35
 
@@ -29,10 +29,19 @@ _CANDIDATES = """
     WHERE subject_id = ANY(%(subjects)s) AND mentions > 0 AND (terms && %(words)s OR person_id = ANY(%(subjects)s))
 """
 # In a CASE, because the database could otherwise measure a vector of another size before it tests the model.
+# Of a large shared scope, only the nodes that the recalled sources speak of are measured.
 _CLOSEST = f"""
     WITH measured AS MATERIALIZED (
-        SELECT node_id, CASE WHEN model = %(model)s THEN vector <=> %(vector)s::halfvec END AS distance
-        FROM graphapp_nodevector WHERE subject_id = ANY(%(subjects)s) AND %(vector)s::halfvec IS NOT NULL)
+        SELECT node_id, CASE WHEN model = %(model)s THEN vector <=> %(vector)s::halfvec END AS distance FROM (
+            SELECT node_id, model, vector FROM graphapp_nodevector WHERE subject_id = ANY(%(small)s)
+            UNION ALL SELECT found.* FROM (
+                SELECT DISTINCT unnest(ARRAY[from_node_id, to_node_id]) AS wanted FROM graphapp_assertion
+                WHERE %(has_large)s AND subject_id = tenant_id
+                  AND (message_id = ANY(%(sources)s) OR memory_id = ANY(%(sources)s))
+            ) stated, LATERAL (
+                SELECT node_id, model, vector FROM graphapp_nodevector WHERE node_id = wanted LIMIT 1
+            ) found
+        ) vectors WHERE %(vector)s::halfvec IS NOT NULL)
     SELECT json_object_agg(node_id, distance)
     FROM (SELECT * FROM measured WHERE distance <= %(furthest)s ORDER BY distance LIMIT {MAX_SEEDS}) closest
 """
@@ -56,7 +65,7 @@ _ENDS = """
 _EDGES_OF_TYPES = f"""
     SELECT {_EDGE}, {_FROM}, {_TO} FROM graphapp_edge edge {_ENDS}
     WHERE edge.subject_id = %(subject)s AND edge.type = ANY(%(types)s) AND valid_to IS NULL
-    ORDER BY array_position(%(types)s, edge.type), source.name, target.name LIMIT %(limit)s
+    ORDER BY array_position(%(types)s, edge.type), source.name, target.name LIMIT {MAX_FACTS}
 """
 _CURRENT_EDGES = f"""
     SELECT {_EDGE}, {_FROM}, {_TO} FROM (
@@ -111,6 +120,8 @@ def survey_graph(
     [(own_types, nodes, distances, outdated)] = fetch(
         _SURVEY,
         subjects=[subject.id for subject in subjects],
+        small=[subject.id for subject in subjects if not subject.is_large],
+        has_large=any(subject.is_large for subject in subjects),
         words=list(words),
         model=model,
         vector=None if vector is None else HalfVector(vector).to_text(),
@@ -154,9 +165,9 @@ def read_current_edges(
     return _build_edges(rows)
 
 
-def read_edges_of_types(subject: Subject, types: list[str], *, limit: int) -> list[Edge]:
+def read_edges_of_types(subject: Subject, types: list[str]) -> list[Edge]:
     """The current ones, in the order of `types`. Not by confidence, which changes as facts age."""
-    return _build_edges(fetch(_EDGES_OF_TYPES, subject=subject.id, types=types, limit=limit))
+    return _build_edges(fetch(_EDGES_OF_TYPES, subject=subject.id, types=types))
 
 
 def _build_edges(rows: Iterable[tuple[Any, ...]]) -> list[Edge]:

@@ -10,8 +10,9 @@ _NOT_SAID = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*", re.DOTALL | re.MULTIL
 _TITLES = "mr mrs ms dr dra prof sr sra st mt vs e.g i.e a.m p.m u.s av"
 _NO_TITLE = "".join(rf"(?<!\b{re.escape(title)})" for title in _TITLES.split())
 # A lone capital before a full stop is an initial, and digits that open a line number a list.
+# The opening look-ahead only spares every other character the look-behinds.
 _END = re.compile(
-    rf"""(?:(?i:{_NO_TITLE})(?<!\b[A-HJ-Z])(?<!^\d)\.|[!?…])["'”’)]?(?=[ \t])|\n""",
+    rf"""(?=[.!?…])(?:(?i:{_NO_TITLE})(?<!\b[A-HJ-Z])(?<!^\d)\.|[!?…])["'”’)]?(?=[ \t])|\n""",
     re.MULTILINE,
 )
 

@@ -1,35 +1,30 @@
 """The search service: ranks a subject's own and shared sources, then reads the best from the database."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from itertools import islice, takewhile
-from typing import Self
+from typing import NamedTuple, Self
 from uuid import UUID
 
 import numpy as np
 from django.utils import timezone
 
-from memory.jobs.setbacks import SEARCH, note_setback
 from memory.models import Memory, Message, Subject
 from memory.recall.cache import INDEXES, Key
-from memory.recall.contest import Contest, Matching, OpenIndexes
-from memory.recall.embedders import EmbedderError
+from memory.recall.contest import Contest, OpenIndexes
 from memory.recall.pieces import find_speakers
 from memory.recall.query import Query, parse_query
+from memory.recall.query_vector import QueryVector
 from memory.recall.quotes import find_echoes
 from memory.recall.ranking import Ranked, credit_accesses, rank
 from memory.recall.signals import Evidence
 from memory.recall.sources import NO_FILTERS, Filters, read_sources
-from memory.recall.topics import embed_topic
 from memory.tenancy.actors import Actor
 from memory.tenancy.scope import tenant_scope
 from memory.tenancy.subjects import hash_user_id, readable_subjects
-
-logger = logging.getLogger("shirube.recall")
 
 KEYWORDS_ONLY = "keywords_only"
 # Some of the subject's text has no vector yet, and can be found only by its keywords.
@@ -79,17 +74,32 @@ class Recall:
     warnings: list[str]
 
 
+class _Asked(NamedTuple):
+    query: Query
+    vector: QueryVector
+    indexes: OpenIndexes
+
+
 @dataclass
 class Lookup:
-    """A query that has been embedded and matched, inside the transaction that is to read its results."""
+    """A query, inside the transaction that is to read its results. `vector` and `find_hits` wait for its embedding."""
 
     subjects: list[Subject]
-    vector: np.ndarray | None = None
-    # None if nothing is to be ranked.
-    matching: Matching | None = None
+    # None if there is no query.
+    asked: _Asked | None = None
     # What `find_hits` ranked, if there was anything.
     evidence: Evidence | None = None
-    warnings: list[str] = field(default_factory=list)
+    _is_pending: bool = False
+
+    @property
+    def vector(self) -> np.ndarray | None:
+        return self.asked.vector.value if self.asked else None
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.asked and self.vector is None:
+            return [KEYWORDS_ONLY]
+        return [EMBEDDING_PENDING] if self._is_pending else []
 
     def find_hits(
         self, limit: int, filters: Filters, *, keep: Callable[[Ranked], bool], echoes: bool = True, surrounded: int = 0
@@ -99,11 +109,12 @@ class Lookup:
         Without `echoes`, a quotation and a message that it holds whole take one place, which the better one gets.
         The best `surrounded` messages come with the turns on either side.
         """
-        if self.matching is None or limit < 1:
+        matching = self.asked.indexes.match(self.asked.query, self.vector) if self.asked else None
+        if matching is None or limit < 1:
             return []
         # An echo is known only once it has been read, so those that could take its place are read with it.
         depth = limit if echoes or len(filters.allowed_kinds()) < 2 else 2 * limit
-        contest = Contest(self.matching, self.subjects, filters, depth)
+        contest = Contest(matching, self.subjects, filters, depth)
         hits: list[Hit] = []
         while evidence := contest.evidence:
             best = list(filter(keep, rank(evidence, contest.choose_rows(), limit=contest.depth)))
@@ -120,9 +131,7 @@ class Lookup:
                 contest.deepen(4)
             else:
                 break
-        self.evidence = contest.evidence
-        if self.vector is not None and contest.is_pending:
-            self.warnings.append(EMBEDDING_PENDING)
+        self.evidence, self._is_pending = contest.evidence, contest.is_pending
         return sorted(hits[:limit], key=lambda hit: -hit.score)
 
 
@@ -146,7 +155,7 @@ def search(
 def look_up(
     actor: Actor, user_id: str | None, query: str | None, *, ranked: bool = True, now: datetime | None = None
 ) -> Iterator[Lookup]:
-    """Embed a scrubbed query, and then open the tenant's scope. Unless `ranked`, no index is loaded or matched.
+    """Start to embed a scrubbed query, and open the tenant's scope. Unless `ranked`, no index is loaded or matched.
 
     The query's dates are read against `now`, in its time zone. What has expired is still a matter for the real clock.
     """
@@ -164,25 +173,15 @@ def look_up(
     parsed = parse_query(query, speakers=INDEXES.guess_speakers(keys) if ranked else (), now=now)
     guessed = True
     while True:
-        vector = _try_embedding(tenant.embedding_model, parsed)
+        vector = QueryVector(tenant.embedding_model, parsed.topic)
         with tenant_scope(tenant.id):
             subjects = readable_subjects(user_id)
             indexes = OpenIndexes(subjects if ranked else [], tenant.embedding_model, query)
             if guessed and find_speakers(query, indexes.speakers) != parsed.speakers:
                 parsed, guessed = parse_query(query, speakers=indexes.speakers, now=now), False
                 continue
-            warnings = [KEYWORDS_ONLY] if vector is None else []
-            yield Lookup(subjects, vector, indexes.match(parsed, vector), warnings=warnings)
+            yield Lookup(subjects, _Asked(parsed, vector, indexes))
             return
-
-
-def _try_embedding(model: str, query: Query) -> np.ndarray | None:
-    try:
-        return embed_topic(model, query.topic)
-    except EmbedderError as error:
-        logger.warning("Searching by keywords only. %s", error)
-        note_setback("embed", SEARCH, str(error), affects=model)
-        return None
 
 
 def make_hits(

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from graphapp.query import context_facts
-from graphapp.query.context_sql import Survey, survey_graph
+from graphapp.query.context_sql import survey_graph
 from graphapp.query.questions import read_question
 from memory.content.sessions import find_client_session, read_short_term
 from memory.models import Memory, Message, Subject, unexpired, with_links
@@ -55,8 +55,10 @@ def build_context(
     searched = None if not query or wants_recap or is_small_talk(query) else query
     with look_up(actor, user_id, searched, ranked=bool(kinds), now=now) as lookup:
         subjects, question = lookup.subjects, read_question(searched or "")
+        # These come first, because the query is still being embedded.
         session = find_client_session(user_id, session_id, shared=user_id is None) if session_id else None
         latest = read_short_term(tenant, session)
+        known = _read_profile(subjects, include, filters, max_tokens) if wants_profile else Profile()
         hits = lookup.find_hits(limit, included, keep=lambda ranked: ranked.relevant, surrounded=SURROUNDED)
         if wants_recap and (user_id is None or not subjects[0].is_shared):
             present = [*leave_out, *(message.id for message in latest)]
@@ -64,10 +66,7 @@ def build_context(
         if "memories" in include and (question.about_all or not query):
             hits += map(take_opening, _read_newest_memories(subjects, filters, limit))
         hits = [_leave_out(hit, leave_out) for hit in hits if hit.source.id not in leave_out and not _is_prompt(hit)]
-        standing = []
-        if wants_profile and "memories" in include:
-            standing = read_standing_memories(subjects, filters, limit=count_places(PROFILE_SHARE * max_tokens))
-        sources = [*standing, *latest, *(each for hit in hits for each in (hit.source, *hit.before, *hit.after))]
+        sources = [*known.memories, *latest, *(each for hit in hits for each in (hit.source, *hit.before, *hit.after))]
         graph = survey_graph(
             subjects,
             words=question.words,
@@ -76,14 +75,14 @@ def build_context(
             source_ids=list_stating(sources),
         )
         question = question.with_relations(graph.own_types)
-        facts, known = [], Profile(memories=standing)
+        facts = []
         if "graph" in include:
             if searched:
                 facts = context_facts.find_facts(subjects, question, graph)
             elif not query:
                 facts = context_facts.find_own_facts(subjects, graph)
             facts = context_facts.keep_passing(facts, filters)
-            known = _add_graph(known, subjects, graph, filters) if wants_profile else known
+            known = replace(known, name=context_facts.find_name(subjects, graph)) if wants_profile else known
     staleness = Staleness(sources, graph.outdated)
     context = fit_context(
         profile=known,
@@ -127,9 +126,12 @@ def _leave_out(hit: Hit, unwanted: Collection[UUID]) -> Hit:
     return replace(hit, before=before, after=after) if unwanted else hit
 
 
-def _add_graph(profile: Profile, subjects: Sequence[Subject], graph: Survey, filters: Filters) -> Profile:
-    facts = context_facts.keep_passing(context_facts.find_health_facts(subjects[0]), filters)
-    return replace(profile, name=context_facts.find_name(subjects, graph), facts=facts)
+def _read_profile(subjects: Sequence[Subject], include: Collection[str], filters: Filters, max_tokens: int) -> Profile:
+    """All but the name, which the survey of the graph brings."""
+    limit = count_places(PROFILE_SHARE * max_tokens)
+    memories = read_standing_memories(subjects, filters, limit=limit) if "memories" in include else []
+    facts = context_facts.find_health_facts(subjects[0]) if "graph" in include else []
+    return Profile(memories=memories, facts=context_facts.keep_passing(facts, filters))
 
 
 def _read_newest_memories(subjects: Sequence[Subject], filters: Filters, limit: int) -> list[Memory]:

@@ -1,7 +1,8 @@
 """A recalled text in a context, and what it takes to tell whether another says the same."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from memory.models import Memory
 from memory.recall.analysis import fold

@@ -1,11 +1,11 @@
 """Chooses the few passages of a large scope that are worth ranking for a query."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from uuid import UUID
 
 import numpy as np
 from django.conf import settings
+from django.utils.functional import cached_property
 
 from memory.lib.prepared_sql import Columns, fetch
 from memory.models import LargeScope, Subject

@@ -322,3 +322,11 @@ def test_it_is_searched_by_meaning_at_every_step_of_a_change_to_a_wider_model(ap
     assert_index_is_exact(api)
     model_server.default = DOWN
     assert find(api, "Oslo canteen")[0] == HANDBOOK[1]
+
+
+def test_a_shared_fact_is_found_by_meaning_through_the_source_that_states_it(api):
+    api.post("/memories", scope="shared", user_id="bo", content="I have a motorcycle.")
+    work()
+    assert is_large(api)
+    facts = api.post("/context", user_id="ada", query="motorbike")["facts"]
+    assert [fact["to"]["name"] for fact in facts] == ["motorcycle"]
