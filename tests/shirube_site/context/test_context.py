@@ -18,7 +18,13 @@ def ada(api):
 
 def test_one_block_in_order_marked_as_data_and_without_the_irrelevant(ada):
     result = ask(ada, "Shirube")
-    assert headings(result["context"]) == [layout.NOTICE, *layout.HEADINGS[:4]]
+    assert headings(result["context"]) == [
+        layout.NOTICE,
+        layout.GRAPH,
+        layout.OWN_MEMORIES,
+        layout.SHARED,
+        layout.EXCERPTS,
+    ]
     assert "- [2025-03-01] user: The Shirube launch slipped to June." in result["context"]
     assert "walnuts" not in result["context"]
     assert "walnuts" in ada.context("nut allergy")
