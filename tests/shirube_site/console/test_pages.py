@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from memory.lib import disk
 from memory.models import Job, Session
 from memory.tenancy.subjects import find_subject
 from tests.support.api import do_chores, work
@@ -180,7 +181,9 @@ def test_the_queue_is_by_due_date_and_a_second_approver_is_asked_for(api):
     assert "Kept for a dispute" in first.read("request", case)
 
 
-def test_no_pages_query_count_grows_with_its_rows(api):
+def test_no_pages_query_count_grows_with_its_rows(api, monkeypatch):
+    monkeypatch.setattr(disk, "TRIAL_SECONDS", 0)
+
     def add_rows(numbers):
         for n in numbers:
             for user_id in ("ada", f"user {n}"):

@@ -9,6 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from memory.jobs.cluster import forget_heartbeats, worker_names
 from memory.jobs.heartbeats import SILENT_SECONDS
+from memory.lib import disk
 from memory.models import Heartbeat, Job, StageStats
 from memory.providers.usage import count_call
 from shirube_site.web import metrics
@@ -88,6 +89,7 @@ def test_tokens_and_overdue_requests_add_up_even_when_a_scrape_reads_one_tenant(
 
 def test_tenants_at_rest_cost_no_query_until_they_change(api, make_tenant, monkeypatch):
     monkeypatch.setattr(metrics, "TENANT_BUDGET_SECONDS", 3600)
+    monkeypatch.setattr(disk, "TRIAL_SECONDS", 0)
 
     def count_queries():
         come_to_rest()
