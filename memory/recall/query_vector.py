@@ -15,8 +15,9 @@ from memory.recall.topics import embed_topic
 
 logger = logging.getLogger("shirube.recall")
 
-# A thread is started only when none is free, so there are never more than requests at once.
-_THREADS = ThreadPoolExecutor(32, thread_name_prefix="query")
+# More than the one core that a web process has, so that a long query or a model that is loading holds up no other.
+THREADS = 3
+_POOL = ThreadPoolExecutor(THREADS, thread_name_prefix="query")
 
 
 class QueryVector:
@@ -28,7 +29,7 @@ class QueryVector:
         if model == HOSTED:
             self.value = self._try_embedding()
         else:
-            self._embed = _THREADS.submit(self._embed).result
+            self._embed = _POOL.submit(self._embed).result
 
     @cached_property
     def value(self) -> np.ndarray | None:

@@ -13,6 +13,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from memory.lib.limits import MAX_BODY_BYTES
+from memory.recall import query_vector
 from shirube_site.web.thread_pool import THREADS
 from tests.support.server import Server, wait_until
 
@@ -166,4 +167,4 @@ def test_bursts_of_large_requests_leave_memory_flat_and_threads_bounded(server, 
     assert max(weights) - at_rest < 200
     assert min(weights[2:]) - max(weights[:2]) < 20
     # Each of the pool's threads has a connection to the database. A process has a few threads beside those.
-    assert THREADS / 2 < sum(web.num_threads() for web in webs) < THREADS + 12
+    assert THREADS / 2 < sum(web.num_threads() for web in webs) < THREADS + 12 + 2 * query_vector.THREADS
