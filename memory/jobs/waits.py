@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, connection
@@ -84,7 +85,7 @@ class Wait:
 
 def find_unfinished(waits: Sequence[Wait]) -> set[Wait]:
     """All of them while the database is away: jobs outlast its restart, and so should a wait for them."""
-    parameters = {
+    parameters: dict[str, Any] = {
         "waits": f"[{','.join(wait.as_json for wait in waits)}]",
         "tenants": list({wait.tenant_id for wait in waits}),
         "tickets": [wait.ticket for wait in waits if wait.ticket],
