@@ -56,7 +56,7 @@ def _attempt(claim: Claim) -> bool:
         logger.exception("%s failed on job %s", claim.stage.name, claim.jobs[0].ticket)
         if blame_disk(error):
             postpone_jobs(claim, settings.SHIRUBE_BACKOFF_MS / 1000)
-            return None
+            return False
         retry_after, final = (error.retry_after, error.final) if isinstance(error, JobError) else (0, False)
         fail_jobs(claim, describe_failure(error), retry_after=retry_after, final=final)
     else:
