@@ -12,16 +12,13 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 from shirube_site.runtime.backend.base import start_watchdog
-from shirube_site.web.thread_pool import POOL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shirube_site.settings")
 
-_django: Any = WSGIMiddleware(get_wsgi_application())  # type: ignore[arg-type]
-_django.executor = POOL
+_django = get_wsgi_application()
 
 from memory.api.body_limit import TOO_MANY_VALUES, has_too_many_values  # noqa: E402
 from memory.api.errors import error_body  # noqa: E402
@@ -35,10 +32,11 @@ from shirube_site.console.uploads import CONSOLE_DOOR  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
 from shirube_site.web import detached, downloads, uploads  # noqa: E402
 from shirube_site.web.job_watcher import JobWatcher  # noqa: E402
+from shirube_site.web.wsgi_bridge import call_wsgi  # noqa: E402
 
 DOORS = (uploads.GRAPH_DOOR, CONSOLE_DOOR)
 WATCHER = JobWatcher()
-_views = partial(detached.serve, partial(downloads.serve, _django))
+_views = partial(detached.serve, partial(downloads.serve, partial(call_wsgi, _django)))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from pgvector import HalfVector
 
 from graphapp.models import Edge, Node
-from memory.lib.prepared_sql import Columns, fetch
+from memory.lib.prepared_sql import Columns, fetch, write_array
 from memory.models import Subject
 from memory.recall.embedders import baseline_of
 
@@ -119,14 +119,14 @@ def survey_graph(
     baseline = 0 if vector is None else baseline_of(model)
     [(own_types, nodes, distances, outdated)] = fetch(
         _SURVEY,
-        subjects=[subject.id for subject in subjects],
-        small=[subject.id for subject in subjects if not subject.is_large],
+        subjects=write_array(subject.id for subject in subjects),
+        small=write_array(subject.id for subject in subjects if not subject.is_large),
         has_large=any(subject.is_large for subject in subjects),
         words=list(words),
         model=model,
         vector=None if vector is None else HalfVector(vector).to_text(),
         furthest=(1 - LEAST_SIMILARITY) * (1 - baseline),
-        sources=source_ids,
+        sources=write_array(set(source_ids)),
     )
     return Survey(
         own_types=[own["name"] for own in own_types or ()],
@@ -153,12 +153,12 @@ def read_current_edges(
     limit: int,
 ) -> list[Edge]:
     """Every fact of the nodes in `wholly`, and those of `types`, which come first, of the nodes in `partly`."""
-    nodes = [*wholly, *partly]
+    nodes = write_array([*wholly, *partly])
     rows = fetch(
         _CURRENT_EDGES,
         starts=nodes,
-        ends=[] if outward else nodes,
-        wholly=list(wholly),
+        ends=write_array([]) if outward else nodes,
+        wholly=write_array(wholly),
         types=list(types),
         limit=limit,
     )

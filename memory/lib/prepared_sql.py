@@ -8,7 +8,7 @@ Row-level security binds them like any query. They have no manager to add the te
 before the tenant is known must name it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from types import NoneType
@@ -62,6 +62,11 @@ def fetch(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
     cursor = _open_cursor()
     cursor.execute(sql, parameters)
     return cursor.cursor.fetchall()
+
+
+def write_array(values: Iterable[float | UUID]) -> str:
+    """As a parameter. psycopg takes ten times as long over a list."""
+    return "{" + ",".join([value.hex if isinstance(value, UUID) else str(value) for value in values]) + "}"
 
 
 class Columns(Generic[M]):

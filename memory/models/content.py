@@ -17,6 +17,9 @@ from memory.tenancy.datakey import unseal
 from memory.tenancy.models import Subject
 from memory.tenancy.tables import Link, TenantModel
 
+# An allergy is also known by its word, because an older memory has no category, and a relative's may be "people".
+ALLERGY_WORDS = "all?[eé]rg|ana(ph|f)[yi]l"
+
 
 class Session(TenantModel):
     subject = Link(Subject)
@@ -206,6 +209,13 @@ class Memory(Source):
             models.Index(fields=["tenant", "expires_at"], name="memory_by_expiry"),
             models.Index(fields=["tenant", "subject", "gist"], name="memory_by_gist"),
             models.Index(fields=["tenant", "subject"], condition=models.Q(pinned=True), name="memory_pinned"),
+            models.Index(
+                fields=["tenant", "subject"],
+                condition=models.Q(pinned=True)
+                | models.Q(category__in=["health", "instruction"])
+                | models.Q(content__iregex=ALLERGY_WORDS),
+                name="memory_standing",
+            ),
         ]
 
     @property

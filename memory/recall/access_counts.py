@@ -20,8 +20,8 @@ from memory.tenancy.scope import tenant_scope
 
 logger = logging.getLogger("shirube.recall")
 
-STORE_AFTER_SECONDS = 1.0
-# Far more than a second's reads recall. Any beyond it are not counted.
+STORE_AFTER_SECONDS = 5.0
+# Far more than the reads of that time recall. Any beyond it are not counted.
 MAX_WAITING = 100_000
 
 # The bytes of a tenant's id and of a memory's, for each access that has not been stored.

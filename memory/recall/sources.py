@@ -9,8 +9,9 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from memory.lib.prepared_sql import Columns, fetch
+from memory.lib.prepared_sql import Columns, fetch, write_array
 from memory.models import UNEXPIRED_SQL, Memory, Message, Session, Subject, unexpired
+from memory.models.content import ALLERGY_WORDS
 
 KINDS = ("memory", "message")
 
@@ -27,15 +28,16 @@ _SELECT_MEMORIES = f"""
     ), ARRAY(SELECT id FROM memory_memory WHERE replaced_by_id = source.id ORDER BY sequence)
 """
 _READ_MEMORIES = f"{_SELECT_MEMORIES} FROM memory_memory source WHERE {_WANTED}"
-# An allergy is also known by its word, because an older memory has no category, and a relative's may be "people".
+# Its first condition is that of the index `memory_standing`.
 _READ_STANDING = f"""
     {_SELECT_MEMORIES} FROM (
         SELECT * FROM memory_memory WHERE subject_id = %(own)s
+            AND (pinned OR category IN ('health', 'instruction') OR content ~* '{ALLERGY_WORDS}')
         UNION ALL SELECT * FROM memory_memory WHERE subject_id = %(shared)s AND pinned
     ) source, LATERAL (SELECT CASE
         WHEN pinned THEN 1
         WHEN type <> 'long_term' OR metadata ? '{Memory.SAID_BY}' THEN NULL
-        WHEN content ~* 'all?[eé]rg|ana(ph|f)[yi]l' THEN 2
+        WHEN content ~* '{ALLERGY_WORDS}' THEN 2
         WHEN category = 'instruction' THEN 3
         WHEN category = 'health' THEN 4
     END AS place) standing
@@ -93,9 +95,9 @@ def read_sources(
     """Those of them that are still there, belong to one of the subjects and pass the filters."""
     sources: list[Message | Memory] = []
     if memory_ids:
-        sources += map(_build_memory, fetch(_READ_MEMORIES, ids=memory_ids, now=timezone.now()))
+        sources += map(_build_memory, fetch(_READ_MEMORIES, ids=write_array(memory_ids), now=timezone.now()))
     if message_ids:
-        sources += _build_messages(fetch(_READ_MESSAGES, ids=message_ids, now=timezone.now()))
+        sources += _build_messages(fetch(_READ_MESSAGES, ids=write_array(message_ids), now=timezone.now()))
     if sources and filters.as_memory_condition():
         passing = find_passing(Q(id__in=[source.id for source in sources]), filters)
         sources = [source for source in sources if source.id in passing]

@@ -7,12 +7,12 @@ import numpy as np
 from django.conf import settings
 from django.utils.functional import cached_property
 
-from memory.lib.prepared_sql import Columns, fetch
+from memory.lib.prepared_sql import Columns, fetch, write_array
 from memory.models import LargeScope, Subject
 from memory.models.large_scope import INDEXED_DIMENSIONS
 from memory.recall.index import Index, Matches
 from memory.recall.large.building import is_worth_keeping, request_indexing
-from memory.recall.large.clues import SPEAKER, Clues, write_array
+from memory.recall.large.clues import SPEAKER, Clues
 from memory.recall.large.passages import Found, Passages
 from memory.recall.large.threads import find_stretches
 from memory.recall.pieces import TERM_TYPE, Trait, hash_words

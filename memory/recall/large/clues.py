@@ -1,11 +1,10 @@
 """What the postings say of every indexed passage: its share of a query's keywords, its speaker and its dates."""
 
-from collections.abc import Iterable
 from datetime import date
 
 import numpy as np
 
-from memory.lib.prepared_sql import fetch
+from memory.lib.prepared_sql import fetch, write_array
 from memory.models import LargeScope
 from memory.recall.query import Query
 from memory.recall.ranking import MEMORY_WEIGHTS
@@ -27,11 +26,6 @@ _READ_POSTINGS = """
     ) postings WHERE found IS NOT NULL
 """
 _NONE = np.zeros(0, np.int32)
-
-
-def write_array(values: Iterable[float]) -> str:
-    """psycopg takes ten times as long over a list."""
-    return "{" + ",".join(map(str, values)) + "}"
 
 
 class Clues:

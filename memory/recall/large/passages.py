@@ -10,11 +10,10 @@ from django.db.models.functions import Coalesce
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
-from memory.lib.prepared_sql import fetch
+from memory.lib.prepared_sql import fetch, write_array
 from memory.models import LargeScope, Passage
 from memory.models.large_scope import INDEXED_DIMENSIONS
 from memory.recall.index import Entry
-from memory.recall.large.clues import write_array
 from memory.recall.sources import Filters, select_passing
 
 # Each lasts for the transaction. Without a sort, HNSW is the only plan, whatever the planner believes of the table.
@@ -111,7 +110,7 @@ class Passages:
         return self._read(_READ_UNINDEXED, subject=self._scope.subject_id, revision=self._scope.revision, count=count)
 
     def read_of_messages(self, message_ids: Collection[UUID]) -> list[Found]:
-        return self._read(_READ_OF_MESSAGES, ids=list(message_ids)) if message_ids else []
+        return self._read(_READ_OF_MESSAGES, ids=write_array(message_ids)) if message_ids else []
 
     def _read(self, sql: str, **parameters: Any) -> list[Found]:
         return [

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from uuid import UUID
 
-from memory.lib.prepared_sql import fetch
+from memory.lib.prepared_sql import fetch, write_array
 
 # On each side of a candidate: the turns that are ranked too, and beyond them those that their scores depend on.
 RANKED, MARGIN = 2, 2
@@ -32,7 +32,7 @@ class Stretches(NamedTuple):
 def find_stretches(message_ids: Collection[UUID]) -> Stretches:
     following: dict[UUID, UUID] = {}
     ranked, turns = set(), set()
-    for before, found, after in fetch(_READ_SIDES, ids=list(message_ids)) if message_ids else ():
+    for before, found, after in fetch(_READ_SIDES, ids=write_array(message_ids)) if message_ids else ():
         following.update(pairwise([*reversed(before), found, *after]))
         ranked.update([*before[:RANKED], found, *after[:RANKED]])
         turns.update([*before, found, *after])

@@ -4,9 +4,9 @@ import asyncio
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
-from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.http import JsonResponse
@@ -15,6 +15,7 @@ from django.urls import path
 from memory.lib.log_fields import logging_with
 from shirube_site.web import detached, request_log, thread_pool
 from shirube_site.web.thread_pool import run_in_thread
+from shirube_site.web.wsgi_bridge import call_wsgi
 
 logger = logging.getLogger("shirube.test")
 WAITING = threading.Event()
@@ -71,7 +72,7 @@ def test_its_line_has_its_own_status_and_time_and_every_line_its_id(read_lines, 
     async def send(message):
         pass
 
-    django = WSGIMiddleware(WSGIHandler())
+    django = partial(call_wsgi, WSGIHandler())
     asyncio.run(detached.serve(django, scope | {"headers": [(b"host", b"localhost")]}, receive, send))
 
     in_thread, request, *later = read_lines()

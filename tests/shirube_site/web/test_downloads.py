@@ -49,7 +49,6 @@ def browser(staff, monkeypatch):
     server, token = uvicorn.Server(config), "a" * 32
     with ThreadPoolExecutor(1) as pool:
         monkeypatch.setattr(thread_pool, "POOL", pool)
-        monkeypatch.setattr(asgi._django, "executor", pool)
         (thread := threading.Thread(target=asyncio.run, args=[server.serve()])).start()
         wait_until(lambda: server.started, "the server")
         cookies = {"sessionid": staff.client.cookies["sessionid"].value, "csrftoken": token}

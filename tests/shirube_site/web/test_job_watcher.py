@@ -3,10 +3,10 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
 import pytest
-from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 
@@ -14,6 +14,7 @@ from memory.api.waiting import TAKE_OVER
 from memory.jobs import status
 from memory.jobs.waits import find_unfinished
 from shirube_site.web import detached, job_watcher, thread_pool
+from shirube_site.web.wsgi_bridge import call_wsgi
 from tests.support.api import work
 from tests.support.server import wait_until
 
@@ -29,7 +30,7 @@ class Web:
         self.loop, self.pool, self.watcher = loop, pool, job_watcher.JobWatcher()
         # The waits that each query asked about.
         self.looks = []
-        django = WSGIMiddleware(WSGIHandler())
+        django = partial(call_wsgi, WSGIHandler())
         django.executor = pool
 
         async def application(scope, receive, send):

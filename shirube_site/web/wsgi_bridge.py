@@ -1,0 +1,34 @@
+"""Calling Django's WSGI application from the event loop, with one hand-over to a thread and one back.
+
+a2wsgi's own middleware streams both ways, and so waits for the loop at every read and write. Here the request's body
+has already arrived, and a large answer is sent by `downloads`, so neither needs that.
+"""
+
+import asyncio
+import io
+from contextlib import closing
+from contextvars import copy_context
+from typing import Any
+
+from a2wsgi.wsgi import build_environ
+
+from shirube_site.web import thread_pool
+from shirube_site.web.detached import Send
+
+
+async def call_wsgi(application: Any, scope: Any, receive: Any, send: Send) -> None:
+    """`receive` must give the whole body in its first message."""
+    environ = build_environ(scope, io.BytesIO((await receive()).get("body", b"")))  # type: ignore[arg-type]
+    start: dict[str, Any] = {"type": "http.response.start"}
+
+    def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> None:
+        pairs = [(name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+        start.update(status=int(status[:3]), headers=pairs)
+
+    def answer() -> bytes:
+        with closing(application(environ, start_response)) as chunks:
+            return b"".join(chunks)
+
+    body = await asyncio.get_running_loop().run_in_executor(thread_pool.POOL, copy_context().run, answer)
+    await send(start)
+    await send({"type": "http.response.body", "body": body})
