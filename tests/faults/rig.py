@@ -8,10 +8,11 @@ import os
 import secrets
 import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 
 from tests.faults.model import Model
@@ -63,7 +64,10 @@ class Worker(Machine):
     def clusters(self):
         """Each cluster's processes, the sentinel first."""
         supervisor, *others = self.family()
-        found = [[child, *child.children()] for child in others if child.is_running() and child.parent() == supervisor]
+        found = []
+        for child in others:
+            with suppress(psutil.NoSuchProcess):  # The one that announces the start soon ends.
+                found += [[child, *child.children()]] if child.parent() == supervisor else []
         return [sorted(cluster, key=lambda process: process.pid) for cluster in found if len(cluster) == 4]
 
     def answers(self):
