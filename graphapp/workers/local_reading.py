@@ -8,13 +8,14 @@ from uuid import UUID
 from graphapp.derive.assertions import Reading
 from graphapp.extraction.drafts import Turn
 from graphapp.extraction.learned.statements import Statement
-from graphapp.extraction.local import extract_locally
+from graphapp.extraction.local import Extracted, extract_locally
 from graphapp.extraction.sections import read_section
 from graphapp.models import LOCAL
 from graphapp.workers.excerpts import Excerpt
 from memory.content.inference import Inferred
 from memory.jobs.stages import JobError
 from memory.lib.categories import Category
+from memory.lib.cores import map_on_cores
 from memory.models import Memory, Message, Tenant
 from memory.privacy.intake import scrub_for
 from memory.reading.network import ENCODER
@@ -36,22 +37,24 @@ def warm_up() -> None:
 
 def read_locally(tenant: Tenant, excerpts: Sequence[Excerpt]) -> LocalFindings:
     findings = LocalFindings()
-    for excerpt in excerpts:
-        if excerpt.is_section:
-            section = excerpt.sources[0]
-            drafts = read_section(section.content, str(section.metadata.get(Memory.DOCUMENT, "")))
-            findings.readings += excerpt.share_out(drafts, LOCAL)
-            continue
-        try:
-            extracted = extract_locally(excerpt.turns, first=min(excerpt.wanted))
-        except EmbedderError as error:
-            raise JobError(str(error)) from error
+    for excerpt, extracted in zip(excerpts, map_on_cores(_extract, excerpts), strict=True):
         findings.readings += excerpt.share_out(extracted.assertions, LOCAL)
         for statement in extracted.statements if tenant.infer_memories else ():
             source = excerpt.sources[statement.turn]
             if statement.turn in excerpt.wanted and isinstance(source, Message) and _has_a_speaker(source):
                 findings.memories[source.id].append(_quote(tenant, statement, excerpt))
     return findings
+
+
+def _extract(excerpt: Excerpt) -> Extracted:
+    """It runs no query, so any thread can call it."""
+    if excerpt.is_section:
+        section = excerpt.sources[0]
+        return Extracted(list(read_section(section.content, str(section.metadata.get(Memory.DOCUMENT, "")))))
+    try:
+        return extract_locally(excerpt.turns, first=min(excerpt.wanted))
+    except EmbedderError as error:
+        raise JobError(str(error)) from error
 
 
 def _has_a_speaker(message: Message) -> bool:

@@ -7,7 +7,6 @@ import fcntl
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +16,7 @@ import numpy as np
 from google.protobuf.message import DecodeError
 from tokenizers import Tokenizer
 
-from memory.lib.cores import count_cores
+from memory.lib.cores import MAX_THREADS, count_cores, map_on_cores
 from memory.recall.calibration import UNRELATED_TEXTS, measure_baseline
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ MAX_TOKENS = 256
 # Nearly always more than MAX_TOKENS.
 OPENING_CHARS = 2000
 # Many texts at once, as in an import, are spread over the cores.
-MAX_THREADS, TEXTS_PER_THREAD = 4, 8
+TEXTS_PER_THREAD = 8
 # A text of MAX_TOKENS takes 9 MB while it is encoded, and more at once than there are cores would be done no sooner.
 # Short texts, as most queries are, take little and never wait.
 SHORT_TOKENS = 64
@@ -123,10 +122,8 @@ class Embedder:
         """One float32 row of unit length for each text."""
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
         # Each by itself: an int8 vector would depend on its batch mates, and one thread gains little from a batch.
-        threads = min(MAX_THREADS, count_cores(), len(texts) // TEXTS_PER_THREAD)
-        with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
-            for row, vector in enumerate((pool.map if pool else map)(self._encode, texts)):
-                vectors[row] = vector
+        for row, vector in enumerate(map_on_cores(self._encode, texts, per_thread=TEXTS_PER_THREAD)):
+            vectors[row] = vector
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _tokenize_opening(self, text: str) -> list[int]:
