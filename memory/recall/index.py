@@ -46,6 +46,9 @@ ROW = np.dtype(
 )
 FOUND = np.dtype([("term", TERM_TYPE), ("row", "i4")])
 SIEVE_SIZE = 2**16
+# A vector's parts, which lie between -1 and 1, are kept as 16-bit integers. That halves the cache, loses less than the
+# database's half floats do, and unlike those is quick to turn back into floats, some rows at a time.
+PACKED, SCALE, UNPACKED_ROWS = np.int16, 2**15 - 1, 256
 
 
 class Entry(NamedTuple):
@@ -93,13 +96,26 @@ def is_among(values: np.ndarray, wanted: Sequence[int] | np.ndarray) -> np.ndarr
     return ordered.searchsorted(values, "right") > ordered.searchsorted(values)
 
 
+def _pack(vectors: np.ndarray) -> np.ndarray:
+    return np.rint(vectors.astype(np.float32).clip(-1, 1) * SCALE).astype(PACKED)
+
+
+def _measure(packed: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Each row's product with the vector."""
+    products = np.empty(len(packed), np.float32)
+    for start in range(0, len(packed), UNPACKED_ROWS):
+        some = slice(start, start + UNPACKED_ROWS)
+        products[some] = packed[some].astype(np.float32) @ vector
+    return products / SCALE
+
+
 class _Asides:
     """The vectors of single sentences, and the number of the source that each is from."""
 
     def __init__(self) -> None:
         self._places = Places()
         self._owners = np.zeros(0, np.int32)
-        self._vectors = np.zeros((0, 0), np.float32)
+        self._vectors = np.zeros((0, 0), PACKED)
 
     @property
     def nbytes(self) -> int:
@@ -109,7 +125,7 @@ class _Asides:
         at = self._places.place(entry_id)
         self._owners = make_room(self._owners, at + 1)
         self._vectors = make_room(self._vectors.reshape(len(self._vectors), len(vector)), at + 1)
-        self._owners[at], self._vectors[at] = owner, vector
+        self._owners[at], self._vectors[at] = owner, _pack(vector)
 
     def remove(self, ids: Sequence[UUID]) -> None:
         gaps = self._places.remove(ids)
@@ -120,7 +136,7 @@ class _Asides:
         """The best cosine of each owner."""
         best, size = np.full(owners, -1, np.float32), len(self._places)
         if size and vector is not None:
-            np.maximum.at(best, self._owners[:size], self._vectors[:size] @ vector)
+            np.maximum.at(best, self._owners[:size], _measure(self._vectors[:size], vector))
         return best
 
 
@@ -134,7 +150,7 @@ class Index:
         self._owners: dict[int, int] = {}
         self._asides = _Asides()
         self._rows = np.zeros(0, ROW)
-        self._vectors = np.zeros((0, 0), np.float32)
+        self._vectors = np.zeros((0, 0), PACKED)
         # Every keyword of every row, end to end. Scanning a million takes a few milliseconds.
         self._terms = np.zeros(0, TERM_TYPE)
         self._term_rows = np.zeros(0, np.int32)
@@ -158,9 +174,9 @@ class Index:
         if fresh := [entry for entry in entries if entry.id not in self._places]:
             self._append(fresh)
         if vectors := {self._places.place(entry.id): entry.vector for entry in entries if entry.vector is not None}:
-            block = np.stack(list(vectors.values()))
+            block = _pack(np.stack(list(vectors.values())))
             if not self._vectors.size:
-                self._vectors = np.zeros((len(self._rows), block.shape[1]), np.float32)
+                self._vectors = np.zeros((len(self._rows), block.shape[1]), PACKED)
             self._vectors[list(vectors)] = block
             self._rows["embedded"][list(vectors)] = True
 
@@ -187,7 +203,7 @@ class Index:
         if vector is None:
             rows["embedded"] = False
         elif self._vectors.size:
-            cosines = self._vectors[: len(rows)] @ vector
+            cosines = _measure(self._vectors[: len(rows)], vector)
         asides = self._asides.match(vector, len(self._owners))[rows["owner"]]
         return Matches(rows, cosines, asides, self._find_terms(np.array(terms, TERM_TYPE)))
 

@@ -11,7 +11,7 @@ def make_room(array: np.ndarray, size: int) -> np.ndarray:
     """With some to spare, so that adding one row seldom copies the rest."""
     if size <= len(array):
         return array
-    grown = np.zeros((size + size // 4, *array.shape[1:]), dtype=array.dtype)
+    grown = np.zeros((size + size // 8, *array.shape[1:]), dtype=array.dtype)
     grown[: len(array)] = array
     return grown
 

@@ -25,7 +25,7 @@ def make_entries(chance, threads):
     source, thread, sequence = uuid.uuid4(), chance.choice([None, *threads]), chance.getrandbits(40)
     for start, traits in enumerate(chance.choice([[0], [0, 0], [0, Trait.ASIDE.value]])):
         terms = np.array(chance.choices(TERMS, k=chance.randrange(4)), TERM_TYPE).tobytes()
-        vector = None if chance.random() < 0.3 else np.array(chance.choices(range(99), k=3), np.float32)
+        vector = None if chance.random() < 0.3 else np.array(chance.choices(range(99), k=3)) / 99
         where = (uuid.uuid4(), source, thread, datetime(2026, 1, 1, tzinfo=UTC), sequence, start, start + 1)
         yield Entry(*where, terms, chance.randrange(30), traits, 0, 0, vector)
 
