@@ -16,7 +16,6 @@ from django.utils.module_loading import import_string
 from memory.lib.cores import count_cores
 from memory.lib.siblings import MAX_WEB_PROCESSES
 from memory.privacy import scrubbing
-from memory.recall.cache import INDEXES
 from shirube_site.runtime.errors import StartupError
 from shirube_site.runtime.supervisor import GRACE_SECONDS
 from shirube_site.web.balancing import BalancedServer, Loads
@@ -26,7 +25,7 @@ from shirube_site.web.thread_pool import POOL
 
 # How long a thread waits for a busy one to let go of the interpreter. Much less, and many clients slow each other.
 SWITCH_SECONDS = 0.002
-# Each takes memory of its own, and leaves the others a smaller part of the threads and of the cache.
+# Each takes memory of its own, and leaves the others a smaller part of the threads.
 MOST_PROCESSES_BY_DEFAULT = 4
 WILDCARD_HINT = "Listening on every interface. List the names that other machines use in SHIRUBE_ALLOWED_HOSTS."
 
@@ -98,9 +97,8 @@ def load_web_services(listener: Listener, processes: int) -> dict[str, Callable[
     """Import the application now, so that the children share it and a mistake in it stops the start."""
     if listener.url_host not in settings.ALLOWED_HOSTS:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.url_host]
-    # More processes take no more connections to the database, and no more memory for the cache.
+    # More processes take no more connections to the database. Each has a whole cache, since each serves everyone.
     POOL.divide_among(processes)
-    INDEXES.max_bytes //= processes
     application = ThreadShares(import_string("shirube_site.asgi.application"))
     get_resolver().check()
     scrubbing.warm_up()
