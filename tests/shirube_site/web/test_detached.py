@@ -64,7 +64,11 @@ def test_its_line_has_its_own_status_and_time_and_every_line_its_id(read_lines, 
     WAITING.clear()
     scope = {"type": "http", "method": "GET", "path": f"/{how}", "query_string": b"", "http_version": "1.1"}
 
+    unread = [{"type": "http.request", "body": b""}]
+
     async def receive():
+        if unread:
+            return unread.pop()
         while not WAITING.is_set():
             await asyncio.sleep(0.01)
         return {"type": "http.disconnect"}

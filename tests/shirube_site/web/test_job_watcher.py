@@ -31,7 +31,6 @@ class Web:
         # The waits that each query asked about.
         self.looks = []
         django = partial(call_wsgi, WSGIHandler())
-        django.executor = pool
 
         async def application(scope, receive, send):
             await detached.serve(django, scope | {TAKE_OVER: self.watcher.take_over}, receive, send)
