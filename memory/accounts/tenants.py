@@ -1,6 +1,7 @@
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
+from psycopg.errors import DeadlockDetected
 
 from memory.ledger.lines import Entry, Kind, LedgerError, append_entries
 from memory.lib.errors import Conflict, Invalid, found
@@ -53,6 +54,17 @@ def delete_tenant(*, tenant: Tenant, confirm: str) -> dict[str, int]:
     """Delete all of a tenant, its audit log too. Returns how many rows each store held."""
     if confirm != tenant.name:
         raise Invalid.field("confirm", "Give the tenant's name to confirm.")
+    # Work under way locks its own rows and then, by inserting, the tenant's. A deletion can only take them in the
+    # other order. Each deadlock lets such work finish, so trying again gets further.
+    while True:
+        try:
+            return _delete_rows(tenant)
+        except OperationalError as error:
+            if not isinstance(error.__cause__, DeadlockDetected):
+                raise
+
+
+def _delete_rows(tenant: Tenant) -> dict[str, int]:
     with tenant_scope(tenant.id):
         # Every insert refers to this row, so none can slip in between the count and the delete.
         doomed = Tenant.objects.filter(id=tenant.id)

@@ -35,6 +35,11 @@ from memory.accounts.tenants import create_tenant
 User.objects.create_superuser({administrator!r}, password={password!r})
 print(json.dumps({{name: create_key(actor=system_actor(create_tenant(name=name)), name="rig")[1] for name in {names}}}))
 """
+DELETE_TENANTS = """
+from memory.accounts.tenants import delete_tenant, find_tenant
+for name in {names}:
+    delete_tenant(tenant=find_tenant(name), confirm=name)
+"""
 
 
 class Machine(Program):
@@ -132,6 +137,9 @@ class Rig:
         """An administrator and some tenants, whose keys it returns. It is one command, because each takes seconds."""
         script = CREATE_ACCOUNTS.format(names=list(names), administrator=ADMINISTRATOR, password=self.password)
         return json.loads(self.run_command("shell", "-v", "0", "-c", script))
+
+    def delete_tenants(self, names):
+        self.run_command("shell", "-v", "0", "-c", DELETE_TENANTS.format(names=list(names)))
 
     def call(self, key, method, path, *, web=0, headers=None, **options):
         headers = {"Authorization": f"Bearer {key}"} | (headers or {})

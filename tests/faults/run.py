@@ -58,7 +58,7 @@ class FaultRun:
             self.calm_inferred = read_inferred(admin)
         assert {tenant for tenant, *_ in self.calm_inferred} == set(TENANTS)
         # They say the same words as the other tenants will.
-        self.rig.query("DELETE FROM memory_tenant WHERE name LIKE 'calm-%'")
+        self.rig.delete_tenants(f"calm-{name}" for name in TENANTS)
         self.say(f"undisturbed: {len(clients.acknowledged)} writes ({time.monotonic() - started:.0f} s)")
 
     def _strike_during(self, scripts, strike):

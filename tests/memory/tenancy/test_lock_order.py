@@ -1,11 +1,15 @@
-"""Whatever locks two people waits for the first without holding the second, so no two callers can deadlock."""
+"""Whatever locks two people waits for the first without holding the second. A tenant's deletion tries again instead."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
-from django.db import connections
+from django.db import OperationalError, connections
+from django.utils import timezone
 
+from memory.accounts.tenants import delete_tenant
 from memory.content.destinations import lock_or_create_subject
+from memory.models import Reminder, Tenant
 from memory.tenancy.subjects import find_subject, in_lock_order
 from tests.memory.compliance.steps import open_request, step, steps
 from tests.shirube_site.integrations.mem0.calls import Mem0
@@ -51,24 +55,41 @@ CALLS = {
 }
 
 
+def start_until_blocked(pool, call):
+    def run():
+        try:
+            return call()
+        finally:
+            connections.close_all()
+
+    running = pool.submit(run)
+    wait_until(lambda: running.done() or as_admin("SELECT 1 FROM pg_locks WHERE NOT granted"), "a wait")
+    assert not running.done(), running.exception()
+    return running
+
+
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_people_are_locked_in_one_order(api, call):
     names, second_id = choose_people(api)
     for name in names:
         api.post("/memories", user_id=name, content="Likes tea", agent_id="helper")
 
-    def run():
-        try:
-            call(api, names)
-        finally:
-            connections.close_all()
-
     with ThreadPoolExecutor(1) as pool:
         with api.scope():
             find_subject(names[0], lock=True)
-            running = pool.submit(run)
-            wait_until(lambda: running.done() or as_admin("SELECT 1 FROM pg_locks WHERE NOT granted"), "a wait")
-            assert not running.done(), running.exception()
+            running = start_until_blocked(pool, lambda: call(api, names))
             free = as_admin("SELECT id FROM memory_subject WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED", [second_id])
         running.result()
     assert free == [(second_id,)]
+
+
+def test_a_tenant_is_deleted_though_work_under_way_deadlocks_with_that(api):
+    api.send("I work at Halvern.")
+    with ThreadPoolExecutor(1) as pool:
+        # The deletion has waited longer, so PostgreSQL mostly ends that. But it may choose either.
+        with suppress(OperationalError), api.scope():
+            assert Reminder.objects.all().delete()[0] > 0
+            deleting = start_until_blocked(pool, lambda: delete_tenant(tenant=api.tenant, confirm=api.tenant.name))
+            Reminder.objects.create(worker="graph", due_at=timezone.now())
+        assert deleting.result()["messages"] == 1
+    assert not Tenant.objects.filter(id=api.tenant.id).exists()
