@@ -24,6 +24,7 @@ x-environment: &environment
   SHIRUBE_PUBLIC_URL:
   SHIRUBE_TRUSTED_PROXIES:
   SHIRUBE_WEB_PROCESSES:
+  SHIRUBE_WEB_THREADS:
 
 x-shirube: &shirube
   build: .

@@ -22,6 +22,7 @@ from memory.jobs.heartbeats import beat
 from memory.jobs.queue import Claim, claim_jobs
 from memory.jobs.stages import Stage
 from memory.jobs.widths import Widths
+from memory.lib.allocator import return_free_memory_if_due
 
 logger = logging.getLogger("shirube.jobs")
 
@@ -88,6 +89,7 @@ class Lanes:
                 self.close(keep=1)
                 break
             beat(self._stage.name)
+            return_free_memory_if_due()
         return begun
 
     def finish(self) -> None:

@@ -5,9 +5,13 @@ import gc
 import os
 import platform
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-M_ARENA_MAX, PR_SET_THP_DISABLE = -8, 41
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX, PR_SET_THP_DISABLE = -1, -3, -8, 41
 WORK_SECONDS = 1
+# A larger block is mapped by itself, outside the heap. That is slower, but it goes back to the system when it is freed.
+HEAP_BLOCK_BYTES, HEAP_BLOCK_BYTES_WHILE_LOADING = 8 * 2**20, 64 * 2**10
 
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _returned_at = 0.0
@@ -26,6 +30,23 @@ def use_small_pages() -> None:
     """Or Linux would slowly join pages into huge ones, which refills what was given back and copies what was shared."""
     if _glibc:
         _glibc.prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
+@contextmanager
+def leaving_no_holes() -> Iterator[None]:
+    """For loading a model, whose passing copies would leave 50 MB of holes in the heap for later work to stray into."""
+    _limit_heap_blocks(HEAP_BLOCK_BYTES_WHILE_LOADING)
+    try:
+        yield
+    finally:
+        _limit_heap_blocks(HEAP_BLOCK_BYTES)
+        return_free_memory()
+
+
+def _limit_heap_blocks(size: int) -> None:
+    if _glibc:
+        _glibc.mallopt(M_MMAP_THRESHOLD, size)
+        _glibc.mallopt(M_TRIM_THRESHOLD, 2 * size)  # As glibc does when it moves the first by itself.
 
 
 def return_free_memory() -> None:

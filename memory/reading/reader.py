@@ -7,6 +7,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
+from memory.lib.allocator import leaving_no_holes
 from memory.lib.categories import Category
 from memory.reading.network import ENCODER, Network, Scores
 from memory.reading.sentences import Span, find_question, find_sentences
@@ -63,7 +64,8 @@ def get_network() -> Network:
     """Raises `EmbedderError` until the English encoder has been downloaded."""
     with _loading:
         if ENCODER not in _networks:
-            _networks[ENCODER] = Network(model_folder(ENCODER))
+            with leaving_no_holes():
+                _networks[ENCODER] = Network(model_folder(ENCODER))
         return _networks[ENCODER]
 
 

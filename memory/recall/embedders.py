@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-from memory.lib.allocator import return_free_memory
+from memory.lib.allocator import leaving_no_holes
 from memory.recall.encoder import MODEL_FILE, TOKENIZER_FILE, Embedder, EmbedderError, taking_turns
 from memory.recall.hosted_embedder import HOSTED, HostedEmbedder, get_hosted_embedder
 from memory.recall.large_vocabulary import load_slim
@@ -128,8 +128,8 @@ def get_embedder(name: str) -> Embedder | HostedEmbedder:
                     threading.Thread(target=_fetch_in_background, args=(name, fetch), daemon=True).start()
                 raise EmbedderError(f"The embedding model {name} is not on this machine yet, and is being fetched.")
             if name not in _loaded:
-                _loaded[name] = load()
-                return_free_memory()
+                with leaving_no_holes():
+                    _loaded[name] = load()
     return _loaded[name]
 
 

@@ -60,8 +60,7 @@ def explaining_damage(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def open_session(model: Path | bytes, *, arena: bool = False) -> "InferenceSession":
-    """An arena is quicker, but keeps for good what the most threads at once have needed, so limit those."""
+def open_session(model: Path | bytes) -> "InferenceSession":
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -69,7 +68,8 @@ def open_session(model: Path | bytes, *, arena: bool = False) -> "InferenceSessi
     # session with no threads of its own survives a fork, so that a server's processes can share it.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = arena
+    # With these, each process keeps for good what its longest texts have needed, and is hardly faster.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 4
     session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     session._model_bytes = None  # A second copy of the weights, which it keeps only for changing providers.
@@ -110,7 +110,7 @@ class Embedder:
         self._pooled = slice(1 if first_token else None)
         with explaining_damage(folder):
             self._tokenize = tokenize or _load_tokenizer(folder)
-            self._session = open_session(model_file or folder / MODEL_FILE, arena=True)
+            self._session = open_session(model_file or folder / MODEL_FILE)
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             (self.dimensions,) = self._encode("ready").shape
 

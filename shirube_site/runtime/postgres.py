@@ -47,6 +47,8 @@ SERVER_SETTINGS = {
     # Relative to the database directory, so that the limit on a socket path's length never applies.
     "unix_socket_directories": ".",
     "max_connections": 150,
+    # Half the default. What does not fit is read from the system's cache, which gives way when memory is short.
+    "shared_buffers": "64MB",
     "jit": "off",
     # The log must hold no stored text. Even an ERROR's first line can quote a value, and `log` ranks above it.
     "log_min_messages": "log",

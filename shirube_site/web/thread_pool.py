@@ -5,15 +5,15 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import close_old_connections
 
 from memory.lib.log_fields import LOG_FIELDS, logging_with
 
 T = TypeVar("T")
 
-# In all the processes of a web server together, unless there are so many that each would have too few.
-# A thread costs about 4 MB in PostgreSQL, and as much again here while it answers a large request.
-THREADS, FEWEST_THREADS = 24, 4
+# A thread costs about 7 MB in PostgreSQL, and half as much here. More help only requests that wait for a hosted model.
+FEWEST_THREADS = 4
 
 
 class Pool(Executor):
@@ -24,7 +24,7 @@ class Pool(Executor):
 
     def divide_among(self, processes: int) -> None:
         """Call it before any work is submitted."""
-        self.size = max(THREADS // processes, FEWEST_THREADS)
+        self.size = max(settings.SHIRUBE_WEB_THREADS // processes, FEWEST_THREADS)
         self._threads = ThreadPoolExecutor(self.size, thread_name_prefix="web")
 
     def submit(self, work: Callable[..., T], /, *arguments: Any, **options: Any) -> Future[T]:

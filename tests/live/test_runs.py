@@ -10,7 +10,7 @@ import openai
 import pytest
 from shirube_client import AsyncShirube, Shirube
 
-from shirube_site.web.thread_pool import THREADS
+from shirube_site.web.thread_pool import POOL
 from tests.live.conftest import connect
 from tests.support.model_server import SILENCE, ModelServer, Reply, chunk, completion
 from tests.support.server import wait_until
@@ -125,7 +125,7 @@ def test_closing_the_python_clients_stream_cancels_the_call(server, key, api, mo
 
 
 def test_more_silent_calls_than_threads_hold_up_nothing_and_end_with_their_clients(server, key, api, model):
-    model.default, count = Reply(hang=True), THREADS + 4
+    model.default, count = Reply(hang=True), POOL.size + 4
     api.post("/memories", json={"user_id": "cy", "content": "Cy sails."}).raise_for_status()
     bodies = [{"user_id": "cy", "prompt": "Hello", "stream": at % 2 == 0} for at in range(count)]
     waiting = []

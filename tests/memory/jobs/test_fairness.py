@@ -17,7 +17,7 @@ from memory.jobs.lanes import Lanes
 from memory.jobs.queue import claim_jobs
 from memory.jobs.stages import CHORES, STAGES, Chore
 from shirube_site.web.tenant_shares import TENANT_SHARE, ThreadShares
-from shirube_site.web.thread_pool import THREADS
+from shirube_site.web.thread_pool import POOL
 from tests.support.database import as_admin
 from tests.support.model_server import acknowledge
 from tests.support.server import wait_until
@@ -116,7 +116,7 @@ def test_work_that_never_ends_has_the_worker_restarted(stuck_chore, monkeypatch)
         runner.wake("extract")
 
 
-THREADS_PER_TENANT = int(THREADS * TENANT_SHARE)
+THREADS_PER_TENANT = int(POOL.size * TENANT_SHARE)
 
 
 @pytest.mark.parametrize(("holds_thread", "let_in"), [(True, THREADS_PER_TENANT), (False, 2 * THREADS_PER_TENANT)])

@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from memory.lib.limits import MAX_BODY_BYTES
 from memory.recall import query_vector
-from shirube_site.web.thread_pool import THREADS
+from shirube_site.web.thread_pool import POOL
 from tests.support.server import Server, wait_until
 
 TOKEN, RATE_LIMIT = secrets.token_hex(16), 150
@@ -147,7 +147,7 @@ def test_a_tenant_sends_one_large_file_at_a_time_to_both_together(pair, key):
 
 def test_bursts_of_large_requests_leave_memory_flat_and_threads_bounded(server, pair, connect):
     webs, keys = find_processes(server, pair), [server.create_tenant(f"crowd-{at}") for at in range(2)]
-    clients = [(connect(), key) for key in keys * (THREADS // 2)]
+    clients = [(connect(), key) for key in keys * (POOL.size // 2)]
 
     def ask(connection, key):
         query = " ".join(secrets.choice(WORDS) for _ in range(300))
@@ -167,4 +167,4 @@ def test_bursts_of_large_requests_leave_memory_flat_and_threads_bounded(server, 
     assert max(weights) - at_rest < 200
     assert min(weights[2:]) - max(weights[:2]) < 20
     # Each of the pool's threads has a connection to the database. A process has a few threads beside those.
-    assert THREADS / 2 < sum(web.num_threads() for web in webs) < THREADS + 12 + 2 * query_vector.THREADS
+    assert POOL.size / 2 < sum(web.num_threads() for web in webs) < POOL.size + 12 + 2 * query_vector.THREADS
