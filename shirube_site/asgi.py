@@ -32,6 +32,7 @@ from shirube_site.console.uploads import CONSOLE_DOOR  # noqa: E402
 from shirube_site.integrations.mcp import app as mcp  # noqa: E402
 from shirube_site.web import detached, downloads, uploads  # noqa: E402
 from shirube_site.web.job_watcher import JobWatcher  # noqa: E402
+from shirube_site.web.sending import send_whole  # noqa: E402
 from shirube_site.web.wsgi_bridge import call_wsgi  # noqa: E402
 
 DOORS = (uploads.GRAPH_DOOR, CONSOLE_DOOR)
@@ -102,6 +103,4 @@ async def _read_chunks(receive: Any) -> AsyncIterator[bytes]:
 
 async def _refuse_body(send: Any, message: str = BODY_TOO_LARGE) -> None:
     body = json.dumps(error_body("too_large", message, uuid.uuid4().hex)).encode()
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    await send_whole(send, 413, {"Content-Type": "application/json"}, body)

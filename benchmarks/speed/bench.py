@@ -52,11 +52,16 @@ class Bench:
         server.load(*conversations)
         return server
 
-    def start_release(self, *conversations: Conversation) -> Server:
-        """The same, running the released version."""
+    def make_release(self) -> Server:
+        """A stopped server of the released version, with one tenant and no data."""
         server = Server(self.make_directory(), installed=install_release())
         self.cleanup.callback(server.stop)
         server.key = server.create_tenant(TENANT)
+        return server
+
+    def start_release(self, *conversations: Conversation) -> Server:
+        """Like `start_server`, running the released version."""
+        server = self.make_release()
         server.start()
         server.load(*conversations)
         return server

@@ -13,9 +13,8 @@ from benchmarks.client import BenchmarkError
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.connection import LOOPBACK, TIMEOUT_SECONDS, Connection
 from benchmarks.speed.processes import measure_cpu
-from benchmarks.speed.release import install_release
 from benchmarks.speed.report import Target
-from benchmarks.speed.server import TENANT, Server, time_read
+from benchmarks.speed.server import Server, time_read
 from benchmarks.speed.texts import make_queries
 from benchmarks.speed.timing import WARM_UP, Latency
 
@@ -149,10 +148,7 @@ def _measure_checkout(bench: Bench) -> None:
 
 def _measure_release(bench: Bench) -> None:
     """One round, because each read lasts until the first writes give up."""
-    server = Server(bench.make_directory(), installed=install_release())
-    bench.cleanup.callback(server.stop)
-    server.key = server.create_tenant(TENANT)
-    scene = Scene(bench, server)
+    scene = Scene(bench, bench.make_release())
     idle: Samples = {}
     busy: Samples = {}
     scene.take_samples(idle)

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from pgvector import HalfVector
 
 from graphapp.models import Edge, Node
 from memory.lib.prepared_sql import Columns, fetch, write_array
 from memory.models import Subject
 from memory.recall.embedders import baseline_of
+from memory.recall.vectors import write_vector
 
 MAX_SEEDS, MAX_FACTS = 8, 40
 # Short names that have nothing to do with a query seldom come closer than this.
@@ -124,7 +124,7 @@ def survey_graph(
         has_large=any(subject.is_large for subject in subjects),
         words=list(words),
         model=model,
-        vector=None if vector is None else HalfVector(vector).to_text(),
+        vector=None if vector is None else write_vector(vector),
         furthest=(1 - LEAST_SIMILARITY) * (1 - baseline),
         sources=write_array(set(source_ids)),
     )

@@ -30,6 +30,11 @@ class Vectors:
     rows: np.ndarray
 
 
+def write_vector(vector: np.ndarray) -> str:
+    """As a `halfvec` parameter. Five digits tell any two half floats apart, and pgvector writes seventeen."""
+    return f"[{','.join(['%.5g'] * len(vector))}]" % tuple(vector.astype(np.float16).tolist())
+
+
 def holding(model: str) -> Q:
     return Q(model=model) | Q(next_model=model)
 
@@ -53,8 +58,6 @@ def store_vectors(tenant: Tenant, subject: Subject, vectors: Vectors) -> None:
         return
     slot = "" if vectors.model == tenant.embedding_model else "next_"
     advance_revision(subject)
-    # Five digits tell any two half floats apart.
-    form = f"[{','.join(['%.5g'] * vectors.rows.shape[1])}]"
-    written = [form % tuple(row.tolist()) for row in vectors.rows.astype(np.float16)]
+    written = list(map(write_vector, vectors.rows))
     with connection.cursor() as cursor:
         cursor.execute(STORE_VECTORS.format(slot=slot), [vectors.model, subject.revision, vectors.passage_ids, written])

@@ -20,6 +20,7 @@ from memory.api.errors import request_id
 from memory.lib.log_fields import logging_with
 from memory.providers.async_chat import close_connections
 from shirube_site.web.request_log import HandedOver
+from shirube_site.web.sending import Send, send_whole, start_response
 
 logger = logging.getLogger("shirube.runs")
 
@@ -28,8 +29,6 @@ SLOT = "shirube.detached"
 CLIENT_LEFT = 499
 # The last one keeps nginx from buffering.
 STREAM_HEADERS = {"Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-
-Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 
 class Events:
@@ -45,7 +44,7 @@ class Events:
     async def send(self, data: dict[str, Any] | str, name: str = "") -> None:
         if not self.begun:
             self.begun = True
-            await self._send(start_response(200, self.headers))
+            await self._send(start_response(200, self.headers.items()))
         text = f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
         body = f"event: {name}\n{text}" if name else text
         await self._send({"type": "http.response.body", "body": body.encode(), "more_body": True})
@@ -134,15 +133,7 @@ async def _finish(rest: Rest, send: Send) -> None:
     if response is None or events.begun:
         await send({"type": "http.response.body", "body": b""})
     else:
-        await send(
-            start_response(response.status_code, {**response.headers, "Content-Length": str(len(response.content))})
-        )
-        await send({"type": "http.response.body", "body": response.content})
-
-
-def start_response(status: int, headers: dict[str, str]) -> dict[str, Any]:
-    pairs = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
-    return {"type": "http.response.start", "status": status, "headers": pairs}
+        await send_whole(send, response.status_code, {**response.headers}, response.content)
 
 
 async def _gather(rest: Rest) -> HttpResponse:

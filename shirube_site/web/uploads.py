@@ -36,8 +36,9 @@ from memory.lib.disk import check_room
 from memory.lib.errors import Invalid, TooLarge, TooMany
 from memory.lib.limits import MAX_IMPORT_BYTES
 from memory.lib.siblings import Slots
-from shirube_site.web.detached import CLIENT_LEFT, Send, start_response
+from shirube_site.web.detached import CLIENT_LEFT
 from shirube_site.web.request_log import record_request
+from shirube_site.web.sending import Send, send_whole, start_response
 from shirube_site.web.thread_pool import run_in_thread
 
 MAX_MEMORY_BYTES = 2 * 2**30
@@ -103,10 +104,9 @@ async def serve(door: Door, scope: Any, begun: bytes, rest: AsyncIterator[bytes]
             problem = explain_exception(error, rid)
             body = json.dumps(door.describe(problem, rid)).encode()
             status, headers = problem.status, problem.headers | {"Content-Type": "application/json"}
-            await send(start_response(status, headers | {"Content-Length": str(len(body)), "X-Request-Id": rid}))
-            await send({"type": "http.response.body", "body": body})
+            await send_whole(send, status, headers | {"X-Request-Id": rid}, body)
         else:
-            await send(start_response(status, headers))
+            await send(start_response(status, headers.items()))
             while chunk := answer.read(CHUNK_BYTES):
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
             await send({"type": "http.response.body", "body": b""})

@@ -13,20 +13,19 @@ from typing import Any
 from a2wsgi.wsgi import build_environ
 
 from shirube_site.web import thread_pool
-from shirube_site.web.detached import Send
+from shirube_site.web.sending import Send, start_response
 
 
 async def call_wsgi(application: Any, scope: Any, receive: Any, send: Send) -> None:
     """`receive` must give the whole body in its first message."""
     environ = build_environ(scope, io.BytesIO((await receive()).get("body", b"")))  # type: ignore[arg-type]
-    start: dict[str, Any] = {"type": "http.response.start"}
+    start: dict[str, Any] = {}
 
-    def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> None:
-        pairs = [(name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
-        start.update(status=int(status[:3]), headers=pairs)
+    def keep_start(status: str, headers: list[tuple[str, str]], *_: object) -> None:
+        start.update(start_response(int(status[:3]), headers))
 
     def answer() -> bytes:
-        with closing(application(environ, start_response)) as chunks:
+        with closing(application(environ, keep_start)) as chunks:
             return b"".join(chunks)
 
     body = await asyncio.get_running_loop().run_in_executor(thread_pool.POOL, copy_context().run, answer)

@@ -15,6 +15,7 @@ from memory.models import LargeScope, Passage
 from memory.models.large_scope import INDEXED_DIMENSIONS
 from memory.recall.index import Entry
 from memory.recall.sources import Filters, select_passing
+from memory.recall.vectors import write_vector
 
 # Each lasts for the transaction. Without a sort, HNSW is the only plan, whatever the planner believes of the table.
 _PREPARE_SCAN = """
@@ -65,7 +66,7 @@ class Found(NamedTuple):
 class Passages:
     def __init__(self, scope: LargeScope, model: str, vector: np.ndarray | None) -> None:
         self._scope, self._model, self._vector = scope, model, vector
-        self._measured = {"model": model, "vector": None if vector is None else HalfVector(vector).to_text()}
+        self._measured = {"model": model, "vector": None if vector is None else write_vector(vector)}
 
     def find_nearest(self, count: int) -> list[int]:
         if self._vector is None:
@@ -73,7 +74,7 @@ class Passages:
         vector = self._measured["vector"]
         if len(self._vector) != INDEXED_DIMENSIONS:
             padded = np.pad(self._vector, (0, -len(self._vector) % INDEXED_DIMENSIONS))
-            vector = HalfVector(padded.reshape(-1, INDEXED_DIMENSIONS).sum(axis=0)).to_text()
+            vector = write_vector(padded.reshape(-1, INDEXED_DIMENSIONS).sum(axis=0))
         fetch(_PREPARE_SCAN, count=count)
         return fetch(_FIND_NEAREST.format(shard=self._scope.shard), model=self._model, vector=vector, count=count)[0][1]
 

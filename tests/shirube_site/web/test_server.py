@@ -2,6 +2,7 @@ import pytest
 
 from shirube_site.runtime.errors import StartupError
 from shirube_site.web import server
+from shirube_site.web.thread_pool import Pool
 
 
 @pytest.mark.parametrize(
@@ -21,3 +22,14 @@ def test_an_impossible_number_of_processes_is_refused_by_its_source(settings):
         server.count_processes(None)
     with pytest.raises(StartupError, match=r"--processes .* not -1"):
         server.count_processes(-1)
+
+
+@pytest.mark.parametrize(
+    ("setting", "processes", "each"), [(12, 1, 12), (12, 2, 6), (12, 8, 4), (40, 2, 20), (0, 1, 4)]
+)
+def test_the_processes_share_the_threads(settings, setting, processes, each):
+    settings.SHIRUBE_WEB_THREADS = setting
+    pool = Pool()
+    pool.divide_among(processes)
+
+    assert pool.size == each
