@@ -67,9 +67,11 @@ def run_benchmark(folder: Path, vectors: VectorCache, url: str | None) -> None:
     examples = [(place % FOLDS, make_example(name, each)) for name, place, each in matched]
     without = [fit([*notes, *(each for fold, each in examples if fold != left_out)]) for left_out in range(FOLDS)]
     found: dict[str, list[Found]] = {name: [] for name in sets}
+    shipped: dict[str, list[Found]] = {name: [] for name in sets}
     for name, place, each in matched:
         found[name].append(find_in_process(each, without[place % FOLDS]))
-    print_table({"Cross-validated": found})
+        shipped[name].append(find_in_process(each, MESSAGE_WEIGHTS))
+    print_table({"Cross-validated": found, "Shipped weights": shipped})
 
     weights = fit([*notes, *(each for _, each in examples)])
     weights["base"] = choose_base(subjects, vectors, weights)

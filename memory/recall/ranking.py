@@ -10,7 +10,7 @@ import numpy as np
 
 from memory.recall.signals import Evidence
 
-# Printed by `python -m benchmarks.ranking`, which fits all but `recency`.
+# From `python -m benchmarks.ranking`, which fits all but `recency`. With less for `best_sentence`, asides get lost.
 MESSAGE_WEIGHTS = {
     "base": -5.95,
     "meaning": 0.76,
