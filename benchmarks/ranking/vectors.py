@@ -1,4 +1,4 @@
-"""Vectors that are kept on disk between runs. Embedding LongMemEval takes about an hour of processor time."""
+"""Vectors that are kept on disk between runs. Embedding LongMemEval takes about ten minutes."""
 
 import hashlib
 import sqlite3
